@@ -1,0 +1,12 @@
+const KiB = 1024;
+const MiB = 1024 * KiB;
+
+/** Set well above real skills. Past one, that skill gets a finding that names the limit. */
+export const LIMITS = {
+  entryBytes: 2 * MiB,
+  frontmatterBytes: 64 * KiB,
+  frontmatterDepth: 32,
+  frontmatterAliases: 100,
+  skillFiles: 5000,
+  skillBytes: 256 * MiB,
+} as const;

@@ -1,0 +1,20 @@
+import { distance } from "fastest-levenshtein";
+
+const fold = (word: string): string => word.toLowerCase().replace(/[-_ ]/g, "");
+const sortLetters = (word: string): string => [...word].sort().join("");
+
+/** The known word that `typed` is most likely a slip for, if any is near enough. */
+export function closest(typed: string, known: Iterable<string>): string | undefined {
+  const folded = fold(typed);
+  let best: string | undefined;
+  let bound = (folded.length > 5 ? 2 : 1) + 1;
+  for (const word of known) {
+    const candidate = fold(word);
+    if (Math.abs(candidate.length - folded.length) >= bound) continue;
+    const edits = distance(folded, candidate);
+    // Two swapped letters are two edits, but one slip.
+    const slips = edits === 2 && sortLetters(folded) === sortLetters(candidate) ? 1 : edits;
+    if (slips < bound) [best, bound] = [word, slips];
+  }
+  return best;
+}
