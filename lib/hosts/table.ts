@@ -1,0 +1,249 @@
+import { UsageError } from "../core/errors.ts";
+import { closest } from "../core/suggest.ts";
+import type { Activation, HostTraits, ScanTraits } from "./traits.ts";
+
+export const HOST_IDS = [
+  "claude-code",
+  "claude-ai",
+  "codex",
+  "gemini",
+  "copilot",
+  "opencode",
+  "pi",
+  "openclaw",
+  "cursor",
+  "vscode",
+] as const;
+export type HostId = (typeof HOST_IDS)[number];
+
+export const DEFAULT_HOSTS: readonly HostId[] = [
+  "claude-code",
+  "codex",
+  "gemini",
+  "copilot",
+  "opencode",
+  "pi",
+  "openclaw",
+];
+
+/** The frontmatter keys of the Agent Skills specification. */
+export const SPEC_KEYS: readonly string[] = [
+  "name",
+  "description",
+  "license",
+  "compatibility",
+  "metadata",
+  "allowed-tools",
+];
+
+const UNBOUNDED = Number.POSITIVE_INFINITY;
+const ONE_LEVEL: ScanTraits = {
+  depth: 1,
+  dotDirectories: false,
+  linkedFolders: true,
+  linkedEntries: true,
+  nestedSkills: false,
+};
+const READ_THE_FILE: Activation = { tool: "read", parameter: "path", takes: "location" };
+const INVOCATION_KEYS = { "disable-model-invocation": "boolean", "user-invocable": "boolean" } as const;
+
+export const HOSTS: Readonly<Record<HostId, HostTraits>> = {
+  "claude-code": {
+    title: "Claude Code",
+    version: "2026-08",
+    basis: "documented",
+    projectDirectories: [".claude/skills"],
+    userDirectories: [".claude/skills"],
+    winningScope: "user",
+    scan: ONE_LEVEL,
+    extraKeys: {
+      ...INVOCATION_KEYS,
+      "argument-hint": "string",
+      when_to_use: "string",
+      model: "string",
+      agent: "string",
+      context: { oneOf: ["fork"] },
+      paths: "strings",
+      arguments: "strings",
+      "disallowed-tools": "strings",
+      effort: { oneOf: ["low", "medium", "high", "xhigh", "max"] },
+      shell: { oneOf: ["bash", "powershell"] },
+      background: "boolean",
+      hooks: "map",
+    },
+    honoursDisableModelInvocation: true,
+    catalog: {
+      format: "list",
+      escapes: false,
+      namesOnly: false,
+      location: "none",
+      descriptionChars: 1536,
+      budget: { chars: 8000, overflow: "names-for-least-used" },
+      activation: { tool: "Skill", parameter: "skill", takes: "name" },
+    },
+  },
+  "claude-ai": {
+    title: "Claude.ai",
+    version: "2026-08",
+    basis: "documented",
+    projectDirectories: [],
+    userDirectories: [],
+    winningScope: "unknown",
+    scan: { ...ONE_LEVEL, linkedFolders: false, linkedEntries: false },
+    extraKeys: {},
+    honoursDisableModelInvocation: false,
+  },
+  codex: {
+    title: "Codex",
+    version: "0.177.3",
+    basis: "measured",
+    projectDirectories: [".agents/skills", ".codex/skills"],
+    userDirectories: [".agents/skills", ".codex/skills"],
+    winningScope: "both",
+    scan: { ...ONE_LEVEL, depth: 6, linkedEntries: false, nestedSkills: true },
+    extraKeys: {},
+    honoursDisableModelInvocation: false,
+    catalog: {
+      format: "list",
+      escapes: false,
+      namesOnly: true,
+      location: "path",
+      descriptionChars: 1024,
+      budget: { chars: 8000, overflow: "shorten-evenly" },
+      // Codex reads the file with a shell command, which comes to the same.
+      activation: READ_THE_FILE,
+    },
+  },
+  gemini: {
+    title: "Gemini CLI",
+    version: "0.72.0",
+    basis: "measured",
+    projectDirectories: [".agents/skills", ".gemini/skills"],
+    userDirectories: [".agents/skills", ".gemini/skills"],
+    winningScope: "project",
+    scan: ONE_LEVEL,
+    extraKeys: {},
+    honoursDisableModelInvocation: false,
+    catalog: {
+      format: "xml",
+      escapes: false,
+      namesOnly: false,
+      location: "path",
+      activation: { tool: "activate_skill", parameter: "name", takes: "name" },
+    },
+  },
+  copilot: {
+    title: "Copilot CLI",
+    version: "1.0.102",
+    basis: "measured",
+    projectDirectories: [".github/skills", ".agents/skills", ".claude/skills"],
+    userDirectories: [".copilot/skills", ".agents/skills"],
+    winningScope: "project",
+    scan: { ...ONE_LEVEL, depth: UNBOUNDED },
+    extraKeys: { ...INVOCATION_KEYS, "argument-hint": "string" },
+    honoursDisableModelInvocation: true,
+    catalog: {
+      format: "xml",
+      escapes: true,
+      namesOnly: false,
+      location: "scope",
+      budget: { chars: 15_000, overflow: "names-for-later" },
+      activation: { tool: "skill", parameter: "skill", takes: "name" },
+    },
+  },
+  opencode: {
+    title: "OpenCode",
+    version: "1.19.5",
+    basis: "measured",
+    projectDirectories: [".opencode/skills", ".agents/skills", ".claude/skills"],
+    userDirectories: [".config/opencode/skills", ".agents/skills", ".claude/skills"],
+    winningScope: "project",
+    scan: { ...ONE_LEVEL, depth: UNBOUNDED, dotDirectories: true, nestedSkills: true },
+    extraKeys: {},
+    honoursDisableModelInvocation: false,
+    catalog: {
+      format: "xml",
+      escapes: false,
+      namesOnly: false,
+      location: "path",
+      activation: { tool: "skill", parameter: "name", takes: "name" },
+    },
+  },
+  pi: {
+    title: "pi",
+    version: "1.10.0",
+    basis: "measured",
+    projectDirectories: [".pi/skills", ".agents/skills"],
+    userDirectories: [".pi/agent/skills", ".agents/skills"],
+    winningScope: "project",
+    scan: { ...ONE_LEVEL, depth: UNBOUNDED },
+    extraKeys: { "disable-model-invocation": "boolean" },
+    honoursDisableModelInvocation: true,
+    catalog: { format: "xml", escapes: true, namesOnly: false, location: "path", activation: READ_THE_FILE },
+  },
+  openclaw: {
+    title: "OpenClaw",
+    version: "2026.9.6",
+    basis: "measured",
+    projectDirectories: ["skills", ".agents/skills"],
+    userDirectories: [".agents/skills", ".openclaw/skills"],
+    winningScope: "project",
+    scan: { ...ONE_LEVEL, depth: 6, linkedFolders: false, linkedEntries: false },
+    extraKeys: {
+      ...INVOCATION_KEYS,
+      homepage: "string",
+      "command-tool": "string",
+      "command-dispatch": { oneOf: ["tool"] },
+      "command-arg-mode": { oneOf: ["raw"] },
+    },
+    honoursDisableModelInvocation: true,
+    catalog: {
+      format: "xml",
+      escapes: true,
+      namesOnly: false,
+      location: "path",
+      budget: { chars: 18_000, skills: 150, overflow: "shorten-to-limit", shortenedChars: 220 },
+      activation: READ_THE_FILE,
+    },
+  },
+  cursor: {
+    title: "Cursor",
+    version: "2026-07",
+    basis: "documented",
+    projectDirectories: [".agents/skills", ".cursor/skills", ".claude/skills", ".codex/skills"],
+    userDirectories: [".agents/skills", ".cursor/skills", ".claude/skills", ".codex/skills"],
+    winningScope: "unknown",
+    scan: { ...ONE_LEVEL, depth: UNBOUNDED },
+    extraKeys: { "disable-model-invocation": "boolean", paths: "strings" },
+    honoursDisableModelInvocation: true,
+  },
+  vscode: {
+    title: "VS Code",
+    version: "2026-07",
+    basis: "documented",
+    projectDirectories: [".agents/skills", ".github/skills", ".claude/skills"],
+    userDirectories: [".agents/skills", ".copilot/skills", ".claude/skills"],
+    winningScope: "unknown",
+    scan: ONE_LEVEL,
+    extraKeys: { ...INVOCATION_KEYS, "argument-hint": "string", context: { oneOf: ["fork"] } },
+    honoursDisableModelInvocation: true,
+  },
+};
+
+function parseHostId(typed: string): HostId {
+  const id = HOST_IDS.find((known) => known === typed.toLowerCase());
+  if (id) return id;
+  const titled = HOST_IDS.find((known) => closest(typed, [HOSTS[known].title]));
+  const guess = closest(typed, HOST_IDS) ?? titled ?? HOST_IDS.find((known) => known.startsWith(typed.toLowerCase()));
+  const all = HOST_IDS.join(", ");
+  const hint = guess
+    ? { en: `Did you mean "${guess}"? The hosts are ${all}.`, zh: `是不是想写“${guess}”？可用的宿主：${all}。` }
+    : { en: `The hosts are ${all}.`, zh: `可用的宿主：${all}。` };
+  throw new UsageError("unknown_host", { en: `Unknown host "${typed}".`, zh: `未知的宿主“${typed}”。` }, { hint });
+}
+
+/** Reads ids as people type them: any letter case, repeated or joined by commas. Keeps their order, each once. */
+export function parseHostIds(typed: readonly string[]): HostId[] {
+  const words = typed.flatMap((text) => text.split(/[,，]/)).map((word) => word.trim());
+  return [...new Set(words.filter(Boolean).map(parseHostId))];
+}
