@@ -1,5 +1,9 @@
 import { isBroadQuery } from "./broad.ts";
-import { fold, termsOf } from "./terms.ts";
+import { withoutExclusions } from "./exclusions.ts";
+import { createField } from "./field.ts";
+import { phrasesOf } from "./phrases.ts";
+import { fold } from "./terms.ts";
+import { createVocabulary } from "./vocabulary.ts";
 
 export interface SearchDocument {
   readonly id: string;
@@ -34,64 +38,95 @@ export interface SearchIndex {
   find(query: string, options?: SearchOptions): SearchHit[];
 }
 
-interface Field {
-  readonly counts: ReadonlyMap<string, number>;
-  readonly length: number;
+/** How much of a query, or of one part of a skill, is ranked. It bounds the cost of each. */
+const RANKED_LENGTH = 20_000;
+/** Phrases are looked for in the texts of this many leaders, which spares an index of all word pairs. */
+const PHRASE_CANDIDATES = 50;
+
+/** Each part has its own statistics: a word that most bodies use can still single out a description. */
+const PARTS: readonly { readonly weight: number; readonly text: (skill: SearchDocument) => string }[] = [
+  { weight: 0.5, text: ({ name }) => name },
+  { weight: 1, text: ({ name, description }) => `${name}\n${withoutExclusions(description)}` },
+  { weight: 1, text: ({ body }) => body ?? "" },
+];
+
+/** A skill's place in the index, with its name and description folded for comparison. */
+interface Entry {
+  readonly id: string;
+  readonly slot: number;
+  readonly name: string;
+  readonly description: string;
 }
 
-function fieldOf(text: string): Field {
-  const terms = termsOf(text);
-  const counts = new Map<string, number>();
-  for (const term of terms) counts.set(term, (counts.get(term) ?? 0) + 1);
-  return { counts, length: terms.length };
+/** Sorts only the entries that can make the limit. */
+function leaders(entries: readonly Entry[], scores: Float64Array, limit = entries.length): Entry[] {
+  const scoreOf = ({ slot }: Entry): number => scores[slot] ?? 0;
+  const count = Math.max(0, Math.floor(limit));
+  const lowest = scores.slice().sort().at(-count) ?? 0;
+  return entries
+    .filter((entry) => scoreOf(entry) >= lowest)
+    .sort((a, b) => scoreOf(b) - scoreOf(a) || (a.id < b.id ? -1 : 1))
+    .slice(0, count);
 }
 
-function best(scores: ReadonlyMap<string, number>, { limit }: SearchOptions): SearchHit[] {
-  return Array.from(scores, ([id, score]) => ({ id, score }))
-    .sort((a, b) => b.score - a.score || (a.id < b.id ? -1 : 1))
-    .slice(0, limit);
+function hits(entries: readonly Entry[], scores: Float64Array, { limit }: SearchOptions): SearchHit[] {
+  return leaders(entries, scores, limit).map(({ id, slot }) => ({ id, score: scores[slot] ?? 0 }));
 }
 
 export function createSearchIndex(documents: Iterable<SearchDocument> = []): SearchIndex {
-  const labels = new Map<string, string>();
-  const summaries = new Map<string, Field>();
-  const bodies = new Map<string, Field>();
+  const vocabulary = createVocabulary();
+  const parts = PARTS.map((part) => ({ ...part, field: createField() }));
+  const entries = new Map<string, Entry>();
+  const freeSlots: number[] = [];
 
-  function rank(query: string): Map<string, number> {
-    const scores = new Map<string, number>();
-    for (const fields of [summaries, bodies]) {
-      const all = [...fields];
-      const average = all.reduce((sum, [, field]) => sum + field.length, 0) / all.length;
-      for (const term of new Set(termsOf(query))) {
-        const holders = all.filter(([, field]) => field.counts.has(term));
-        const rarity = Math.log(1 + (all.length - holders.length + 0.5) / (holders.length + 0.5));
-        for (const [id, { counts, length }] of holders) {
-          const count = counts.get(term) ?? 0;
-          scores.set(id, (scores.get(id) ?? 0) + (rarity * count) / (count + 0.3 + (0.9 * length) / average));
-        }
-      }
-    }
+  const noScores = (): Float64Array => new Float64Array(entries.size + freeSlots.length);
+  const scored = (scores: Float64Array): Entry[] => [...entries.values()].filter(({ slot }) => scores[slot] !== 0);
+
+  function rank(query: string): Float64Array {
+    const terms = vocabulary.recognize(query);
+    const scores = noScores();
+    for (const { field, weight } of parts) field.scoreTerms(terms, weight, scores);
+    const slots = leaders(scored(scores), scores, PHRASE_CANDIDATES).map(({ slot }) => slot);
+    const phrases = phrasesOf(terms);
+    for (const { field, weight } of parts) field.scorePhrases(phrases, weight, scores, slots);
     return scores;
   }
 
+  /** Lifts the skills that contain the query above all others, and one that is named so above those. */
+  function liftLiteralMatches(query: string, scores: Float64Array): void {
+    const literal = fold(query);
+    if (literal === "") return;
+    const lead = 1 + scores.reduce((highest, score) => Math.max(highest, score), 0);
+    for (const { slot, name, description } of entries.values()) {
+      if (!name.includes(literal) && !description.includes(literal)) continue;
+      scores[slot] = (scores[slot] ?? 0) + (name === literal ? 2 * lead : lead);
+    }
+  }
+
   const index: SearchIndex = {
-    set({ id, name, description, body = "" }) {
-      labels.set(id, fold(`${name}\n${description}`));
-      summaries.set(id, fieldOf(`${name}\n${description}`));
-      bodies.set(id, fieldOf(body));
+    set(document) {
+      const { id, name, description } = document;
+      const slot = entries.get(id)?.slot ?? freeSlots.pop() ?? entries.size;
+      entries.set(id, { id, slot, name: fold(name), description: fold(description) });
+      for (const { field, text } of parts) field.put(slot, vocabulary.learn(text(document).slice(0, RANKED_LENGTH)));
     },
     delete(id) {
-      for (const map of [labels, summaries, bodies]) map.delete(id);
+      const entry = entries.get(id);
+      if (!entry) return;
+      for (const { field } of parts) field.put(entry.slot);
+      entries.delete(id);
+      freeSlots.push(entry.slot);
     },
-    search: (query, options = {}) => best(rank(query), options),
-    find(query, options = {}) {
-      const scores = isBroadQuery(query) ? new Map(Array.from(labels.keys(), (id) => [id, 0])) : rank(query);
-      const lead = 1 + (best(scores, { limit: 1 })[0]?.score ?? 0);
-      const literal = fold(query).trim();
-      for (const [id, label] of labels) {
-        if (literal !== "" && label.includes(literal)) scores.set(id, lead + (scores.get(id) ?? 0));
-      }
-      return best(scores, options);
+    search(request, options = {}) {
+      const scores = rank(request.slice(0, RANKED_LENGTH));
+      return hits(scored(scores), scores, options);
+    },
+    find(request, options = {}) {
+      const query = request.slice(0, RANKED_LENGTH);
+      const broad = isBroadQuery(query);
+      const scores = broad ? noScores() : rank(query);
+      liftLiteralMatches(query, scores);
+      return hits(broad ? [...entries.values()] : scored(scores), scores, options);
     },
   };
   for (const document of documents) index.set(document);

@@ -1,23 +1,65 @@
-import { stem } from "porter2";
+import { stemmer as stemRussian } from "@orama/stemmers/russian";
+import { stem as stemEnglish } from "porter2";
 
-const UNSPACED = "\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Hangul}\\p{sc=Thai}ー";
-const RUN = new RegExp(`([${UNSPACED}]+)|(?:(?![${UNSPACED}])[\\p{L}\\p{N}])+(?:#|\\+\\+)?`, "gu");
+/** Words that shape a request and say nothing of its topic. Descriptions seldom use them, so they would look rare. */
+const STOP_WORDS: ReadonlySet<string> = new Set(
+  `a about after all also am an and any are as at be been before being both but by can could d did do does doing don
+  each for from had has have he her here him his how i if in into is it its just ll m me my need no not of on only or
+  our please re s she should so some such t than that the their them then there these they this those to too us ve
+  very want was we were what when where which while who why will with would you your
+  а бы в вы да для до же за и из или к как мне мой мы на не но о от по пожалуйста с то у что это я`.split(/\s+/),
+);
 
-/** Text as it is compared: no letter case, no accents, no full-width forms. */
-export function fold(text: string): string {
-  return text
-    .normalize("NFKD")
-    .replace(/[\u0300-\u036f]/g, "")
-    .normalize("NFC")
-    .toLowerCase();
+const UNSPACED_RUNS = ["\\p{sc=Han}", "\\p{sc=Katakana}ー", "\\p{sc=Hiragana}", "\\p{sc=Hangul}", "\\p{sc=Thai}"];
+const SPACED_LETTER = `(?![${UNSPACED_RUNS.join("")}])[\\p{L}\\p{M}\\p{N}]`;
+const WORD = new RegExp(
+  `(${UNSPACED_RUNS.map((script) => `[${script}]+`).join("|")})|[A-Za-z]#(?!\\d)|(?:${SPACED_LETTER})+(?:\\+\\+)?`,
+  "gu",
+);
+const CAMEL_HUMP = /(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u;
+const JAPANESE_PARTICLE = /^\p{sc=Hiragana}{1,2}$/u;
+const ACCENTS = /[\u0300-\u036f]/g;
+
+function withoutAccents(text: string): string {
+  return text.normalize("NFKD").replace(ACCENTS, "");
 }
 
-export function termsOf(text: string): string[] {
-  const terms: string[] = [];
-  for (const [run, unspaced] of fold(text).matchAll(RUN)) {
-    if (!unspaced) terms.push(stem(run));
-    else if (run.length === 1) terms.push(run);
-    else for (let at = 0; at + 1 < run.length; at++) terms.push(run.slice(at, at + 2));
-  }
-  return terms;
+/**
+ * Text as substrings are compared: no letter case, accents or full-width forms, and one space between words.
+ * It ends in upper case because lowering a Greek sigma depends on the letter after it.
+ */
+export function fold(text: string): string {
+  return withoutAccents(text)
+    .toLowerCase()
+    .toUpperCase()
+    .replace(/[\s_-]+/g, " ")
+    .trim();
+}
+
+/** Scripts that leave no space between words are matched by overlapping pairs of characters. */
+function characterPairs(run: string): string[] {
+  if (JAPANESE_PARTICLE.test(run)) return [];
+  const characters = [...run];
+  return characters.length === 1 ? characters : characters.slice(1).map((second, at) => characters[at] + second);
+}
+
+function stems(word: string): string[] {
+  const parts = word.split(CAMEL_HUMP);
+  return (parts.length > 1 ? [word, ...parts] : parts)
+    .map((part) => part.toLowerCase())
+    .filter((part) => !STOP_WORDS.has(part))
+    .map((part) => (/[а-я]/.test(part) ? stemRussian(part.replaceAll("ё", "е")) : stemEnglish(withoutAccents(part))))
+    .filter((stem) => stem !== "");
+}
+
+/** A quick first cut, at ASCII spaces and punctuation. Chunks repeat, so an index analyses each of them once. */
+export function chunksOf(text: string): readonly string[] {
+  return text.match(/[A-Za-z0-9\u0080-\uffff]+(?:#\d*|\+\+)?/g) ?? [];
+}
+
+/** The terms of one chunk, in order. */
+export function termsOf(chunk: string): string[] {
+  return [...chunk.normalize("NFKC").matchAll(WORD)].flatMap(([word, unspaced]) =>
+    unspaced ? characterPairs(word) : stems(word),
+  );
 }
