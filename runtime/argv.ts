@@ -38,7 +38,9 @@ export function readArgv(argv: readonly string[], schema: ArgsSchema): Reading {
     }
     const token = flagsEnded ? undefined : flagToken(word, schema);
     if (!token) {
-      if (reading.positionals.push(word) === 1) reading.commandAt = at;
+      // "--limit 5" quoted as one word would otherwise pass as a positional that nobody reads.
+      if (!flagsEnded && word.startsWith("--")) reading.problem ??= { at, message: unknownFlag(word, schema) };
+      else if (reading.positionals.push(word) === 1) reading.commandAt = at;
       continue;
     }
 

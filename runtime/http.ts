@@ -108,7 +108,7 @@ function withQuery(url: string, query: Record<string, QueryValue>): string {
     .map(([key, value]): [string, string] => [key, String(value)]);
   if (pairs.length === 0) return url;
   const [base = ""] = url.split("#", 1);
-  const separator = base.includes("?") ? (base.endsWith("&") || base.indexOf("?") === base.length - 1 ? "" : "&") : "?";
+  const separator = base.includes("?") ? "&" : "?";
   return `${base}${separator}${new URLSearchParams(pairs)}${url.slice(base.length)}`;
 }
 
