@@ -1,0 +1,118 @@
+import { type Fields, isFields, type Reading, type YamlFault } from "./yaml.ts";
+
+/** A host's first try at the frontmatter, which gave it no skill. */
+export interface Attempt {
+  readonly source: string;
+  /** Absent when the YAML parsed, and the host refused the values. */
+  readonly fault: YamlFault | undefined;
+  /** The file as saved, from its first byte. */
+  readonly bytes: Uint8Array;
+  /** Parses in the host's dialect. */
+  readonly read: (source: string) => Reading;
+}
+
+/** A host's second try. `undefined` where it has nothing new to try. */
+export type Fallback = (attempt: Attempt) => Reading | undefined;
+
+const indentOf = (line: string): number => line.search(/[^ \t]|$/);
+
+/** Removes a pair of quotes without looking at what they hold. */
+function unwrap(text: string): string {
+  return /^(["']).*\1$/s.test(text) ? text.slice(1, -1) : text;
+}
+
+function reread({ source, read }: Attempt, lines: readonly string[]): Reading | undefined {
+  const rewritten = lines.join("\n");
+  return rewritten === source ? undefined : read(rewritten);
+}
+
+/** Quotes one-line values, at any depth, that hold `: ` or that start with a bracket, `@` or a backtick and do not parse. */
+export const quoteProse: Fallback = (attempt) => {
+  let blockIndent = Number.POSITIVE_INFINITY;
+  const lines = attempt.source.split("\n").map((line) => {
+    const indent = line.search(/[^ ]|$/);
+    if (line.trim() === "" || indent > blockIndent) return line;
+    const [, key = "", rest = ""] = /^([^:]+:\s+)(.*)$/s.exec(line) ?? [];
+    const comment = rest.search(/(?<!\S)#/);
+    const value = (comment < 0 ? rest : rest.slice(0, comment)).trimEnd();
+    blockIndent = /^[|>]/.test(value) ? indent : Number.POSITIVE_INFINITY;
+    if (/^(?:$|["'|>])/.test(value) || key.trim() === ":") return line;
+    const isProse = /:\s/.test(value) || (/^[[{@`]/.test(value) && attempt.read(value).fault !== undefined);
+    return isProse ? `${key}'${value.replaceAll("'", "''")}'` : line;
+  });
+  return reread(attempt, lines);
+};
+
+/**
+ * Turns each unquoted top-level value that holds a colon into a block of text. Keys with a hyphen are passed over,
+ * and so is a file that does not start with exactly `---` and a line end.
+ */
+export const blockColonValues: Fallback = (attempt) => {
+  if (!attempt.fault || !/^---\r?\n/.test(String.fromCharCode(...attempt.bytes.subarray(0, 5)))) return undefined;
+  const lines = attempt.source.split("\n").map((line) => {
+    const [, key, rest = ""] = /^([A-Za-z_]\w*)\s*:(.*)$/.exec(line) ?? [];
+    const value = rest.trim();
+    return value.includes(":") && !/^["']/.test(value) ? `${key}: |-\n  ${value}` : line;
+  });
+  return reread(attempt, lines);
+};
+
+/** Picks `name` and `description` out line by line, in any letter case and at any depth. The last of each wins. */
+export const scanLines: Fallback = ({ source }) => {
+  const found: Record<string, string[]> = {};
+  let describedAt: number | undefined;
+  for (const line of source.split("\n")) {
+    const [, key, value = ""] = /^[ \t]*(name|description)[ \t]*:(.*)$/is.exec(line) ?? [];
+    if (key) {
+      const isDescription = key.toLowerCase() === "description";
+      found[key.toLowerCase()] = isDescription && /^[|>][-+]?$/.test(value.trim()) ? [] : [value.trim()];
+      describedAt = isDescription ? indentOf(line) : undefined;
+    } else if (describedAt !== undefined) {
+      const isNextKey = indentOf(line) <= describedAt && /^[ \t]*[\w-]+[ \t]*:/.test(line);
+      if (isNextKey || /^[ \t]*(?:#|$)/.test(line)) describedAt = undefined;
+      else found.description?.push(line.trim());
+    }
+  }
+  const texts = Object.entries(found).map(([key, parts]) => [key, unwrap(parts.filter(Boolean).join(" "))]);
+  return { data: Object.fromEntries(texts) };
+};
+
+const PROSE_KEYS = ["description", "summary", "read_when"];
+
+/** Quotes the line at which parsing fails, if it is the description, or a summary that holds `: `. */
+export const quoteFailingLine: Fallback = (attempt) => {
+  const lines = attempt.source.split("\n");
+  let reading: Reading | undefined;
+  let { fault } = attempt;
+  for (let round = 0; round < PROSE_KEYS.length && fault && !fault.pastLineEnd; round++) {
+    const [, , key = "", rest = ""] = /^(["']?)([\w-]+)\1:(.*)$/.exec(lines[fault.line] ?? "") ?? [];
+    const value = rest.trim();
+    const isProse = key === "description" || (PROSE_KEYS.includes(key) && value.includes(": "));
+    if (!isProse || /^(?:[|>][-+\d]{0,2})?$/.test(value) || !/^[ \t]/.test(rest)) break;
+    lines[fault.line] = `${key}: ${JSON.stringify(unwrap(value))}`;
+    reading = attempt.read(lines.join("\n"));
+    fault = reading.fault;
+  }
+  return reading;
+};
+
+/** What follows `key:` on its own line or, if that is nothing, on the indented lines below. */
+function writtenValue(source: string, key: string): { readonly text: string; readonly inline: boolean } {
+  const [, rest = "", below = ""] = new RegExp(`^${key}:(.*)((?:\\n(?:[ \\t].*|$))*)`, "m").exec(source) ?? [];
+  const inline = rest.trim() !== "";
+  return { text: inline ? unwrap(rest.trim()) : below.trim(), inline };
+}
+
+/** Makes text of the given fields, whatever their type: as JSON, or as written where YAML read nothing or a colon. */
+export function asText(fields: Fields, source: string, keys: readonly string[]): Fields {
+  const texts = keys.map((key) => {
+    const value = fields[key];
+    if (typeof value === "string") return [key, value];
+    const { text, inline } = writtenValue(source, key);
+    if (value === null || value === undefined) return [key, text];
+    const isCollection = isFields(value) || Array.isArray(value);
+    if (!isCollection) return [key, String(value)];
+    return [key, inline && text.includes(":") ? text : JSON.stringify(value)];
+  });
+  return { ...fields, ...Object.fromEntries(texts) };
+}

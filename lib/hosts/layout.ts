@@ -1,0 +1,84 @@
+import type { Dialect } from "./dialects.ts";
+
+/** Indentation, list dashes and a key: all that can stand before a value on its line. */
+const LEAD = /^([ \t]*)((?:-(?: +|$))*)((?:"[^"]*"|'[^']*'|[^\s"'[{#].*?)(?<! ) *:(?:[ \t]+|$))?/;
+const PROPERTIES = /^(?:[&!]\S*(?: +|$))*/;
+const DOCUMENT_MARK = /^(?:---|\.\.\.)(?:\s|$)/;
+
+/** What a value has left open at the end of a line. */
+interface Open {
+  readonly quote: string;
+  readonly brackets: number;
+}
+
+/** Follows quotes and brackets from `from`. Gives the offset at which the value ends, or what is still open. */
+function follow(line: string, from: number, open: Open): Open | number {
+  let { quote, brackets } = open;
+  let atValueStart = true;
+  for (let at = from; at < line.length; at++) {
+    const char = line.charAt(at);
+    if (quote) {
+      if (quote === '"' ? char === "\\" : char === "'" && line[at + 1] === "'") at++;
+      else if (char === quote) quote = "";
+    } else if (char === " " || char === "\t") continue;
+    else if (char === "#" && /^\s?$/.test(line.charAt(at - 1))) break;
+    else if (atValueStart && (char === '"' || char === "'")) quote = char;
+    else if (char === "[" || char === "{") brackets++;
+    else if (char === "]" || char === "}") brackets--;
+    if (!quote && brackets === 0) return at + 1;
+    atValueStart = "[{,:".includes(char);
+  }
+  return { quote, brackets };
+}
+
+export interface Layout {
+  /** Has the lines of the original, so that line numbers hold. */
+  readonly source: string;
+  /** The index of the first line that starts with a tab which the dialect refuses. */
+  readonly refusedTab?: number;
+}
+
+/** Rewrites the spacing that a lenient library forgives into YAML 1.2 of the same meaning. */
+export function standardLayout(source: string, dialect: Dialect): Layout {
+  const lines = source.split("\n");
+  let open: Open | undefined;
+  /** The column of the key or dash that owns the current value. */
+  let owner = -1;
+  let inText = false;
+  let blockStarts = false;
+
+  const followFrom = (line: string, from: number, state: Open): string => {
+    const end = follow(line, from, state);
+    open = typeof end === "number" ? undefined : end;
+    return typeof end === "number" && line[end] === "#" ? `${line.slice(0, end)} ${line.slice(end)}` : line;
+  };
+
+  for (const [index, written] of lines.entries()) {
+    const spaces = written.search(/[^ ]|$/);
+    if (open) {
+      // Indenting by more than a real file needs would make the text grow with the square of its size.
+      const missing = DOCUMENT_MARK.test(written) ? 0 : Math.min(Math.max(owner + 1 - spaces, 0), 64);
+      lines[index] = followFrom(" ".repeat(missing) + written, 0, open);
+      continue;
+    }
+    if (spaces === written.length) continue;
+    const tabbed = written[spaces] === "\t";
+    const isText = inText && spaces > owner;
+    if (tabbed && dialect.leadingTabs === "refused" && (blockStarts || !isText)) return { source, refusedTab: index };
+    blockStarts = false;
+    if (isText) continue;
+
+    const skipsTab = tabbed && dialect.leadingTabs === "skipped" && index > 0 && !/^\s*(?:-\s|$)/.test(written);
+    const line = skipsTab ? written.slice(0, spaces) + written.slice(spaces).replace(/^[ \t]+/, "") : written;
+    const [lead = "", , dashes = "", key] = LEAD.exec(line) ?? [];
+    if (key !== undefined) owner = spaces + dashes.length;
+    else if (dashes) owner = spaces + dashes.lastIndexOf("-");
+    const start = lead.length + (PROPERTIES.exec(line.slice(lead.length))?.[0].length ?? 0);
+    const first = line.charAt(start);
+    const opens = /["'[{]/.test(first);
+    inText = !opens && first !== "" && first !== "#";
+    blockStarts = /^[|>](?![-+]?\d)/.test(line.slice(start));
+    lines[index] = opens ? followFrom(line, start, { quote: "", brackets: 0 }) : line;
+  }
+  return { source: lines.join("\n") };
+}

@@ -1,0 +1,52 @@
+import type { Message } from "../core/locale.ts";
+
+/** Why a host drops a skill. Stable and never translated. */
+export type Cause =
+  | "entry-name"
+  | "file-too-large"
+  | "limit"
+  | "encoding"
+  | "bom"
+  | "frontmatter-missing"
+  | "frontmatter-unclosed"
+  | "yaml"
+  | "duplicate-key"
+  | "unknown-key"
+  | "type"
+  | "name-missing"
+  | "name-invalid"
+  | "name-too-long"
+  | "name-mismatch"
+  | "name-reserved"
+  | "description-missing"
+  | "description-too-long"
+  | "description-markup"
+  | "too-many-files"
+  | "skill-too-large"
+  | "nested-skill";
+
+export interface Loaded {
+  readonly loads: true;
+  readonly name: string;
+  readonly description: string;
+  /** The host has the skill but keeps it out of the model's catalog. */
+  readonly hidden?: true;
+}
+
+export interface Dropped {
+  readonly loads: false;
+  /** `limit` means that the file is past one of skillz's own limits, so the host's verdict is not known. */
+  readonly cause: Cause;
+  /** A clause with no capital and no full stop. It does not name the host, so hosts can be grouped by it. */
+  readonly reason: Message;
+  /** The frontmatter key at fault. */
+  readonly key?: string;
+  /** The line of the entry file at fault, where the YAML does not parse. */
+  readonly line?: number;
+}
+
+export type Verdict = Loaded | Dropped;
+
+export function drop(cause: Cause, reason: Message, key?: string): Dropped {
+  return key === undefined ? { loads: false, cause, reason } : { loads: false, cause, reason, key };
+}
