@@ -1,0 +1,62 @@
+import type { Message } from "./locale.ts";
+
+export const SEVERITIES = ["error", "warn", "info"] as const;
+export type Severity = (typeof SEVERITIES)[number];
+
+/** Offsets into a text, in UTF-16 units; the end is exclusive. */
+export type Range = readonly [start: number, end: number];
+
+/** Both count from 1; a column is a UTF-16 unit, as in editors and SARIF. */
+export interface Position {
+  readonly line: number;
+  readonly column: number;
+}
+
+export interface TextEdit {
+  readonly range: Range;
+  readonly text: string;
+}
+
+/** A repair with one meaning: edits to the text of the diagnostic's file. */
+export interface Fix {
+  readonly edits: readonly TextEdit[];
+}
+
+export interface Diagnostic {
+  readonly rule: string;
+  readonly severity: Severity;
+  readonly message: Message;
+  /** The way out. */
+  readonly hint?: Message | undefined;
+  /** Relative to the skill. */
+  readonly file: string;
+  /** Absent where the finding is about the whole file. */
+  readonly start?: Position | undefined;
+  readonly end?: Position | undefined;
+  readonly fix?: Fix | undefined;
+}
+
+export function hasErrors(diagnostics: readonly Diagnostic[]): boolean {
+  return diagnostics.some((diagnostic) => diagnostic.severity === "error");
+}
+
+/** Turns offsets into positions. Lines are indexed on the first call, since most texts have no finding. */
+export function locator(text: string): (offset: number) => Position {
+  let starts: number[] | undefined;
+  return (offset) => {
+    starts ??= lineStarts(text);
+    let [low, high] = [0, starts.length - 1];
+    while (low < high) {
+      const middle = (low + high + 1) >> 1;
+      if ((starts[middle] ?? 0) <= offset) low = middle;
+      else high = middle - 1;
+    }
+    return { line: low + 1, column: offset - (starts[low] ?? 0) + 1 };
+  };
+}
+
+function lineStarts(text: string): number[] {
+  const starts = [0];
+  for (let at = text.indexOf("\n"); at !== -1; at = text.indexOf("\n", at + 1)) starts.push(at + 1);
+  return starts;
+}

@@ -1,0 +1,41 @@
+const unicodeEscape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+
+/** Spells out the characters that would steer a terminal or reorder its text. Tabs and line ends stay. */
+export function escapeTerminal(text: string): string {
+  return text.replace(/\r\n/g, "\n").replace(/(?![\t\n])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, unicodeEscape);
+}
+
+const ENTITIES: Readonly<Record<string, string>> = {
+  "&": "&amp;",
+  "<": "&lt;",
+  ">": "&gt;",
+  '"': "&quot;",
+  "'": "&#39;",
+};
+
+/** For text and attributes in XML and HTML. Characters that XML cannot hold are spelt out. */
+export function escapeXml(text: string): string {
+  return text.replace(
+    /[&<>"']|(?![\t\n\r])[\p{Cc}\p{Cs}\ufffe\uffff]/gu,
+    (found) => ENTITIES[found] ?? unicodeEscape(found),
+  );
+}
+
+export function oneLine(text: string): string {
+  return text.replace(/[\s\u0085]+/g, " ").trim();
+}
+
+/** For one line of GitHub's Markdown, table cells included: no markup, link, mention or HTML takes effect. */
+export function escapeMarkdown(text: string): string {
+  return (
+    escapeTerminal(oneLine(text))
+      .replace(/[\\`*_[\]<>|~&!#$]/g, "\\$&")
+      // GitHub links mentions and bare addresses after escapes are read; only a break in the word stops that.
+      .replace(/@|:(?=\/\/)|www(?=\.)/gi, "$&&#8203;")
+  );
+}
+
+/** One word of a POSIX shell. */
+export function quoteShell(word: string): string {
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+}

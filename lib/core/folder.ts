@@ -1,0 +1,75 @@
+import { readdirSync, readFileSync, realpathSync, type Stats, statSync } from "node:fs";
+import { sep } from "node:path";
+import { statOf } from "./disk.ts";
+import { assertWithinLimits, type Files, filesOf, type SkillFile } from "./files.ts";
+import { isWithin } from "./paths.ts";
+
+export interface FolderOptions {
+  /** Links may lead anywhere below this folder. The default is the folder that is read. */
+  readonly boundary?: string | undefined;
+  /** Asked about each entry before it is opened. `target` is where a link leads. */
+  readonly skip?: (path: string, entry: { isFolder: boolean; target?: string | undefined }) => boolean;
+}
+
+/** An entry that could not be taken as a file. */
+export type Oddity =
+  | { readonly kind: "outside-link"; readonly path: string; readonly file: SkillFile | undefined }
+  | { readonly kind: "broken-link" | "link-loop" | "special-file"; readonly path: string };
+
+export interface Folder {
+  readonly files: Files;
+  readonly oddities: readonly Oddity[];
+  /** The real paths that links led to, for those who watch for changes. */
+  readonly linkTargets: readonly string[];
+}
+
+/** Lists a folder, following links that stay inside the boundary. Contents are read on demand. */
+export function readFolder(folder: string, options: FolderOptions = {}): Folder {
+  const root = realpathSync(folder);
+  const boundary = options.boundary === undefined ? root : realpathSync(options.boundary);
+  const entries: [string, SkillFile][] = [];
+  const oddities: Oddity[] = [];
+  const linkTargets: string[] = [];
+  let linksFollowed = 0;
+
+  function visit(current: string, prefix: string, trail: readonly string[]): void {
+    for (const entry of readdirSync(current, { withFileTypes: true })) {
+      const path = prefix + entry.name;
+      const place = current + sep + entry.name;
+      if (entry.isSymbolicLink()) follow(path, place, trail);
+      else if (!options.skip?.(path, { isFolder: entry.isDirectory() })) {
+        if (entry.isDirectory()) visit(place, `${path}/`, [...trail, place]);
+        else take(path, place, statSync(place));
+      }
+    }
+  }
+
+  function follow(path: string, link: string, trail: readonly string[]): void {
+    const stats = statOf(link);
+    const target = stats && realpathSync(link);
+    if (options.skip?.(path, { isFolder: stats?.isDirectory() ?? false, target })) return;
+    if (!stats || !target) oddities.push({ kind: "broken-link", path });
+    else if (!isWithin(boundary, target)) {
+      oddities.push({ kind: "outside-link", path, file: stats.isFile() ? diskFile(target, stats) : undefined });
+    } else if (trail.some((visited) => isWithin(target, visited))) oddities.push({ kind: "link-loop", path });
+    else {
+      // Links between empty folders can fan out without ever adding a file.
+      assertWithinLimits(++linksFollowed, 0);
+      linkTargets.push(target);
+      if (stats.isDirectory()) visit(target, `${path}/`, [...trail, target]);
+      else take(path, target, stats);
+    }
+  }
+
+  function take(path: string, place: string, stats: Stats): void {
+    if (stats.isFile()) assertWithinLimits(entries.push([path, diskFile(place, stats)]), 0);
+    else oddities.push({ kind: "special-file", path });
+  }
+
+  visit(root, "", [root]);
+  return { files: filesOf(entries), oddities, linkTargets };
+}
+
+export function diskFile(path: string, stats: Stats = statSync(path)): SkillFile {
+  return { size: stats.size, executable: (stats.mode & 0o100) !== 0, read: () => readFileSync(path) };
+}

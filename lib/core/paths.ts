@@ -1,0 +1,36 @@
+import { isAbsolute, relative, sep } from "node:path";
+import type { Message } from "./locale.ts";
+
+/** The one validator of paths inside a skill. Says why `path` is not a plain relative POSIX path, if it is not. */
+export function pathProblem(path: string): Message | undefined {
+  if (path === "") return { en: "it is empty", zh: "路径为空" };
+  if (/^(\/|[a-z]:)/i.test(path)) return { en: "it is absolute", zh: "它是绝对路径" };
+  if (path.includes("\\")) return { en: "it holds a backslash", zh: "它含有反斜杠" };
+  if (/[\p{Cc}\p{Cs}]/u.test(path)) return { en: "it holds a control character", zh: "它含有控制字符" };
+  if (/(^|\/)\.\.(\/|$)/.test(path)) return { en: 'it goes up with ".."', zh: "它用“..”指向上级目录" };
+  if (/(^|\/)\.?(\/|$)/.test(path)) return { en: 'it has an empty or "." part', zh: "它含有空的或“.”的路径段" };
+  return undefined;
+}
+
+/** Orders by code unit, so that output is the same under every system locale. */
+export function compareText(a: string, b: string): number {
+  return a < b ? -1 : a > b ? 1 : 0;
+}
+
+/** `a/b/c` gives `a/b`, then `a`. */
+export function parentsOf(path: string): string[] {
+  const parents: string[] = [];
+  for (let end = path.lastIndexOf("/"); end > 0; end = path.lastIndexOf("/", end - 1)) parents.push(path.slice(0, end));
+  return parents;
+}
+
+/** Whether the system path `path` is `folder` or lies below it. Links are not resolved. */
+export function isWithin(folder: string, path: string): boolean {
+  const route = relative(folder, path);
+  return route !== ".." && !route.startsWith(`..${sep}`) && !isAbsolute(route);
+}
+
+/** A system path as reports show it: relative to `from`, with forward slashes. */
+export function relativePosix(from: string, path: string): string {
+  return relative(from, path).split(sep).join("/") || ".";
+}

@@ -1,0 +1,26 @@
+import { homedir } from "node:os";
+import { isAbsolute, join } from "node:path";
+
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+export function homeFolder(env: Environment): string {
+  return (process.platform === "win32" ? env.USERPROFILE : env.HOME) || homedir();
+}
+
+/** Where skillz keeps what must last: the store. */
+export function dataFolder(env: Environment): string {
+  return ownFolder(env, env.XDG_DATA_HOME, ".local/share", "Library/Application Support");
+}
+
+/** Where skillz keeps what it can make again. */
+export function cacheFolder(env: Environment): string {
+  const folder = ownFolder(env, env.XDG_CACHE_HOME, ".cache", "Library/Caches");
+  // Windows has one folder for both, and clearing the cache must not take the store along.
+  return folder === dataFolder(env) ? join(folder, "cache") : folder;
+}
+
+function ownFolder(env: Environment, xdg: string | undefined, linux: string, macos: string): string {
+  if (xdg && isAbsolute(xdg)) return join(xdg, "skillz");
+  if (process.platform === "win32") return join(env.LOCALAPPDATA || join(homeFolder(env), "AppData/Local"), "skillz");
+  return join(homeFolder(env), process.platform === "darwin" ? macos : linux, "skillz");
+}
