@@ -1,0 +1,157 @@
+import { isMap, isNode, isScalar, parseDocument } from "yaml";
+import type { Range } from "../core/diagnostic.ts";
+import { LIMITS } from "../core/limits.ts";
+
+/** One top-level entry. Ranges are offsets into the whole file's text. */
+export interface Field {
+  readonly key: string;
+  readonly value: unknown;
+  readonly keyRange: Range;
+  readonly valueRange: Range;
+  /** The entry is not valid YAML, and `value` is its source text, as tolerant hosts read it. */
+  readonly recovered?: boolean;
+}
+
+export interface YamlError {
+  /** A code of the `yaml` library, or NOT_A_MAP, TOO_LARGE, TOO_DEEP or BAD_ALIAS. */
+  readonly code: string;
+  readonly text: string;
+  readonly range: Range;
+}
+
+export interface Frontmatter {
+  /** Where the opening fence starts: 0, unless something stands above it. */
+  readonly opensAt: number;
+  /** The YAML between the fences. */
+  readonly range: Range;
+  readonly bodyStart: number;
+  /** In source order, repeated keys included. */
+  readonly fields: readonly Field[];
+  /** Empty where a strict parser accepts the block. */
+  readonly errors: readonly YamlError[];
+}
+
+/** Never throws. Where the YAML is invalid, the fields hold what can be recovered. */
+export function parseFrontmatter(text: string): Frontmatter | "missing" | "unclosed" {
+  const opensAt = skipPreamble(text);
+  const opening = /---[ \t]*\r?\n/y;
+  opening.lastIndex = opensAt;
+  if (!opening.test(text)) return "missing";
+  const start = opening.lastIndex;
+  const closing = /\n---[ \t]*\r?(?:\n|$)/g;
+  closing.lastIndex = start - 1;
+  const fence = closing.exec(text);
+  if (!fence) return "unclosed";
+  const range: Range = [start, fence.index + 1];
+  return { opensAt, range, bodyStart: closing.lastIndex, ...readBlock(text.slice(...range), start) };
+}
+
+/** Blank lines and HTML comments above the fence break every host, but leave no doubt about what was meant. */
+function skipPreamble(text: string): number {
+  const filler = /\s+|<!--[\s\S]*?-->/y;
+  let offset = 0;
+  while (filler.test(text)) offset = filler.lastIndex;
+  return offset;
+}
+
+type Block = Pick<Frontmatter, "fields" | "errors">;
+
+function readBlock(source: string, offset: number): Block {
+  if (Buffer.byteLength(source) > LIMITS.frontmatterBytes) return refused("TOO_LARGE", "", offset);
+  const simple = readSimpleYaml(source, offset);
+  if (simple) return { fields: simple, errors: [] };
+  const strict = readYaml(source, offset);
+  if (strict.errors.length === 0 || strict.errors[0]?.code === "TOO_DEEP") return strict;
+  return { fields: recoverFields(source, offset), errors: strict.errors };
+}
+
+const refused = (code: string, text: string, offset: number): Block => ({
+  fields: [],
+  errors: [{ code, text, range: [offset, offset] }],
+});
+
+const SIMPLE_ENTRY = /([A-Za-z][\w-]{0,63}): +("[^"\\\n]*"|'[^'\n]*'|\p{L}[^\r\n]*)\r?\n/uy;
+const KEYWORD = /^(?:true|false|null)$/i;
+
+/**
+ * Reads frontmatter that is nothing but one-line strings, which every YAML parser reads alike, at a fraction of
+ * the library's cost. Anything else gives undefined.
+ */
+export function readSimpleYaml(source: string, offset = 0): Field[] | undefined {
+  if (/(?!\r?\n)[\p{Cc}\p{Cs}\u2028\u2029\ufeff\ufffe\uffff]/u.test(source)) return undefined;
+  const fields = new Map<string, Field>();
+  for (let at = 0; at < source.length; at = SIMPLE_ENTRY.lastIndex) {
+    SIMPLE_ENTRY.lastIndex = at;
+    const [line, key, written] = SIMPLE_ENTRY.exec(source) ?? [];
+    if (!line || !key || !written || KEYWORD.test(key) || fields.has(key)) return undefined;
+    const quoted = written[0] === '"' || written[0] === "'";
+    if (!quoted && (KEYWORD.test(written) || /: | #|[:\s]$/.test(written))) return undefined;
+    const valueStart = offset + at + line.indexOf(written, key.length + 1);
+    fields.set(key, {
+      key,
+      value: quoted ? written.slice(1, -1) : written,
+      keyRange: [offset + at, offset + at + key.length],
+      valueRange: [valueStart, valueStart + written.length],
+    });
+  }
+  return [...fields.values()];
+}
+
+function readYaml(source: string, offset: number): Block {
+  const shift = ([start, end]: readonly [number, number, ...number[]]): Range => [offset + start, offset + end];
+  const document = parseDocument(source, { prettyErrors: false, logLevel: "silent" });
+  if (document.errors.length > 0) {
+    const errors = document.errors.map(({ code, message, pos }) => ({ code, text: message, range: shift(pos) }));
+    return { fields: [], errors };
+  }
+  if (document.contents === null) return { fields: [], errors: [] };
+  if (!isMap(document.contents)) return refused("NOT_A_MAP", "", offset);
+  try {
+    const fields = document.contents.items.map(({ key, value }): Field => {
+      const keyRange = shift(key.range);
+      return {
+        key: String(isScalar(key) ? key.value : key),
+        value: isNode(value) ? value.toJS(document, { maxAliasCount: LIMITS.frontmatterAliases }) : null,
+        keyRange,
+        valueRange: value ? shift(value.range) : [keyRange[1], keyRange[1]],
+      };
+    });
+    const tooDeep = fields.some(({ value }) => isDeeperThan(value, LIMITS.frontmatterDepth - 1));
+    return tooDeep ? refused("TOO_DEEP", "", offset) : { fields, errors: [] };
+  } catch (error) {
+    return refused("BAD_ALIAS", error instanceof Error ? error.message : "", offset);
+  }
+}
+
+function isDeeperThan(value: unknown, depth: number): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return depth === 0 || Object.values(value).some((child) => isDeeperThan(child, depth - 1));
+}
+
+/** Parses each top-level entry alone, so that one broken value costs no other. */
+function recoverFields(source: string, offset: number): Field[] {
+  const heads = [...source.matchAll(/^([\w-]+):(?:[ \t]+|(?=\r?\n))/gm)];
+  return heads.flatMap((head, index): Field[] => {
+    const entry = source.slice(head.index, heads[index + 1]?.index);
+    const start = offset + head.index;
+    const alone = readYaml(entry, start);
+    if (alone.errors.length === 0) return [...alone.fields];
+    const key = head[1] ?? "";
+    const written = entry.slice(head[0].length).trimEnd();
+    const folded = written
+      .split("\n")
+      .map((line) => line.trim())
+      .filter(Boolean)
+      .join(" ");
+    const valueStart = start + head[0].length;
+    return [
+      {
+        key,
+        value: folded.replace(/^(["'])(.*)\1$/, "$2"),
+        keyRange: [start, start + key.length],
+        valueRange: [valueStart, valueStart + written.length],
+        recovered: true,
+      },
+    ];
+  });
+}
