@@ -1,0 +1,28 @@
+import { fieldOf } from "../../skill/manifest.ts";
+import type { Rule } from "../rule.ts";
+
+export const nameMatchesDir: Rule = {
+  id: "name-matches-dir",
+  severity: "error",
+  summary: { en: "The name is the folder's name", zh: "name 必须与文件夹同名" },
+  explanation: {
+    en: "The spec requires it. VS Code drops a skill whose name differs from its folder, and Claude.ai refuses the upload.",
+    zh: "这是规范的要求。名称与文件夹不一致时，VS Code 会丢弃该技能，Claude.ai 会拒绝上传。",
+  },
+  examples: {
+    bad: { "SKILL.md": "---\nname: recipes\ndescription: Rescales recipes.\n---\n" },
+    good: { "SKILL.md": "---\nname: demo\ndescription: Rescales recipes.\n---\n" },
+  },
+  *check({ skill: { folderName }, manifest }) {
+    const { name } = manifest;
+    if (name === undefined || name.normalize("NFKC") === folderName.normalize("NFKC")) return;
+    yield {
+      range: fieldOf(manifest, "name")?.valueRange,
+      message: {
+        en: `The name is "${name}", but the folder is "${folderName}".`,
+        zh: `name 是“${name}”，但文件夹名是“${folderName}”。`,
+      },
+      hint: { en: "Rename one to match the other.", zh: "请重命名其中之一，使两者一致。" },
+    };
+  },
+};

@@ -1,0 +1,111 @@
+import { readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { findNodeAtLocation, getNodeValue, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+import * as v from "valibot";
+import { locator } from "../core/diagnostic.ts";
+import { isFile } from "../core/disk.ts";
+import { UsageError } from "../core/errors.ts";
+import { LOCALES, type Message, parseLocale } from "../core/locale.ts";
+import { closest } from "../core/suggest.ts";
+import { lintSettingsSchema } from "../lint/settings.ts";
+import { modelSettingsEntries } from "../model/settings.ts";
+
+export const CONFIG_FILE = ".skillkitrc.json";
+
+const patterns = v.optional(v.array(v.pipe(v.string(), v.nonEmpty())), []);
+
+const configSchema = v.strictObject({
+  $schema: v.optional(v.string()),
+  locale: v.optional(
+    v.pipe(
+      v.string(),
+      v.transform((tag) => parseLocale(tag) ?? tag),
+      v.picklist(LOCALES),
+    ),
+  ),
+  lint: v.optional(lintSettingsSchema, {}),
+  build: v.optional(v.strictObject({ include: patterns, exclude: patterns }), {}),
+  ...modelSettingsEntries,
+});
+
+export type Config = v.InferOutput<typeof configSchema> & {
+  /** The folder that holds the file. Undefined for the defaults. */
+  readonly folder: string | undefined;
+};
+
+/** Gives the nearest configuration at or above a folder. Each file is read once by one finder. */
+export function configFinder(): (folder: string) => Config {
+  const known = new Map<string, Config>();
+  return function configFor(folder: string): Config {
+    const config =
+      known.get(folder) ?? readAt(folder) ?? (dirname(folder) === folder ? defaults() : configFor(dirname(folder)));
+    known.set(folder, config);
+    return config;
+  };
+}
+
+const defaults = (): Config => ({ ...v.parse(configSchema, {}), folder: undefined });
+
+function readAt(folder: string): Config | undefined {
+  const path = join(folder, CONFIG_FILE);
+  if (!isFile(path)) return undefined;
+  const text = new TextDecoder().decode(readFileSync(path));
+  const refuse = (offset: number, { en, zh }: Message, hint?: Message): UsageError => {
+    const { line, column } = locator(text)(offset);
+    const place = `${path}:${line}:${column}`;
+    return new UsageError("bad_config", { en: `${place}: ${en}`, zh: `${place}：${zh}` }, { hint });
+  };
+
+  const syntaxErrors: ParseError[] = [];
+  const tree = parseTree(text, syntaxErrors, { allowTrailingComma: true, allowEmptyContent: true });
+  if (syntaxErrors[0]) {
+    const cause = printParseErrorCode(syntaxErrors[0].error);
+    throw refuse(
+      syntaxErrors[0].offset,
+      { en: `This is not valid JSON (${cause}).`, zh: `这不是有效的 JSON（${cause}）。` },
+      {
+        en: "Write UTF-8 JSON with double quotes. Comments and trailing commas are allowed.",
+        zh: "请使用 UTF-8 编码的 JSON 和双引号。允许注释和末尾逗号。",
+      },
+    );
+  }
+  if (!tree) return { ...defaults(), folder };
+  if (tree.type !== "object")
+    throw refuse(tree.offset, { en: "This must be an object: { … }.", zh: "内容必须是对象：{ … }。" });
+
+  const result = v.safeParse(configSchema, getNodeValue(tree), { abortEarly: true });
+  if (result.success) return { ...result.output, folder };
+  const [issue] = result.issues;
+  const keys = issue.path?.map(({ key }) => key as string | number) ?? [];
+  const node = findNodeAtLocation(tree, keys);
+  if (issue.type === "strict_object" && issue.expected === "never") {
+    const key = keys.join(".");
+    throw refuse(
+      node?.parent?.offset ?? 0,
+      { en: `Unknown key "${key}".`, zh: `未知的配置项“${key}”。` },
+      keyHint(keys),
+    );
+  }
+  throw refuse(node?.offset ?? 0, valueProblem(keys.join("."), issue));
+}
+
+function valueProblem(key: string, { kind, expected, received, message }: v.BaseIssue<unknown>): Message {
+  if (kind !== "schema" && !expected) return { en: `"${key}": ${message}`, zh: `“${key}”：${message}` };
+  return {
+    en: `"${key}" must be ${expected}, but is ${received}.`,
+    zh: `“${key}”应为 ${expected}，实际是 ${received}。`,
+  };
+}
+
+function keyHint(keys: readonly (string | number)[]): Message {
+  const parent = keys.slice(0, -1).reduce<unknown>((schema, key) => entriesOf(schema)[key], configSchema);
+  const known = Object.keys(entriesOf(parent)).filter((key) => key !== "$schema");
+  const meant = closest(String(keys.at(-1)), known);
+  if (meant) return { en: `Did you mean "${meant}"?`, zh: `是否想写“${meant}”？` };
+  return { en: `The keys here are: ${known.join(", ")}.`, zh: `此处可用的配置项：${known.join("、")}。` };
+}
+
+function entriesOf(schema: unknown): Readonly<Record<string, unknown>> {
+  const { wrapped, entries } = (schema ?? {}) as { wrapped?: unknown; entries?: Record<string, unknown> };
+  return wrapped ? entriesOf(wrapped) : (entries ?? {});
+}
