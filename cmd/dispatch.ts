@@ -1,0 +1,64 @@
+import { COMMANDS } from "skillz:commands";
+import { SkillzError, toSkillzError, UsageError } from "../lib/core/errors.ts";
+import { translate } from "../lib/core/locale.ts";
+import { closest } from "../lib/core/suggest.ts";
+import { countProblem, didYouMean, parseArguments } from "./arguments.ts";
+import { type Context, GLOBAL_FLAGS } from "./command.ts";
+import { createContext, type System } from "./context.ts";
+
+/** Runs one command line and gives its exit code. Nothing is thrown past here. */
+export async function dispatch(argv: readonly string[], system: System): Promise<number> {
+  const line = argv[0] === "help" ? [...argv.slice(1), "--help"] : argv;
+  const words = parseArguments(line, GLOBAL_FLAGS).args;
+  const name = [words.slice(0, 2).join(" "), words[0] ?? ""].find((candidate) => COMMANDS.has(candidate));
+  const command = name && (await COMMANDS.get(name)?.())?.default;
+  const parsed = parseArguments(line, { ...(command ? command.flags : {}), ...GLOBAL_FLAGS });
+  const { context, problem } = createContext(system, parsed.flags);
+  try {
+    if (!command) return await withoutCommand(context, words, parsed.problem);
+    if (parsed.flags.help) {
+      context.terminal.print((await import("./help.ts")).commandHelp(context.terminal, name, command));
+      return 0;
+    }
+    const args = parsed.args.slice(name.split(" ").length);
+    const misuse = parsed.problem ?? countProblem(args, command.usage);
+    if (misuse) throw pointingToHelp(misuse, `skillz ${name}`);
+    if (problem) throw problem;
+    const outcome = await command.run(context, args, parsed.flags as never);
+    return typeof outcome === "number" ? outcome : outcome ? 0 : 1;
+  } catch (error) {
+    return reportFailure(context, error);
+  }
+}
+
+async function withoutCommand({ terminal }: Context, words: readonly string[], misuse?: UsageError): Promise<number> {
+  const names = [...COMMANDS.keys()];
+  const family = names.some((name) => name.startsWith(`${words[0]} `)) ? words[0] : undefined;
+  if (words.length > (family ? 1 : 0)) {
+    const typed = words.slice(0, family ? 2 : 1).join(" ");
+    const meant = closest(typed, family ? names : names.map((name) => name.split(" ")[0] ?? name));
+    const wording = { en: `Unknown command "${typed}".`, zh: `未知命令“${typed}”。` };
+    const hint = meant === undefined ? undefined : didYouMean(`skillz ${meant}`);
+    throw pointingToHelp(new UsageError("bad_usage", wording, { hint }), family ? `skillz ${family}` : "skillz");
+  }
+  if (misuse) throw pointingToHelp(misuse, "skillz");
+  terminal.print(await (await import("./help.ts")).overview(terminal, family));
+  return 0;
+}
+
+function pointingToHelp(error: UsageError, command: string): UsageError {
+  const hint = error.hint ?? { en: `See ${command} --help.`, zh: `请查看 ${command} --help。` };
+  return new UsageError(error.code, error.wording, { hint });
+}
+
+function reportFailure({ terminal, env, json, locale }: Context, thrown: unknown): number {
+  const error = toSkillzError(thrown);
+  terminal.fail(error);
+  if (env.SKILLZ_DEBUG && thrown instanceof Error && !(thrown instanceof SkillzError))
+    terminal.complain(`${thrown.stack}`);
+  if (json) {
+    const hint = error.hint && translate(error.hint, locale);
+    terminal.json({ error: { code: error.code, message: translate(error.wording, locale), hint } });
+  }
+  return error instanceof UsageError ? 2 : 1;
+}

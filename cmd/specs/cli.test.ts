@@ -1,0 +1,90 @@
+import { describe, expect, test } from "bun:test";
+import { Scratch, skillText } from "./harness.ts";
+
+const withSkill = (more = {}) => new Scratch({ "demo/SKILL.md": skillText("demo"), ...more });
+const isChinese = (text) => /\p{Script=Han}/u.test(text);
+
+describe("bad usage exits 2 and says what to type", () => {
+  test.each([
+    [["lnit"], "Did you mean skillz lint?"],
+    [["lint", "--stirct"], "Did you mean --strict?"],
+    [["lint", "--strict=no"], "--strict takes no value"],
+    [["lint", "--cwd"], "--cwd needs a value"],
+    [["lint", "--cwd", "--strict"], "--cwd needs a value"],
+    [["lint", "--cwd", "nowhere"], "is not a folder"],
+    [["lint", "--locale", "fr"], "must be en or zh-CN"],
+    [["lint", "nowhere"], 'no skill or path "nowhere"'],
+    [["--typo"], "Unknown flag --typo"],
+  ])("%j", (args, said) => {
+    const { code, stdout, stderr } = withSkill().run(args);
+    expect({ code, stdout }).toEqual({ code: 2, stdout: "" });
+    expect(stderr).toContain(said);
+  });
+
+  test("under --json the error is a document too", () => {
+    expect(new Scratch().run(["lint", "--json"]).json).toMatchObject({ version: 1, error: { code: "no_skill" } });
+  });
+});
+
+test("--version prints the package's version", async () => {
+  const { version } = await import("../../package.json");
+  expect(new Scratch().run(["--version"]).stdout).toBe(`${version}\n`);
+});
+
+test("every listed command has help with examples, in both languages and without colour in a pipe", () => {
+  const scratch = new Scratch();
+  const overview = scratch.run(["--help"]).stdout;
+  const names = [...overview.matchAll(/^ {2}([a-z]+(?: [a-z]+)?)/gm)].map((match) => match[1]);
+  expect(names).toContain("lint");
+  for (const name of names) {
+    const english = scratch.run([...name.split(" "), "--help"]);
+    expect(english.code).toBe(0);
+    expect(english.stdout).toMatch(new RegExp(`Examples\\n.*skillz ${name}`));
+    expect(english.stdout).not.toContain("\x1b");
+    expect(scratch.run([...name.split(" "), "--help", "--locale", "zh-CN"]).stdout).toContain("示例");
+  }
+});
+
+test("flags may stand before the command", () => {
+  expect(withSkill().run(["--cwd", "demo", "--json", "lint"]).json.skills[0].path).toBe(".");
+});
+
+describe("the language is the flag's, else the variable's, else the configuration's, else the system's", () => {
+  const chinese = { ".skillkitrc.json": '{ "locale": "zh-CN" }' };
+  test.each([
+    ["nothing", [], {}, {}, false],
+    ["LANG", [], { LANG: "zh_TW.UTF-8" }, {}, true],
+    ["LC_ALL over LANG", [], { LC_ALL: "fr_FR", LANG: "zh_CN" }, {}, false],
+    ["configuration over LC_ALL", [], { LC_ALL: "en_US" }, chinese, true],
+    ["variable over configuration", [], { SKILL_KITS_LOCALE: "en" }, chinese, false],
+    ["flag over variable", ["--locale", "zh-cn"], { SKILL_KITS_LOCALE: "en" }, {}, true],
+  ])("%s", (_, flags, env, files, expected) => {
+    expect(isChinese(withSkill(files).run(["lint", ...flags], { env }).output)).toBe(expected);
+  });
+});
+
+describe(".skillkitrc.json", () => {
+  test("may have comments, trailing commas, CRLF and a byte order mark", () => {
+    const config = '\ufeff{\r\n  // Chinese, please\r\n  "locale": "zh-CN",\r\n}\r\n';
+    const { code, output } = withSkill({ ".skillkitrc.json": config }).run(["lint"]);
+    expect([code, isChinese(output)]).toEqual([0, true]);
+  });
+
+  test.each([
+    ['{\n  "lint": {\n    "bodyLineWarn": 3 }\n}', ':3:5: Unknown key "lint.bodyLineWarn"', '"bodyLinesWarn"?'],
+    ['{\n  "lint": { "bodyLinesWarn": "3" }\n}', ':2:30: "lint.bodyLinesWarn" must be number', '"3"'],
+    ["{\n  locale: 'en'\n}", ":2:3: This is not valid JSON", "double quotes"],
+  ])("a mistake is named with its line: %j", (config, said, help) => {
+    const { code, stderr } = withSkill({ ".skillkitrc.json": config }).run(["lint"]);
+    expect(code).toBe(2);
+    expect(stderr).toContain(`.skillkitrc.json${said}`);
+    expect(stderr).toContain(help);
+  });
+});
+
+test("a skill's text cannot steer the terminal", () => {
+  const scratch = new Scratch({ "demo/SKILL.md": '---\nname: "a\\e[2Jb"\ndescription: x\n---\n' });
+  const { output } = scratch.run(["lint"], { env: { FORCE_COLOR: "1" } });
+  expect(output).toContain("\x1b[31m");
+  expect(output).not.toContain("\x1b[2J");
+});
