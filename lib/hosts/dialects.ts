@@ -4,28 +4,33 @@ export interface Dialect {
   readonly looseLayout?: true;
   /** `refused`: a tab may not lead a line, even a blank one. `skipped`: leading tabs count for nothing. */
   readonly leadingTabs?: "refused" | "skipped";
-  /** NEL, LS and PS end a line, as in YAML 1.1. */
-  readonly unicodeBreaks?: true;
+  /**
+   * libyaml's YAML 1.1 scanner: NEL, LS and PS end a line; an anchor's name is a word; inside brackets, unquoted text
+   * may not start or end with a colon; `"\ud83d\ude00"`, as JSON writers spell an emoji, is an error; and a block of
+   * text on the last line gets no final line break.
+   */
+  readonly oldScanner?: true;
+  /** Matches the `yaml` package's messages for the errors that this library does not see. */
+  readonly forgives?: RegExp;
   /** Where control characters are an error. */
   readonly refusesControls?: "anywhere" | "in-values";
-  /** `"\ud83d\ude00"`, as JSON writers spell an emoji, is an error. */
-  readonly refusesSurrogateEscapes?: true;
+  /** A whole number past 64 bits is an error. */
+  readonly refusesHugeIntegers?: true;
   /** A line such as `: value` is an error. */
   readonly refusesEmptyKeys?: true;
   /** Matches the tags that are an error when the library does not know them, or the value does not fit. */
   readonly checkedTags?: RegExp;
   /** `<<` merges another map in. */
   readonly merges?: true;
-  /** A block of text on the last line of the frontmatter gets no final line break. */
-  readonly noFinalBreak?: true;
+
   /** Unquoted values that stay text although YAML 1.2 reads a number or a boolean. */
   readonly text?: RegExp;
   /** Unquoted values that are numbers although YAML 1.2 reads text. */
   readonly numbers?: RegExp;
   /** `2024-01-15` is a date. */
   readonly dates?: true;
-  /** Only these keys, given as paths, may not repeat. Absent, no key may. */
-  readonly uniqueKeys?: readonly string[];
+  /** The library fills records with these fields, by top-level key ("" is the document). Other keys may repeat. */
+  readonly records?: ReadonlyMap<string, readonly string[]>;
 }
 
 export const YAML_1_2: Dialect = {};
@@ -33,21 +38,30 @@ export const YAML_1_2: Dialect = {};
 const LIBYAML: Dialect = {
   looseLayout: true,
   leadingTabs: "refused",
-  unicodeBreaks: true,
+  oldScanner: true,
+  forgives: /^Could not resolve tag/,
   refusesControls: "anywhere",
-  refusesSurrogateEscapes: true,
+
   refusesEmptyKeys: true,
-  noFinalBreak: true,
 };
 
 /** serde_yaml, reading the whole document. */
-export const SERDE_VALUE: Dialect = { ...LIBYAML, checkedTags: /^!!(?:int|float|bool|null)$/, text: /^[-+]?0\d+$/ };
+export const SERDE_VALUE: Dialect = {
+  ...LIBYAML,
+  checkedTags: /^!!(?:int|float|bool|null)$/,
+  refusesHugeIntegers: true,
+  numbers: /^[-+]?0b[01]+$/,
+  text: /^[-+]?0\d+$/,
+};
 
 /** serde_yaml, reading a few fields as text and skipping the rest unchecked. */
 export const SERDE_FIELDS: Dialect = {
   ...LIBYAML,
   text: /^/,
-  uniqueKeys: ["name", "description", "metadata", "metadata.short-description"],
+  records: new Map([
+    ["", ["name", "description", "metadata"]],
+    ["metadata", ["short-description"]],
+  ]),
 };
 
 export const JS_YAML_4: Dialect = {
@@ -57,12 +71,13 @@ export const JS_YAML_4: Dialect = {
   checkedTags: /^/,
   merges: true,
   dates: true,
-  numbers: /^[-+]?(?:0b[01]+|\d+_[\d_]*\d)$/,
+  numbers: /^[-+]?(?:0b[01]+|\d+(?:_\d+)+(?:\.\d*)?)$/,
 };
 
 export const JS_YAML_3: Dialect = {
   ...JS_YAML_4,
   leadingTabs: "skipped",
+  forgives: /^Unexpected , in flow/,
   text: /^[-+]?0(?:o\d+|[0-7]*[89]\d*)$/,
-  numbers: /^[-+]?(?:0b[01]+|[1-9]\d*_[\d_]*\d|[1-9]\d*(?::[0-5]?\d)+)$/,
+  numbers: /^[-+]?(?:0b[01]+|[1-9]\d*(?:_\d+)+(?:\.\d*)?|[1-9]\d*(?::[0-5]?\d)+)$/,
 };

@@ -1,8 +1,9 @@
-import { type Fields, isFields, type Reading, type YamlFault } from "./yaml.ts";
+import { type Fields, isFields } from "./construct.ts";
+import type { Block } from "./fences.ts";
+import type { Reading, YamlFault } from "./yaml.ts";
 
 /** A host's first try at the frontmatter, which gave it no skill. */
-export interface Attempt {
-  readonly source: string;
+export interface Attempt extends Block {
   /** Absent when the YAML parsed, and the host refused the values. */
   readonly fault: YamlFault | undefined;
   /** The file as saved, from its first byte. */
@@ -45,10 +46,11 @@ export const quoteProse: Fallback = (attempt) => {
 
 /**
  * Turns each unquoted top-level value that holds a colon into a block of text. Keys with a hyphen are passed over,
- * and so is a file that does not start with exactly `---` and a line end.
+ * and so is a file that lacks the closing fence, or does not start with exactly `---` and a line end.
  */
 export const blockColonValues: Fallback = (attempt) => {
-  if (!attempt.fault || !/^---\r?\n/.test(String.fromCharCode(...attempt.bytes.subarray(0, 5)))) return undefined;
+  if (!attempt.fault || !attempt.closed || !/^---\r?\n/.test(String.fromCharCode(...attempt.bytes.subarray(0, 5))))
+    return undefined;
   const lines = attempt.source.split("\n").map((line) => {
     const [, key, rest = ""] = /^([A-Za-z_]\w*)\s*:(.*)$/.exec(line) ?? [];
     const value = rest.trim();

@@ -1,14 +1,16 @@
 import { LIMITS } from "../core/limits.ts";
 import type { Message } from "../core/locale.ts";
+import type { FaultKind } from "./construct.ts";
 import { type Dropped, drop } from "./verdict.ts";
 import type { YamlFault } from "./yaml.ts";
 
-const CAUSES: Readonly<Record<Exclude<YamlFault["kind"], "limit">, Message>> = {
+const CAUSES: Readonly<Record<Exclude<FaultKind, "limit">, Message>> = {
   syntax: { en: "", zh: "" },
   "duplicate-key": { en: ": the key appears twice", zh: "：键重复出现" },
   alias: { en: ": a value that starts with * needs quotes", zh: "：以 * 开头的值需要加引号" },
   tag: { en: ": a value that starts with ! needs quotes", zh: "：以 ! 开头的值需要加引号" },
   tab: { en: ": the line is indented with a tab", zh: "：该行用制表符缩进" },
+  number: { en: ": a number this large needs quotes", zh: "：过大的数字需要加引号" },
   control: { en: ": it holds a control character", zh: "：含有控制字符" },
 };
 

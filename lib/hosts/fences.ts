@@ -19,6 +19,7 @@ export interface Block {
   /** With LF line ends. Its first line is the second of the file. */
   readonly source: string;
   readonly body: string;
+  readonly closed: boolean;
 }
 
 /** `---` at the start of a line, then only blanks. */
@@ -48,7 +49,7 @@ export const LINE_PREFIX: Fences = { opening: /^---(?:\r\n|.)/s, closing: /[\r\n
 
 /** The opening fence may name a language, and any line that starts with `---` closes it. */
 export const WITH_LANGUAGE: Fences = {
-  opening: /^---(?:[^\S\n]*(?:ya?ml|json))?[^\S\n]*\n/i,
+  opening: /^---(?:[ \t]*(?:ya?ml|json))?[ \t\r]*\n/i,
   closing: /\n---/g,
   closesAtEnd: true,
 };
@@ -88,5 +89,6 @@ export function findBlock(text: string, fences: Fences): Block | Dropped {
   return {
     source: source.includes("\r") ? source.replace(/\r\n?/g, "\n") : source,
     body: text.slice(end + (closing?.[0].length ?? 0)),
+    closed: closing !== null,
   };
 }

@@ -1,6 +1,6 @@
 import type { Message } from "../core/locale.ts";
+import { type Fields, isFields } from "./construct.ts";
 import { type Dropped, drop, type Verdict } from "./verdict.ts";
-import { type Fields, isFields } from "./yaml.ts";
 
 export interface Expectation {
   readonly accepts: (value: unknown) => boolean;

@@ -3,6 +3,7 @@ import type { Dialect } from "./dialects.ts";
 /** Indentation, list dashes and a key: all that can stand before a value on its line. */
 const LEAD = /^([ \t]*)((?:-(?: +|$))*)((?:"[^"]*"|'[^']*'|[^\s"'[{#].*?)(?<! ) *:(?:[ \t]+|$))?/;
 const PROPERTIES = /^(?:[&!]\S*(?: +|$))*/;
+const ITEM = /^\s*-\s/;
 const DOCUMENT_MARK = /^(?:---|\.\.\.)(?:\s|$)/;
 
 /** What a value has left open at the end of a line. */
@@ -64,11 +65,14 @@ export function standardLayout(source: string, dialect: Dialect): Layout {
     if (spaces === written.length) continue;
     const tabbed = written[spaces] === "\t";
     const isText = inText && spaces > owner;
-    if (tabbed && dialect.leadingTabs === "refused" && (blockStarts || !isText)) return { source, refusedTab: index };
+    const misplacedTab = isText ? tabbed && blockStarts : tabbed || /^ *- *\t/.test(written);
+    if (misplacedTab && dialect.leadingTabs === "refused") return { source, refusedTab: index };
     blockStarts = false;
     if (isText) continue;
 
-    const skipsTab = tabbed && dialect.leadingTabs === "skipped" && index > 0 && !/^\s*(?:-\s|$)/.test(written);
+    // A list's column still counts the tab, so a second item, which stands at no column, is an error.
+    const continuesList = ITEM.test(written) && ITEM.test(lines[index - 1] ?? "");
+    const skipsTab = tabbed && dialect.leadingTabs === "skipped" && owner >= 0 && !continuesList;
     const line = skipsTab ? written.slice(0, spaces) + written.slice(spaces).replace(/^[ \t]+/, "") : written;
     const [lead = "", , dashes = "", key] = LEAD.exec(line) ?? [];
     if (key !== undefined) owner = spaces + dashes.length;

@@ -1,4 +1,5 @@
 import { LIMITS } from "../core/limits.ts";
+import { isFields } from "./construct.ts";
 import { type Decoding, decoderOf } from "./decode.ts";
 import { asText } from "./fallbacks.ts";
 import { dropForFault } from "./faults.ts";
@@ -7,7 +8,7 @@ import { judgeFields } from "./fields.ts";
 import { LOADERS, type Loader } from "./loaders.ts";
 import { HOSTS, type HostId } from "./table.ts";
 import { type Dropped, drop, type Verdict } from "./verdict.ts";
-import { isFields, type Reading, type ReadYaml, yamlReader } from "./yaml.ts";
+import { type Reading, type ReadYaml, yamlReader } from "./yaml.ts";
 
 export type { Cause, Dropped, Loaded, Verdict } from "./verdict.ts";
 
@@ -52,7 +53,8 @@ function checkFile({ folderName, entryName, bytes }: Entry, loader: Loader): Dro
   });
 }
 
-function judgeBlock(host: HostId, { source, body }: Block, entry: Entry, readYaml: ReadYaml): Verdict {
+function judgeBlock(host: HostId, block: Block, entry: Entry, readYaml: ReadYaml): Verdict {
+  const { source, body } = block;
   const loader = LOADERS[host];
   const { honoursDisableModelInvocation } = HOSTS[host];
   const read = (text: string): Reading => readYaml(text, loader.dialect);
@@ -65,7 +67,7 @@ function judgeBlock(host: HostId, { source, body }: Block, entry: Entry, readYam
   const first = read(source);
   const verdict = first.fault ? dropForFault(first.fault, source) : judge(first.data);
   if (verdict.loads || verdict.cause === "limit") return verdict;
-  const second = loader.fallback?.({ source, fault: first.fault, bytes: entry.bytes, read });
+  const second = loader.fallback?.({ ...block, fault: first.fault, bytes: entry.bytes, read });
   if (second && !second.fault) return judge(second.data);
   return loader.frontmatterOptional ? judge({}) : verdict;
 }
@@ -80,7 +82,7 @@ function load(host: HostId, entry: Entry, shared: () => Shared): Verdict {
   const block = findBlock(text, loader.fences);
   if (!("loads" in block)) return judgeBlock(host, block, entry, readYaml);
   if (!loader.frontmatterOptional || block.cause === "limit") return block;
-  return judgeBlock(host, { source: "", body: text }, entry, readYaml);
+  return judgeBlock(host, { source: "", body: text, closed: false }, entry, readYaml);
 }
 
 function sharedWork({ bytes }: Entry): () => Shared {

@@ -81,6 +81,7 @@ export const LOADERS: Readonly<Record<HostId, Loader>> = {
     description: { absent: "drop" },
   },
   copilot: {
+    maxBytes: 1_048_576,
     decoding: "lenient",
     fences: WHOLE_LINE,
     dialect: SERDE_VALUE,

@@ -1,0 +1,125 @@
+import { type Document, isAlias, isCollection, isMap, isScalar, type Scalar, type YAMLMap } from "yaml";
+import { LIMITS } from "../core/limits.ts";
+import type { Dialect } from "./dialects.ts";
+
+export type Fields = Readonly<Record<string, unknown>>;
+export type FaultKind = "syntax" | "duplicate-key" | "alias" | "tag" | "tab" | "control" | "number" | "limit";
+
+export const CONTROL = /[^\t\n\r\x20-\x7E\x85\xA0-\uFFFD]/;
+/** Between quotes JSON's rule holds, which lets more through. */
+const QUOTED_CONTROL = /[^\t\n\r\x20-\uFFFF]/;
+const SURROGATE_ESCAPE = /(?<!\\)\\ud[89a-f]/i;
+const DATE =
+  /^\d{4}-(?:\d\d-\d\d|\d\d?-\d\d?(?:[Tt]|[ \t]+)\d\d?:\d\d:\d\d(?:\.\d*)?(?:[ \t]*(?:Z|[-+]\d\d?(?::\d\d)?))?)$/;
+
+export function isFields(data: unknown): data is Fields {
+  return typeof data === "object" && data !== null && !Array.isArray(data) && !(data instanceof Date);
+}
+
+/** YAML that the `yaml` package accepts and the host's library does not. */
+export class Refusal extends Error {
+  readonly kind: FaultKind;
+  readonly offset: number;
+
+  constructor(kind: FaultKind, offset: number) {
+    super(kind);
+    this.kind = kind;
+    this.offset = offset;
+  }
+}
+
+interface Place {
+  /** The top-level key whose value this is, or "" for the whole document. */
+  readonly topKey: string | undefined;
+  readonly depth: number;
+  readonly inBrackets: boolean;
+}
+
+function oldScannerRefuses(node: Scalar, written: string, after: string, place: Place): boolean {
+  if (node.type === "QUOTE_DOUBLE") return SURROGATE_ESCAPE.test(written);
+  return (
+    node.type === "PLAIN" && place.inBrackets && written !== "" && (/^[:?]/.test(written) || /^:[,\]}]/.test(after))
+  );
+}
+
+function plainValue(value: unknown, written: string, dialect: Dialect): unknown {
+  if (typeof value !== "string") return value !== null && dialect.text?.test(written) ? written : value;
+  if (dialect.dates && DATE.test(value)) return new Date(value);
+  return dialect.numbers?.test(value) ? Number.parseFloat(value.replaceAll("_", "")) : value;
+}
+
+function scalarValue(node: Scalar, place: Place, source: string, dialect: Dialect): unknown {
+  const [start = 0, end = 0] = node.range ?? [];
+  const written = source.slice(start, end);
+  const control = node.type?.startsWith("QUOTE") ? QUOTED_CONTROL : CONTROL;
+  if (dialect.refusesControls === "in-values" && control.test(written)) throw new Refusal("control", start);
+  if (dialect.oldScanner) {
+    if (oldScannerRefuses(node, written, source.slice(end, end + 2), place)) throw new Refusal("syntax", start);
+    const endsWithoutBreak = node.type?.startsWith("BLOCK") && end === source.length && !source.endsWith("\n");
+    if (endsWithoutBreak) return String(node.value).replace(/\n$/, "");
+  }
+  if (node.type !== "PLAIN" || node.tag) return node.value;
+  if (dialect.refusesHugeIntegers && /^-?[1-9]\d{18,37}$/.test(written)) {
+    if (BigInt(written) >= 2n ** 64n || BigInt(written) < -(2n ** 63n)) throw new Refusal("number", start);
+  }
+  // A record may be left empty, but a written `null` is no record.
+  if (written !== "" && place.topKey && dialect.records?.has(place.topKey)) return written;
+  return plainValue(node.value, written, dialect);
+}
+
+/** `{{name}}` is a map whose key is the map `{ name }`. */
+function keyText(key: unknown): string {
+  if (Array.isArray(key)) return `[ ${key.map(keyText).join(", ")} ]`;
+  return isFields(key) ? `{ ${Object.keys(key).join(", ")} }` : String(key);
+}
+
+/** Builds a document's data as the dialect would, and throws a `Refusal` where it would not. */
+export function construct(document: Document, source: string, dialect: Dialect): unknown {
+  const anchors = new Map<string, { readonly value: unknown; readonly aliases: number }>();
+  let aliases = 0;
+
+  function mapValue(node: YAMLMap, topKey: string | undefined, inside: Place): Fields {
+    const fields: Record<string, unknown> = Object.create(null);
+    const record = topKey === undefined ? undefined : dialect.records?.get(topKey);
+    let merged: unknown[] = [];
+    for (const pair of node.items) {
+      const offset = (pair.key as Scalar | null)?.range?.[0] ?? 0;
+      const keyValue = nodeValue(pair.key, inside);
+      const isEmptyKey = dialect.refusesEmptyKeys && keyValue === null && source[offset] === ":";
+      if (isEmptyKey || (record && isCollection(pair.key))) throw new Refusal("syntax", offset);
+      const key = keyText(keyValue);
+      const value = nodeValue(pair.value, inside.depth === 1 ? { ...inside, topKey: key } : inside);
+      const isUnique = dialect.records ? record?.includes(key) : !isCollection(pair.key);
+      if (dialect.merges && key === "<<") {
+        merged = [value].flat();
+        if (!merged.every(isFields)) throw new Refusal("syntax", offset);
+      } else if (isUnique && key in fields) throw new Refusal("duplicate-key", offset);
+      else fields[key] = value;
+    }
+    return merged.length > 0 ? Object.assign(Object.create(null), ...merged.toReversed(), fields) : fields;
+  }
+
+  function nodeValue(node: unknown, place: Place): unknown {
+    if (isAlias(node)) {
+      const target = anchors.get(node.source);
+      if (!target) throw new Refusal("alias", node.range?.[0] ?? 0);
+      aliases += 1 + target.aliases;
+      if (aliases > LIMITS.frontmatterAliases) throw new Refusal("limit", 0);
+      return target.value;
+    }
+    if (!isScalar(node) && !isCollection(node)) return null;
+    if (place.depth > LIMITS.frontmatterDepth) throw new Refusal("limit", 0);
+    if (dialect.oldScanner && /[^\w-]/.test(node.anchor ?? "")) throw new Refusal("syntax", node.range?.[0] ?? 0);
+    const aliasesBefore = aliases;
+    let value: unknown;
+    if (isScalar(node)) value = scalarValue(node, place, source, dialect);
+    else {
+      const inside = { topKey: undefined, depth: place.depth + 1, inBrackets: node.flow === true };
+      value = isMap(node) ? mapValue(node, place.topKey, inside) : node.items.map((item) => nodeValue(item, inside));
+    }
+    if (node.anchor) anchors.set(node.anchor, { value, aliases: aliases - aliasesBefore });
+    return value;
+  }
+
+  return nodeValue(document.contents, { topKey: "", depth: 0, inBrackets: false });
+}
