@@ -33,10 +33,11 @@ function applyRules(skill: Skill, settings: LintSettings, rules: readonly Rule[]
     locators.set(path, known);
     return known(offset);
   };
+  const subject = { skill, manifest, settings, hosts: settings.hosts };
   for (const rule of rules) {
     const level = settings.rules[rule.id];
     if (level === "off") continue;
-    for (const { range, file = manifest.file, severity, ...finding } of rule.check({ skill, manifest, settings })) {
+    for (const { range, file = manifest.file, severity, ...finding } of rule.check(subject)) {
       const [start, end] = range?.map((offset) => locate(file, offset)) ?? [];
       diagnostics.push({ ...finding, rule: rule.id, severity: level ?? severity ?? rule.severity, file, start, end });
     }

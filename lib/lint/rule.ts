@@ -1,5 +1,6 @@
 import type { Fix, Range, Severity } from "../core/diagnostic.ts";
 import type { Message } from "../core/locale.ts";
+import type { HostId } from "../hosts/table.ts";
 import type { Manifest } from "../skill/manifest.ts";
 import type { Skill } from "../skill/skill.ts";
 import type { LintSettings } from "./settings.ts";
@@ -9,6 +10,8 @@ export interface Subject {
   readonly skill: Skill;
   readonly manifest: Manifest;
   readonly settings: LintSettings;
+  /** The hosts that the skill is meant for. */
+  readonly hosts: readonly HostId[];
 }
 
 export interface Finding {
@@ -35,7 +38,7 @@ export interface Rule {
   readonly summary: Message;
   /** Why it matters and what to do, in Markdown. */
   readonly explanation: Message;
-  /** Shown in the manual and run by the tests, in a folder named `demo`. */
-  readonly examples: { readonly bad: Example; readonly good: Example };
+  /** Shown in the manual and run by the tests, in a folder named `demo`, for `hosts` or else the default ones. */
+  readonly examples: { readonly bad: Example; readonly good: Example; readonly hosts?: readonly HostId[] };
   check(subject: Subject): Iterable<Finding>;
 }

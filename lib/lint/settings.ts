@@ -1,10 +1,12 @@
 import * as v from "valibot";
 import { SEVERITIES } from "../core/diagnostic.ts";
+import { DEFAULT_HOSTS, HOST_IDS } from "../hosts/table.ts";
 
 const count = v.pipe(v.number(), v.integer(), v.minValue(0));
 
 /** The `lint` key of .skillkitrc.json. */
 export const lintSettingsSchema = v.strictObject({
+  hosts: v.optional(v.pipe(v.array(v.picklist(HOST_IDS)), v.minLength(1)), () => [...DEFAULT_HOSTS]),
   triggerHints: v.optional(v.array(v.string())),
   negativeHints: v.optional(v.array(v.string())),
   descriptionMinChars: v.optional(count, 80),
