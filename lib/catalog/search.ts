@@ -93,9 +93,7 @@ export function createSearchIndex(documents: Iterable<SearchDocument> = []): Sea
   }
 
   /** Lifts the skills that contain the query above all others, and one that is named so above those. */
-  function liftLiteralMatches(query: string, scores: Float64Array): void {
-    const literal = fold(query);
-    if (literal === "") return;
+  function liftLiteralMatches(literal: string, scores: Float64Array): void {
     const lead = 1 + scores.reduce((highest, score) => Math.max(highest, score), 0);
     for (const { slot, name, description } of entries.values()) {
       if (!name.includes(literal) && !description.includes(literal)) continue;
@@ -123,9 +121,10 @@ export function createSearchIndex(documents: Iterable<SearchDocument> = []): Sea
     },
     find(request, options = {}) {
       const query = request.slice(0, RANKED_LENGTH);
-      const broad = isBroadQuery(query);
+      const literal = fold(query);
+      const broad = literal === "" || isBroadQuery(query);
       const scores = broad ? noScores() : rank(query);
-      liftLiteralMatches(query, scores);
+      if (literal !== "") liftLiteralMatches(literal, scores);
       return hits(broad ? [...entries.values()] : scored(scores), scores, options);
     },
   };
