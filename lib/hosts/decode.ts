@@ -1,4 +1,4 @@
-import { Buffer, isUtf8 } from "node:buffer";
+import { isUtf8 } from "node:buffer";
 import { type Dropped, drop } from "./verdict.ts";
 
 /**
@@ -8,6 +8,8 @@ import { type Dropped, drop } from "./verdict.ts";
  */
 export type Decoding = "strict" | "lenient" | "by-mark";
 
+export type Decoder = (decoding: Decoding) => string | Dropped;
+
 export const BOM = "\uFEFF";
 
 function utf16Label(bytes: Uint8Array): "utf-16le" | "utf-16be" | undefined {
@@ -15,15 +17,15 @@ function utf16Label(bytes: Uint8Array): "utf-16le" | "utf-16be" | undefined {
   return bytes[0] === 0xfe && bytes[1] === 0xff ? "utf-16be" : undefined;
 }
 
-/** Decodes once, and gives each kind of decoding its view of the text. */
-export function decoderOf(bytes: Uint8Array): (decoding: Decoding) => string | Dropped {
+/** Gives each kind of decoding its view of the file. `text` is the lenient one, for a caller that has it already. */
+export function decoderOf(bytes: Uint8Array, text = new TextDecoder().decode(bytes)): Decoder {
   const utf16 = utf16Label(bytes);
-  const text = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength).toString();
+
   return (decoding) => {
     if (utf16 && decoding === "by-mark") return new TextDecoder(utf16 as "utf-16").decode(bytes);
     if (utf16) return drop("encoding", { en: "the file is UTF-16, not UTF-8", zh: "文件编码是 UTF-16，而不是 UTF-8" });
-    if (decoding !== "strict") return text.startsWith(BOM) ? text.slice(1) : text;
-    if (isUtf8(bytes)) return text;
+    if (decoding !== "strict") return text;
+    if (isUtf8(bytes)) return bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf ? BOM + text : text;
     return drop("encoding", { en: "the file has bytes that are not UTF-8", zh: "文件含有不属于 UTF-8 的字节" });
   };
 }

@@ -39,7 +39,7 @@ const LIBYAML: Dialect = {
   looseLayout: true,
   leadingTabs: "refused",
   oldScanner: true,
-  forgives: /^Could not resolve tag/,
+  forgives: /!!!/,
   refusesControls: "anywhere",
 
   refusesEmptyKeys: true,

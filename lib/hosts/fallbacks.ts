@@ -38,7 +38,7 @@ export const quoteProse: Fallback = (attempt) => {
     const value = (comment < 0 ? rest : rest.slice(0, comment)).trimEnd();
     blockIndent = /^[|>]/.test(value) ? indent : Number.POSITIVE_INFINITY;
     if (/^(?:$|["'|>])/.test(value) || key.trim() === ":") return line;
-    const isProse = /:\s/.test(value) || (/^[[{@`]/.test(value) && attempt.read(value).fault !== undefined);
+    const isProse = /:\s/.test(value) || (/^[[{@`]/.test(value) && attempt.read(`key: ${value}`).fault !== undefined);
     return isProse ? `${key}'${value.replaceAll("'", "''")}'` : line;
   });
   return reread(attempt, lines);

@@ -158,7 +158,7 @@ function readDescription(value: unknown, body: string, rules: FieldRules): strin
     const reason = { en: "description holds an XML tag", zh: "description 含有 XML 标签" };
     return drop("description-markup", reason, "description");
   }
-  return checkLength("description", description, rule.length) ?? description;
+  return checkLength("description", description, rule.length) ?? description.trim();
 }
 
 export interface Surroundings {

@@ -45,7 +45,7 @@ export function standardLayout(source: string, dialect: Dialect): Layout {
   let open: Open | undefined;
   /** The column of the key or dash that owns the current value. */
   let owner = -1;
-  let inText = false;
+  let text: "block" | "plain" | undefined;
   let blockStarts = false;
 
   const followFrom = (line: string, from: number, state: Open): string => {
@@ -64,11 +64,16 @@ export function standardLayout(source: string, dialect: Dialect): Layout {
     }
     if (spaces === written.length) continue;
     const tabbed = written[spaces] === "\t";
-    const isText = inText && spaces > owner;
+    const isText = text !== undefined && spaces > owner;
     const misplacedTab = isText ? tabbed && blockStarts : tabbed || /^ *- *\t/.test(written);
     if (misplacedTab && dialect.leadingTabs === "refused") return { source, refusedTab: index };
     blockStarts = false;
     if (isText) continue;
+    if (tabbed && text === "block" && written.trim() === "") {
+      // Such a line ends the block, as a comment would.
+      lines[index] = "#";
+      continue;
+    }
 
     // A list's column still counts the tab, so a second item, which stands at no column, is an error.
     const continuesList = ITEM.test(written) && ITEM.test(lines[index - 1] ?? "");
@@ -80,7 +85,8 @@ export function standardLayout(source: string, dialect: Dialect): Layout {
     const start = lead.length + (PROPERTIES.exec(line.slice(lead.length))?.[0].length ?? 0);
     const first = line.charAt(start);
     const opens = /["'[{]/.test(first);
-    inText = !opens && first !== "" && first !== "#";
+    if (opens || first === "" || first === "#") text = undefined;
+    else text = first === "|" || first === ">" ? "block" : "plain";
     blockStarts = /^[|>](?![-+]?\d)/.test(line.slice(start));
     lines[index] = opens ? followFrom(line, start, { quote: "", brackets: 0 }) : line;
   }

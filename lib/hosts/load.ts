@@ -1,13 +1,16 @@
 import { LIMITS } from "../core/limits.ts";
+import type { Skill } from "../skill/skill.ts";
 import { isFields } from "./construct.ts";
-import { type Decoding, decoderOf } from "./decode.ts";
+import { type Decoder, decoderOf } from "./decode.ts";
 import { asText } from "./fallbacks.ts";
 import { dropForFault } from "./faults.ts";
 import { type Block, findBlock } from "./fences.ts";
 import { judgeFields } from "./fields.ts";
-import { LOADERS, type Loader } from "./loaders.ts";
+import { LOADERS } from "./loaders.ts";
+import { type Portable, portableReading } from "./portable.ts";
 import { HOSTS, type HostId } from "./table.ts";
 import { type Dropped, drop, type Verdict } from "./verdict.ts";
+import { judgeWholeSkill, unreadable } from "./whole-skill.ts";
 import { type Reading, type ReadYaml, yamlReader } from "./yaml.ts";
 
 export type { Cause, Dropped, Loaded, Verdict } from "./verdict.ts";
@@ -20,13 +23,20 @@ export interface Entry {
   readonly bytes: Uint8Array;
 }
 
-/** The work that hosts have in common, done once for a skill. */
-interface Shared {
-  readonly decode: (decoding: Decoding) => string | Dropped;
+export type Verdicts = ReadonlyMap<HostId, Verdict>;
+
+/** An entry with the work that hosts have in common, which is done once. */
+interface Opened extends Entry {
+  readonly decode: Decoder;
   readonly readYaml: ReadYaml;
+  readonly portable?: Portable | undefined;
 }
 
-function checkFile({ folderName, entryName, bytes }: Entry, loader: Loader): Dropped | undefined {
+function checkFile(host: HostId, { folderName, entryName, bytes }: Entry): Dropped | undefined {
+  const loader = LOADERS[host];
+  if (folderName.startsWith(".") && HOSTS[host].basis === "measured" && !HOSTS[host].scan.dotDirectories) {
+    return drop("folder-hidden", { en: "the folder's name starts with a dot", zh: "文件夹名以点开头" });
+  }
   if (entryName !== "SKILL.md" && !loader.otherEntries?.test(entryName)) {
     return drop("entry-name", {
       en: `the file is named ${entryName}, not SKILL.md`,
@@ -53,53 +63,60 @@ function checkFile({ folderName, entryName, bytes }: Entry, loader: Loader): Dro
   });
 }
 
-function judgeBlock(host: HostId, block: Block, entry: Entry, readYaml: ReadYaml): Verdict {
-  const { source, body } = block;
+function judgeBlock(host: HostId, block: Block, { folderName, bytes, readYaml, portable }: Opened): Verdict {
   const loader = LOADERS[host];
+  const { source, body } = block;
   const { honoursDisableModelInvocation } = HOSTS[host];
-  const read = (text: string): Reading => readYaml(text, loader.dialect);
   const judge = (data: unknown): Verdict => {
     const parsed = isFields(data) ? data : {};
     const fields = loader.coerces && parsed === data ? asText(parsed, source, ["name", "description"]) : parsed;
-    return judgeFields(fields, loader, { folderName: entry.folderName, body, honoursDisableModelInvocation });
+    return judgeFields(fields, loader, { folderName, body, honoursDisableModelInvocation });
   };
 
+  // A drop is checked in the host's own dialect, which may give a value another type.
+  const quick = portable?.source === source ? judge(portable.data) : undefined;
+  if (quick?.loads) return quick;
+
+  const read = (text: string): Reading => readYaml(text, loader.dialect);
   const first = read(source);
   const verdict = first.fault ? dropForFault(first.fault, source) : judge(first.data);
   if (verdict.loads || verdict.cause === "limit") return verdict;
-  const second = loader.fallback?.({ ...block, fault: first.fault, bytes: entry.bytes, read });
+  const second = loader.fallback?.({ ...block, fault: first.fault, bytes, read });
   if (second && !second.fault) return judge(second.data);
   return loader.frontmatterOptional ? judge({}) : verdict;
 }
 
-function load(host: HostId, entry: Entry, shared: () => Shared): Verdict {
+function load(host: HostId, entry: Opened): Verdict {
   const loader = LOADERS[host];
-  const refused = checkFile(entry, loader);
-  if (refused) return refused;
-  const { decode, readYaml } = shared();
-  const text = decode(loader.decoding);
+  const text = checkFile(host, entry) ?? entry.decode(loader.decoding);
   if (typeof text !== "string") return text;
   const block = findBlock(text, loader.fences);
-  if (!("loads" in block)) return judgeBlock(host, block, entry, readYaml);
+  if (!("loads" in block)) return judgeBlock(host, block, entry);
   if (!loader.frontmatterOptional || block.cause === "limit") return block;
-  return judgeBlock(host, { source: "", body: text, closed: false }, entry, readYaml);
+  return judgeBlock(host, { source: "", body: text, closed: false }, entry);
 }
 
-function sharedWork({ bytes }: Entry): () => Shared {
-  let shared: Shared | undefined;
-  return () => {
-    shared ??= { decode: decoderOf(bytes), readYaml: yamlReader() };
-    return shared;
-  };
+function open(entry: Entry): Opened {
+  return { ...entry, decode: decoderOf(entry.bytes.subarray(0, LIMITS.entryBytes)), readYaml: yamlReader() };
 }
 
 /** What one host makes of a skill's entry file. Never throws. */
 export function loadInHost(host: HostId, entry: Entry): Verdict {
-  return load(host, entry, sharedWork(entry));
+  return load(host, open(entry));
 }
 
-/** The same for several hosts, in their order. The file is decoded and parsed once for all of them. */
-export function loadInHosts(hosts: readonly HostId[], entry: Entry): ReadonlyMap<HostId, Verdict> {
-  const shared = sharedWork(entry);
-  return new Map(hosts.map((host) => [host, load(host, entry, shared)]));
+/** The same for several hosts, in their order. Where you have a `Skill`, `loadSkill` is many times faster. */
+export function loadInHosts(hosts: readonly HostId[], entry: Entry): Verdicts {
+  const opened = open(entry);
+  return new Map(hosts.map((host) => [host, load(host, opened)]));
+}
+
+/** What hosts make of a whole skill, its other files included. Reuses the manifest's text and parse. Never throws. */
+export function loadSkill(hosts: readonly HostId[], skill: Skill): Verdicts {
+  const { manifest, folderName } = skill;
+  if (!manifest) return new Map(hosts.map((host) => [host, unreadable(skill)]));
+  const { file: entryName, bytes, text } = manifest;
+  const portable = portableReading(manifest);
+  const opened = { folderName, entryName, bytes, decode: decoderOf(bytes, text), readYaml: yamlReader(), portable };
+  return new Map(hosts.map((host) => [host, judgeWholeSkill(host, skill, load(host, opened))]));
 }

@@ -13,6 +13,12 @@ import {
 import { BOOLEAN, type FieldRules, type Length, MAP, type NameRule, orEmpty, TEXT, TEXT_OR_TEXTS } from "./fields.ts";
 import { type HostId, SPEC_KEYS } from "./table.ts";
 
+/** An upload must also hold exactly one SKILL.md. */
+export interface UploadLimits {
+  readonly files: number;
+  readonly megabytes: number;
+}
+
 /** One host's way from a file to a skill, in the order of its steps. */
 export interface Loader extends FieldRules {
   /** Other names than SKILL.md that the host reads. */
@@ -27,6 +33,9 @@ export interface Loader extends FieldRules {
   readonly frontmatterOptional?: true;
   /** Makes text of a name or a description of any other type. */
   readonly coerces?: true;
+  /** A file of the skill in which `policy.allow_implicit_invocation: false` hides it. */
+  readonly policyFile?: string;
+  readonly upload?: UploadLimits;
 }
 
 const NAME_LENGTH: Length = { max: 64, unit: "code-points" };
@@ -70,6 +79,7 @@ export const LOADERS: Readonly<Record<HostId, Loader>> = {
     name: { absent: "folder", length: NAME_LENGTH },
     description: { absent: "drop", refusesBlank: true },
     blanks: "collapse",
+    policyFile: "agents/openai.yaml",
   },
   gemini: {
     decoding: "by-mark",
@@ -151,6 +161,7 @@ export const LOADERS: Readonly<Record<HostId, Loader>> = {
   "claude-ai": {
     ...UNREMARKABLE,
     onlyKeys: SPEC_KEYS,
+    upload: { files: 200, megabytes: 30 },
     name: { ...SPEC_NAME, reservedWords: ["anthropic", "claude"] },
     description: { absent: "drop", refusesBlank: true, length: DESCRIPTION_LENGTH, refusesTags: true },
     blanks: "trim",

@@ -2,7 +2,10 @@ import type { Message } from "../core/locale.ts";
 
 /** Why a host drops a skill. Stable and never translated. */
 export type Cause =
+  | "unreadable"
   | "entry-name"
+  | "entry-linked"
+  | "folder-hidden"
   | "file-too-large"
   | "limit"
   | "encoding"

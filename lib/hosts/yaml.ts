@@ -1,4 +1,5 @@
 import { type Document, parseDocument } from "yaml";
+import { readSimpleYaml } from "../skill/frontmatter.ts";
 import { CONTROL, construct, type FaultKind, Refusal } from "./construct.ts";
 import type { Dialect } from "./dialects.ts";
 import { standardLayout } from "./layout.ts";
@@ -35,10 +36,20 @@ function readDocument(document: Document, source: string, dialect: Dialect): Rea
   }
 }
 
+/** One-line strings and nothing else, on which all dialects agree. */
+function readPlain(source: string): Reading | undefined {
+  const fields = readSimpleYaml(`${source}\n`);
+  return fields && { data: Object.fromEntries(fields.map(({ key, value }) => [key, value])) };
+}
+
 /** A reader for one skill. Hosts mostly see the same text, which it parses once. */
 export function yamlReader(): ReadYaml {
   const documents = new Map<string, Document>();
+  const plain = new Map<string, Reading | undefined>();
   return (written, dialect) => {
+    if (!plain.has(written)) plain.set(written, readPlain(written));
+    const agreed = plain.get(written);
+    if (agreed) return agreed;
     const control = dialect.refusesControls === "anywhere" ? written.search(CONTROL) : -1;
     if (control >= 0) return faultAt("control", written, control);
     // To the old scanner a stray byte order mark at the start of a line is a column of indentation.

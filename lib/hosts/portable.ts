@@ -1,0 +1,37 @@
+import type { Manifest } from "../skill/manifest.ts";
+import { type Fields, isFields } from "./construct.ts";
+
+/** Every spelling on which a dialect departs from YAML 1.2. Matching too much only costs time. */
+const DIALECT_SENSITIVE = [
+  /[^\n\x20-\x7E\xA0-\u2027\u202A-\uFEFE\uFF00-\uFFFD]/, // tabs, control characters, Unicode line breaks
+  /(?:^|[-:,[{]) *[!&?]/, // tags, anchors, explicit keys
+  /(?:^|[-,[{]) *:|:[,\]}]/, // a colon with nothing on one side
+  /^(?:%|\.\.\.|---)|<<|\\u[dD]|\d{19}|0b[01]/,
+];
+const SENSITIVE = new RegExp(DIALECT_SENSITIVE.map(({ source }) => source).join("|"), "m");
+
+const isWords = (value: unknown): boolean => typeof value === "string" && !/^[-+\d]/.test(value);
+const hasWordKeys = (value: unknown): boolean => isFields(value) && Object.keys(value).every((key) => /^\w/.test(key));
+
+/** Frontmatter that skillz has already parsed. */
+export interface Portable {
+  /** As a host's fences give it: LF line ends, and none after the last line. */
+  readonly source: string;
+  readonly data: Fields;
+}
+
+/** The manifest's own reading, if no host's library would refuse it or find another name or description in it. */
+export function portableReading({ frontmatter, text, data }: Manifest): Portable | undefined {
+  if (!frontmatter || frontmatter.errors.length > 0) return undefined;
+  const source = text
+    .slice(...frontmatter.range)
+    .replaceAll("\r\n", "\n")
+    .slice(0, -1);
+  const agreed =
+    isWords(data.name) &&
+    isWords(data.description) &&
+    hasWordKeys(data) &&
+    (data.metadata === undefined || hasWordKeys(data.metadata)) &&
+    !SENSITIVE.test(source);
+  return agreed ? { source, data } : undefined;
+}
