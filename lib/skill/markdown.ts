@@ -1,0 +1,55 @@
+import type { Range } from "../core/diagnostic.ts";
+import { type CodeBlock, type Heading, scanBlocks } from "./markdown/blocks.ts";
+import { type CodeSpan, type Link, scanInlines } from "./markdown/inlines.ts";
+
+export type { CodeBlock, CodeSpan, Heading, Link };
+
+/** Where things are in a Markdown text. Each list is in the order of the text. */
+export interface Markdown {
+  readonly codeBlocks: readonly CodeBlock[];
+  readonly codeSpans: readonly CodeSpan[];
+  readonly comments: readonly Range[];
+  readonly headings: readonly Heading[];
+  /** Those outside code and comments. */
+  readonly links: readonly Link[];
+}
+
+/**
+ * The one Markdown scanner. It builds no tree and takes linear time. It follows CommonMark, except where an agent,
+ * which reads the source, sees more: Markdown between HTML tags counts, and so does a link to a file name with spaces.
+ * Scanning starts at the offset `from`, and all ranges are offsets into `text`.
+ */
+export function scanMarkdown(text: string, from = 0): Markdown {
+  const { codeBlocks, headings, comments, paragraphs, definitions } = scanBlocks(text, from);
+  const inline = scanInlines(text, paragraphs, definitions);
+  return {
+    codeBlocks,
+    headings,
+    codeSpans: inline.codeSpans,
+    links: inline.links,
+    comments: [...comments, ...inline.comments].sort((a, b) => a[0] - b[0]),
+  };
+}
+
+/** The item that holds `offset`, of a list in the order of the text whose ranges do not overlap. */
+export function itemAt<Item extends { readonly range: Range }>(
+  items: readonly Item[],
+  offset: number,
+): Item | undefined {
+  const item = lastItemFrom(items, offset);
+  return item && offset < item.range[1] ? item : undefined;
+}
+
+/** The last item that starts at or before `offset`. */
+export function lastItemFrom<Item extends { readonly range: Range }>(
+  items: readonly Item[],
+  offset: number,
+): Item | undefined {
+  let [low, high] = [0, items.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((items[middle]?.range[0] ?? 0) <= offset) low = middle + 1;
+    else high = middle;
+  }
+  return items[low - 1];
+}
