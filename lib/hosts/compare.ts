@@ -1,0 +1,43 @@
+import { oneLine } from "../core/escape.ts";
+import { fieldOf, type Manifest } from "../skill/manifest.ts";
+import type { Skill } from "../skill/skill.ts";
+import { loadSkill } from "./load.ts";
+import type { HostId } from "./table.ts";
+import type { Verdict } from "./verdict.ts";
+
+/** How a host's description stands to the one that the author wrote. */
+export type Fidelity = "whole" | "cut" | "altered";
+
+export interface Outcome {
+  readonly host: HostId;
+  readonly verdict: Verdict;
+  /** Absent where the host drops the skill. */
+  readonly fidelity?: Fidelity;
+}
+
+/** The description as its author sees it, who does not take ` #kitchen` in a sentence for a comment. */
+function intendedDescription(manifest: Manifest | undefined): string {
+  const field = manifest && fieldOf(manifest, "description");
+  if (!manifest?.description || !field) return "";
+  const [start, end] = field.valueRange;
+  const isPlain = !field.recovered && !/["'|>[{*]/.test(manifest.text.charAt(start));
+  const [comment = ""] = (isPlain && /^[ \t]+#.*/.exec(manifest.text.slice(end))) || [];
+  return oneLine(manifest.description + comment);
+}
+
+function fidelityOf(read: string, intended: string): Fidelity {
+  if (read === intended) return "whole";
+  return intended.startsWith(read) ? "cut" : "altered";
+}
+
+/** Each host's verdict on a skill, held against what its author meant. */
+export function compareHosts(hosts: readonly HostId[], skill: Skill): Outcome[] {
+  const intended = intendedDescription(skill.manifest);
+  return [...loadSkill(hosts, skill)].map(([host, verdict]) =>
+    verdict.loads ? { host, verdict, fidelity: fidelityOf(oneLine(verdict.description), intended) } : { host, verdict },
+  );
+}
+
+export function isFailure({ verdict, fidelity }: Outcome): boolean {
+  return !verdict.loads || fidelity === "cut";
+}
