@@ -1,3 +1,5 @@
+import { normalized } from "./terms.ts";
+
 const ENGLISH: ReadonlySet<string> = new Set(
   `a all any anything are available can do every everything exist find get give have i installed is list me my of
   please registry saved search see show skill skills stored the there we what which you your`.split(/\s+/),
@@ -7,8 +9,7 @@ const CHINESE_OR_JAPANESE =
 
 /** Whether a query names no topic, as `*`, `all skills` and `列出所有技能` do. */
 export function isBroadQuery(query: string): boolean {
-  return query
-    .normalize("NFKC")
+  return normalized(query, "NFKC")
     .toLowerCase()
     .replace(CHINESE_OR_JAPANESE, " ")
     .split(/[\s*.,?!"'_。、-]+/)

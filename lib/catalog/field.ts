@@ -1,12 +1,12 @@
 import { countPhrases, type Phrases } from "./phrases.ts";
+import { countOf, createPostings, slotOf } from "./postings.ts";
+import { isUnspacedTerm } from "./vocabulary.ts";
 
 /** BM25's usual k1 and b. */
 const SATURATION = 1.2;
 const LENGTH_EFFECT = 0.75;
-
-/** A posting is one small integer: a slot, above the number of times that its text has the term. */
-const COUNT_BITS = 8;
-const MAX_COUNT = 2 ** COUNT_BITS - 1;
+/** Pairs of characters overlap, so each character would count twice. */
+const UNSPACED_WEIGHT = 0.5;
 
 const NO_TERMS = new Int32Array(0);
 
@@ -14,64 +14,52 @@ const NO_TERMS = new Int32Array(0);
 export interface Field {
   /** Fills a slot, or with no terms empties it, at the cost of that one text. */
   put(slot: number, terms?: Int32Array): void;
-  /** Adds, to the score in each slot, that of the query's terms. */
-  scoreTerms(query: readonly number[], weight: number, scores: Float64Array): void;
+  /** Adds, to the score in each slot, that of the query's terms, given with how often it mentions each. */
+  scoreTerms(query: ReadonlyMap<number, number>, weight: number, scores: Float64Array): void;
   /** The same for the query's phrases, which all count alike, in the given slots only. */
   scorePhrases(phrases: Phrases, weight: number, scores: Float64Array, slots: readonly number[]): void;
 }
 
 export function createField(): Field {
   const texts: Int32Array[] = [];
-  const postings = new Map<number, number[]>();
-  let filledSlots = 0;
-  let totalLength = 0;
+  const lengths: number[] = [];
+  const postings = createPostings();
+  const totals = { texts: 0, unspacedTexts: 0, length: 0 };
 
-  function eachPosting(slot: number, terms: Int32Array, visit: (term: number, posting: number) => void): void {
-    const sorted = terms.slice().sort();
-    for (let start = 0, end = 1; start < sorted.length; start = end++) {
-      const term = sorted[start] ?? 0;
-      while (end < sorted.length && sorted[end] === term) end++;
-      visit(term, (slot << COUNT_BITS) | Math.min(end - start, MAX_COUNT));
-    }
+  function tally(text: Int32Array, sign: 1 | -1): void {
+    if (text.length > 0) totals.texts += sign;
+    if (text.some(isUnspacedTerm)) totals.unspacedTexts += sign;
+    totals.length += sign * text.length;
   }
 
-  function add(term: number, posting: number): void {
-    const list = postings.get(term);
-    if (list) list.push(posting);
-    else postings.set(term, [posting]);
-  }
-
-  function remove(term: number, posting: number): void {
-    const list = postings.get(term) ?? [];
-    list.splice(list.lastIndexOf(posting), 1);
-    if (list.length === 0) postings.delete(term);
-  }
-
-  function rarity(term: number): number {
-    const holders = postings.get(term)?.length ?? 0;
-    return Math.log(1 + (filledSlots - holders + 0.5) / (holders + 0.5));
+  /** Among mostly English skills every Chinese word is rare, so it is judged among the texts that could have it. */
+  function worth(term: number, holders: number): number {
+    const [peers, weight] = isUnspacedTerm(term) ? [totals.unspacedTexts, UNSPACED_WEIGHT] : [totals.texts, 1];
+    return weight * Math.log(1 + (peers - holders + 0.5) / (holders + 0.5));
   }
 
   function strength(slot: number, count: number): number {
-    const relativeLength = ((texts[slot]?.length ?? 0) * filledSlots) / totalLength;
+    const relativeLength = ((lengths[slot] ?? 0) * totals.texts) / totals.length;
     return (count * (SATURATION + 1)) / (count + SATURATION * (1 - LENGTH_EFFECT + LENGTH_EFFECT * relativeLength));
   }
 
   return {
     put(slot, terms = NO_TERMS) {
       const old = texts[slot] ?? NO_TERMS;
-      eachPosting(slot, old, remove);
-      eachPosting(slot, terms, add);
+      postings.remove(slot, old);
+      tally(old, -1);
+      postings.add(slot, terms);
+      tally(terms, 1);
       texts[slot] = terms;
-      filledSlots += Math.sign(terms.length) - Math.sign(old.length);
-      totalLength += terms.length - old.length;
+      lengths[slot] = terms.length;
     },
     scoreTerms(query, weight, scores) {
-      for (const term of new Set(query)) {
-        const worth = weight * rarity(term);
-        for (const posting of postings.get(term) ?? []) {
-          const slot = posting >> COUNT_BITS;
-          scores[slot] = (scores[slot] ?? 0) + worth * strength(slot, posting & MAX_COUNT);
+      for (const [term, mentions] of query) {
+        const holders = postings.of(term);
+        const termWeight = weight * worth(term, holders.length) * Math.sqrt(mentions);
+        for (const posting of holders) {
+          const slot = slotOf(posting);
+          scores[slot] = (scores[slot] ?? 0) + termWeight * strength(slot, countOf(posting));
         }
       }
     },

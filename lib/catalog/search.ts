@@ -84,8 +84,10 @@ export function createSearchIndex(documents: Iterable<SearchDocument> = []): Sea
 
   function rank(query: string): Float64Array {
     const terms = vocabulary.recognize(query);
+    const mentions = new Map<number, number>();
+    for (const term of terms) mentions.set(term, (mentions.get(term) ?? 0) + 1);
     const scores = noScores();
-    for (const { field, weight } of parts) field.scoreTerms(terms, weight, scores);
+    for (const { field, weight } of parts) field.scoreTerms(mentions, weight, scores);
     const slots = leaders(scored(scores), scores, PHRASE_CANDIDATES).map(({ slot }) => slot);
     const phrases = phrasesOf(terms);
     for (const { field, weight } of parts) field.scorePhrases(phrases, weight, scores, slots);

@@ -11,7 +11,8 @@ const STOP_WORDS: ReadonlySet<string> = new Set(
 );
 
 const UNSPACED_RUNS = ["\\p{sc=Han}", "\\p{sc=Katakana}ー", "\\p{sc=Hiragana}", "\\p{sc=Hangul}", "\\p{sc=Thai}"];
-const SPACED_LETTER = `(?![${UNSPACED_RUNS.join("")}])[\\p{L}\\p{M}\\p{N}]`;
+const UNSPACED = new RegExp(`[${UNSPACED_RUNS.join("")}]`, "u");
+const SPACED_LETTER = `(?!${UNSPACED.source})[\\p{L}\\p{M}\\p{N}]`;
 const WORD = new RegExp(
   `(${UNSPACED_RUNS.map((script) => `[${script}]+`).join("|")})|[A-Za-z]#(?!\\d)|(?:${SPACED_LETTER})+(?:\\+\\+)?`,
   "gu",
@@ -19,9 +20,15 @@ const WORD = new RegExp(
 const CAMEL_HUMP = /(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u;
 const JAPANESE_PARTICLE = /^\p{sc=Hiragana}{1,2}$/u;
 const ACCENTS = /[\u0300-\u036f]/g;
+/** No writing piles up more marks, and normalizing a pile takes quadratic time. */
+const PILE_OF_MARKS = /([\p{M}\uff9e\uff9f]{30})[\p{M}\uff9e\uff9f]+/gu;
+
+export function normalized(text: string, form: "NFKC" | "NFKD"): string {
+  return text.replace(PILE_OF_MARKS, "$1").normalize(form);
+}
 
 function withoutAccents(text: string): string {
-  return text.normalize("NFKD").replace(ACCENTS, "");
+  return normalized(text, "NFKD").replace(ACCENTS, "");
 }
 
 /**
@@ -52,14 +59,13 @@ function stems(word: string): string[] {
     .filter((stem) => stem !== "");
 }
 
-/** A quick first cut, at ASCII spaces and punctuation. Chunks repeat, so an index analyses each of them once. */
-export function chunksOf(text: string): readonly string[] {
-  return text.match(/[A-Za-z0-9\u0080-\uffff]+(?:#\d*|\+\+)?/g) ?? [];
+export function isUnspaced(term: string): boolean {
+  return UNSPACED.test(term);
 }
 
-/** The terms of one chunk, in order. */
-export function termsOf(chunk: string): string[] {
-  return [...chunk.normalize("NFKC").matchAll(WORD)].flatMap(([word, unspaced]) =>
+/** The terms of a text, in order. */
+export function termsOf(text: string): string[] {
+  return [...normalized(text, "NFKC").matchAll(WORD)].flatMap(([word, unspaced]) =>
     unspaced ? characterPairs(word) : stems(word),
   );
 }

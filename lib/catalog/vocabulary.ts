@@ -1,13 +1,18 @@
-import { chunksOf, termsOf } from "./terms.ts";
+import { isUnspaced, termsOf } from "./terms.ts";
 
 /** Stands in a query for a term that no text has used. */
-export const UNKNOWN_TERM = -1;
+const UNKNOWN_TERM = -2;
 
-/** Longer chunks are Chinese or Japanese sentences, or hashes, and seldom come again. */
-const CACHED_CHUNK_LENGTH = 24;
-const CACHED_CHUNKS = 100_000;
+/** By byte: whether it belongs to a chunk. Text is first cut at ASCII spaces and punctuation, which is quick. */
+const IN_CHUNK = Uint8Array.from({ length: 256 }, (_, byte) =>
+  Number(/[A-Za-z0-9#+\x80-\xff]/.test(String.fromCharCode(byte))),
+);
 
-/** Numbers the terms of an index, so that a text is kept as four bytes a word. */
+const CACHE_ROW_BITS = 18;
+/** A row of the cache: two hashes of a chunk, which together identify it, its number of terms, and the terms. */
+const ROW = { firstHash: 0, secondHash: 1, count: 2, terms: 3, length: 8 } as const;
+
+/** Numbers the terms of an index, so that a text is kept as four bytes a word. A term keeps its number for good. */
 export interface Vocabulary {
   /** The terms of a text in order, giving each new one a number. */
   learn(text: string): Int32Array;
@@ -15,39 +20,47 @@ export interface Vocabulary {
   recognize(text: string): number[];
 }
 
-/** A slice of a string keeps the whole string alive, and the index must not hold on to bodies. */
-function detached(slice: string): string {
-  return Buffer.from(slice).toString();
+/** The terms of scripts without spaces have the odd numbers. */
+export function isUnspacedTerm(term: number): boolean {
+  return (term & 1) === 1;
 }
 
 export function createVocabulary(): Vocabulary {
   const numbers = new Map<string, number>();
-  const cache = new Map<string, readonly number[]>();
+  // Chunks repeat, so each is analysed once. A Map would need a string for every word: several times slower.
+  const cache = new Int32Array(ROW.length << CACHE_ROW_BITS);
 
   function numberOf(term: string): number {
     const known = numbers.get(term);
     if (known !== undefined) return known;
-    numbers.set(term, numbers.size);
-    return numbers.size - 1;
+    const number = 2 * numbers.size + Number(isUnspaced(term));
+    numbers.set(term, number);
+    return number;
   }
 
-  function analyse(slice: string): readonly number[] {
-    const chunk = detached(slice);
-    const terms = termsOf(chunk).map(numberOf);
-    if (cache.size === CACHED_CHUNKS) cache.clear();
-    if (chunk.length <= CACHED_CHUNK_LENGTH) cache.set(chunk, terms);
-    return terms;
+  function learn(text: string): Int32Array {
+    // Working on bytes also means that no term is a slice of the text, which would keep all of it in memory.
+    const bytes = Buffer.from(text);
+    const terms: number[] = [];
+    for (let start = 0, end = 0; start < bytes.length; start = ++end) {
+      let firstHash = 0x811c9dc5 | 0;
+      let secondHash = 1;
+      for (; end < bytes.length && IN_CHUNK[bytes[end] ?? 0] === 1; end++) {
+        firstHash = Math.imul(firstHash ^ (bytes[end] ?? 0), 0x01000193);
+        secondHash = Math.imul(secondHash ^ (secondHash >>> 15) ^ (bytes[end] ?? 0), 0x5bd1e995);
+      }
+      if (end === start) continue;
+      const row = (secondHash >>> (32 - CACHE_ROW_BITS)) * ROW.length;
+      if (cache[row + ROW.firstHash] === firstHash && cache[row + ROW.secondHash] === secondHash) {
+        for (let at = 0; at < (cache[row + ROW.count] ?? 0); at++) terms.push(cache[row + ROW.terms + at] ?? 0);
+        continue;
+      }
+      const found = termsOf(bytes.toString("utf8", start, end)).map(numberOf);
+      if (ROW.terms + found.length <= ROW.length) cache.set([firstHash, secondHash, found.length, ...found], row);
+      for (const term of found) terms.push(term);
+    }
+    return new Int32Array(terms);
   }
 
-  return {
-    learn(text) {
-      const terms: number[] = [];
-      for (const chunk of chunksOf(text)) for (const term of cache.get(chunk) ?? analyse(chunk)) terms.push(term);
-      return new Int32Array(terms);
-    },
-    recognize: (text) =>
-      chunksOf(text)
-        .flatMap(termsOf)
-        .map((term) => numbers.get(term) ?? UNKNOWN_TERM),
-  };
+  return { learn, recognize: (text) => termsOf(text).map((term) => numbers.get(term) ?? UNKNOWN_TERM) };
 }
