@@ -1,0 +1,57 @@
+import { type SkillFile, textOf } from "../../core/files.ts";
+import { LIMITS } from "../../core/limits.ts";
+import { type Markdown, scanMarkdown } from "../../skill/markdown.ts";
+import { oncePerSkill } from "./once.ts";
+
+/** One text file of a skill. */
+export class Document {
+  readonly file: string;
+  readonly text: string;
+  /** Where the body starts. */
+  readonly from: number;
+  #markdown: Markdown | undefined;
+
+  constructor(file: string, text: string, from = 0) {
+    this.file = file;
+    this.text = text;
+    this.from = from;
+  }
+
+  get isMarkdown(): boolean {
+    return /\.(?:md|markdown)$/i.test(this.file);
+  }
+
+  get markdown(): Markdown {
+    this.#markdown ??= scanMarkdown(this.text, this.from);
+    return this.#markdown;
+  }
+}
+
+const TEXT_FILE =
+  /\.(?:md|markdown|txt|[cm]?[jt]sx?|py|rb|pl|php|go|(?:ba|z)?sh|ps1|bat|cmd|jsonc?|ya?ml|toml|ini|cfg|conf|env|properties|pem|key)$|(?:^|\/)[^./]+$/i;
+const SAMPLE_FOLDER = /(?:^|\/)(?:assets|templates?|examples?|samples?|fixtures|boilerplate|starters?|vendor)\//i;
+
+/** Whether a file is something that the skill shows or hands out. Its links and imports hold in another place. */
+export const isSample = (path: string): boolean => SAMPLE_FOLDER.test(path) || /template|example/i.test(path);
+
+export const entryOf = oncePerSkill(({ manifest }) => new Document(manifest.file, manifest.text, manifest.bodyStart));
+
+/** The entry file, then the other files that hold instructions, code or settings. */
+export const documentsOf = oncePerSkill((subject): readonly Document[] => {
+  const documents = [entryOf(subject)];
+  for (const [path, file] of subject.skill.files) {
+    if (file.size === 0 || file.size > LIMITS.entryBytes || path === subject.manifest.file) continue;
+    const text = TEXT_FILE.test(path) ? readText(file) : undefined;
+    if (text && !text.includes("\0")) documents.push(new Document(path, text));
+  }
+  return documents;
+});
+
+function readText(file: SkillFile): string | undefined {
+  try {
+    return textOf(file);
+  } catch {
+    // It has no text to judge, and whatever ships it reports the cause.
+    return undefined;
+  }
+}

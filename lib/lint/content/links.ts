@@ -1,0 +1,59 @@
+import { posix } from "node:path";
+import type { Range } from "../../core/diagnostic.ts";
+import type { Document } from "./documents.ts";
+import { entryOf } from "./documents.ts";
+import { oncePerSkill } from "./once.ts";
+import { isQuoted } from "./surroundings.ts";
+
+/** A link to a file, as opposed to a page on the web or a heading. */
+export interface FileLink {
+  /** Of the whole link. */
+  readonly range: Range;
+  /** Of the path in it, without a query or a fragment. */
+  readonly pathRange: Range;
+  readonly written: string;
+  /** Decoded and normalized. One that leaves the document's folder starts with `..`. */
+  readonly path: string;
+  readonly absolute: boolean;
+}
+
+/** The ways in which authors and hosts write "this skill's folder". */
+export const SKILL_FOLDER = String.raw`(?:\$\{?|\{\{?|<)(?:claude[-_])?(?:skill[-_ ]?(?:dir(?:ectory)?|root|path|folder|home)|base[-_]?dir)(?:\}\}?|>)?`;
+
+const FROM_SKILL_FOLDER = new RegExp(`^${SKILL_FOLDER}/`, "i");
+const ABSOLUTE = /^(?:\/(?!\/)|~\/|[a-z]:[\\/]|file:)/i;
+const ADDRESS = /^(?:[a-z][a-z\d+.-]*:|\/\/|www\.|[\w.-]+\.(?:com|org|net|io|dev|ai|cn)(?:\/|$)|[^/]+@)/i;
+const PLACEHOLDER = /[{}<>$*…|]|\.\.\.|^\[|^%\w+%/;
+
+export function fileLinksIn({ text, markdown }: Document): FileLink[] {
+  const links = new Map<number, FileLink>();
+  for (const { range, destination } of markdown.links) {
+    // Many references may share one definition.
+    if (links.has(destination[0])) continue;
+    const address = text.slice(...destination);
+    const absolute = ABSOLUTE.test(address);
+    if (!absolute && ADDRESS.test(address)) continue;
+    const start = destination[0] + (FROM_SKILL_FOLDER.exec(address)?.[0].length ?? 0);
+    const written = text.slice(start, destination[1]).replace(/(?:[?#].*|:\d+)$/s, "");
+    if (written === "" || PLACEHOLDER.test(written) || isQuoted(text, range)) continue;
+    const path = posix.normalize(decode(written)).replace(/(?<=.)\/$/, "");
+    links.set(destination[0], { range, pathRange: [start, start + written.length], written, path, absolute });
+  }
+  return [...links.values()];
+}
+
+export const entryLinksOf = oncePerSkill((subject) => fileLinksIn(entryOf(subject)));
+
+export const leavesFolder = (path: string): boolean => path === ".." || path.startsWith("../");
+
+function decode(written: string): string {
+  const unescaped = written
+    .replace(/\\([()[\]_#&])/g, "$1")
+    .replaceAll("\\", "/")
+    .replaceAll("&amp;", "&");
+  try {
+    return decodeURIComponent(unescaped);
+  } catch {
+    return unescaped;
+  }
+}

@@ -1,0 +1,21 @@
+import { bodyLinesOf, tooManyLines } from "../content/body-size.ts";
+import { withBody } from "../content/example.ts";
+import type { Rule } from "../rule.ts";
+import { bodyLineLimit } from "./body-line-limit.ts";
+
+export const bodyLineSoft: Rule = {
+  id: "body-line-soft",
+  severity: "warn",
+  summary: { en: "The body has at most 400 lines", zh: "正文不超过 400 行" },
+  explanation: {
+    en: "The body is nearing `body-line-limit`. An agent reads a linked file only when it needs it, so detail costs less there. `lint.bodyLinesWarn` sets the threshold.",
+    zh: "正文已接近 `body-line-limit` 的上限。智能体只在需要时才读取链接的文件，细节放在那里更省上下文。可用 `lint.bodyLinesWarn` 调整阈值。",
+  },
+  examples: { bad: withBody(Array(401).fill("Stir.").join("\n")), good: bodyLineLimit.examples.good },
+  *check(subject) {
+    const lines = bodyLinesOf(subject);
+    const { bodyLinesWarn, bodyLinesFail, rules } = subject.settings;
+    const alreadyFailed = lines.length > bodyLinesFail && rules[bodyLineLimit.id] !== "off";
+    if (lines.length > bodyLinesWarn && !alreadyFailed) yield tooManyLines(subject.manifest, lines, bodyLinesWarn);
+  },
+};

@@ -1,0 +1,31 @@
+import { withBody } from "../content/example.ts";
+import { entryLinksOf } from "../content/links.ts";
+import type { Rule } from "../rule.ts";
+
+export const refRelative: Rule = {
+  id: "ref-relative",
+  severity: "error",
+  summary: { en: "Links to files are relative", zh: "文件链接使用相对路径" },
+  explanation: {
+    en: "A skill is installed in another place on every machine, so an absolute path leads nowhere. A path from the home folder (`~/`) may hold on some, and is a warning.",
+    zh: "技能在每台机器上的安装位置都不同，绝对路径会失效。从主目录（`~/`）出发的路径在部分机器上可能有效，因此只给出警告。",
+  },
+  examples: {
+    bad: withBody("See [the units](/Users/me/demo/references/units.md).", { "references/units.md": "Grams.\n" }),
+    good: withBody("See [the units](references/units.md).", { "references/units.md": "Grams.\n" }),
+  },
+  *check(subject) {
+    for (const { absolute, written, pathRange } of entryLinksOf(subject)) {
+      if (!absolute) continue;
+      yield {
+        range: pathRange,
+        severity: written.startsWith("~") ? "warn" : undefined,
+        message: { en: `The link to ${written} is not relative.`, zh: `链接 ${written} 不是相对路径。` },
+        hint: {
+          en: "Write the path from the skill's folder, or a full https:// address.",
+          zh: "请写成从技能文件夹出发的路径，或完整的 https:// 地址。",
+        },
+      };
+    }
+  },
+};
