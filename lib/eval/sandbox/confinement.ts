@@ -1,0 +1,22 @@
+import type { Message } from "../../core/locale.ts";
+
+/** What a command may touch, beside the system's own programs. All paths are absolute. */
+export interface Policy {
+  /** Kept out of sight even where they lie among the system's folders, as /usr/src/app does. */
+  readonly hidden: readonly string[];
+  readonly readable: readonly string[];
+  /** Links that have to stay links. Their targets are among the readable. */
+  readonly links: readonly string[];
+  readonly writable: readonly string[];
+  readonly cwd: string;
+}
+
+/** One platform's way to hold a command to a policy. */
+export interface Confinement {
+  readonly program: string;
+  /** What goes between the program and the command. */
+  arguments(policy: Policy): string[];
+  /** The way out, where the program is missing and where it cannot start. */
+  readonly install: Message;
+  readonly repair: Message;
+}
