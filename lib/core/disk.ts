@@ -1,12 +1,24 @@
-import { chmodSync, mkdirSync, realpathSync, renameSync, rmSync, type Stats, statSync, writeFileSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import {
+  chmodSync,
+  lstatSync,
+  mkdirSync,
+  readlinkSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  type StatSyncFn,
+  type Stats,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { basename, dirname, isAbsolute, join, sep } from "node:path";
 import { systemCode } from "./errors.ts";
 import { type Files, modeOf } from "./files.ts";
 
 /** Follows links. A path that leads nowhere gives undefined. */
-export function statOf(path: string): Stats | undefined {
+export function statOf(path: string, stat: StatSyncFn = statSync): Stats | undefined {
   try {
-    return statSync(path, { throwIfNoEntry: false });
+    return stat(path, { throwIfNoEntry: false });
   } catch (error) {
     if (["ENOTDIR", "ELOOP", "ENAMETOOLONG"].includes(systemCode(error) ?? "")) return undefined;
     throw error;
@@ -16,10 +28,24 @@ export function statOf(path: string): Stats | undefined {
 export const isFolder = (path: string): boolean => statOf(path)?.isDirectory() ?? false;
 export const isFile = (path: string): boolean => statOf(path)?.isFile() ?? false;
 
-/** Resolves the links of a path whose last parts may not exist yet. */
+/** What stands at `path` itself, be it a link. */
+export function linkStatOf(path: string): Stats | undefined {
+  return statOf(path, lstatSync);
+}
+
+const MOST_LINKS = 40;
+
+/** Where the system would read or write `path`, whose last parts, or a link's target, may not exist yet. */
 export function realPathOf(path: string): string {
-  if (statOf(path) || dirname(path) === path) return realpathSync(path);
-  return join(realPathOf(dirname(path)), basename(path));
+  let links = 0;
+  return (function follow(current: string): string {
+    // Only the native call, and a path left as written, take `link/..` as the system does.
+    if (statOf(current) || dirname(current) === current) return realpathSync.native(current);
+    const place = join(follow(dirname(current)), basename(current));
+    if (!linkStatOf(place)?.isSymbolicLink() || ++links > MOST_LINKS) return place;
+    const target = readlinkSync(place);
+    return follow(isAbsolute(target) ? target : dirname(place) + sep + target);
+  })(path);
 }
 
 /** `folder`, then each folder above it. */
