@@ -1,0 +1,41 @@
+import { cpSync } from "node:fs";
+import { join } from "node:path";
+import { PROJECT, Scratch, type Tree } from "./harness.ts";
+
+let unpacked: string | undefined;
+
+function mustRun(scratch: Scratch, program: string, args: string[]): string {
+  const { code, stdout, output } = scratch.exec(program, args);
+  if (code !== 0) throw new Error(`${program} exited ${code}:\n${output}`);
+  return stdout;
+}
+
+/** The folder that `npm pack` ships, unpacked. It is made once for all tests, with no network. */
+export function packedPackage(): string {
+  if (unpacked) return unpacked;
+  const scratch = new Scratch();
+  const packed = mustRun(scratch, "npm", ["pack", PROJECT, "--offline", "--ignore-scripts", "--json"]);
+  mustRun(scratch, "tar", ["-xzf", JSON.parse(packed)[0].filename]);
+  unpacked = scratch.path("package");
+  return unpacked;
+}
+
+/** A user's ESM project with the packed package in its node_modules, and none of the package's dependencies. */
+export function consumer(tree: Tree = {}): Scratch {
+  const scratch = new Scratch({ "package.json": '{ "type": "module" }', ...tree });
+  cpSync(packedPackage(), scratch.path("node_modules/agent-skillz"), { recursive: true });
+  return scratch;
+}
+
+/** Type-checks files of a consumer strictly, the package's declarations included. Gives what tsc complains of. */
+export function typeErrors(scratch: Scratch, files: string[]): string {
+  // Declarations may name Node's types, and valibot, which npm would have installed.
+  for (const name of ["valibot", "@types/node"]) {
+    const place = `node_modules/${name}`;
+    if (!scratch.exists(place)) scratch.write({ [place]: { link: join(PROJECT, place) } });
+  }
+  const compilerOptions = { strict: true, noEmit: true, module: "nodenext", target: "es2022", types: ["node"] };
+  scratch.write({ "tsconfig.json": JSON.stringify({ compilerOptions, files }) });
+  const { code, output } = scratch.exec("node", [join(PROJECT, "node_modules/typescript/bin/tsc"), "-p", "."]);
+  return code === 0 ? "" : output || `tsc exited ${code}`;
+}

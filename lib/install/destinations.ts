@@ -1,0 +1,42 @@
+import { join } from "node:path";
+import { realPathOf } from "../core/disk.ts";
+import { UsageError } from "../core/errors.ts";
+import { type Environment, homeFolder } from "../core/platform.ts";
+import { DEFAULT_HOSTS, HOSTS, type HostId } from "../hosts/table.ts";
+import { findWorkspace } from "../workspace/workspace.ts";
+
+const SHARED_DIRECTORY = ".agents/skills";
+
+export interface DestinationOptions {
+  /** None means every host. */
+  readonly hosts?: readonly HostId[] | undefined;
+  readonly global?: boolean | undefined;
+  readonly cwd: string;
+  readonly env: Environment;
+}
+
+/** Where an agent is started: the root of the workspace around `cwd`, else `cwd` itself. */
+export function projectFolder(cwd: string): string {
+  return findWorkspace(cwd) ?? cwd;
+}
+
+/** The skills folders that reach these hosts, as absolute paths. Two that are one through a link count once. */
+export function destinationsFor({ hosts = [], global = false, cwd, env }: DestinationOptions): string[] {
+  const base = global ? homeFolder(env) : projectFolder(cwd);
+  const folders = (hosts.length > 0 ? hosts : DEFAULT_HOSTS).map((host) => join(base, directoryOf(host, global)));
+  const real = folders.sort().map(realPathOf);
+  return folders.filter((_, index) => real.indexOf(real[index] ?? "") === index);
+}
+
+/** The shared directory wherever a host reads it: a host that finds two copies may list both. */
+function directoryOf(host: HostId, global: boolean): string {
+  const { title, userDirectories, projectDirectories } = HOSTS[host];
+  const directories = global ? userDirectories : projectDirectories;
+  const directory = directories.includes(SHARED_DIRECTORY) ? SHARED_DIRECTORY : directories[0];
+  if (directory) return directory;
+  throw new UsageError(
+    "host_takes_uploads",
+    { en: `${title} reads no folder on this computer.`, zh: `${title} 不会读取本机上的任何文件夹。` },
+    { hint: { en: "Run skillz pack, and upload the zip.", zh: "请运行 skillz pack，然后上传生成的 zip。" } },
+  );
+}
