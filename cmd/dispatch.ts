@@ -5,6 +5,7 @@ import { closest } from "../lib/core/suggest.ts";
 import { countProblem, didYouMean, parseArguments } from "./arguments.ts";
 import { type Context, GLOBAL_FLAGS } from "./command.ts";
 import { createContext, type System } from "./context.ts";
+import { Interrupted } from "./progress.ts";
 
 /** Runs one command line and gives its exit code. Nothing is thrown past here. */
 export async function dispatch(argv: readonly string[], system: System): Promise<number> {
@@ -60,5 +61,5 @@ function reportFailure({ terminal, env, json, locale }: Context, thrown: unknown
     const hint = error.hint && translate(error.hint, locale);
     terminal.json({ error: { code: error.code, message: translate(error.wording, locale), hint } });
   }
-  return error instanceof UsageError ? 2 : 1;
+  return error instanceof Interrupted ? error.exitCode : error instanceof UsageError ? 2 : 1;
 }

@@ -1,0 +1,138 @@
+import { isUtf8 } from "node:buffer";
+import { findNodeAtLocation, getNodeValue, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+import { isAlias, isMap, isNode, isScalar, isSeq, parseDocument } from "yaml";
+import { type Diagnostic, locator, type Position } from "../../core/diagnostic.ts";
+import { toSkillzError } from "../../core/errors.ts";
+import { type SkillFile, textOf } from "../../core/files.ts";
+import { LIMITS } from "../../core/limits.ts";
+import type { Message } from "../../core/locale.ts";
+import { closest } from "../../core/suggest.ts";
+
+/** The way to a value: `["tasks", 0, "prompt"]`. */
+export type Keys = readonly (string | number)[];
+
+/** A YAML or JSON file of tests, whose values can be traced to their lines. */
+export interface DataFile {
+  /** Relative to the skill. */
+  readonly file: string;
+  /** Null for an empty file, and for one with `problems`. */
+  readonly data: unknown;
+  /** Why it could not be read. */
+  readonly problems: readonly Diagnostic[];
+  /** Where the entry starts: at its key, if it has one. For an entry that is absent, where its nearest parent does. */
+  locate(keys: Keys): Position;
+  /** An error at that entry. */
+  problem(keys: Keys, message: Message, hint?: Message): Diagnostic;
+}
+
+const MOST_BYTES = 2 * 2 ** 20;
+
+interface Fault {
+  readonly offset: number;
+  readonly message: Message;
+  readonly hint?: Message | undefined;
+}
+
+type Parsed = Fault | { readonly data: unknown; offsetOf(keys: Keys): number | undefined };
+
+/** Never throws. */
+export function readDataFile(file: string, content: SkillFile): DataFile {
+  const { text, parsed } = parse(file, content);
+  const position = locator(text);
+  const diagnostic = (start: Position, message: Message, hint?: Message): Diagnostic => {
+    return { rule: "test-spec", severity: "error", message, hint, file, start };
+  };
+  function locate(keys: Keys): Position {
+    const offset = "data" in parsed && keys.length > 0 ? parsed.offsetOf(keys) : 0;
+    return offset === undefined ? locate(keys.slice(0, -1)) : position(offset);
+  }
+  return {
+    file,
+    data: "data" in parsed ? parsed.data : null,
+    problems: "data" in parsed ? [] : [diagnostic(position(parsed.offset), parsed.message, parsed.hint)],
+    locate,
+    problem: (keys, message, hint) => diagnostic(locate(keys), message, hint),
+  };
+}
+
+function parse(file: string, content: SkillFile): { text: string; parsed: Parsed } {
+  const refuse = (message: Message, hint?: Message) => ({ text: "", parsed: { offset: 0, message, hint } });
+  if (content.size > MOST_BYTES) {
+    const limit = `${MOST_BYTES / 2 ** 20} MiB`;
+    return refuse({ en: `The file is over the limit of ${limit}.`, zh: `文件超过了 ${limit} 的上限。` });
+  }
+  try {
+    if (!isUtf8(content.read())) {
+      return refuse(
+        { en: "The file is not UTF-8.", zh: "文件不是 UTF-8 编码。" },
+        { en: "Save it again as UTF-8.", zh: "请以 UTF-8 编码重新保存。" },
+      );
+    }
+    const text = textOf(content);
+    return { text, parsed: /\.json$/i.test(file) ? parseJson(text) : parseYaml(text) };
+  } catch (error) {
+    if (error instanceof RangeError) return refuse({ en: "The file is nested too deeply.", zh: "文件嵌套过深。" });
+    if (error instanceof ReferenceError) return refuse(invalid("YAML", error.message), QUOTE_HINT);
+    return refuse(toSkillzError(error).wording);
+  }
+}
+
+const invalid = (format: string, cause: string): Message => ({
+  en: `This is not valid ${format}: ${cause}.`,
+  zh: `这不是有效的 ${format}：${cause}。`,
+});
+
+export const QUOTE_HINT: Message = {
+  en: "Indent with spaces, and put quotes around text that holds punctuation.",
+  zh: "请用空格缩进，并给含有标点的文本加上引号。",
+};
+
+function parseJson(text: string): Parsed {
+  const errors: ParseError[] = [];
+  const tree = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  if (errors[0]) return { offset: errors[0].offset, message: invalid("JSON", printParseErrorCode(errors[0].error)) };
+  return {
+    data: tree ? getNodeValue(tree) : null,
+    offsetOf(keys) {
+      const node = tree && findNodeAtLocation(tree, [...keys]);
+      return (node?.parent?.type === "property" ? node.parent : node)?.offset;
+    },
+  };
+}
+
+function parseYaml(text: string): Parsed {
+  const document = parseDocument(text, { prettyErrors: false, logLevel: "silent", merge: true });
+  const [error] = document.errors;
+  if (error) return { offset: error.pos[0], message: invalid("YAML", error.message), hint: QUOTE_HINT };
+  return {
+    data: document.toJS({ maxAliasCount: LIMITS.frontmatterAliases }),
+    offsetOf(keys) {
+      let value: unknown = document.contents;
+      let start: unknown;
+      for (const key of keys) {
+        const parent = isAlias(value) ? value.resolve(document) : value;
+        const pair = isMap(parent) && parent.items.find((item) => isScalar(item.key) && `${item.key.value}` === key);
+        value = pair ? pair.value : isSeq(parent) ? parent.items[Number(key)] : undefined;
+        start = pair ? pair.key : value;
+      }
+      return isNode(start) ? start.range?.[0] : undefined;
+    },
+  };
+}
+
+export function isRecord(value: unknown): value is Readonly<Record<string, unknown>> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** An error for each key of `record`, which lies at `keys`, that is not known. */
+export function unknownKeys(source: DataFile, keys: Keys, record: object, known: readonly string[]): Diagnostic[] {
+  return Object.keys(record)
+    .filter((key) => !known.includes(key))
+    .map((key) => {
+      const meant = closest(key, known);
+      const hint = meant
+        ? { en: `Did you mean "${meant}"?`, zh: `是否想写“${meant}”？` }
+        : { en: `The keys here are: ${known.join(", ")}.`, zh: `此处可用的键：${known.join("、")}。` };
+      return source.problem([...keys, key], { en: `Unknown key "${key}".`, zh: `未知的键“${key}”。` }, hint);
+    });
+}

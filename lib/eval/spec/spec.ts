@@ -1,0 +1,61 @@
+import { posix } from "node:path";
+import type { Diagnostic } from "../../core/diagnostic.ts";
+import { type DataFile, isRecord, readDataFile, unknownKeys } from "./data-file.ts";
+import type { TestFiles } from "./test-files.ts";
+
+export const SPEC_FILE = "SKILL.test.yaml";
+
+/** A SKILL.test.yaml. Each layer validates its own section, and reports with `source.problem(["tasks", 0], …)`. */
+export interface Spec {
+  readonly source: DataFile;
+  /** Undefined where the key is absent or has no value. */
+  readonly triggering: unknown;
+  readonly tasks: unknown;
+  /** Of the file as a whole. */
+  readonly problems: readonly Diagnostic[];
+}
+
+export const isSpecName = (path: string): boolean => /^skill\.test\.ya?ml$/i.test(path);
+
+/** Undefined where the skill has none. Never throws. */
+export function readSpec(files: TestFiles): Spec | undefined {
+  const [first, ...others] = [...files].filter(([path]) => isSpecName(path));
+  if (!first) return undefined;
+  const source = readDataFile(...first);
+  const data = isRecord(source.data) ? source.data : {};
+  const problems = [
+    ...source.problems,
+    ...shapeProblems(source),
+    ...others.map(([path]) =>
+      source.problem(
+        [],
+        { en: `${path} stands beside this file.`, zh: `该文件旁边还有 ${path}。` },
+        { en: `Merge them into one ${SPEC_FILE}.`, zh: `请把它们合并为一个 ${SPEC_FILE}。` },
+      ),
+    ),
+  ];
+  return { source, triggering: data.triggering ?? undefined, tasks: data.tasks ?? undefined, problems };
+}
+
+function shapeProblems(source: DataFile): Diagnostic[] {
+  const { data } = source;
+  if (data === null) return [];
+  if (!isRecord(data)) {
+    const message = {
+      en: "The file must hold the keys triggering and tasks.",
+      zh: "文件应由 triggering 和 tasks 键组成。",
+    };
+    return [source.problem([], message)];
+  }
+  const problems = unknownKeys(source, [], data, ["skill", "triggering", "tasks"]);
+  const skill = posix.normalize(String(data.skill ?? ".").replaceAll("\\", "/"));
+  if (/^(?:skill\.md|\.\/?)$/i.test(skill)) return problems;
+  return [
+    ...problems,
+    source.problem(
+      ["skill"],
+      { en: "A test file tests the SKILL.md beside it.", zh: "测试文件只能测试与它同目录的 SKILL.md。" },
+      { en: "Write skill: ./SKILL.md, or leave the key out.", zh: "请写成 skill: ./SKILL.md，或省略该键。" },
+    ),
+  ];
+}

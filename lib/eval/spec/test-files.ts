@@ -1,0 +1,29 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { isFolder, statOf } from "../../core/disk.ts";
+import type { SkillFile } from "../../core/files.ts";
+import { compareText } from "../../core/paths.ts";
+import { neverContent } from "../../skill/shipping.ts";
+import type { Target } from "../../workspace/targets.ts";
+
+/** The YAML and JSON files that may hold a skill's tests, by their path from the skill, in path order. */
+export type TestFiles = ReadonlyMap<string, SkillFile>;
+
+/** Lists the skill's own folder and its evals/. Tests do not ship, so they are not among a Skill's files. */
+export function testFilesOf({ kind, path }: Pick<Target, "kind" | "path">): TestFiles {
+  if (kind === "archive") return new Map();
+  const evals = readdirSync(path).filter((name) => name.toLowerCase() === "evals" && isFolder(join(path, name)));
+  return new Map(["", ...evals.map((name) => `${name}/`)].flatMap((prefix) => dataFilesIn(path, prefix)));
+}
+
+function dataFilesIn(folder: string, prefix: string): [string, SkillFile][] {
+  return readdirSync(join(folder, prefix))
+    .filter((name) => /\.(?:json|ya?ml)$/i.test(name) && !neverContent(name))
+    .sort(compareText)
+    .flatMap((name) => {
+      const path = join(folder, prefix, name);
+      const stats = statOf(path);
+      if (!stats?.isFile()) return [];
+      return [[prefix + name, { size: stats.size, executable: false, read: () => readFileSync(path) }]];
+    });
+}

@@ -1,0 +1,114 @@
+import { describe, expect, test } from "bun:test";
+import { UsageError } from "../core/errors.ts";
+import { connectModel } from "./connect.ts";
+import { type Answer, MOCK_KEY, MOCK_MODELS, MOCK_USAGE, startMock } from "./fixtures/mock.ts";
+import { ModelError, type ModelRequest } from "./model.ts";
+
+const ASK: ModelRequest = {
+  system: "Be brief.",
+  turns: [{ role: "user", text: "Weigh it." }],
+  tools: [{ name: "weigh", description: "Weighs.", parameters: { type: "object", properties: {} } }],
+  maxTokens: 100,
+};
+
+const failureOf = (reply: Promise<unknown>) => reply.then(() => expect.unreachable()).catch((error) => error);
+
+describe.each(Object.entries(MOCK_MODELS))("%s", (provider, model) => {
+  test("holds a conversation with tools, and carries the thinking back", async () => {
+    const calls = ["flour", "salt"].map((what) => ({ name: "weigh", input: { what } }));
+    using mock = await startMock(({ history }) => (history.length > 0 ? { text: "3 g" } : { text: "Wait.", calls }));
+    const client = connectModel({ model }, mock.env);
+    const reply = await client.send(ASK);
+    expect(reply).toMatchObject({ text: "Wait.", calls, stop: "complete", usage: MOCK_USAGE });
+    const results = reply.calls.map(({ id }, index) => ({ callId: id, text: `r${index}`, isError: index === 1 }));
+    const turns = [...ASK.turns, { role: "assistant", reply } as const, { role: "tool", results } as const];
+    expect(await client.send({ ...ASK, turns })).toMatchObject({ text: "3 g", calls: [] });
+    expect(mock.requests[1]).toMatchObject({
+      provider,
+      system: "Be brief.",
+      prompt: "Weigh it.",
+      history: [{ result: "r0" }, { input: { what: "salt" }, result: expect.stringContaining("r1") }],
+    });
+    expect(JSON.stringify(mock.requests[1]?.body)).not.toMatch(/temperature|tool_choice/);
+
+    const stripped = JSON.parse(JSON.stringify(turns).replace(/signature|encrypted_content|reasoning_content/, "x"));
+    expect((await failureOf(client.send({ ...ASK, turns: stripped }))).message).toContain("answered 400");
+    expect((await failureOf(client.send({ ...ASK, turns: turns.slice(0, 2) }))).message).toContain("answered 400");
+  });
+
+  test("needs neither tools nor a system text", async () => {
+    using mock = await startMock(() => ({ text: "Yes." }));
+    expect((await connectModel({ model }, mock.env).send({ ...ASK, system: "", tools: [] })).text).toBe("Yes.");
+  });
+
+  test.each(["refused", "cut-off"] as const)("tells a %s reply from a complete one", async (stop) => {
+    using mock = await startMock(() => ({ stop }));
+    expect((await connectModel({ model }, mock.env).send(ASK)).stop).toBe(stop);
+  });
+
+  test("retries 429, 529 and a reply that breaks off", async () => {
+    const answers: Answer[] = [{ fault: "drop", midway: true }, { status: 429 }, { status: 529 }];
+    using mock = await startMock(() => answers.shift() ?? { text: "At last." });
+    expect((await connectModel({ model, retries: 3 }, mock.env).send(ASK)).text).toBe("At last.");
+  });
+
+  test.each<[Answer, string]>([
+    [{ status: 529 }, "http"],
+    [{ status: 400 }, "http"],
+    [{ fault: "drop" }, "connection"],
+    [{ fault: "hang" }, "timeout"],
+    [{ fault: "hang", midway: true }, "timeout"],
+    [{ raw: "<html>" }, "bad_reply"],
+    [{ raw: "{}" }, "bad_reply"],
+  ])("reports %j as the failure of one request", async (answer, code) => {
+    using mock = await startMock(() => answer);
+    const settings = { model, retries: 0, requestSeconds: code === "timeout" ? 0.1 : 60 };
+    const error = await failureOf(connectModel(settings, mock.env).send(ASK));
+    expect(error).toBeInstanceOf(ModelError);
+    expect(error.code).toBe(code);
+  });
+
+  test("a bad key and an unknown model are usage errors, and are not retried", async () => {
+    using mock = await startMock(() => ({}));
+    const env = { ...mock.env, ANTHROPIC_API_KEY: "sk-wrong", OPENAI_API_KEY: "sk-wrong" };
+    const badKey = await failureOf(connectModel({ model }, env).send(ASK));
+    const badModel = await failureOf(connectModel({ model: `${model}-x` }, mock.env).send(ASK));
+    for (const error of [badKey, badModel]) expect(error).toBeInstanceOf(UsageError);
+    expect([badKey.code, badModel.code]).toEqual(["bad_key", "unknown_model"]);
+    expect(Bun.inspect(badKey.wording)).not.toContain("sk-wrong");
+    expect(mock.rejections).toHaveLength(2);
+  });
+
+  test("a key that the server echoes is blanked", async () => {
+    const answers: Answer[] = [{ status: 400, message: `Saw ${MOCK_KEY}` }, { text: `Saw ${MOCK_KEY}` }];
+    using mock = await startMock(() => answers.shift() ?? {});
+    const client = connectModel({ model }, mock.env);
+    expect((await failureOf(client.send(ASK))).message).toEndWith("Saw [key]");
+    expect(JSON.stringify([await client.send(ASK), client])).not.toContain(MOCK_KEY);
+  });
+
+  test("an abort ends a request with the signal's reason", async () => {
+    const controller = new AbortController();
+    using mock = await startMock(() => {
+      controller.abort("enough");
+      return { fault: "hang" };
+    });
+    expect(await failureOf(connectModel({ model }, mock.env).send(ASK, controller.signal))).toBe("enough");
+  });
+});
+
+test("a compatible server gets no key unless one is set, and its broken arguments stay text", async () => {
+  using mock = await startMock(() => ({ calls: [{ name: "weigh", input: "{oops" }] }));
+  const reply = await connectModel({ model: "qwen3:8b" }, { OPENAI_BASE_URL: `${mock.url}/v1/` }).send(ASK);
+  expect(reply.calls[0]?.input).toBe("{oops");
+  expect(mock.requests[0]?.headers.authorization).toBeUndefined();
+});
+
+test("stops sending to a server that fails every request", async () => {
+  using mock = await startMock(() => ({ status: 429 }));
+  const client = connectModel({ retries: 0 }, mock.env);
+  const codes = [];
+  for (let count = 0; count < 40; count++) codes.push((await failureOf(client.send(ASK))).code);
+  expect(mock.requests).toHaveLength(32);
+  expect(codes.at(-1)).toBe("not_sent");
+});

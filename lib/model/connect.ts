@@ -1,0 +1,59 @@
+import type { Environment } from "../core/platform.ts";
+import { type Choice, chooseModel } from "./choose.ts";
+import { failureOf } from "./failures.ts";
+import { type Model, ModelError, type Reply } from "./model.ts";
+import type { ModelSettings } from "./settings.ts";
+import type { Transport } from "./transport.ts";
+
+/** After this many failures in a row, the server is down or the account is spent, and waiting on the rest is no use. */
+const FAILURES_BEFORE_GIVING_UP = 32;
+/** A shorter key is a local server's placeholder, such as `ollama`, which a reply may well hold as a word. */
+const SHORTEST_SECRET = 12;
+
+async function transportOf(choice: Choice): Promise<Transport> {
+  if (choice.provider === "anthropic") return (await import("./anthropic.ts")).anthropicTransport(choice);
+  if (choice.provider === "openai") return (await import("./responses.ts")).responsesTransport(choice);
+  return (await import("./completions.ts")).completionsTransport(choice);
+}
+
+function withoutKey(reply: Reply, key: string | undefined): Reply {
+  if (key === undefined || key.length < SHORTEST_SECRET) return reply;
+  return JSON.parse(JSON.stringify(reply).replaceAll(JSON.stringify(key).slice(1, -1), "[key]"));
+}
+
+/**
+ * Sends nothing yet, and loads an SDK only for the first request. Throws a UsageError, whose code is `no_key` where
+ * the environment lacks what this model needs.
+ */
+export function connectModel(settings: ModelSettings, env: Environment): Model {
+  const choice = chooseModel(settings, env);
+  const { provider, id, endpoint, concurrency } = choice;
+  let transport: Promise<Transport> | undefined;
+  let failuresInRow = 0;
+  return {
+    provider,
+    id,
+    endpoint,
+    concurrency,
+    async send(request, signal) {
+      signal?.throwIfAborted();
+      if (failuresInRow >= FAILURES_BEFORE_GIVING_UP) {
+        throw new ModelError("not_sent", {
+          en: `Not sent, after ${FAILURES_BEFORE_GIVING_UP} requests in a row had failed.`,
+          zh: `已连续 ${FAILURES_BEFORE_GIVING_UP} 个请求失败，因此没有发送。`,
+        });
+      }
+      transport ??= transportOf(choice);
+      const { send, errors } = await transport;
+      try {
+        const reply = await send(request, signal);
+        failuresInRow = 0;
+        return withoutKey(reply, choice.key);
+      } catch (error) {
+        signal?.throwIfAborted();
+        failuresInRow++;
+        throw failureOf(error, choice, errors);
+      }
+    },
+  };
+}
