@@ -67,6 +67,18 @@ function scalarValue(node: Scalar, place: Place, source: string, dialect: Dialec
   return plainValue(node.value, written, dialect);
 }
 
+/** Empty, or not on one line with its colon although no `?` announces it. */
+function isOddKey(source: string, start: number, end: number): boolean {
+  if (
+    source
+      .slice(Math.max(start - 8, 0), start)
+      .trimEnd()
+      .endsWith("?")
+  )
+    return false;
+  return start === end || source.slice(start, source.indexOf(":", end)).includes("\n");
+}
+
 /** `{{name}}` is a map whose key is the map `{ name }`. */
 function keyText(key: unknown): string {
   if (Array.isArray(key)) return `[ ${key.map(keyText).join(", ")} ]`;
@@ -81,20 +93,23 @@ export function construct(document: Document, source: string, dialect: Dialect):
   function mapValue(node: YAMLMap, topKey: string | undefined, inside: Place): Fields {
     const fields: Record<string, unknown> = Object.create(null);
     const record = topKey === undefined ? undefined : dialect.records?.get(topKey);
+    const seen = new Set<unknown>();
     let merged: unknown[] = [];
     for (const pair of node.items) {
-      const offset = (pair.key as Scalar | null)?.range?.[0] ?? 0;
+      const [offset = 0, end = 0] = (pair.key as Scalar | null)?.range ?? [];
       const keyValue = nodeValue(pair.key, inside);
-      const isEmptyKey = dialect.refusesEmptyKeys && keyValue === null && source[offset] === ":";
-      if (isEmptyKey || (record && isCollection(pair.key))) throw new Refusal("syntax", offset);
+      const isOdd = dialect.refusesOddKeys && pair.value !== null && isOddKey(source, offset, end);
+      if (isOdd || (record && isCollection(pair.key))) throw new Refusal("syntax", offset);
       const key = keyText(keyValue);
       const value = nodeValue(pair.value, inside.depth === 1 ? { ...inside, topKey: key } : inside);
       const isUnique = dialect.records ? record?.includes(key) : !isCollection(pair.key);
+      const identity = dialect.textKeys ? key : keyValue;
       if (dialect.merges && key === "<<") {
         merged = [value].flat();
         if (!merged.every(isFields)) throw new Refusal("syntax", offset);
-      } else if (isUnique && key in fields) throw new Refusal("duplicate-key", offset);
+      } else if (isUnique && seen.has(identity)) throw new Refusal("duplicate-key", offset);
       else fields[key] = value;
+      seen.add(identity);
     }
     return merged.length > 0 ? Object.assign(Object.create(null), ...merged.toReversed(), fields) : fields;
   }

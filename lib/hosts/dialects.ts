@@ -2,6 +2,8 @@
 export interface Dialect {
   /** Quoted text and `[…]` or `{…}` may run on with no indentation, and a comment may touch their end. */
   readonly looseLayout?: true;
+  /** After a closing quote or bracket, the rest of the line is the next entry: `a: "b "c: d"` has the keys a and c. */
+  readonly entryAfterValue?: true;
   /** `refused`: a tab may not lead a line, even a blank one. `skipped`: leading tabs count for nothing. */
   readonly leadingTabs?: "refused" | "skipped";
   /**
@@ -16,13 +18,14 @@ export interface Dialect {
   readonly refusesControls?: "anywhere" | "in-values";
   /** A whole number past 64 bits is an error. */
   readonly refusesHugeIntegers?: true;
-  /** A line such as `: value` is an error. */
-  readonly refusesEmptyKeys?: true;
+  /** A line such as `: value` is an error, and so is a key that runs over a line end. */
+  readonly refusesOddKeys?: true;
   /** Matches the tags that are an error when the library does not know them, or the value does not fit. */
   readonly checkedTags?: RegExp;
   /** `<<` merges another map in. */
   readonly merges?: true;
-
+  /** `1` and `"1"` are the same key. */
+  readonly textKeys?: true;
   /** Unquoted values that stay text although YAML 1.2 reads a number or a boolean. */
   readonly text?: RegExp;
   /** Unquoted values that are numbers although YAML 1.2 reads text. */
@@ -39,10 +42,9 @@ const LIBYAML: Dialect = {
   looseLayout: true,
   leadingTabs: "refused",
   oldScanner: true,
-  forgives: /!!!/,
+  forgives: /!!!|^Comments must be separated/,
   refusesControls: "anywhere",
-
-  refusesEmptyKeys: true,
+  refusesOddKeys: true,
 };
 
 /** serde_yaml, reading the whole document. */
@@ -50,7 +52,7 @@ export const SERDE_VALUE: Dialect = {
   ...LIBYAML,
   checkedTags: /^!!(?:int|float|bool|null)$/,
   refusesHugeIntegers: true,
-  numbers: /^[-+]?0b[01]+$/,
+  numbers: /^[-+]?0(?:b[01]+|x[\da-fA-F]+)$/,
   text: /^[-+]?0\d+$/,
 };
 
@@ -67,17 +69,20 @@ export const SERDE_FIELDS: Dialect = {
 export const JS_YAML_4: Dialect = {
   looseLayout: true,
   refusesControls: "in-values",
-  refusesEmptyKeys: true,
+  refusesOddKeys: true,
   checkedTags: /^/,
   merges: true,
+  textKeys: true,
+  forgives: /at most 1024 chars/,
   dates: true,
-  numbers: /^[-+]?(?:0b[01]+|\d+(?:_\d+)+(?:\.\d*)?)$/,
+  numbers: /^[-+]?0(?:b[01]+|x[\da-fA-F]+)$/,
 };
 
 export const JS_YAML_3: Dialect = {
   ...JS_YAML_4,
   leadingTabs: "skipped",
-  forgives: /^Unexpected , in flow/,
+  entryAfterValue: true,
+  forgives: /^Unexpected , in flow|at most 1024 chars/,
   text: /^[-+]?0(?:o\d+|[0-7]*[89]\d*)$/,
-  numbers: /^[-+]?(?:0b[01]+|[1-9]\d*(?:_\d+)+(?:\.\d*)?|[1-9]\d*(?::[0-5]?\d)+)$/,
+  numbers: /^[-+]?(?:0b[01]+|0x[\da-fA-F]+|[1-9]\d*(?:_\d+)+(?:\.\d*)?|[1-9]\d*(?::[0-5]?\d)+)$/,
 };

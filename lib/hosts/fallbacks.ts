@@ -38,7 +38,7 @@ export const quoteProse: Fallback = (attempt) => {
     const value = (comment < 0 ? rest : rest.slice(0, comment)).trimEnd();
     blockIndent = /^[|>]/.test(value) ? indent : Number.POSITIVE_INFINITY;
     if (/^(?:$|["'|>])/.test(value) || key.trim() === ":") return line;
-    const isProse = /:\s/.test(value) || (/^[[{@`]/.test(value) && attempt.read(`key: ${value}`).fault !== undefined);
+    const isProse = /:\s/.test(value) || (/^[[{@`]/.test(value) && attempt.read(`- ${value}`).fault !== undefined);
     return isProse ? `${key}'${value.replaceAll("'", "''")}'` : line;
   });
   return reread(attempt, lines);
@@ -105,10 +105,14 @@ function writtenValue(source: string, key: string): { readonly text: string; rea
   return { text: inline ? unwrap(rest.trim()) : below.trim(), inline };
 }
 
-/** Makes text of the given fields, whatever their type: as JSON, or as written where YAML read nothing or a colon. */
+/**
+ * Trims each key, and makes text of the given fields whatever their type: as JSON, or as written where YAML read
+ * nothing or a colon.
+ */
 export function asText(fields: Fields, source: string, keys: readonly string[]): Fields {
+  const trimmed = Object.fromEntries(Object.entries(fields).map(([key, value]) => [key.trim(), value]));
   const texts = keys.map((key) => {
-    const value = fields[key];
+    const value = trimmed[key];
     if (typeof value === "string") return [key, value];
     const { text, inline } = writtenValue(source, key);
     if (value === null || value === undefined) return [key, text];
@@ -116,5 +120,5 @@ export function asText(fields: Fields, source: string, keys: readonly string[]):
     if (!isCollection) return [key, String(value)];
     return [key, inline && text.includes(":") ? text : JSON.stringify(value)];
   });
-  return { ...fields, ...Object.fromEntries(texts) };
+  return { ...trimmed, ...Object.fromEntries(texts) };
 }

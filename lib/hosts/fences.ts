@@ -49,7 +49,7 @@ export const LINE_PREFIX: Fences = { opening: /^---(?:\r\n|.)/s, closing: /[\r\n
 
 /** The opening fence may name a language, and any line that starts with `---` closes it. */
 export const WITH_LANGUAGE: Fences = {
-  opening: /^---(?:[ \t]*(?:ya?ml|json))?[ \t\r]*\n/i,
+  opening: /^---(?:[ \t]*(?:ya?ml|json(?=\s*\{)))?[ \t\r]*\n/i,
   closing: /\n---/g,
   closesAtEnd: true,
 };

@@ -12,6 +12,8 @@ interface Open {
   readonly brackets: number;
 }
 
+const NOTHING_OPEN: Open = { quote: "", brackets: 0 };
+
 /** Follows quotes and brackets from `from`. Gives the offset at which the value ends, or what is still open. */
 function follow(line: string, from: number, open: Open): Open | number {
   let { quote, brackets } = open;
@@ -33,16 +35,19 @@ function follow(line: string, from: number, open: Open): Open | number {
 }
 
 export interface Layout {
-  /** Has the lines of the original, so that line numbers hold. */
-  readonly source: string;
+  /** One for each line of the original, so that line numbers hold, though it may have become two. */
+  readonly lines: readonly string[];
   /** The index of the first line that starts with a tab which the dialect refuses. */
   readonly refusedTab?: number;
+  /** The index of the line with a quote that is never closed. The `yaml` package misses one that ends in `\"`. */
+  readonly openQuote?: number | undefined;
 }
 
 /** Rewrites the spacing that a lenient library forgives into YAML 1.2 of the same meaning. */
 export function standardLayout(source: string, dialect: Dialect): Layout {
   const lines = source.split("\n");
   let open: Open | undefined;
+  let openedAt = 0;
   /** The column of the key or dash that owns the current value. */
   let owner = -1;
   let text: "block" | "plain" | undefined;
@@ -51,7 +56,11 @@ export function standardLayout(source: string, dialect: Dialect): Layout {
   const followFrom = (line: string, from: number, state: Open): string => {
     const end = follow(line, from, state);
     open = typeof end === "number" ? undefined : end;
-    return typeof end === "number" && line[end] === "#" ? `${line.slice(0, end)} ${line.slice(end)}` : line;
+    if (typeof end !== "number") return line;
+    const [value, rest] = [line.slice(0, end), line.slice(end).trimStart()];
+    if (rest.startsWith("#")) return `${value} ${rest}`;
+    const startsEntry = dialect.entryAfterValue && state === NOTHING_OPEN && /^[^:].*:(?:\s|$)/.test(rest);
+    return startsEntry ? `${value}\n${" ".repeat(line.search(/[^ ]/))}${rest}` : line;
   };
 
   for (const [index, written] of lines.entries()) {
@@ -66,12 +75,12 @@ export function standardLayout(source: string, dialect: Dialect): Layout {
     const tabbed = written[spaces] === "\t";
     const isText = text !== undefined && spaces > owner;
     const misplacedTab = isText ? tabbed && blockStarts : tabbed || /^ *- *\t/.test(written);
-    if (misplacedTab && dialect.leadingTabs === "refused") return { source, refusedTab: index };
+    if (misplacedTab && dialect.leadingTabs === "refused") return { lines, refusedTab: index };
     blockStarts = false;
     if (isText) continue;
-    if (tabbed && text === "block" && written.trim() === "") {
-      // Such a line ends the block, as a comment would.
-      lines[index] = "#";
+    if (tabbed && text && written.trim() === "") {
+      // Such a line ends a block, as a comment would.
+      lines[index] = text === "block" ? "#" : "";
       continue;
     }
 
@@ -88,7 +97,8 @@ export function standardLayout(source: string, dialect: Dialect): Layout {
     if (opens || first === "" || first === "#") text = undefined;
     else text = first === "|" || first === ">" ? "block" : "plain";
     blockStarts = /^[|>](?![-+]?\d)/.test(line.slice(start));
-    lines[index] = opens ? followFrom(line, start, { quote: "", brackets: 0 }) : line;
+    lines[index] = opens ? followFrom(line, start, NOTHING_OPEN) : line;
+    openedAt = index;
   }
-  return { source: lines.join("\n") };
+  return { lines, openQuote: open?.quote ? openedAt : undefined };
 }

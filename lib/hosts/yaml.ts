@@ -2,7 +2,7 @@ import { type Document, parseDocument } from "yaml";
 import { readSimpleYaml } from "../skill/frontmatter.ts";
 import { CONTROL, construct, type FaultKind, Refusal } from "./construct.ts";
 import type { Dialect } from "./dialects.ts";
-import { standardLayout } from "./layout.ts";
+import { type Layout, standardLayout } from "./layout.ts";
 
 export interface YamlFault {
   readonly kind: FaultKind;
@@ -15,25 +15,27 @@ export interface YamlFault {
 export type Reading = { readonly data: unknown; readonly fault?: undefined } | { readonly fault: YamlFault };
 export type ReadYaml = (source: string, dialect: Dialect) => Reading;
 
-function faultAt(kind: FaultKind, source: string, offset: number): Reading {
-  const line = source.slice(0, offset).split("\n").length - 1;
-  return { fault: { kind, line, pastLineEnd: source[offset] === "\n" } };
+function faultAt(kind: FaultKind, lines: readonly string[], offset: number): Reading {
+  let end = -1;
+  const line = lines.findIndex((text) => {
+    end += text.length + 1;
+    return end >= offset;
+  });
+  return {
+    fault: { kind, line: line < 0 ? lines.length - 1 : line, pastLineEnd: end === offset && line < lines.length - 1 },
+  };
 }
 
-function readDocument(document: Document, source: string, dialect: Dialect): Reading {
-  if (document.errors.some(({ code }) => code === "RESOURCE_EXHAUSTION")) return faultAt("limit", source, 0);
+/** Throws a `Refusal` where the dialect's library would fail. */
+function dataOf(document: Document, source: string, dialect: Dialect): unknown {
+  if (document.errors.some(({ code }) => code === "RESOURCE_EXHAUSTION")) throw new Refusal("limit", 0);
   const error = document.errors.find(({ message }) => !dialect.forgives?.test(message));
-  if (error) return faultAt(error.code === "TAB_AS_INDENT" ? "tab" : "syntax", source, error.pos[0]);
+  if (error) throw new Refusal(error.code === "TAB_AS_INDENT" ? "tab" : "syntax", error.pos[0]);
   const badTag = document.warnings.find(
     ({ code, pos }) => code === "TAG_RESOLVE_FAILED" && dialect.checkedTags?.test(source.slice(...pos)),
   );
-  if (badTag) return faultAt("tag", source, badTag.pos[0]);
-  try {
-    return { data: construct(document, source, dialect) };
-  } catch (refusal) {
-    if (refusal instanceof Refusal) return faultAt(refusal.kind, source, refusal.offset);
-    throw refusal;
-  }
+  if (badTag) throw new Refusal("tag", badTag.pos[0]);
+  return construct(document, source, dialect);
 }
 
 /** One-line strings and nothing else, on which all dialects agree. */
@@ -42,25 +44,32 @@ function readPlain(source: string): Reading | undefined {
   return fields && { data: Object.fromEntries(fields.map(({ key, value }) => [key, value])) };
 }
 
+function layoutOf(written: string, dialect: Dialect): Layout {
+  // To the old scanner a stray byte order mark at the start of a line is a column of indentation.
+  const scanned = dialect.oldScanner ? written.replace(/[\x85\u2028\u2029]/g, "\n").replace(/^\uFEFF/gm, " ") : written;
+  return dialect.looseLayout ? standardLayout(scanned, dialect) : { lines: scanned.split("\n") };
+}
+
 /** A reader for one skill. Hosts mostly see the same text, which it parses once. */
 export function yamlReader(): ReadYaml {
   const documents = new Map<string, Document>();
-  const plain = new Map<string, Reading | undefined>();
   return (written, dialect) => {
-    if (!plain.has(written)) plain.set(written, readPlain(written));
-    const agreed = plain.get(written);
+    const agreed = readPlain(written);
     if (agreed) return agreed;
     const control = dialect.refusesControls === "anywhere" ? written.search(CONTROL) : -1;
-    if (control >= 0) return faultAt("control", written, control);
-    // To the old scanner a stray byte order mark at the start of a line is a column of indentation.
-    const scanned = dialect.oldScanner
-      ? written.replace(/[\x85\u2028\u2029]/g, "\n").replace(/^\uFEFF/gm, " ")
-      : written;
-    const { source, refusedTab } = dialect.looseLayout ? standardLayout(scanned, dialect) : { source: scanned };
+    if (control >= 0) return faultAt("control", written.split("\n"), control);
+    const { lines, refusedTab, openQuote } = layoutOf(written, dialect);
     if (refusedTab !== undefined) return { fault: { kind: "tab", line: refusedTab } };
+    if (openQuote !== undefined) return { fault: { kind: "syntax", line: openQuote } };
+    const source = lines.join("\n");
     // The package's own check for repeated keys is quadratic, and dialects differ on them.
     const document = documents.get(source) ?? parseDocument(source, { uniqueKeys: false, prettyErrors: false });
     documents.set(source, document);
-    return readDocument(document, source, dialect);
+    try {
+      return { data: dataOf(document, source, dialect) };
+    } catch (refusal) {
+      if (refusal instanceof Refusal) return faultAt(refusal.kind, lines, refusal.offset);
+      throw refusal;
+    }
   };
 }
