@@ -1,0 +1,51 @@
+import { stringify } from "yaml";
+import { type Files, fileOf } from "../core/files.ts";
+import { fieldOf, type Manifest, parseManifest } from "../skill/manifest.ts";
+import { type Skill, skillOf } from "../skill/skill.ts";
+import { type SkillContent, withFile } from "./shelf.ts";
+
+export function manifestOf(files: Files): Manifest | undefined {
+  return skillOf(files, { folderName: "" }).manifest;
+}
+
+/**
+ * A shelved skill as a host needs it. Where its SKILL.md says nothing of what it is for, the description that the
+ * shelf keeps goes into the frontmatter, with the id as the name. Any other file stays as it is.
+ */
+export function completeSkill(id: string, { description, files }: SkillContent): Skill {
+  const skill = skillOf(files, { folderName: id });
+  const { manifest } = skill;
+  if (!manifest || manifest.description !== undefined || description === "") return skill;
+  const bytes = withFields(manifest, manifest.name === undefined ? { name: id, description } : { description });
+  // Frontmatter that is broken, or is one flow mapping, takes no further line: lint reports it as it stands.
+  if (!bytes || parseManifest(bytes).frontmatter?.errors.length !== 0) return skill;
+  const entry = fileOf(bytes, files.get(manifest.file)?.executable);
+  return skillOf(withFile(files, manifest.file, entry), { folderName: id });
+}
+
+function withFields(manifest: Manifest, fields: Readonly<Record<string, string>>): Uint8Array | undefined {
+  const { text, frontmatter } = manifest;
+  const lineEnd = /\r?\n/.exec(text)?.[0] ?? "\n";
+  const lines = Object.entries(fields).map(([key, value]) => `${key}: ${scalar(value)}${lineEnd}`);
+  if (manifest.problems.some(({ rule }) => rule === "encoding")) return undefined;
+  if (!frontmatter) return Buffer.from(`---${lineEnd}${lines.join("")}---${lineEnd}${text}`);
+  const blanks = Object.keys(fields).flatMap((key) => fieldOf(manifest, key) ?? []);
+  let kept = text;
+  for (const { keyRange, valueRange } of blanks.sort((a, b) => b.keyRange[0] - a.keyRange[0])) {
+    kept = kept.slice(0, keyRange[0]) + kept.slice(valueRange[1]);
+  }
+  const [start] = frontmatter.range;
+  return Buffer.from(kept.slice(0, start) + lines.join("") + kept.slice(start));
+}
+
+/** One line that YAML 1.1 and 1.2 read alike. A JSON string is a YAML string, once these few are escaped too. */
+function scalar(value: string): string {
+  const plain = /^\p{L}[^\p{C}\u2028\u2029]*$/u.test(value) && stringify(value, PLAIN) === `${value}\n`;
+  if (plain) return value;
+  return JSON.stringify(value).replace(
+    /[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/g,
+    (found) => `\\u${found.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+}
+
+const PLAIN = { version: "1.1", lineWidth: 0 } as const;

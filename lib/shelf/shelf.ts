@@ -1,0 +1,159 @@
+import { SkillzError } from "../core/errors.ts";
+import { type Files, filesOf, type SkillFile } from "../core/files.ts";
+import { compareText } from "../core/paths.ts";
+import { closest } from "../core/suggest.ts";
+
+/** What a shelf keeps under an id. The name and description stand beside the files, which may lack frontmatter. */
+export interface SkillContent {
+  readonly name: string;
+  readonly description: string;
+  readonly files: Files;
+}
+
+interface Stamp {
+  readonly id: string;
+  /** A whole number above 0 that differs after each change to the skill. */
+  readonly revision: number;
+  /** ISO 8601. */
+  readonly updatedAt: string;
+}
+
+export interface ShelvedSkill extends SkillContent, Stamp {}
+
+export interface ShelfEntry extends Omit<ShelvedSkill, "files"> {
+  readonly paths: readonly string[];
+}
+
+/** Undefined stands for no skill: as `old` it is a creation, as the result a deletion. Throw to refuse. */
+export type Edit = (old: ShelvedSkill | undefined) => SkillContent | undefined;
+
+export interface Outcome {
+  /** After the update. A deletion has one too; a skill that never existed has 0. */
+  readonly revision: number;
+  /** False where the result equalled what was there, and nothing was written. */
+  readonly changed: boolean;
+}
+
+/** A place that holds skills by id. */
+export interface Shelf {
+  /** In the order of the ids. */
+  list(): ShelfEntry[];
+  open(id: string): ShelvedSkill | undefined;
+  /** The one write: all of it happens or none, and no other write comes between `old` and the result. */
+  update(id: string, edit: Edit, message?: string): Outcome;
+  readonly history?: History;
+  /**
+   * Spares a reader of a large shelf from listing it again: the ids that changed since `mark` was handed out, or
+   * undefined where the shelf cannot tell.
+   */
+  changedSince?(mark: unknown): { readonly mark: unknown; readonly ids: readonly string[] | undefined };
+}
+
+/** A file as it was before something replaced or deleted it. */
+export interface Version {
+  readonly versionId: number;
+  readonly id: string;
+  readonly path: string;
+  readonly replacedAt: string;
+  /** The change that replaced it. Undefined where it is older than the shelf's record of changes. */
+  readonly replacedBy: number | undefined;
+  readonly file: SkillFile;
+}
+
+export interface PathChange {
+  readonly path: string;
+  readonly kind: "added" | "modified" | "deleted";
+}
+
+/** One update of one skill. Change N gives revision N. */
+export interface Change {
+  readonly revision: number;
+  readonly action: "create" | "edit" | "delete";
+  readonly createdAt: string;
+  readonly message: string | undefined;
+  /** Each is set where this change gave it a new value. */
+  readonly name: string | undefined;
+  readonly description: string | undefined;
+  readonly paths: readonly PathChange[];
+}
+
+export interface HistoryQuery {
+  readonly path?: string | undefined;
+  readonly limit?: number | undefined;
+  readonly offset?: number | undefined;
+}
+
+/** Lists come newest first, and outlive the skill's deletion. */
+export interface History {
+  versions(id: string, query?: HistoryQuery): Version[];
+  version(versionId: number): Version | undefined;
+  changes(id: string, query?: HistoryQuery): Change[];
+  /** The number of the last change, or 0. */
+  latest(id: string): number;
+  /** Undefined where the skill did not exist at that revision. */
+  at(id: string, revision: number): SkillContent | undefined;
+}
+
+function sameFile(a: SkillFile, b: SkillFile): boolean {
+  return a === b || (a.size === b.size && a.executable === b.executable && Buffer.compare(a.read(), b.read()) === 0);
+}
+
+/** In path order. */
+export function changedPaths(before: Files = new Map(), after: Files = new Map()): PathChange[] {
+  return [...new Set([...before.keys(), ...after.keys()])].sort(compareText).flatMap((path): PathChange[] => {
+    const [old, next] = [before.get(path), after.get(path)];
+    if (old && next) return sameFile(old, next) ? [] : [{ path, kind: "modified" }];
+    return [{ path, kind: old ? "deleted" : "added" }];
+  });
+}
+
+/** What an update has to write, or undefined where it has nothing to. */
+export function differenceOf(old: SkillContent | undefined, next: SkillContent | undefined): PathChange[] | undefined {
+  const paths = changedPaths(old?.files, next?.files);
+  return paths.length > 0 || old?.name !== next?.name || old?.description !== next?.description ? paths : undefined;
+}
+
+export function withFile(files: Files | undefined, path: string, file: SkillFile): Files {
+  return filesOf([...(files ?? []), [path, file]]);
+}
+
+export function withoutFile(files: Files, path: string): Files {
+  return new Map([...files].filter(([kept]) => kept !== path));
+}
+
+export function openOrThrow(shelf: Shelf, id: string): ShelvedSkill {
+  const skill = shelf.open(id);
+  if (!skill) throw noSuchSkill(shelf, id);
+  return skill;
+}
+
+export function noSuchSkill(shelf: Shelf, id: string): SkillzError {
+  const wording = { en: `There is no skill "${id}".`, zh: `找不到技能“${id}”。` };
+  if (shelf.history?.versions(id, { limit: 1 }).length) {
+    const hint = {
+      en: "It was deleted. Revert to a version from its history to bring it back.",
+      zh: "它已被删除。恢复其历史中的任一版本即可找回。",
+    };
+    return new SkillzError("not_found", wording, { hint });
+  }
+  const meant = closest(
+    id,
+    shelf.list().map((entry) => entry.id),
+  );
+  const hint = meant
+    ? { en: `Did you mean "${meant}"?`, zh: `是否想写“${meant}”？` }
+    : { en: "List or search the skills to find its id.", zh: "请列出或搜索技能，以找到它的 id。" };
+  return new SkillzError("not_found", wording, { hint });
+}
+
+export function fileOrThrow({ id, files }: ShelvedSkill, path: string): SkillFile {
+  const file = files.get(path);
+  if (file) return file;
+  const meant = closest(path, files.keys());
+  const some = [...files.keys()].slice(0, 8).join(", ") + (files.size > 8 ? ", …" : "");
+  const hint = meant
+    ? { en: `Did you mean "${meant}"?`, zh: `是否想写“${meant}”？` }
+    : { en: `Its files: ${some || "none"}`, zh: `现有文件：${some || "无"}` };
+  const wording = { en: `The skill "${id}" has no file "${path}".`, zh: `技能“${id}”中没有文件“${path}”。` };
+  throw new SkillzError("not_found", wording, { hint });
+}
