@@ -1,0 +1,112 @@
+import { isUtf8 } from "node:buffer";
+import type * as v from "valibot";
+import { SkillzError } from "../core/errors.ts";
+import type { SkillFile } from "../core/files.ts";
+import type { ShelvedSkill } from "../shelf/shelf.ts";
+import { encode } from "./content.ts";
+import { chosenFiles, fileRecord } from "./records.ts";
+import type { OUTPUTS } from "./schemas.ts";
+
+/** Bytes of JSON in the main part of a result: some 15,000 tokens, below what clients cut off. */
+export const RESULT_BYTES = 60_000;
+/** For the names of what did not fit. */
+const LISTING_BYTES = 10_000;
+/** Twice what the specification allows a description. */
+const TEXT_LENGTH = 2048;
+
+const weigh = (value: unknown): number => Buffer.byteLength(JSON.stringify(value));
+
+export function clip(text: string): string {
+  return text.length > TEXT_LENGTH ? `${text.slice(0, TEXT_LENGTH).replace(/\p{Cs}$/u, "")}…` : text;
+}
+
+/** The first items that fit, and at least one, so that paging always moves on. */
+export function fitting<T>(items: readonly T[], budget = RESULT_BYTES): T[] {
+  let spent = 0;
+  const end = items.findIndex((item, index) => {
+    spent += weigh(item) + 1;
+    return index > 0 && spent > budget;
+  });
+  return items.slice(0, end === -1 ? undefined : end);
+}
+
+export function withFewerFiles<T extends { files: unknown[] }>(record: T): T & { more_files?: number } {
+  const files = fitting(record.files, LISTING_BYTES);
+  return files.length < record.files.length
+    ? { ...record, files, more_files: record.files.length - files.length }
+    : record;
+}
+
+export function goOn(tool: string, offset: number): { next_offset: number; note: string } {
+  return { next_offset: offset, note: `There is more. Call ${tool} again with the same input and offset ${offset}.` };
+}
+
+type FilesPage = Omit<v.InferOutput<typeof OUTPUTS.get>, "id" | "name" | "description" | "revision">;
+
+/** As much of one file as fits, from a byte offset. Text is cut between characters. */
+export function filePage(path: string, file: SkillFile, offset: number): FilesPage {
+  const bytes = file.read();
+  const isText = isUtf8(bytes);
+  const splitsCharacter = (at: number): boolean => isText && ((bytes[at] ?? 0) & 0xc0) === 0x80;
+  if (offset > bytes.length || splitsCharacter(offset)) {
+    throw new SkillzError(
+      "invalid_input",
+      { en: `No part of ${path} starts at offset ${offset}.`, zh: `${path} 没有从偏移量 ${offset} 开始的部分。` },
+      { hint: { en: "Use 0, or the next_offset of the last result.", zh: "请使用 0，或上一次结果中的 next_offset。" } },
+    );
+  }
+  // Escapes and base64 swell the bytes. Multiples of three let parts in base64 be joined as they are.
+  for (let length = RESULT_BYTES; ; length = 3 * Math.floor(length * 0.3)) {
+    let end = Math.min(offset + length, bytes.length);
+    while (splitsCharacter(end)) end--;
+    const record = fileRecord(path, file, encode(bytes.subarray(offset, end), isText));
+    if (weigh(record.content) > RESULT_BYTES) continue;
+    if (end - offset === bytes.length) return { files: [record] };
+    const files = [{ ...record, partial: { offset, end, size: bytes.length } }];
+    if (end === bytes.length) return { files };
+    const rest = `call skill_get with path ${JSON.stringify(path)} and offset ${end}`;
+    return {
+      files,
+      next_offset: end,
+      note: `This is only a part of the file: do not save it back. For the next, ${rest}.`,
+    };
+  }
+}
+
+/** The files that fit whole, and the names of the others. `offset` counts files. */
+export function skillPage(skill: ShelvedSkill, offset: number): FilesPage {
+  const chosen = chosenFiles(skill, undefined).slice(offset);
+  const files: FilesPage["files"] = [];
+  const omitted: { path: string; size: number }[] = [];
+  const notes: string[] = [];
+  let [room, roomForNames] = [RESULT_BYTES, LISTING_BYTES];
+  for (const [path, file] of chosen) {
+    if (roomForNames < 0) break;
+    const record = file.size <= room ? fileRecord(path, file) : undefined;
+    const weight = record ? weigh(record) + 1 : Infinity;
+    if (record && weight <= room) {
+      files.push(record);
+      room -= weight;
+    } else if (offset === 0 && path === chosen[0]?.[0]) {
+      // The instructions are what was asked for, so their start comes even where the whole cannot.
+      const page = filePage(path, file, 0);
+      files.push(...page.files);
+      if (page.note) notes.push(page.note);
+      room = 0;
+    } else {
+      omitted.push({ path, size: file.size });
+      roomForNames -= weigh(omitted.at(-1)) + 1;
+    }
+  }
+  if (omitted.length > 0)
+    notes.push("The files under omitted did not fit. Call skill_get with the path of one to read it.");
+  const shown = files.length + omitted.length;
+  const next = shown < chosen.length ? offset + shown : undefined;
+  if (next) notes.push(`The skill has more files. Call skill_get with no path and offset ${next} for them.`);
+  return {
+    files,
+    ...(omitted.length > 0 && { omitted }),
+    ...(next !== undefined && { next_offset: next }),
+    ...(notes.length > 0 && { note: notes.join(" ") }),
+  };
+}

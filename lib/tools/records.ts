@@ -1,0 +1,93 @@
+// The JSON shapes that the tools, the library and `skillz store --json` share.
+import type { SkillFile } from "../core/files.ts";
+import type { Found } from "../shelf/search.ts";
+import type { Change, PathChange, ShelfEntry, ShelvedSkill, Version } from "../shelf/shelf.ts";
+import { fileOrThrow } from "../shelf/shelf.ts";
+import { isEntryName } from "../skill/manifest.ts";
+import { type Encoded, encode } from "./content.ts";
+
+export interface EntryRecord {
+  id: string;
+  name: string;
+  description: string;
+  files: string[];
+  updated_at: string;
+}
+
+export function entryRecord({ id, name, description, paths, updatedAt }: ShelfEntry): EntryRecord {
+  return { id, name, description, files: [...paths], updated_at: updatedAt };
+}
+
+export interface ResultRecord {
+  id: string;
+  title: string;
+  summary: string;
+  score: number;
+}
+
+export function resultRecord({ id, name, description, score }: Found): ResultRecord {
+  return { id, title: name, summary: description, score: Math.round(score * 1000) / 1000 };
+}
+
+export interface FileRecord extends Encoded {
+  path: string;
+  executable?: true;
+}
+
+export function fileRecord(path: string, file: SkillFile, encoded: Encoded = encode(file.read())): FileRecord {
+  return { path, ...encoded, ...(file.executable && { executable: true }) };
+}
+
+export interface SkillRecord {
+  id: string;
+  name: string;
+  description: string;
+  revision: number;
+  files: FileRecord[];
+}
+
+/** The one file at `path`, or else all of them, SKILL.md first. */
+export function chosenFiles(skill: ShelvedSkill, path: string | undefined): [string, SkillFile][] {
+  if (path !== undefined) return [[path, fileOrThrow(skill, path)]];
+  return [...skill.files].sort(([a], [b]) => Number(isEntryName(b)) - Number(isEntryName(a)));
+}
+
+export function skillRecord(skill: ShelvedSkill, path?: string): SkillRecord {
+  const { id, name, description, revision } = skill;
+  return { id, name, description, revision, files: chosenFiles(skill, path).map((entry) => fileRecord(...entry)) };
+}
+
+export interface VersionRecord {
+  version_id: number;
+  path: string;
+  replaced_at: string;
+  size: number;
+  replaced_by?: number;
+}
+
+export function versionRecord({ versionId, path, replacedAt, replacedBy, file }: Version): VersionRecord {
+  const change = replacedBy === undefined ? {} : { replaced_by: replacedBy };
+  return { version_id: versionId, path, replaced_at: replacedAt, size: file.size, ...change };
+}
+
+export interface ChangeRecord {
+  revision: number;
+  action: Change["action"];
+  created_at: string;
+  message?: string;
+  name?: string;
+  description?: string;
+  files: PathChange[];
+}
+
+export function changeRecord({ revision, action, createdAt, message, name, description, paths }: Change): ChangeRecord {
+  return {
+    revision,
+    action,
+    created_at: createdAt,
+    ...(message !== undefined && { message }),
+    ...(name !== undefined && { name }),
+    ...(description !== undefined && { description }),
+    files: [...paths],
+  };
+}

@@ -1,0 +1,102 @@
+import { SkillzError } from "../core/errors.ts";
+import { manifestOf } from "../shelf/entry.ts";
+import {
+  type History,
+  noSuchSkill,
+  type Outcome,
+  type Shelf,
+  type SkillContent,
+  type Version,
+  withFile,
+} from "../shelf/shelf.ts";
+import { isEntryName } from "../skill/manifest.ts";
+import { updateFrom, type WriteRequest } from "./writes.ts";
+
+export function historyOf({ history }: Shelf): History {
+  if (history) return history;
+  throw new SkillzError(
+    "no_history",
+    { en: "These skills are not in a store, so they have no history.", zh: "这些技能不在存储库中，因此没有历史记录。" },
+    { hint: { en: "Put them in one with: skillz store save", zh: "可运行 skillz store save 把它们存入存储库" } },
+  );
+}
+
+/** The history of a skill that exists or once did. */
+export function historyFor(shelf: Shelf, id: string): History {
+  const history = historyOf(shelf);
+  if (history.latest(id) === 0 && history.versions(id, { limit: 1 }).length === 0) throw noSuchSkill(shelf, id);
+  return history;
+}
+
+export function assertChange(history: History, id: string, change: number): void {
+  const latest = history.latest(id);
+  if (change >= 1 && change <= latest) return;
+  throw new SkillzError(
+    "not_found",
+    { en: `"${id}" has no change ${change}.`, zh: `“${id}”没有第 ${change} 次变更。` },
+    { hint: { en: `Its history ends at change ${latest}.`, zh: `它的历史记录到第 ${latest} 次变更为止。` } },
+  );
+}
+
+export interface RevertRequest extends Omit<WriteRequest, "id"> {
+  readonly version_id?: number | undefined;
+  readonly id?: string | undefined;
+  readonly to?: number | undefined;
+}
+
+export type Reverted = Outcome & { readonly id: string; readonly path?: string };
+
+/** A revert is a change like any other, so it can be reverted too. */
+export function revert(shelf: Shelf, { version_id, id, to, ...rest }: RevertRequest): Reverted {
+  if (version_id !== undefined && to === undefined) {
+    const version = historyOf(shelf).version(version_id);
+    if (version && (id ?? version.id) === version.id) return revertFile(shelf, version, rest);
+    const owner = id === undefined ? { en: "", zh: "" } : { en: ` of "${id}"`, zh: `“${id}”的` };
+    throw new SkillzError(
+      "not_found",
+      { en: `There is no version ${version_id}${owner.en}.`, zh: `找不到${owner.zh}版本 ${version_id}。` },
+      { hint: { en: "The skill's history lists its version ids.", zh: "技能的历史记录中列有各个版本的 id。" } },
+    );
+  }
+  if (version_id === undefined && id !== undefined && to !== undefined) return revertSkill(shelf, to, { id, ...rest });
+  throw new SkillzError("invalid_input", {
+    en: 'Give either "version_id", for one file, or "id" and "to", for the whole skill.',
+    zh: "恢复单个文件请提供“version_id”；恢复整个技能请提供“id”和“to”。二者只能选其一。",
+  });
+}
+
+function revertSkill(shelf: Shelf, to: number, request: WriteRequest): Reverted {
+  const { id, message = `Revert to change ${to}` } = request;
+  const history = historyFor(shelf, id);
+  assertChange(history, id, to);
+  const content = history.at(id, to);
+  if (content) return { id, ...updateFrom(shelf, { ...request, message }, () => content) };
+  throw new SkillzError(
+    "invalid_input",
+    { en: `Change ${to} deleted "${id}".`, zh: `第 ${to} 次变更删除了“${id}”。` },
+    { hint: { en: `To bring it back, revert to change ${to - 1}.`, zh: `要找回它，请恢复到第 ${to - 1} 次变更。` } },
+  );
+}
+
+/** SKILL.md takes its name and description back with it. A deleted skill returns with all the files that it had. */
+function revertFile(shelf: Shelf, version: Version, request: Omit<WriteRequest, "id">): Reverted {
+  const { id, path, file, versionId } = version;
+  const history = historyOf(shelf);
+  const { message = `Revert ${path} to version ${versionId}` } = request;
+  const outcome = updateFrom(shelf, { ...request, id, message }, (old) => {
+    const base = old ?? history.at(id, history.latest(id) - 1);
+    const then = isEntryName(path) ? detailsAt(history, version) : {};
+    return {
+      name: then.name ?? base?.name ?? id,
+      description: then.description ?? base?.description ?? "",
+      files: withFile(base?.files, path, file),
+    };
+  });
+  return { id, path, ...outcome };
+}
+
+type Details = { readonly [Key in keyof Omit<SkillContent, "files">]?: string | undefined };
+
+function detailsAt(history: History, { id, path, file, replacedBy }: Version): Details {
+  return (replacedBy === undefined ? manifestOf(new Map([[path, file]])) : history.at(id, replacedBy - 1)) ?? {};
+}

@@ -1,0 +1,170 @@
+import { isBroadQuery } from "../catalog/broad.ts";
+import { SEVERITIES } from "../core/diagnostic.ts";
+import { diagnosticJson } from "../report/findings.ts";
+import { searchShelf } from "../shelf/search.ts";
+import { fileOrThrow, openOrThrow, type Shelf } from "../shelf/shelf.ts";
+import { clip, filePage, fitting, goOn, RESULT_BYTES, skillPage, withFewerFiles } from "./bounds.ts";
+import { changeRecord, entryRecord, resultRecord, versionRecord } from "./records.ts";
+import { historyFor, revert } from "./revert.ts";
+import { INPUTS, OUTPUTS } from "./schemas.ts";
+import { type Annotations, defineTool, type Tool } from "./tool.ts";
+import { deleteFrom, saveFile } from "./writes.ts";
+
+const READS: Annotations = { readOnlyHint: true, destructiveHint: false, idempotentHint: true, openWorldHint: false };
+/** What a save or a revert replaces stays in the history. */
+const WRITES: Annotations = { ...READS, readOnlyHint: false };
+
+const SEARCH_RESULTS = 10;
+const HISTORY_ENTRIES = 50;
+/** More entries than this never fit in a result, so no more are prepared. */
+const MOST_ENTRIES = 1500;
+const ADVICE_BYTES = 10_000;
+
+const list = defineTool({
+  name: "skill_list",
+  title: "List skills",
+  description:
+    "Lists the skills with their ids, descriptions and file paths. A skill is a set of instructions for one kind of task. If a description fits your task, load that skill with skill_get before you start. Where there are many, skill_search is quicker.",
+  input: INPUTS.list,
+  output: OUTPUTS.list,
+  annotations: READS,
+  run(shelf, { offset = 0 }) {
+    const all = shelf.list();
+    const skills = fitting(
+      all
+        .slice(offset, offset + MOST_ENTRIES)
+        .map((entry) =>
+          withFewerFiles({ ...entryRecord(entry), name: clip(entry.name), description: clip(entry.description) }),
+        ),
+    );
+    const end = offset + skills.length;
+    return { skills, total: all.length, ...(end < all.length && goOn("skill_list", end)) };
+  },
+});
+
+const search = defineTool({
+  name: "skill_search",
+  title: "Search skills",
+  description: `Finds the skills that fit a task, best first (${SEARCH_RESULTS} unless you set limit). Pass the user's request as it is, or keywords: there is no query syntax. Read each summary, since the best match may still not apply, then load the one that does with skill_get.`,
+  input: INPUTS.search,
+  output: OUTPUTS.search,
+  annotations: READS,
+  run(shelf, { query, limit = isBroadQuery(query) ? MOST_ENTRIES : SEARCH_RESULTS, offset = 0 }) {
+    const count = Math.min(limit, MOST_ENTRIES);
+    const found = searchShelf(shelf, query, offset + count + 1).slice(offset);
+    const results = fitting(
+      found
+        .slice(0, count)
+        .map((hit) => ({ ...resultRecord(hit), title: clip(hit.name), summary: clip(hit.description) })),
+    );
+    return { results, ...(results.length < found.length && goOn("skill_search", offset + results.length)) };
+  },
+});
+
+const get = defineTool({
+  name: "skill_get",
+  title: "Load a skill",
+  description:
+    "Loads a skill: SKILL.md, which holds its instructions, then as many of its other files as fit. Pass path to read one file. A long file comes in parts, and note says how to get the next. If you mean to edit the skill, keep its revision for base_revision.",
+  input: INPUTS.get,
+  output: OUTPUTS.get,
+  annotations: READS,
+  run(shelf, { id, path, offset = 0 }) {
+    const skill = openOrThrow(shelf, id);
+    const page = path === undefined ? skillPage(skill, offset) : filePage(path, fileOrThrow(skill, path), offset);
+    return { id, name: clip(skill.name), description: clip(skill.description), revision: skill.revision, ...page };
+  },
+});
+
+const save = defineTool({
+  name: "skill_save",
+  title: "Save a file of a skill",
+  description:
+    "Creates a skill, or writes one whole file of it; its other files stay. Start a new skill with SKILL.md, whose YAML frontmatter gives name and description. To edit, call skill_get first and pass its revision as base_revision, so that you overwrite nobody's work. What you replace stays in skill_history. The diagnostics are advice: the save has happened, but mend any error, as agents may fail to load the skill.",
+  input: INPUTS.save,
+  output: OUTPUTS.save,
+  annotations: WRITES,
+  run(shelf, input, locale) {
+    const { diagnostics: all, ...outcome } = saveFile(shelf, input);
+    const gravestFirst = SEVERITIES.flatMap((severity) => all.filter((found) => found.severity === severity));
+    const worded = gravestFirst.slice(0, MOST_ENTRIES).map((found) => diagnosticJson(found, locale));
+    const diagnostics = fitting(
+      worded.map(({ message, hint, ...rest }) => ({
+        ...rest,
+        message: clip(message),
+        ...(hint && { hint: clip(hint) }),
+      })),
+      ADVICE_BYTES,
+    );
+    const left = all.length - diagnostics.length;
+    const note = `${left} more findings were left out. Mend these and save again to see them.`;
+    return { id: input.id, ...outcome, diagnostics, ...(left > 0 && { note }) };
+  },
+});
+
+const remove = defineTool({
+  name: "skill_delete",
+  title: "Delete a skill or a file",
+  description:
+    "Deletes one file of a skill or, with no path, the whole skill. To undo it, find a version with skill_history and pass it to skill_revert.",
+  input: INPUTS.delete,
+  output: OUTPUTS.delete,
+  annotations: { ...WRITES, destructiveHint: true },
+  run: (shelf, input) => ({ id: input.id, ...deleteFrom(shelf, input) }),
+});
+
+const history = defineTool({
+  name: "skill_history",
+  title: "Show a skill's history",
+  description:
+    "Shows a skill's past, newest first, also after it was deleted. `versions` are the earlier contents of single files, so the first is what the last overwrite or deletion replaced. `changes` are the saves, each with the revision that it gave. Pass a version_id or a revision to skill_revert.",
+  input: INPUTS.history,
+  output: OUTPUTS.history,
+  annotations: READS,
+  needsHistory: true,
+  run(shelf, { id, path, limit = HISTORY_ENTRIES, offset = 0 }) {
+    const past = historyFor(shelf, id);
+    const wanted = Math.min(limit, MOST_ENTRIES);
+    const query = { path, offset, limit: wanted + 1 };
+    const versions = past.versions(id, query).map(versionRecord);
+    const changes = past.changes(id, query).map((change) => {
+      const [message, name, description] = [change.message, change.name, change.description].map(
+        (text) => text && clip(text),
+      );
+      return withFewerFiles(changeRecord({ ...change, message, name, description }));
+    });
+    // One offset serves both lists, so both stop where the first of them must.
+    const stops = [versions, changes].map((entries: unknown[]) => {
+      const fit = fitting(entries, RESULT_BYTES / 2).length;
+      return fit < entries.length ? fit : wanted;
+    });
+    const count = Math.min(wanted, ...stops);
+    const more = Math.max(versions.length, changes.length) > count;
+    return {
+      versions: versions.slice(0, count),
+      changes: changes.slice(0, count),
+      ...(more && goOn("skill_history", offset + count)),
+    };
+  },
+});
+
+const restore = defineTool({
+  name: "skill_revert",
+  title: "Bring back an earlier version",
+  description:
+    "Undoes changes. Pass version_id to put one file back as it was; if its skill was deleted, the whole skill returns. Or pass id and to, to put the whole skill back as it was at that revision, name and description included. Get either from skill_history. A revert is a new change, so it loses nothing.",
+  input: INPUTS.revert,
+  output: OUTPUTS.revert,
+  annotations: WRITES,
+  needsHistory: true,
+  run: (shelf, input) => revert(shelf, input),
+});
+
+const SKILL_TOOLS: readonly Tool[] = [list, search, get, save, remove, history, restore];
+
+/** The tools that can work on this shelf. */
+export function toolsFor(shelf: Shelf, { readOnly = false }: { readonly readOnly?: boolean } = {}): Tool[] {
+  return SKILL_TOOLS.filter(
+    (tool) => (shelf.history || !tool.needsHistory) && (!readOnly || tool.annotations.readOnlyHint),
+  );
+}

@@ -1,0 +1,66 @@
+import * as v from "valibot";
+import { SkillzError } from "../core/errors.ts";
+import type { Locale, Message } from "../core/locale.ts";
+import { closest } from "../core/suggest.ts";
+import type { Shelf } from "../shelf/shelf.ts";
+
+/** As MCP spells them. */
+export interface Annotations {
+  readonly readOnlyHint: boolean;
+  readonly destructiveHint: boolean;
+  readonly idempotentHint: boolean;
+  readonly openWorldHint: false;
+}
+
+/** The schema of an object, which JSON Schema can express. */
+export type ObjectSchema = v.GenericSchema<Record<string, unknown>> & { readonly entries: v.ObjectEntries };
+
+/** One thing that an agent can do with a shelf, in no protocol's terms. */
+export interface Tool<Input extends ObjectSchema = ObjectSchema, Output extends ObjectSchema = ObjectSchema> {
+  readonly name: string;
+  readonly title: string;
+  /** For a model. */
+  readonly description: string;
+  readonly input: Input;
+  readonly output: Output;
+  readonly annotations: Annotations;
+  readonly needsHistory?: true;
+  /** Takes what `parseInput` gives. A failure is thrown as a SkillzError, whose hint says what to do. */
+  run(shelf: Shelf, input: v.InferOutput<Input>, locale: Locale): v.InferOutput<Output>;
+}
+
+export function defineTool<Input extends ObjectSchema, Output extends ObjectSchema>(
+  tool: Tool<Input, Output>,
+): Tool<Input, Output> {
+  return tool;
+}
+
+/** Checks what a model or a program sent. A null counts as left out, which is how strict function calling says it. */
+export function parseInput<Input extends ObjectSchema>(schema: Input, input: unknown): v.InferOutput<Input> {
+  const given =
+    typeof input === "object" && input !== null
+      ? Object.fromEntries(Object.entries(input).filter(([, value]) => value !== null))
+      : (input ?? {});
+  const result = v.safeParse(schema, given, { abortEarly: true });
+  if (result.success) return result.output;
+  const known = Object.keys(schema.entries);
+  const key = v.getDotPath(result.issues[0]);
+  const meant = key === null || known.includes(key) ? undefined : closest(key, known);
+  const hint = meant
+    ? { en: `Did you mean "${meant}"?`, zh: `是否想写“${meant}”？` }
+    : { en: `The inputs are: ${known.join(", ")}.`, zh: `可用的参数：${known.join("、")}。` };
+  throw new SkillzError("invalid_input", inputProblem(result.issues[0], key, known), { hint });
+}
+
+function inputProblem(issue: v.GenericIssue, key: string | null, known: readonly string[]): Message {
+  if (key === null) return { en: "The input must be an object.", zh: "参数必须是一个对象。" };
+  const name = key.slice(0, 80);
+  if (!known.includes(key)) return { en: `There is no input "${name}".`, zh: `不存在参数“${name}”。` };
+  if (issue.input === undefined) return { en: `"${name}" is required.`, zh: `缺少参数“${name}”。` };
+  const expected = issue.expected ?? issue.type;
+  const received = issue.received.slice(0, 80);
+  return {
+    en: `"${name}" is not valid: expected ${expected}, but got ${received}.`,
+    zh: `参数“${name}”无效：应为 ${expected}，实际是 ${received}。`,
+  };
+}

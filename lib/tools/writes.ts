@@ -1,0 +1,163 @@
+import type { Diagnostic } from "../core/diagnostic.ts";
+import { SkillzError } from "../core/errors.ts";
+import { assertPath, type Files, fileOf } from "../core/files.ts";
+import { LIMITS } from "../core/limits.ts";
+import { lint } from "../lint/lint.ts";
+import { DEFAULT_LINT_SETTINGS } from "../lint/settings.ts";
+import { completeSkill, manifestOf } from "../shelf/entry.ts";
+import {
+  type Edit,
+  fileOrThrow,
+  noSuchSkill,
+  type Outcome,
+  openOrThrow,
+  type Shelf,
+  type SkillContent,
+  withFile,
+  withoutFile,
+} from "../shelf/shelf.ts";
+import { isEntryName } from "../skill/manifest.ts";
+import { decode } from "./content.ts";
+
+export interface WriteRequest {
+  readonly id: string;
+  /** The revision that the caller last read; 0 where it expects no such skill. */
+  readonly base_revision?: number | undefined;
+  readonly message?: string | undefined;
+}
+
+export interface SaveRequest extends WriteRequest {
+  readonly path: string;
+  readonly content: string;
+  readonly encoding?: string | undefined;
+  readonly executable?: boolean | undefined;
+  readonly name?: string | undefined;
+  readonly description?: string | undefined;
+}
+
+/** `shelf.update`, refused where the skill has changed since the caller read it. */
+export function updateFrom(shelf: Shelf, request: WriteRequest, edit: Edit): Outcome {
+  const { id, base_revision: base, message } = request;
+  return shelf.update(
+    id,
+    (old) => {
+      const current = old?.revision ?? shelf.history?.latest(id) ?? 0;
+      if (base === undefined || base === current || (base === 0 && !old)) return edit(old);
+      const state = old
+        ? { en: `is at revision ${current}`, zh: `当前是修订版 ${current}` }
+        : { en: "does not exist now", zh: "当前不存在" };
+      throw new SkillzError(
+        "stale_revision",
+        {
+          en: `The base revision ${base} is stale: "${id}" ${state.en}. Nothing was written.`,
+          zh: `基准修订版 ${base} 已过期：“${id}”${state.zh}。未写入任何内容。`,
+        },
+        {
+          hint: {
+            en: "Get the skill again, apply your change to what it holds now, and send the new revision.",
+            zh: "请重新读取该技能，在最新内容上修改，并带上新的修订版号。",
+          },
+        },
+      );
+    },
+    message,
+  );
+}
+
+/** Writes one file, and gives lint's findings on the whole skill as advice. */
+export function saveFile(shelf: Shelf, request: SaveRequest): Outcome & { diagnostics: Diagnostic[] } {
+  const { id, path } = request;
+  assertPath(path);
+  const bytes = decode(request.content, request.encoding);
+  if (isEntryName(path) && bytes.length > LIMITS.entryBytes) throw entryTooLarge(path);
+  let saved: SkillContent | undefined;
+  const outcome = updateFrom(shelf, request, (old) => {
+    if (old && !old.files.has(path)) assertNoTwin(old.files, path);
+    const files = withFile(old?.files, path, fileOf(bytes, request.executable ?? old?.files.get(path)?.executable));
+    const stated = isEntryName(path) ? newlyStated(old?.files, files) : {};
+    const name = request.name?.trim() || (stated.name ?? old?.name);
+    const description = request.description?.trim() || (stated.description ?? old?.description);
+    if (name === undefined || description === undefined) throw detailsNeeded(id);
+    saved = { name, description, files };
+    return saved;
+  });
+  return { ...outcome, diagnostics: saved ? advise(id, saved) : [] };
+}
+
+/** What the frontmatter says now and did not say before. A value that it merely repeats overrides nothing. */
+function newlyStated(before: Files | undefined, after: Files): { name?: string; description?: string } {
+  const [old, next] = [before && manifestOf(before), manifestOf(after)];
+  return {
+    ...(next?.name !== undefined && next.name !== old?.name && { name: next.name }),
+    ...(next?.description !== undefined && next.description !== old?.description && { description: next.description }),
+  };
+}
+
+/** Judges the skill as it would be exported, with line numbers of the file as it is kept. */
+function advise(id: string, content: SkillContent): Diagnostic[] {
+  const skill = completeSkill(id, content);
+  const diagnostics = lint(skill, DEFAULT_LINT_SETTINGS);
+  const { manifest } = skill;
+  const kept = skill.files === content.files ? undefined : manifestOf(content.files);
+  if (!manifest || !kept) return diagnostics;
+  const added = manifest.locate(manifest.text.length).line - kept.locate(kept.text.length).line;
+  return diagnostics.map((diagnostic) => {
+    if (diagnostic.file !== manifest.file || !diagnostic.start) return diagnostic;
+    const { line, column } = diagnostic.start;
+    const start = line > added ? { line: line - added, column } : undefined;
+    return { ...diagnostic, start, end: undefined, fix: undefined };
+  });
+}
+
+/** Removes one file, or with no path the whole skill. */
+export function deleteFrom(shelf: Shelf, request: WriteRequest & { readonly path?: string | undefined }): Outcome {
+  const { id, path } = request;
+  // Asked first, so that a slip does not create a store.
+  openOrThrow(shelf, id);
+  return updateFrom(shelf, request, (old) => {
+    if (!old) throw noSuchSkill(shelf, id);
+    if (path === undefined) return undefined;
+    fileOrThrow(old, path);
+    return { ...old, files: withoutFile(old.files, path) };
+  });
+}
+
+/** Two paths that differ only in letter case are one file on macOS and Windows. */
+function assertNoTwin(files: Files, path: string): void {
+  const fold = (text: string): string => text.normalize().toLowerCase();
+  const twin = [...files.keys()].find((known) => fold(known) === fold(path));
+  if (twin === undefined) return;
+  throw new SkillzError(
+    "invalid_path",
+    {
+      en: `"${path}" and the existing "${twin}" are one name on many disks.`,
+      zh: `“${path}”与已有的“${twin}”在许多磁盘上是同一个名字。`,
+    },
+    { hint: { en: `Save to "${twin}", or delete that file first.`, zh: `请保存到“${twin}”，或先删除该文件。` } },
+  );
+}
+
+function entryTooLarge(path: string): SkillzError {
+  const limit = `${LIMITS.entryBytes / 2 ** 20} MiB`;
+  return new SkillzError(
+    "limit_exceeded",
+    { en: `${path} is over the limit of ${limit}.`, zh: `${path} 超过了 ${limit} 的上限。` },
+    { hint: { en: "Move long material into references/.", zh: "请把长篇内容移到 references/ 中。" } },
+  );
+}
+
+function detailsNeeded(id: string): SkillzError {
+  return new SkillzError(
+    "invalid_input",
+    {
+      en: `"${id}" is a new skill, so it needs a name and a description.`,
+      zh: `“${id}”是新技能，需要提供 name 和 description。`,
+    },
+    {
+      hint: {
+        en: "Pass both, or save a SKILL.md whose frontmatter gives them.",
+        zh: "请传入这两个参数，或保存一个在 frontmatter 中写明它们的 SKILL.md。",
+      },
+    },
+  );
+}
