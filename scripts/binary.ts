@@ -1,33 +1,47 @@
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import type { BunPlugin } from "bun";
+import { embeddedModules } from "./embedded.ts";
+import { PROJECT, packageFolder } from "./project.ts";
 
-export const PROJECT = resolve(import.meta.dir, "..");
+export { PROJECT };
 
-/** Serves modules that exist only in the binary, by their name after `skillz:`. */
-function generatedModules(modules: Readonly<Record<string, () => string | Promise<string>>>): BunPlugin {
+function embeddedPlugin(modules: Readonly<Record<string, string>>): BunPlugin {
   return {
-    name: "generated modules",
+    name: "embedded modules",
     setup(build) {
       build.onResolve({ filter: /^skillz:/ }, ({ path }) => ({
         path: path.slice("skillz:".length),
         namespace: "skillz",
       }));
-      build.onLoad({ filter: /./, namespace: "skillz" }, async ({ path }) => {
-        const generate = modules[path];
-        if (!generate) throw new Error(`No generated module is named skillz:${path}`);
-        return { contents: await generate(), loader: "js" };
+      build.onLoad({ filter: /./, namespace: "skillz" }, ({ path }) => {
+        const contents = modules[path];
+        if (contents === undefined) throw new Error(`No embedded module is named skillz:${path}`);
+        return { contents, loader: "js" };
       });
     },
   };
 }
 
-function commandTable(): string {
-  const folder = join(PROJECT, "cmd/commands");
-  const entries = [...new Bun.Glob("**/*.ts").scanSync(folder)].sort().map((file) => {
-    const name = file.slice(0, -".ts".length).replace(/[/\\]/g, " ");
-    return `[${JSON.stringify(name)}, () => import(${JSON.stringify(join(folder, file))})]`;
-  });
-  return `export const COMMANDS = new Map([${entries.join(",")}]);`;
+/** @parcel/watcher computes the name of its addon, which hides it from the compiler. */
+function watcherPlugin(addon: string | undefined): BunPlugin {
+  const contents = addon
+    ? `module.exports = require("./wrapper").createWrapper(require(${JSON.stringify(addon)}));`
+    : 'throw new Error("This binary has no watcher addon.");';
+  return {
+    name: "watcher addon",
+    setup: (build) =>
+      void build.onLoad({ filter: /@parcel[/\\]watcher[/\\]index\.js$/ }, () => ({ contents, loader: "js" })),
+  };
+}
+
+function installedAddon(): string | undefined {
+  const name = `@parcel/watcher-${process.platform}-${process.arch}${process.platform === "linux" ? "-glibc" : ""}`;
+  try {
+    return Bun.resolveSync(name, packageFolder("@parcel/watcher"));
+  } catch {
+    // It is an optional dependency, and `dev` can do without.
+    return undefined;
+  }
 }
 
 export async function compileBinary(outfile: string): Promise<void> {
@@ -45,6 +59,6 @@ export async function compileBinary(outfile: string): Promise<void> {
       autoloadTsconfig: false,
       autoloadPackageJson: false,
     },
-    plugins: [generatedModules({ commands: commandTable })],
+    plugins: [embeddedPlugin(await embeddedModules()), watcherPlugin(installedAddon())],
   });
 }

@@ -1,9 +1,7 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join, resolve } from "node:path";
-
-const PROJECT = resolve(import.meta.dir, "..");
-const packageFolder = (name: string): string => dirname(Bun.resolveSync(`${name}/package.json`, PROJECT));
+import { dirname, join } from "node:path";
+import { PROJECT, packageFolder } from "./project.ts";
 
 /** Writes the .d.ts files of `entries` and of all that they import, at their paths in the project. */
 export function emitDeclarations(entries: readonly string[], outDir: string): void {

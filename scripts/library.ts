@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
-import { PROJECT } from "./binary.ts";
 import { emitDeclarations } from "./declarations.ts";
+import { PROJECT } from "./project.ts";
 
 /** Writes each library entry as JavaScript for plain Node, with its type declarations beside it. */
 export async function buildLibrary(outdir: string): Promise<void> {

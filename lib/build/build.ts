@@ -1,0 +1,42 @@
+import { type Diagnostic, hasErrors } from "../core/diagnostic.ts";
+import { toSkillzError } from "../core/errors.ts";
+import { fileOf } from "../core/files.ts";
+import { lint, lintEssentials } from "../lint/lint.ts";
+import { problemOf, type Skill } from "../skill/skill.ts";
+import { type StagedSkill, stage } from "../skill/stage.ts";
+import { openTarget, type Target } from "../workspace/targets.ts";
+import type { Bundle, BundleOptions } from "./bundle.ts";
+
+export interface BuildOptions extends BundleOptions {
+  /** False keeps only the rules without which the output would be no skill. */
+  readonly lint?: boolean | undefined;
+}
+
+export interface Build {
+  readonly skill: Skill;
+  /** Undefined where `diagnostics` holds an error. */
+  readonly staged: StagedSkill | undefined;
+  readonly diagnostics: readonly Diagnostic[];
+  /** The real paths of the bundle's sources. */
+  readonly inputs: readonly string[];
+}
+
+const NO_BUNDLE: Bundle = { code: undefined, diagnostics: [], inputs: [] };
+
+/** Lints, bundles and stages a skill. It writes nothing, runs nothing of the skill, and never throws. */
+export async function buildSkill(target: Target, options: BuildOptions = {}): Promise<Build> {
+  const skill = openTarget(target);
+  try {
+    const findings = (options.lint === false ? lintEssentials : lint)(skill, target.config.lint);
+    const bundle = skill.hasBundle
+      ? await (await import("./bundle.ts")).bundleSkill(target, skill.files, options)
+      : NO_BUNDLE;
+    const diagnostics = [...findings, ...bundle.diagnostics];
+    const { inputs } = bundle;
+    if (hasErrors(diagnostics)) return { skill, staged: undefined, diagnostics, inputs };
+    const { staged, problems } = stage(skill, bundle.code === undefined ? undefined : fileOf(bundle.code, true));
+    return { skill, staged, diagnostics: staged ? diagnostics : [...diagnostics, ...problems], inputs };
+  } catch (error) {
+    return { skill, staged: undefined, diagnostics: [problemOf(toSkillzError(error))], inputs: [] };
+  }
+}

@@ -1,0 +1,87 @@
+import { existsSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import type { BuildOutput } from "bun";
+import { type Diagnostic, locator } from "../core/diagnostic.ts";
+import { ancestorsOf } from "../core/disk.ts";
+import type { Message } from "../core/locale.ts";
+import { relativePosix } from "../core/paths.ts";
+import { neverContent } from "../skill/shipping.ts";
+import { readSource } from "./plugin.ts";
+import { isOnDisk, isOutside, packageNameOf, packageOf } from "./sources.ts";
+
+export interface Import {
+  readonly importer: string;
+  readonly source: string;
+  /** As the importer wrote it. */
+  readonly specifier: string;
+  readonly kind: string;
+}
+
+export function importsOf({ metafile }: BuildOutput): Import[] {
+  return Object.entries(metafile?.inputs ?? {}).flatMap(([importer, { imports }]) =>
+    imports
+      .filter(({ path, external }) => !external && path !== "bun:wrap" && isOnDisk(path))
+      .map(({ path, original, kind }) => ({ importer, source: path, specifier: original ?? path, kind })),
+  );
+}
+
+/** Refuses imports that would carry a stranger's file or a secret into the bundle, or put a second file beside it. */
+export function refusedImports(output: BuildOutput, root: string, folder: string): Diagnostic[] {
+  const assets = output.outputs
+    .filter(({ kind }) => kind === "asset")
+    .map(({ path }) => basename(path).replace(/-\w+(?=\.[^.]*$|$)/, ""));
+  return importsOf(output).flatMap((found) => {
+    const importer = resolve(root, found.importer);
+    const wording = objection(found, importer, assets);
+    if (!wording) return [];
+    const text = readSource(importer);
+    const start = locator(text)(Math.max(0, text.indexOf(found.specifier) - 1));
+    return [
+      { rule: "bundle-import", severity: "error" as const, ...wording, file: relativePosix(folder, importer), start },
+    ];
+  });
+}
+
+function objection(
+  { importer, source, specifier }: Import,
+  importerPath: string,
+  assets: readonly string[],
+): { message: Message; hint: Message } | undefined {
+  const name = basename(source);
+  if (neverContent(name) === "private") {
+    return {
+      message: {
+        en: `"${specifier}" may hold secrets, and would ship inside the bundle.`,
+        zh: `“${specifier}”可能含有机密，会随打包产物一起发布。`,
+      },
+      hint: { en: "Read secrets at run time, with requireEnv().", zh: "请在运行时用 requireEnv() 读取机密。" },
+    };
+  }
+  if (isOutside(source) && packageOf(importer) === undefined && !isInstalled(specifier, importerPath)) {
+    return {
+      message: {
+        en: `"${specifier}" leads out of the workspace or, where there is none, the skill.`,
+        zh: `“${specifier}”指向工作区（没有工作区时为技能）之外。`,
+      },
+      hint: { en: "Move the file inside, or install it as a package.", zh: "请把文件移进来，或将它作为依赖包安装。" },
+    };
+  }
+  if (!assets.includes(name)) return undefined;
+  return {
+    message: {
+      en: `"${specifier}" is neither code nor text, so it cannot go into the bundle.`,
+      zh: `“${specifier}”既不是代码也不是文本，无法打包。`,
+    },
+    hint: {
+      en: 'Keep it in assets/ and read new URL("../assets/…", import.meta.url). If it is text, import it with { type: "text" }.',
+      zh: '请把它放进 assets/，并读取 new URL("../assets/…", import.meta.url)。如果是文本，导入时加上 with { type: "text" }。',
+    },
+  };
+}
+
+function isInstalled(specifier: string, importer: string): boolean {
+  if (/^[./]/.test(specifier)) return false;
+  return [...ancestorsOf(dirname(importer))].some((folder) =>
+    existsSync(join(folder, "node_modules", packageNameOf(specifier))),
+  );
+}

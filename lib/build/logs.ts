@@ -1,0 +1,59 @@
+import { resolve } from "node:path";
+import type { BuildOutput } from "bun";
+import type { Diagnostic } from "../core/diagnostic.ts";
+import { type Message, verbatim } from "../core/locale.ts";
+import { relativePosix } from "../core/paths.ts";
+import { BUNDLE_SOURCE } from "../skill/shipping.ts";
+import { packageNameOf } from "./sources.ts";
+
+type Log = BuildOutput["logs"][number];
+
+/** The bundler's errors, with their files relative to `folder`. */
+export function errorsOf({ logs }: BuildOutput, root: string, folder: string): Diagnostic[] {
+  return logs
+    .filter(({ level }) => level === "error")
+    .map((log) => {
+      const { file, line = 0, column = 0 } = log.position ?? {};
+      return {
+        rule: "bundle-failed",
+        severity: "error",
+        ...wordingOf(log),
+        file: file ? relativePosix(folder, resolve(root, file)) : BUNDLE_SOURCE,
+        start: line > 0 ? { line, column: Math.max(column, 1) } : undefined,
+      };
+    });
+}
+
+function wordingOf(log: Log): { message: Message; hint?: Message } {
+  if (/macros are disabled/i.test(log.message)) {
+    return {
+      message: {
+        en: "A macro would run code while the skill is built, so it is refused.",
+        zh: "宏会在构建时执行代码，因此被拒绝。",
+      },
+      hint: { en: "Import the function in the ordinary way.", zh: "请以普通方式导入该函数。" },
+    };
+  }
+  if (!("specifier" in log)) return { message: verbatim(log.message) };
+  const { specifier } = log;
+  const message = { en: `Cannot find "${specifier}".`, zh: `找不到“${specifier}”。` };
+  if (/^[./#~]|^@\//.test(specifier))
+    return { message, hint: { en: "Check the path and its letter case.", zh: "请检查路径及其大小写。" } };
+  if (/^(?:agent-)?skill(?:z|-kits)(?:\/|$)/.test(specifier)) {
+    return {
+      message,
+      hint: {
+        en: 'Import from "agent-skillz/runtime" or "agent-skillz/testing".',
+        zh: "请从“agent-skillz/runtime”或“agent-skillz/testing”导入。",
+      },
+    };
+  }
+  const name = packageNameOf(specifier);
+  return {
+    message,
+    hint: {
+      en: `If it is a package, install it: npm install ${name}`,
+      zh: `如果是依赖包，请先安装：npm install ${name}`,
+    },
+  };
+}

@@ -1,0 +1,29 @@
+import type { Site } from "./site.ts";
+
+export type HazardKind =
+  /** A global, a member or a method. */
+  | "api"
+  /** A module that is left to be loaded at run time, and will not be there. */
+  | "module"
+  | "computed-import"
+  | "native"
+  /** These two stop the whole file from loading, wherever they stand. */
+  | "syntax"
+  | "export";
+
+/** Something in a bundle that fails on Node 18, if it is reached. */
+export interface Hazard {
+  readonly kind: HazardKind;
+  readonly name: string;
+  readonly site: Site;
+}
+
+/** A test for something, before it is used. */
+export interface Probe {
+  /** A dotted name, or ANY_VERSION. */
+  readonly name: string;
+  readonly offset: number;
+}
+
+/** What a look at the version of Node probes for. */
+export const ANY_VERSION = "*";

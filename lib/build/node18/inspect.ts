@@ -1,0 +1,96 @@
+import { existsSync } from "node:fs";
+import { join, posix } from "node:path";
+import { type Program, parse } from "acorn";
+import type { Files } from "../../core/files.ts";
+import { lastItemFrom } from "../../skill/markdown.ts";
+import { BUNDLE_FILE } from "../../skill/shipping.ts";
+import { packageOf } from "../sources.ts";
+import { type Callers, findCallers } from "./callers.ts";
+import type { Hazard } from "./hazard.ts";
+import { judge } from "./judge.ts";
+import { nativeFinder } from "./native.ts";
+import { type Scan, scan } from "./scan.ts";
+import { hazardWording, missingFileWording, type Wording } from "./wording.ts";
+
+export interface BundleFinding extends Wording {
+  readonly severity: "error" | "warn";
+  /** Into the bundle. */
+  readonly offset: number;
+  readonly source: string;
+}
+
+export interface Inspected {
+  /** Not minified: the bundler's comments tell where each part came from. */
+  readonly code: string;
+  readonly root: string;
+  readonly sources: ReadonlySet<string>;
+  /** What ships beside the bundle. */
+  readonly files: Files;
+}
+
+/** Finds what would fail once the bundle runs on Node 18, away from its sources. */
+export function inspect(bundle: Inspected): BundleFinding[] {
+  const parts: { range: [number, number]; source: string }[] = [];
+  const fileAt = (offset: number): string => lastItemFrom(parts, offset)?.source ?? "";
+  let program: Program;
+  try {
+    program = parse(bundle.code, {
+      ecmaVersion: "latest",
+      sourceType: "module",
+      onComment(_isBlock, text, start, end) {
+        if (bundle.sources.has(text.trim())) parts.push({ range: [start, end], source: text.trim() });
+      },
+    });
+  } catch (error) {
+    const { pos: offset, message } = error as SyntaxError & { pos?: number };
+    if (offset === undefined) throw error;
+    const wording = hazardWording({ kind: "syntax", name: message.replace(/ \(\d+:\d+\)$/, "") }, undefined);
+    return [{ ...wording, severity: "error", offset, source: fileAt(offset) }];
+  }
+
+  const { hazards, probes, neighbours } = scan(program, (offset) => /^core-js/.test(packageOf(fileAt(offset)) ?? ""));
+  let found: Callers | undefined;
+  const callers = (): Callers => (found ??= findCallers(program, fileAt));
+  const isNative = nativeFinder(bundle.root);
+  const addons = parts
+    .filter(({ source }) => isNative(source))
+    .map(({ range: [, offset], source }): Hazard => {
+      const site = {
+        offset,
+        holder: callers().wrapperOf(source),
+        deferred: false,
+        conditional: false,
+        caught: undefined,
+      };
+      return {
+        kind: "native",
+        name: source.endsWith(".node") ? posix.basename(source) : (packageOf(source) ?? ""),
+        site,
+      };
+    });
+  // That a package is native is all there is to say of it.
+  const others = hazards.filter(
+    ({ site, kind }) => kind === "syntax" || kind === "export" || !isNative(fileAt(site.offset)),
+  );
+
+  const judged = judge([...addons, ...others], { probes, fileAt, callers }).map(({ hazard, offset, severity }) => {
+    const source = fileAt(offset);
+    return { ...hazardWording(hazard, packageOf(source), severity), severity, offset, source };
+  });
+  return [...judged, ...lostNeighbours(bundle, neighbours, fileAt)];
+}
+
+/** A path that leads to a file from the source, and to nothing from the bundle. */
+function lostNeighbours(
+  { root, files }: Inspected,
+  neighbours: Scan["neighbours"],
+  fileAt: (offset: number) => string,
+): BundleFinding[] {
+  return neighbours.flatMap(({ path, offset }) => {
+    const source = fileAt(offset);
+    if (!/[^./]/.test(path) || !existsSync(join(root, source, "..", path))) return [];
+    const wanted = posix.join(BUNDLE_FILE, "..", path).replace(/\/$/, "");
+    if (files.has(wanted) || [...files.keys()].some((file) => file.startsWith(`${wanted}/`))) return [];
+    return [{ ...missingFileWording(path, packageOf(source)), severity: "warn" as const, offset, source }];
+  });
+}

@@ -1,0 +1,90 @@
+import type { AnyNode, CallExpression, ImportDeclaration, MemberExpression, Pattern } from "acorn";
+import { FILE_VARIABLE, FOLDER_VARIABLE } from "../recipe.ts";
+import { builtinOf, isMissing, memberOf } from "./surface.ts";
+
+/** The text of a string, or of a template with nothing computed in it. */
+export function literalOf(node: AnyNode | null | undefined): string | undefined {
+  if (node?.type === "Literal") return typeof node.value === "string" ? node.value : undefined;
+  if (node?.type !== "TemplateLiteral" || node.expressions.length > 0) return undefined;
+  return node.quasis[0]?.value.cooked ?? undefined;
+}
+
+export function keyOf(key: AnyNode, computed: boolean): string | undefined {
+  return !computed && key.type === "Identifier" ? key.name : literalOf(key);
+}
+
+export const propertyOf = (node: MemberExpression): string | undefined => keyOf(node.property, node.computed);
+
+const DEEPEST_NAME = 6;
+
+/** What these give for the bundle's own location. A `require` that is based elsewhere is meant to load from there. */
+const OF_THE_BUNDLE = new Map([
+  ["node:module.createRequire", "require"],
+  ["node:url.fileURLToPath", FILE_VARIABLE],
+  ["node:path.dirname", FOLDER_VARIABLE],
+]);
+const FOLLOWED = new Set(OF_THE_BUNDLE.values());
+
+/**
+ * Follows variables to the built-in that they stand for, so that `u.styleText` is known as `node:util.styleText`.
+ * It needs no scopes: it is told of bindings in the order of the text, and the bundler has renamed all shadowing.
+ */
+export class Names {
+  readonly #aliases = new Map<string, string>();
+
+  isAlias(variable: string): boolean {
+    return this.#aliases.has(variable);
+  }
+
+  forget(variable: string): void {
+    this.#aliases.delete(variable);
+  }
+
+  of(node: AnyNode | null | undefined, depth = 0): string | undefined {
+    if (!node || depth > DEEPEST_NAME) return undefined;
+    switch (node.type) {
+      case "Identifier":
+        return this.#aliases.get(node.name) ?? node.name;
+      case "MetaProperty":
+        return `${node.meta.name}.${node.property.name}`;
+      case "AwaitExpression":
+        return node.argument.type === "ImportExpression" ? builtinOf(literalOf(node.argument.source) ?? "") : undefined;
+      case "MemberExpression": {
+        const [owner, member] = [this.of(node.object, depth + 1), propertyOf(node)];
+        return owner && member && memberOf(owner, member);
+      }
+      case "CallExpression":
+        return this.#resultOf(node, depth + 1);
+      default:
+        return undefined;
+    }
+  }
+
+  #resultOf({ callee, arguments: [first] }: CallExpression, depth: number): string | undefined {
+    const called = this.of(callee, depth);
+    if (called === "require") return builtinOf(literalOf(first) ?? "");
+    if (called === "__toESM") return this.of(first, depth);
+    const result = OF_THE_BUNDLE.get(called ?? "");
+    return result && ["import.meta.url", FILE_VARIABLE].includes(this.of(first, depth) ?? "") ? result : undefined;
+  }
+
+  bind(pattern: Pattern, name: string | undefined): void {
+    if (name === undefined) return;
+    if (pattern.type === "Identifier") {
+      if (FOLLOWED.has(name) || name.startsWith("node:") || isMissing(name)) this.#aliases.set(pattern.name, name);
+    } else if (pattern.type === "ObjectPattern") {
+      for (const property of pattern.properties) {
+        const key = property.type === "Property" && keyOf(property.key, property.computed);
+        if (key) this.bind(property.value, memberOf(name, key));
+      }
+    }
+  }
+
+  bindImports({ source, specifiers }: ImportDeclaration): void {
+    const builtin = builtinOf(literalOf(source) ?? "");
+    for (const specifier of specifiers) {
+      const member = specifier.type === "ImportSpecifier" ? keyOf(specifier.imported, false) : "default";
+      this.bind(specifier.local, builtin && member && memberOf(builtin, member));
+    }
+  }
+}

@@ -1,0 +1,88 @@
+import { readFileSync, realpathSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { parse as parseJson } from "jsonc-parser";
+import { type Package, exports as resolveExports } from "resolve.exports";
+import { isFile } from "../core/disk.ts";
+import { SKILLS_FOLDER } from "../workspace/workspace.ts";
+
+export interface PackageJson extends Package {
+  readonly workspaces?: string[] | { packages?: string[] };
+  readonly optionalDependencies?: Readonly<Record<string, string>>;
+}
+
+export interface LocalPackage {
+  readonly folder: string;
+  readonly json: PackageJson;
+}
+
+/** Lenient: where a package.json is broken, the bundler says so, with the line. */
+export function readPackageJson(folder: string): PackageJson | undefined {
+  const path = join(folder, "package.json");
+  return isFile(path) ? (parseJson(new TextDecoder().decode(readFileSync(path))) ?? undefined) : undefined;
+}
+
+const known = new Map<string, ReadonlyMap<string, LocalPackage>>();
+
+/** The packages of a workspace by name, as a package manager would have linked them. Read once in a process. */
+export function localPackagesOf(workspace: string | undefined): ReadonlyMap<string, LocalPackage> {
+  if (workspace === undefined) return new Map();
+  const packages = known.get(workspace) ?? findPackages(workspace);
+  known.set(workspace, packages);
+  return packages;
+}
+
+function findPackages(workspace: string): ReadonlyMap<string, LocalPackage> {
+  const packages = new Map<string, LocalPackage>();
+  for (const pattern of new Set([`${SKILLS_FOLDER}/*`, "packages/*", ...declaredPatterns(workspace)])) {
+    const manifests = new Bun.Glob(`${pattern}/package.json`).scanSync({ cwd: workspace, onlyFiles: false });
+    for (const manifest of [...manifests].filter((path) => !path.includes("node_modules")).sort()) {
+      const folder = join(workspace, dirname(manifest));
+      const json = readPackageJson(folder);
+      if (typeof json?.name === "string") packages.set(json.name, { folder, json });
+    }
+  }
+  return packages;
+}
+
+function declaredPatterns(workspace: string): string[] {
+  const { workspaces } = readPackageJson(workspace) ?? {};
+  const listed = [Array.isArray(workspaces) ? workspaces : workspaces?.packages, pnpmPatterns(workspace)].flat();
+  return listed.flatMap((pattern) =>
+    typeof pattern === "string" && !/^[!/]|\.\./.test(pattern) ? [pattern.replace(/\/$/, "")] : [],
+  );
+}
+
+function pnpmPatterns(workspace: string): unknown {
+  try {
+    const text = new TextDecoder().decode(readFileSync(join(workspace, "pnpm-workspace.yaml")));
+    return (Bun.YAML.parse(text) as { packages?: unknown }).packages;
+  } catch {
+    // The file is optional, and pnpm's own to complain about.
+    return [];
+  }
+}
+
+const ENDINGS = ["", ".ts", ".tsx", ".mts", ".js", ".mjs", ".cjs", ".json", "/index.ts", "/index.js"];
+
+/** The file that `subpath`, which is `.` or `./name`, stands for. */
+export function resolveInPackage({ folder, json }: LocalPackage, subpath: string): string | undefined {
+  const file = entriesOf(json, subpath)
+    .flatMap((entry) => [...ENDINGS.map((ending) => entry + ending), entry.replace(/\.([cm]?)js$/, ".$1ts")])
+    .map((entry) => join(folder, entry))
+    .find(isFile);
+  return file && realpathSync(file);
+}
+
+function entriesOf(json: PackageJson, subpath: string): string[] {
+  if (json.exports === undefined) {
+    return subpath === "."
+      ? [json.main, json.module, ".", "src"].filter((entry) => typeof entry === "string")
+      : [subpath];
+  }
+  try {
+    return resolveExports(json, subpath) || [];
+  } catch {
+    // Not exported, which the bundler reports as it does any import that it cannot find.
+    return [];
+  }
+}

@@ -1,0 +1,69 @@
+import { readFileSync } from "node:fs";
+import { basename } from "node:path";
+import { MODULES } from "skillz:runtime";
+import type { BunPlugin } from "bun";
+import { builtinOf } from "./node18/surface.ts";
+import { type LocalPackage, resolveInPackage } from "./packages.ts";
+import { EMBEDDED_NAMESPACE, packageNameOf, STAND_IN_NAMESPACE } from "./sources.ts";
+
+export const exactly = (texts: readonly string[], after = "$"): RegExp =>
+  new RegExp(`^(?:${texts.map((text) => text.replace(/[.*+?^${}()|[\]\\]/g, "\\$&")).join("|")})${after}`);
+
+/** A `#!/usr/bin/env bun` line would make the output Bun's own. Positions stay as they are. */
+export function readSource(path: string): string {
+  return new TextDecoder().decode(readFileSync(path)).replace(/^#!/, "//");
+}
+
+export function entryPlugin(entry: string): BunPlugin {
+  return {
+    name: "entry",
+    setup: (build) =>
+      void build.onLoad({ filter: exactly([entry]) }, () => ({ contents: readSource(entry), loader: "ts" })),
+  };
+}
+
+/** Resolves what needs no install step: the runtime, the testing helpers and the workspace's own packages. */
+export function resolverPlugin(packages: ReadonlyMap<string, LocalPackage>): BunPlugin {
+  return {
+    name: "resolver",
+    setup(build) {
+      build.onResolve({ filter: /^(?:agent-skillz|skill-kits)\/(?:runtime|testing)$/ }, ({ path }) => ({
+        path: basename(path),
+        namespace: EMBEDDED_NAMESPACE,
+      }));
+      build.onLoad({ filter: /./, namespace: EMBEDDED_NAMESPACE }, ({ path }) => ({
+        contents: MODULES[path] ?? "",
+        loader: "js",
+      }));
+      if (packages.size === 0) return;
+      build.onResolve({ filter: exactly([...packages.keys()], "(?:/|$)") }, ({ path }) => {
+        const name = packageNameOf(path);
+        const local = packages.get(name);
+        const file = local && resolveInPackage(local, `.${path.slice(name.length)}`);
+        return file === undefined ? undefined : { path: file };
+      });
+    },
+  };
+}
+
+/**
+ * A bundle has all its static imports at the top, so one that Node 18 lacks would fail at start-up even where the
+ * module that wants it is never loaded. These stand-ins fail as late as the original would have.
+ */
+export const standInPlugin: BunPlugin = {
+  name: "stand-ins",
+  setup(build) {
+    build.onResolve({ filter: /^(?:bun$|bun:|node:)/ }, ({ path, kind }) => {
+      if (builtinOf(path) || path === "bun:wrap") return undefined;
+      return kind === "import-statement" ? { path, namespace: STAND_IN_NAMESPACE } : { path, external: true };
+    });
+    build.onLoad({ filter: /./, namespace: STAND_IN_NAMESPACE }, ({ path }) => ({
+      contents: `module.exports = require(${JSON.stringify(path)});`,
+      loader: "js",
+    }));
+    build.onLoad({ filter: /\.node$/ }, ({ path }) => ({
+      contents: `module.exports = {}; throw new Error(${JSON.stringify(`The native addon ${basename(path)} is not in the bundle.`)});`,
+      loader: "js",
+    }));
+  },
+};

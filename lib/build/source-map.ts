@@ -1,0 +1,27 @@
+import type { BuildArtifact } from "bun";
+import { locator, type Position } from "../core/diagnostic.ts";
+
+/** Leads from an offset into a bundle back to the position in its source. */
+export async function tracer(
+  code: string,
+  map: BuildArtifact,
+): Promise<(offset: number, source: string) => Position | undefined> {
+  const { TraceMap, originalPositionFor, LEAST_UPPER_BOUND } = await import("@jridgewell/trace-mapping");
+  const traced = new TraceMap(await map.text());
+  const locate = locator(code);
+  return (offset, source) => {
+    const { line, column } = locate(offset);
+    const place = { line, column: column - 1 };
+    const found = [
+      originalPositionFor(traced, place),
+      originalPositionFor(traced, { ...place, bias: LEAST_UPPER_BOUND }),
+    ].find((candidate) => candidate.source === source);
+    return found?.line ? { line: found.line, column: found.column + 1 } : undefined;
+  };
+}
+
+/** `code` with its map inside it. `sourceRoot` leads from where the code will lie to the root of its sources. */
+export async function withInlineMap(code: string, map: BuildArtifact, sourceRoot: string): Promise<string> {
+  const json = JSON.stringify({ ...(await map.json()), sourceRoot: `${encodeURI(sourceRoot)}/` });
+  return `${code}//# sourceMappingURL=data:application/json;base64,${Buffer.from(json).toString("base64")}\n`;
+}

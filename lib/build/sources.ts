@@ -1,0 +1,29 @@
+// A source is named as the bundler names it: by its POSIX path from the root, or as `namespace:name`.
+
+export const EMBEDDED_NAMESPACE = "skillz";
+export const STAND_IN_NAMESPACE = "unavailable";
+
+export const isEmbedded = (source: string): boolean => source.startsWith(`${EMBEDDED_NAMESPACE}:`);
+
+/** A module that takes the place of one that Node 18 lacks, and fails only when it is loaded. */
+export const isStandIn = (source: string): boolean =>
+  source.startsWith(`${STAND_IN_NAMESPACE}:`) || source.endsWith(".node");
+
+export const isOnDisk = (source: string): boolean =>
+  !isEmbedded(source) && !source.startsWith(`${STAND_IN_NAMESPACE}:`);
+
+export const isOutside = (source: string): boolean => /^(?:\.\.\/|\/|[a-z]:\/)/i.test(source);
+
+const INSTALLED = /^(.*\bnode_modules\/((?:@[^/]+\/)?[^/]+))\//;
+
+/** The name of the dependency that a source belongs to. Undefined for the author's own code. */
+export function packageOf(source: string): string | undefined {
+  // What lies outside and is not refused was linked into node_modules.
+  return INSTALLED.exec(source)?.[2] ?? (isOutside(source) ? "(linked)" : undefined);
+}
+
+export const packageFolderOf = (source: string): string | undefined => INSTALLED.exec(source)?.[1];
+
+/** `@scope/name` in `@scope/name/part`. */
+export const packageNameOf = (specifier: string): string =>
+  specifier.split("/", specifier.startsWith("@") ? 2 : 1).join("/");

@@ -1,0 +1,65 @@
+// The modules that exist only in the binary, as JavaScript text by their name after `skillz:`.
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { sha256 } from "../lib/core/files.ts";
+import { emitDeclarations } from "./declarations.ts";
+import { PROJECT, packageFolder } from "./project.ts";
+
+const LIBRARIES = ["runtime", "testing"];
+const entryOf = (library: string): string => join(PROJECT, library, "index.ts");
+
+function readTexts(folder: string, pattern: string, prefix = ""): [string, string][] {
+  const paths = [...new Bun.Glob(pattern).scanSync({ cwd: folder, dot: true })].sort();
+  return paths.map((path) => [prefix + path.replaceAll("\\", "/"), readFileSync(join(folder, path), "utf8")]);
+}
+
+const exported = (name: string, value: unknown): string => `export const ${name} = ${JSON.stringify(value)};`;
+
+function commands(): string {
+  const folder = join(PROJECT, "cmd/commands");
+  const entries = [...new Bun.Glob("**/*.ts").scanSync(folder)].sort().map((file) => {
+    const name = file.slice(0, -".ts".length).replace(/[/\\]/g, " ");
+    return `[${JSON.stringify(name)}, () => import(${JSON.stringify(join(folder, file))})]`;
+  });
+  return `export const COMMANDS = new Map([${entries.join(",")}]);`;
+}
+
+async function runtime(): Promise<string> {
+  const bundled = LIBRARIES.map(async (library) => {
+    const { outputs } = await Bun.build({ entrypoints: [entryOf(library)], target: "node", format: "esm" });
+    return [library, await outputs[0]?.text()];
+  });
+  return exported("MODULES", Object.fromEntries(await Promise.all(bundled)));
+}
+
+function templates(): string {
+  return exported("TEMPLATES", Object.fromEntries(readTexts(join(PROJECT, "lib/scaffold/templates"), "**")));
+}
+
+function typeFiles(): Record<string, string> {
+  const own = mkdtempSync(join(tmpdir(), "skillz-types-"));
+  try {
+    emitDeclarations(LIBRARIES.map(entryOf), own);
+    const node = packageFolder("node18-types");
+    const undici = dirname(Bun.resolveSync("undici-types/package.json", node));
+    return Object.fromEntries([
+      ...readTexts(own, "**", "node_modules/agent-skillz/"),
+      ...readTexts(node, "**/{*.d.ts,package.json,LICENSE}", "node/").filter(
+        ([path]) => !path.includes("node_modules"),
+      ),
+      ...readTexts(undici, "{*.d.ts,package.json}", "node_modules/undici-types/"),
+    ]);
+  } finally {
+    rmSync(own, { recursive: true });
+  }
+}
+
+/** Made before the binary's own build starts: one Bun.build cannot wait for another. */
+export async function embeddedModules(): Promise<Record<string, string>> {
+  const files = exported("FILES", typeFiles());
+  // The files are large, and most runs need only their digest.
+  const types = `${exported("TYPES_DIGEST", sha256(files))}
+    export const typeFiles = async () => (await import("skillz:type-files")).FILES;`;
+  return { commands: commands(), runtime: await runtime(), templates: templates(), types, "type-files": files };
+}
