@@ -25,8 +25,8 @@ export interface Folder {
 
 /** Lists a folder, following links that stay inside the boundary. Contents are read on demand. */
 export function readFolder(folder: string, options: FolderOptions = {}): Folder {
-  const root = realpathSync(folder);
-  const boundary = options.boundary === undefined ? root : realpathSync(options.boundary);
+  const root = realpathSync.native(folder);
+  const boundary = options.boundary === undefined ? root : realpathSync.native(options.boundary);
   const entries: [string, SkillFile][] = [];
   const oddities: Oddity[] = [];
   const linkTargets: string[] = [];
@@ -46,7 +46,7 @@ export function readFolder(folder: string, options: FolderOptions = {}): Folder 
 
   function follow(path: string, link: string, trail: readonly string[]): void {
     const stats = statOf(link);
-    const target = stats && realpathSync(link);
+    const target = stats && realpathSync.native(link);
     if (options.skip?.(path, { isFolder: stats?.isDirectory() ?? false, target })) return;
     if (!stats || !target) oddities.push({ kind: "broken-link", path });
     else if (!isWithin(boundary, target)) {

@@ -114,7 +114,7 @@ export class Room {
 
   write(path: string, content: string): void {
     const place = this.#resolve(path, [this.folder, this.#scratch]);
-    // The draft goes beside the file, and the rename replaces a dangling link instead of following it.
+    // The draft goes beside the file.
     this.#resolve(dirname(place), [this.folder, this.#scratch]);
     writeAtomic(place, content);
   }

@@ -141,7 +141,7 @@ describe("a room", () => {
       }
       for (const path of [".", "../skills/demo/SKILL.md", "dangling/below"])
         expect(() => room.write(path, "x")).toThrow();
-      room.write("dangling", "x");
+      expect(() => room.write("dangling", "x")).toThrow("outside the working folder");
       expect(existsSync(join(scratch.home, "new"))).toBe(false);
       expect(scratch.read(diary)).toBe("home-marker");
       expect(room.file("pipe")).toBeUndefined();
