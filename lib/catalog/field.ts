@@ -1,10 +1,12 @@
 import { countPhrases, type Phrases } from "./phrases.ts";
-import { countOf, createPostings, slotOf } from "./postings.ts";
+import { countOf, Postings, slotOf } from "./postings.ts";
 import { isUnspacedTerm } from "./vocabulary.ts";
 
 /** BM25's usual k1 and b. */
 const SATURATION = 1.2;
 const LENGTH_EFFECT = 0.75;
+/** A long request has rare words that are beside its point. Below 1, several fair matches outweigh one of those. */
+const RARITY_EXPONENT = 0.7;
 /** Pairs of characters overlap, so each character would count twice. */
 const UNSPACED_WEIGHT = 0.5;
 
@@ -23,7 +25,7 @@ export interface Field {
 export function createField(): Field {
   const texts: Int32Array[] = [];
   const lengths: number[] = [];
-  const postings = createPostings();
+  const postings = new Postings();
   const totals = { texts: 0, unspacedTexts: 0, length: 0 };
 
   function tally(text: Int32Array, sign: 1 | -1): void {
@@ -35,7 +37,7 @@ export function createField(): Field {
   /** Among mostly English skills every Chinese word is rare, so it is judged among the texts that could have it. */
   function worth(term: number, holders: number): number {
     const [peers, weight] = isUnspacedTerm(term) ? [totals.unspacedTexts, UNSPACED_WEIGHT] : [totals.texts, 1];
-    return weight * Math.log(1 + (peers - holders + 0.5) / (holders + 0.5));
+    return weight * Math.log(1 + (peers - holders + 0.5) / (holders + 0.5)) ** RARITY_EXPONENT;
   }
 
   function strength(slot: number, count: number): number {
@@ -57,7 +59,8 @@ export function createField(): Field {
       for (const [term, mentions] of query) {
         const holders = postings.of(term);
         const termWeight = weight * worth(term, holders.length) * Math.sqrt(mentions);
-        for (const posting of holders) {
+        for (let at = 0; at < holders.length; at++) {
+          const posting = holders[at] ?? 0;
           const slot = slotOf(posting);
           scores[slot] = (scores[slot] ?? 0) + termWeight * strength(slot, countOf(posting));
         }

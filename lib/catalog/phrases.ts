@@ -14,7 +14,8 @@ export function phrasesOf(query: readonly number[]): Phrases {
 export function countPhrases(text: Int32Array, phrases: Phrases): Iterable<number> {
   const counts = new Map<number, number>();
   let continuations: ReadonlyMap<number, number> | undefined;
-  for (const term of text) {
+  for (let at = 0; at < text.length; at++) {
+    const term = text[at] ?? 0;
     const phrase = continuations?.get(term);
     if (phrase !== undefined) counts.set(phrase, (counts.get(phrase) ?? 0) + 1);
     continuations = phrases.get(term);

@@ -39,6 +39,8 @@ describe("search", () => {
     ["ﾃﾞｰﾀﾍﾞｰｽ", "minutes"],
     ["おすすめの本は？", "library"],
     ["сделай отчеты", "forms"],
+    ["новая форма", "forms"],
+    ["работа с формами", "forms"],
     ["보고서", "korean"],
   ])("%s finds %s first", (query, id) => {
     expect(ids(index.search(query, { limit: 1 }))).toEqual([id]);
@@ -71,6 +73,16 @@ describe("search", () => {
   ])("what a description rules out does not count: %s", (description) => {
     const found = ["logo", "slides", "vector"].map((query) => order(query, skill("a", description)));
     expect(found).toEqual([["a"], [], ["a"]]);
+  });
+
+  test("characters beyond 16 bits pair up like others", () => {
+    const skills = [skill("pair", "𠮷野家"), skill("apart", "野𠮷"), skill("single", "𠮷")];
+    expect(["去𠮷野", "𠮷"].map((query) => order(query, ...skills))).toEqual([["pair"], ["single"]]);
+  });
+
+  test("a body is ranked by its first 20,000 characters", () => {
+    const long = skill("a", "x", `early ${"filler ".repeat(3000)} late`);
+    expect(["early", "late"].map((query) => order(query, long))).toEqual([["a"], []]);
   });
 
   test("ties go by id, wherever the limit falls", () => {
@@ -107,6 +119,11 @@ describe("find", () => {
     expect(ids(createSearchIndex(skills).find("read log"))).toEqual(["read-log", "b", "a"]);
   });
 
+  test("an id finds its skill first, whatever that is named", () => {
+    const skills = [skill("a", "Runs ship-it."), { id: "ship-it", name: "Deploy", description: "Releases." }];
+    expect(ids(createSearchIndex(skills).find(" ship-it "))).toEqual(["ship-it", "a"]);
+  });
+
   test("any substring of a name or description is found, in any letter case", () => {
     const letters = fc.constantFrom(..."aB ßΣςİıЙёé\u0301中が한😀-_.%*\n");
     const text = fc.oneof(fc.string({ unit: letters }), fc.string());
@@ -130,7 +147,8 @@ describe("find", () => {
 });
 
 test("after any updates, an index answers as one built afresh", () => {
-  const words = fc.array(fc.constantFrom("alpha", "beta", "gamma", "delta", "报告", "the")).map((all) => all.join(" "));
+  const word = fc.constantFrom("alpha", "beta", "gamma", "delta", "报告", "the", "often ".repeat(300));
+  const words = fc.array(word).map((all) => all.join(" "));
   const id = fc.constantFrom("a", "b", "c", "d", "e");
   const step = fc.oneof(id, fc.record({ id, name: words, description: words, body: words }));
   const property = fc.property(fc.array(step, { maxLength: 30, size: "max" }), words, (steps, query) => {

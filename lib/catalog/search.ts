@@ -33,7 +33,7 @@ export interface SearchIndex {
   search(query: string, options?: SearchOptions): SearchHit[];
   /**
    * What a search command or tool answers: the ranking, led by every skill whose name or description contains the
-   * query in any letter case. An empty or broad query, such as `all skills`, gives every skill.
+   * query in any letter case, or whose id it is. An empty or broad query, such as `all skills`, gives every skill.
    */
   find(query: string, options?: SearchOptions): SearchHit[];
 }
@@ -94,12 +94,13 @@ export function createSearchIndex(documents: Iterable<SearchDocument> = []): Sea
     return scores;
   }
 
-  /** Lifts the skills that contain the query above all others, and one that is named so above those. */
-  function liftLiteralMatches(literal: string, scores: Float64Array): void {
+  /** Lifts the skills that contain the query above all others, and one with that name or id above those. */
+  function liftLiteralMatches(query: string, literal: string, scores: Float64Array): void {
     const lead = 1 + scores.reduce((highest, score) => Math.max(highest, score), 0);
-    for (const { slot, name, description } of entries.values()) {
-      if (!name.includes(literal) && !description.includes(literal)) continue;
-      scores[slot] = (scores[slot] ?? 0) + (name === literal ? 2 * lead : lead);
+    for (const { id, slot, name, description } of entries.values()) {
+      const named = name === literal || id === query;
+      if (!named && !name.includes(literal) && !description.includes(literal)) continue;
+      scores[slot] = (scores[slot] ?? 0) + (named ? 2 * lead : lead);
     }
   }
 
@@ -126,7 +127,7 @@ export function createSearchIndex(documents: Iterable<SearchDocument> = []): Sea
       const literal = fold(query);
       const broad = literal === "" || isBroadQuery(query);
       const scores = broad ? noScores() : rank(query);
-      if (literal !== "") liftLiteralMatches(literal, scores);
+      if (literal !== "") liftLiteralMatches(query.trim(), literal, scores);
       return hits(broad ? [...entries.values()] : scored(scores), scores, options);
     },
   };

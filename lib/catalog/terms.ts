@@ -1,5 +1,9 @@
-import { stemmer as stemRussian } from "@orama/stemmers/russian";
 import { stem as stemEnglish } from "porter2";
+
+/** A word's stem; or, in a script without spaces, a number made of one or two characters, which is quicker. */
+export type Term = string | number;
+
+const CODE_POINTS = 0x110000;
 
 /** Words that shape a request and say nothing of its topic. Descriptions seldom use them, so they would look rare. */
 const STOP_WORDS: ReadonlySet<string> = new Set(
@@ -14,11 +18,14 @@ const UNSPACED_RUNS = ["\\p{sc=Han}", "\\p{sc=Katakana}ー", "\\p{sc=Hiragana}",
 const UNSPACED = new RegExp(`[${UNSPACED_RUNS.join("")}]`, "u");
 const SPACED_LETTER = `(?!${UNSPACED.source})[\\p{L}\\p{M}\\p{N}]`;
 const WORD = new RegExp(
-  `(${UNSPACED_RUNS.map((script) => `[${script}]+`).join("|")})|[A-Za-z]#(?!\\d)|(?:${SPACED_LETTER})+(?:\\+\\+)?`,
+  `${UNSPACED_RUNS.map((script) => `[${script}]+`).join("|")}|[A-Za-z]#(?!\\d)|(?:${SPACED_LETTER})+(?:\\+\\+)?`,
   "gu",
 );
 const CAMEL_HUMP = /(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u;
 const JAPANESE_PARTICLE = /^\p{sc=Hiragana}{1,2}$/u;
+/** Of nouns, adjectives and the commonest forms of verbs. */
+const RUSSIAN_ENDING =
+  /(?<=[а-я]{3})(?:и?[ая]ми?|и?[ая]х|[ое](?:го|му|[вм])|[ыи](?:ми?|х)|[аеия]?ть|[аеиуюя]т|[аеиоуыюяйь]{1,3})(?:ся)?$/;
 const ACCENTS = /[\u0300-\u036f]/g;
 /** No writing piles up more marks, and normalizing a pile takes quadratic time. */
 const PILE_OF_MARKS = /([\p{M}\uff9e\uff9f]{30})[\p{M}\uff9e\uff9f]+/gu;
@@ -44,10 +51,20 @@ export function fold(text: string): string {
 }
 
 /** Scripts that leave no space between words are matched by overlapping pairs of characters. */
-function characterPairs(run: string): string[] {
-  if (JAPANESE_PARTICLE.test(run)) return [];
-  const characters = [...run];
-  return characters.length === 1 ? characters : characters.slice(1).map((second, at) => characters[at] + second);
+function addCharacterPairs(run: string, terms: Term[]): void {
+  if (JAPANESE_PARTICLE.test(run)) return;
+  let previous = 0;
+  for (let at = 0; at < run.length; at += previous > 0xffff ? 2 : 1) {
+    const character = run.codePointAt(at) ?? 0;
+    if (at > 0) terms.push(previous * CODE_POINTS + character);
+    previous = character;
+  }
+  if (run.length === (previous > 0xffff ? 2 : 1)) terms.push(previous);
+}
+
+function stem(word: string): string {
+  if (/[а-яё]/.test(word)) return word.replaceAll("ё", "е").replace(RUSSIAN_ENDING, "");
+  return stemEnglish(withoutAccents(word));
 }
 
 function stems(word: string): string[] {
@@ -55,17 +72,16 @@ function stems(word: string): string[] {
   return (parts.length > 1 ? [word, ...parts] : parts)
     .map((part) => part.toLowerCase())
     .filter((part) => !STOP_WORDS.has(part))
-    .map((part) => (/[а-я]/.test(part) ? stemRussian(part.replaceAll("ё", "е")) : stemEnglish(withoutAccents(part))))
-    .filter((stem) => stem !== "");
-}
-
-export function isUnspaced(term: string): boolean {
-  return UNSPACED.test(term);
+    .map(stem)
+    .filter((term) => term !== "");
 }
 
 /** The terms of a text, in order. */
-export function termsOf(text: string): string[] {
-  return [...normalized(text, "NFKC").matchAll(WORD)].flatMap(([word, unspaced]) =>
-    unspaced ? characterPairs(word) : stems(word),
-  );
+export function termsOf(text: string): Term[] {
+  const terms: Term[] = [];
+  for (const word of normalized(text, "NFKC").match(WORD) ?? []) {
+    if (UNSPACED.test(word)) addCharacterPairs(word, terms);
+    else terms.push(...stems(word));
+  }
+  return terms;
 }

@@ -1,4 +1,5 @@
-import { isUnspaced, termsOf } from "./terms.ts";
+import { IntList } from "./int-list.ts";
+import { type Term, termsOf } from "./terms.ts";
 
 /** Stands in a query for a term that no text has used. */
 const UNKNOWN_TERM = -2;
@@ -26,26 +27,29 @@ export function isUnspacedTerm(term: number): boolean {
 }
 
 export function createVocabulary(): Vocabulary {
-  const numbers = new Map<string, number>();
+  const numbers = new Map<Term, number>();
   // Chunks repeat, so each is analysed once. A Map would need a string for every word: several times slower.
   const cache = new Int32Array(ROW.length << CACHE_ROW_BITS);
+  const terms = new IntList();
+  let bytes = Buffer.alloc(0);
 
-  function numberOf(term: string): number {
+  function numberOf(term: Term): number {
     const known = numbers.get(term);
     if (known !== undefined) return known;
-    const number = 2 * numbers.size + Number(isUnspaced(term));
+    const number = 2 * numbers.size + Number(typeof term === "number");
     numbers.set(term, number);
     return number;
   }
 
   function learn(text: string): Int32Array {
+    if (bytes.length < 3 * text.length) bytes = Buffer.alloc(6 * text.length);
     // Working on bytes also means that no term is a slice of the text, which would keep all of it in memory.
-    const bytes = Buffer.from(text);
-    const terms: number[] = [];
-    for (let start = 0, end = 0; start < bytes.length; start = ++end) {
+    const size = bytes.write(text);
+    terms.length = 0;
+    for (let start = 0, end = 0; start < size; start = ++end) {
       let firstHash = 0x811c9dc5 | 0;
       let secondHash = 1;
-      for (; end < bytes.length && IN_CHUNK[bytes[end] ?? 0] === 1; end++) {
+      for (; end < size && IN_CHUNK[bytes[end] ?? 0] === 1; end++) {
         firstHash = Math.imul(firstHash ^ (bytes[end] ?? 0), 0x01000193);
         secondHash = Math.imul(secondHash ^ (secondHash >>> 15) ^ (bytes[end] ?? 0), 0x5bd1e995);
       }
@@ -59,7 +63,7 @@ export function createVocabulary(): Vocabulary {
       if (ROW.terms + found.length <= ROW.length) cache.set([firstHash, secondHash, found.length, ...found], row);
       for (const term of found) terms.push(term);
     }
-    return new Int32Array(terms);
+    return terms.items.slice(0, terms.length);
   }
 
   return { learn, recognize: (text) => termsOf(text).map((term) => numbers.get(term) ?? UNKNOWN_TERM) };
