@@ -38,7 +38,7 @@ export function hostList(traits: CatalogTraits, entries: readonly CatalogEntry[]
 }
 
 /** How to load a skill. It is for a model, so it is never translated. */
-export function hostInstruction({ activation: { tool, parameter, takes } }: CatalogTraits): string {
+export function hostInstruction({ activation: { tool, parameter, takes } }: Pick<CatalogTraits, "activation">): string {
   return [
     "The skills below hold instructions for particular kinds of task.",
     `When a request is of such a kind, load that skill: call the \`${tool}\` tool with its ${takes} as \`${parameter}\`.`,

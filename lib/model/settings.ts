@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { UsageError } from "../core/errors.ts";
 
 const whole = (least: number, most: number) => v.pipe(v.number(), v.integer(), v.minValue(least), v.maxValue(most));
 
@@ -17,3 +18,26 @@ export const modelSettingsEntries = {
 export type ModelSettings = {
   readonly [Key in keyof typeof modelSettingsEntries]?: v.InferOutput<(typeof modelSettingsEntries)[Key]>;
 };
+
+/** One command uses one model: that of the flags, else the one on which its skills' configurations agree. */
+export function settingsFor(configs: readonly ModelSettings[], flags: ModelSettings): ModelSettings {
+  const models = [...new Set(configs.flatMap(({ model }) => model ?? []))];
+  if (flags.model === undefined && models.length > 1) {
+    throw new UsageError(
+      "bad_config",
+      {
+        en: `These skills are configured for different models: ${models.join(", ")}.`,
+        zh: `这些技能配置了不同的模型：${models.join("、")}。`,
+      },
+      { hint: { en: "Choose one with --model, or test them apart.", zh: "请用 --model 指定一个，或分开测试。" } },
+    );
+  }
+  const first = <Key extends keyof ModelSettings>(key: Key): ModelSettings[Key] =>
+    [flags, ...configs].find((settings) => settings[key] !== undefined)?.[key];
+  return {
+    model: first("model"),
+    concurrency: first("concurrency"),
+    retries: first("retries"),
+    requestSeconds: first("requestSeconds"),
+  };
+}

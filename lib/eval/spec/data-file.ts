@@ -25,7 +25,7 @@ export interface DataFile {
   problem(keys: Keys, message: Message, hint?: Message): Diagnostic;
 }
 
-const MOST_BYTES = 2 * 2 ** 20;
+export const MOST_BYTES = 2 * 2 ** 20;
 
 interface Fault {
   readonly offset: number;

@@ -6,17 +6,20 @@ import { compareText } from "../../core/paths.ts";
 import { neverContent } from "../../skill/shipping.ts";
 import type { Target } from "../../workspace/targets.ts";
 
-/** The YAML and JSON files that may hold a skill's tests, by their path from the skill, in path order. */
+/** The YAML and JSON files that may hold a skill's tests, by their path from the skill. */
 export type TestFiles = ReadonlyMap<string, SkillFile>;
 
-/** Lists the skill's own folder and its evals/. Tests do not ship, so they are not among a Skill's files. */
+/** Lists the skill's own folder, its evals/ and its tests/evals/. Tests do not ship, so they are not among a Skill's files. */
 export function testFilesOf({ kind, path }: Pick<Target, "kind" | "path">): TestFiles {
   if (kind === "archive") return new Map();
   const evals = readdirSync(path).filter((name) => name.toLowerCase() === "evals" && isFolder(join(path, name)));
-  return new Map(["", ...evals.map((name) => `${name}/`)].flatMap((prefix) => dataFilesIn(path, prefix)));
+  const nested = isFolder(join(path, "tests/evals")) ? ["tests/evals/"] : [];
+  const prefixes = ["", ...evals.map((name) => `${name}/`), ...nested];
+  return new Map(prefixes.flatMap((prefix) => dataFilesIn(path, prefix)));
 }
 
-function dataFilesIn(folder: string, prefix: string): [string, SkillFile][] {
+/** Those directly in `prefix`, which is empty or ends in a slash. */
+export function dataFilesIn(folder: string, prefix: string): [string, SkillFile][] {
   return readdirSync(join(folder, prefix))
     .filter((name) => /\.(?:json|ya?ml)$/i.test(name) && !neverContent(name))
     .sort(compareText)

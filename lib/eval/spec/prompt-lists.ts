@@ -1,0 +1,142 @@
+import type { Diagnostic, Position } from "../../core/diagnostic.ts";
+import { closest } from "../../core/suggest.ts";
+import { type DataFile, isRecord, type Keys, unknownKeys } from "./data-file.ts";
+
+/** A prompt as a file labels it. */
+export interface Entry {
+  /** Relative to the skill. */
+  readonly file: string;
+  readonly start: Position;
+  readonly prompt: string;
+  readonly expected: boolean;
+  /** The skill that the label is about, in a file that several skills share. */
+  readonly about?: string;
+}
+
+export type Found = Entry | Diagnostic;
+export const isEntry = (found: Found): found is Entry => "prompt" in found;
+
+const POSITIVE = /^should[-_]?(?:trigger|activate)$/i;
+const NEGATIVE = /^should[-_]?not[-_]?(?:trigger|activate)$|^near[-_]neighbou?rs?$/i;
+const OWNER = /^expect(?:ed)?_skill$/;
+const PROMPT_KEYS = ["query", "prompt", "text"];
+const DEEPEST_LIST = 3;
+
+const keyIn = (record: object, pattern: RegExp): string | undefined =>
+  Object.keys(record).find((key) => pattern.test(key));
+
+function labelled(source: DataFile, keys: Keys, prompt: unknown, expected: boolean): Found {
+  if (typeof prompt === "string" && prompt.trim())
+    return { file: source.file, start: source.locate(keys), prompt: prompt.trim(), expected };
+  if (prompt === null || typeof prompt === "string") {
+    return source.problem(keys, { en: "This prompt is empty.", zh: "这条提示词是空的。" });
+  }
+  return source.problem(
+    keys,
+    { en: "A prompt must be text.", zh: "提示词必须是文本。" },
+    {
+      en: "Put quotes around it. Without them, a colon, a bracket or a number means something else.",
+      zh: "请给它加上引号，否则冒号、括号或数字会被当作其他含义。",
+    },
+  );
+}
+
+/** A list whose key gives the label. */
+function labelledList(source: DataFile, keys: Keys, list: unknown, expected: boolean): Found[] {
+  if (list === null || list === undefined) return [];
+  if (!Array.isArray(list)) {
+    const name = keys.at(-1);
+    const message = { en: `${name} must be a list of prompts.`, zh: `${name} 必须是提示词列表。` };
+    const hint = { en: 'Start each prompt on its own line with "- ".', zh: "每条提示词各占一行，并以“- ”开头。" };
+    return [source.problem(keys, message, hint)];
+  }
+  return list.map((item, index) => {
+    const key = isRecord(item) ? PROMPT_KEYS.find((name) => name in item) : undefined;
+    return labelled(source, [...keys, index], key ? item[key] : item, expected);
+  });
+}
+
+/** The `triggering` of a SKILL.test.yaml. Its keys are ours, so an unknown one is a mistake. */
+export function entriesOfSpec(source: DataFile, triggering: unknown): Found[] {
+  if (triggering === undefined) return [];
+  if (!isRecord(triggering)) {
+    const message = {
+      en: "triggering must hold the lists should_activate and should_not_activate.",
+      zh: "triggering 下应是 should_activate 和 should_not_activate 两个列表。",
+    };
+    return [source.problem(["triggering"], message)];
+  }
+  const list = (key: string, expected: boolean): Found[] =>
+    labelledList(source, ["triggering", key], triggering[key], expected);
+  return [
+    ...unknownKeys(source, ["triggering"], triggering, ["should_activate", "should_not_activate", "runs", "threshold"]),
+    ...list("should_activate", true),
+    ...list("should_not_activate", false),
+  ];
+}
+
+/**
+ * The prompts in another tool's file, found by their shape, since authors wrap them in keys of their own. In a
+ * `dedicated` file, one whose name says that it holds trigger prompts, a query with no label is a mistake.
+ */
+export function entriesOfEvals(source: DataFile, dedicated: boolean): Found[] {
+  function visit(value: unknown, keys: Keys): Found[] {
+    if (Array.isArray(value)) return recordList(source, keys, value, dedicated);
+    if (!isRecord(value) || keys.length >= DEEPEST_LIST) return [];
+    return Object.entries(value).flatMap(([key, child]) =>
+      Array.isArray(child) && (POSITIVE.test(key) || NEGATIVE.test(key))
+        ? labelledList(source, [...keys, key], child, POSITIVE.test(key))
+        : visit(child, [...keys, key]),
+    );
+  }
+  return visit(source.data, []);
+}
+
+const isLabelled = (item: unknown): boolean => isRecord(item) && !!(keyIn(item, POSITIVE) ?? keyIn(item, OWNER));
+
+function recordList(source: DataFile, keys: Keys, list: readonly unknown[], dedicated: boolean): Found[] {
+  const holds = (key: string): boolean => list.some((item) => isRecord(item) && key in item);
+  // skill-creator saves its results in the shape of its input.
+  if (holds("trigger_rate")) return [];
+  if (!list.some(isLabelled) && !(dedicated && holds("query"))) return [];
+  // An evals.json may label only some of its tasks.
+  const optional = !dedicated && !holds("query");
+  return list.flatMap((item, index) => (optional && !isLabelled(item) ? [] : record(source, [...keys, index], item)));
+}
+
+function record(source: DataFile, keys: Keys, item: unknown): Found[] {
+  const fields = isRecord(item) ? item : {};
+  const promptKey = PROMPT_KEYS.find((key) => key in fields);
+  if (!promptKey || !isLabelled(fields)) return [missing(source, keys, fields, promptKey ? "should_trigger" : "query")];
+  const labelKey = keyIn(fields, POSITIVE);
+  const owner = fields[keyIn(fields, OWNER) ?? ""];
+  const expected = labelKey ? truthOf(fields[labelKey]) : typeof owner === "string";
+  if (expected === undefined) {
+    const message = { en: `${labelKey} must be true or false.`, zh: `${labelKey} 必须是 true 或 false。` };
+    return [source.problem([...keys, labelKey ?? ""], message)];
+  }
+  const entry = labelled(source, [...keys, promptKey], fields[promptKey], expected);
+  if (!isEntry(entry)) return [entry];
+  const barred = Array.isArray(fields.expected_not_skills) ? fields.expected_not_skills : [];
+  return [
+    expected && typeof owner === "string" ? { ...entry, about: owner } : entry,
+    ...barred.map((name) => ({ ...entry, expected: false, about: String(name) })),
+  ];
+}
+
+function truthOf(value: unknown): boolean | undefined {
+  const word = typeof value === "object" ? "" : String(value).trim();
+  return /^(?:true|yes|1)$/i.test(word) ? true : /^(?:false|no|0)$/i.test(word) ? false : undefined;
+}
+
+function missing(source: DataFile, keys: Keys, fields: object, key: string): Diagnostic {
+  const slip = closest(key, Object.keys(fields));
+  const example = '{"query": "…", "should_trigger": true}';
+  return source.problem(
+    slip ? [...keys, slip] : keys,
+    { en: `This entry has no "${key}".`, zh: `该条目缺少“${key}”。` },
+    slip
+      ? { en: `Rename "${slip}" to "${key}".`, zh: `请把“${slip}”改为“${key}”。` }
+      : { en: `Write it as ${example}.`, zh: `请写成 ${example}。` },
+  );
+}

@@ -1,0 +1,102 @@
+import { basename } from "node:path";
+import type { Diagnostic } from "../../core/diagnostic.ts";
+import { toSkillzError } from "../../core/errors.ts";
+import { problemOf } from "../../skill/skill.ts";
+import type { Target } from "../../workspace/targets.ts";
+import { isRecord } from "./data-file.ts";
+import { ownEntries, repositoryEntriesFinder } from "./prompt-files.ts";
+import { type Entry, entriesOfSpec, type Found, isEntry } from "./prompt-lists.ts";
+import { readSpec, type Spec } from "./spec.ts";
+import { testFilesOf } from "./test-files.ts";
+
+export interface LabelledPrompt {
+  readonly prompt: string;
+  /** Whether it should load the skill. */
+  readonly expected: boolean;
+  /** Relative to the skill. */
+  readonly file: string;
+  readonly line: number;
+}
+
+/** A skill's trigger prompts, from all its files. With an error among `problems`, they are not to be trusted. */
+export interface PromptSet {
+  readonly prompts: readonly LabelledPrompt[];
+  readonly problems: readonly Diagnostic[];
+  readonly runs?: number | undefined;
+  readonly threshold?: number | undefined;
+}
+
+export const MOST_RUNS = 100;
+
+/** The reader never throws, and reads a file that several skills share only once. */
+export function promptReader(): (target: Target, name: string) => PromptSet {
+  const repositoryEntries = repositoryEntriesFinder();
+  return (target, name) => {
+    try {
+      const names = [...new Set([name, basename(target.path)])];
+      const files = testFilesOf(target);
+      const spec = readSpec(files);
+      const { problems, ...settings } = settingsOf(spec);
+      const found = [
+        ...(spec ? [...spec.problems, ...entriesOfSpec(spec.source, spec.triggering)] : []),
+        ...problems,
+        ...ownEntries(files),
+        ...(target.kind === "folder" ? repositoryEntries(target, names) : []),
+      ];
+      const own = found.filter((item) => !isEntry(item) || item.about === undefined || names.includes(item.about));
+      return { ...merged(own), ...settings };
+    } catch (error) {
+      return { prompts: [], problems: [problemOf(toSkillzError(error))] };
+    }
+  };
+}
+
+function settingsOf(spec: Spec | undefined): Omit<PromptSet, "prompts"> {
+  if (!spec || !isRecord(spec.triggering)) return { problems: [] };
+  const { source, triggering } = spec;
+  const problems: Diagnostic[] = [];
+  function setting(key: string, valid: (value: number) => boolean, en: string, zh: string): number | undefined {
+    const value = triggering[key] ?? undefined;
+    if (value === undefined || (typeof value === "number" && valid(value))) return value;
+    problems.push(source.problem(["triggering", key], { en: `${key} must be ${en}.`, zh: `${key} 必须是${zh}。` }));
+    return undefined;
+  }
+  const isRuns = (runs: number): boolean => Number.isInteger(runs) && runs >= 1 && runs <= MOST_RUNS;
+  const isShare = (share: number): boolean => share > 0 && share <= 1;
+  return {
+    runs: setting("runs", isRuns, `a whole number from 1 to ${MOST_RUNS}`, `不超过 ${MOST_RUNS} 的正整数`),
+    threshold: setting("threshold", isShare, "a number above 0 and at most 1", "大于 0 且不超过 1 的数"),
+    problems,
+  };
+}
+
+/** A prompt that is written twice counts once, as it would otherwise weigh double in the scores. */
+function merged(found: readonly Found[]): PromptSet {
+  const entries = new Map<string, Entry>();
+  const problems: Diagnostic[] = [];
+  for (const item of found) {
+    if (!isEntry(item)) {
+      problems.push(item);
+      continue;
+    }
+    const first = entries.get(item.prompt) ?? item;
+    entries.set(item.prompt, first);
+    if (first.expected !== item.expected) problems.push(contradiction(item, first));
+  }
+  const prompts = [...entries.values()].map(({ prompt, expected, file, start }) => {
+    return { prompt, expected, file, line: start.line };
+  });
+  return { prompts, problems };
+}
+
+function contradiction({ file, start }: Entry, first: Entry): Diagnostic {
+  const place = `${first.file}:${first.start.line}`;
+  return {
+    rule: "test-spec",
+    severity: "error",
+    file,
+    start,
+    message: { en: `This prompt has the opposite label at ${place}.`, zh: `这条提示词在 ${place} 的标注与此相反。` },
+    hint: { en: "Remove one of the two.", zh: "请删除其中一条。" },
+  };
+}

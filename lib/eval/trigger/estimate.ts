@@ -1,0 +1,47 @@
+import { createSearchIndex, type SearchIndex } from "../../catalog/search.ts";
+import type { LabelledPrompt } from "../spec/prompts.ts";
+import type { Lineup } from "./lineup.ts";
+import type { TriggerPlan } from "./plan.ts";
+
+export interface EstimatedCase extends LabelledPrompt {
+  /** The skill's place among those that share a word with the prompt. Null where it shares none. */
+  readonly rank: number | null;
+  /** The best three of the rivals that rank higher. */
+  readonly outrankedBy: readonly string[];
+  /** Only for a prompt that should load the skill. A shared word is no sign that one will load it wrongly. */
+  readonly concern: "no-match" | "outranked" | null;
+}
+
+export interface Estimate {
+  readonly plan: TriggerPlan;
+  readonly cases: readonly EstimatedCase[];
+}
+
+/** Ranks by words, over what the model would see. One for each plan that is ready. */
+export function estimateTriggers(plans: readonly TriggerPlan[]): Estimate[] {
+  const indexes = new Map<Lineup, SearchIndex>();
+  return plans
+    .filter(({ status }) => status === "ready")
+    .map((plan) => {
+      const index = indexes.get(plan.lineup) ?? indexOf(plan.lineup);
+      indexes.set(plan.lineup, index);
+      return { plan, cases: plan.prompts.map((prompt) => estimate(index, prompt, plan.entry?.skill.name)) };
+    });
+}
+
+function indexOf({ listed }: Lineup): SearchIndex {
+  return createSearchIndex([...listed].map(([name, { description }]) => ({ id: name, name, description })));
+}
+
+function estimate(index: SearchIndex, prompt: LabelledPrompt, skill: string | undefined): EstimatedCase {
+  const hits = index.search(prompt.prompt);
+  const own = hits.find(({ id }) => id === skill);
+  const above = own ? hits.filter(({ score }) => score > own.score) : hits;
+  const concern = !own ? "no-match" : above.length > 0 ? "outranked" : null;
+  return {
+    ...prompt,
+    rank: own ? above.length + 1 : null,
+    outrankedBy: above.slice(0, 3).map(({ id }) => id),
+    concern: prompt.expected ? concern : null,
+  };
+}

@@ -1,0 +1,54 @@
+import { type CatalogEntry, type CatalogSkill, isListed } from "../../catalog/entries.ts";
+import { hostCatalog } from "../../catalog/host.ts";
+import { hostInstruction } from "../../catalog/host-text.ts";
+import { buildCatalog } from "../../catalog/render.ts";
+import type { Message } from "../../core/locale.ts";
+import { loadSkill } from "../../hosts/load.ts";
+import type { HostId } from "../../hosts/table.ts";
+import type { Activation } from "../../hosts/traits.ts";
+import { unreadable } from "../../hosts/whole-skill.ts";
+import type { Skill } from "../../skill/skill.ts";
+
+/** The skills that compete for a prompt, as the model sees them. */
+export interface Lineup {
+  /** How to load a skill, and the catalog. It holds no body and no path of this machine. */
+  readonly text: string;
+  readonly activation: Activation;
+  /** By name. Skills that the model is not told of are not here. */
+  readonly listed: ReadonlyMap<string, CatalogEntry>;
+}
+
+/** A skill as it enters a catalog, or why it does not. */
+export type Contender = CatalogSkill | { readonly absent: Message };
+
+const OWN_ACTIVATION: Activation = { tool: "load_skill", parameter: "name", takes: "name" };
+
+export const OPTED_OUT: Message = { en: "it opts out of model invocation", zh: "它禁止了由模型调用" };
+
+/** With a host, the name and description are those that the host reads. */
+export function contenderOf(skill: Skill, host: HostId | undefined): Contender {
+  const { manifest, name } = skill;
+  if (!manifest) return { absent: unreadable(skill).reason };
+  const { description, data: metadata } = manifest;
+  const verdict = host && loadSkill([host], skill).get(host);
+  if (!verdict) {
+    if (description) return { name, description, metadata };
+    return { absent: { en: "it has no description", zh: "它没有 description" } };
+  }
+  if (!verdict.loads) return { absent: verdict.reason };
+  return verdict.hidden ? { absent: OPTED_OUT } : { name: verdict.name, description: verdict.description, metadata };
+}
+
+/** Of several skills with one name, the first stays. */
+export function lineupOf(contenders: readonly Contender[], host: HostId | undefined): Lineup {
+  const present = contenders.filter((contender) => "name" in contender).reverse();
+  const skills = [...new Map(present.map((skill) => [skill.name, skill])).values()];
+  const { text, entries, activation } = host ? hostCatalog(host, skills) : ownCatalog(skills);
+  return { text, activation, listed: new Map(entries.filter(isListed).map((entry) => [entry.skill.name, entry])) };
+}
+
+function ownCatalog(skills: readonly CatalogSkill[]) {
+  const { text, entries } = buildCatalog(skills, { format: "xml" });
+  const activation = OWN_ACTIVATION;
+  return { text: `${hostInstruction({ activation })}\n\n${text}`, entries, activation };
+}
