@@ -1,5 +1,5 @@
 import { compareHosts, isFailure } from "../../lib/hosts/compare.ts";
-import { DEFAULT_HOSTS, HOST_IDS, parseHostIds } from "../../lib/hosts/table.ts";
+import { HOST_IDS, parseHostIds } from "../../lib/hosts/table.ts";
 import { openTarget, resolveTargets } from "../../lib/workspace/targets.ts";
 import { defineCommand } from "../command.ts";
 import { hostsJson, hostsSummary, hostsText } from "../hosts-report.ts";
@@ -27,7 +27,7 @@ export default defineCommand({
       const skill = openTarget(target);
       const outcomes = compareHosts(hosts, skill);
       // Every host is shown, but only those that lint targets decide the exit code.
-      const targeted = chosen.length > 0 ? chosen : DEFAULT_HOSTS;
+      const targeted = chosen.length > 0 ? chosen : target.config.lint.hosts;
       const fails = outcomes.some((outcome) => targeted.includes(outcome.host) && isFailure(outcome));
       return { path: showPath(target.path), name: skill.name, outcomes, fails };
     });

@@ -15,18 +15,23 @@ export interface Outcome {
   readonly fidelity?: Fidelity;
 }
 
-/** The description as its author sees it, who does not take ` #kitchen` in a sentence for a comment. */
-function intendedDescription(manifest: Manifest | undefined): string {
-  const field = manifest && fieldOf(manifest, "description");
-  if (!manifest?.description || !field) return "";
+/**
+ * The description as its author sees it, who does not take ` #kitchen` in a sentence for a comment. Undefined where
+ * only some host can read the file, as with UTF-16, so that there is nothing to compare.
+ */
+function intendedDescription(manifest: Manifest | undefined): string | undefined {
+  if (!manifest) return undefined;
+  if (!manifest.frontmatter) return /\0|^---\r(?!\n)/.test(manifest.text) ? undefined : "";
+  const field = fieldOf(manifest, "description");
+  if (!manifest.description || !field) return "";
   const [start, end] = field.valueRange;
   const isPlain = !field.recovered && !/["'|>[{*]/.test(manifest.text.charAt(start));
   const [comment = ""] = (isPlain && /^[ \t]+#.*/.exec(manifest.text.slice(end))) || [];
   return oneLine(manifest.description + comment);
 }
 
-function fidelityOf(read: string, intended: string): Fidelity {
-  if (read === intended) return "whole";
+function fidelityOf(read: string, intended: string | undefined): Fidelity {
+  if (intended === undefined || read === intended) return "whole";
   return intended.startsWith(read) ? "cut" : "altered";
 }
 

@@ -110,12 +110,13 @@ function writtenValue(source: string, key: string): { readonly text: string; rea
  * nothing or a colon.
  */
 export function asText(fields: Fields, source: string, keys: readonly string[]): Fields {
+  if (keys.every((key) => typeof fields[key] === "string")) return fields;
   const trimmed = Object.fromEntries(Object.entries(fields).map(([key, value]) => [key.trim(), value]));
   const texts = keys.map((key) => {
     const value = trimmed[key];
     if (typeof value === "string") return [key, value];
     const { text, inline } = writtenValue(source, key);
-    if (value === null || value === undefined) return [key, text];
+    if (value === null || value === undefined) return [key, text || value];
     const isCollection = isFields(value) || Array.isArray(value);
     if (!isCollection) return [key, String(value)];
     return [key, inline && text.includes(":") ? text : JSON.stringify(value)];

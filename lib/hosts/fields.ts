@@ -78,8 +78,11 @@ function kindOf(value: unknown): Message {
   return typeof value === "boolean" ? { en: "a boolean", zh: "布尔值" } : { en: "a number", zh: "数字" };
 }
 
+const emptyReason = (key: string): Message => ({ en: `${key} is empty`, zh: `${key} 为空` });
+
 function wrongType(path: readonly string[], value: unknown, { wording }: Expectation): Dropped {
   const key = path.join(".");
+  if (value === null && wording === TEXT.wording) return drop("type", emptyReason(key), path[0]);
   const kind = kindOf(value);
   const reason = {
     en: `${key} must be ${wording.en}, but YAML reads it as ${kind.en}`,
@@ -115,10 +118,7 @@ function checkLength(key: "name" | "description", text: string, length: Length |
 
 function missing(key: "name" | "description", value: unknown): Dropped {
   if (!isEmpty(value) && !isString(value)) return wrongType([key], value, TEXT);
-  const reason =
-    value === undefined
-      ? { en: `there is no ${key}`, zh: `缺少 ${key}` }
-      : { en: `${key} is empty`, zh: `${key} 为空` };
+  const reason = value === undefined ? { en: `there is no ${key}`, zh: `缺少 ${key}` } : emptyReason(key);
   return drop(`${key}-missing`, reason, key);
 }
 

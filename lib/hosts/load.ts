@@ -3,7 +3,7 @@ import type { Skill } from "../skill/skill.ts";
 import { isFields } from "./construct.ts";
 import { type Decoder, decoderOf } from "./decode.ts";
 import { asText } from "./fallbacks.ts";
-import { dropForFault } from "./faults.ts";
+import { dropForFault, explainMissing } from "./faults.ts";
 import { type Block, findBlock } from "./fences.ts";
 import { judgeFields } from "./fields.ts";
 import { LOADERS } from "./loaders.ts";
@@ -91,7 +91,10 @@ function load(host: HostId, entry: Opened): Verdict {
   const text = checkFile(host, entry) ?? entry.decode(loader.decoding);
   if (typeof text !== "string") return text;
   const block = findBlock(text, loader.fences);
-  if (!("loads" in block)) return judgeBlock(host, block, entry);
+  if (!("loads" in block)) {
+    const verdict = judgeBlock(host, block, entry);
+    return verdict.loads ? verdict : explainMissing(verdict, block.source);
+  }
   if (!loader.frontmatterOptional || block.cause === "limit") return block;
   return judgeBlock(host, { source: "", body: text, closed: false }, entry);
 }
