@@ -26,6 +26,9 @@ export const DEFAULT_HOSTS: readonly HostId[] = [
   "openclaw",
 ];
 
+/** Read by nearly every host, in the project and in the home folder. */
+export const SHARED_DIRECTORY = ".agents/skills";
+
 /** The frontmatter keys of the Agent Skills specification. */
 export const SPEC_KEYS: readonly string[] = [
   "name",

@@ -2,10 +2,8 @@ import { join } from "node:path";
 import { realPathOf } from "../core/disk.ts";
 import { UsageError } from "../core/errors.ts";
 import { type Environment, homeFolder } from "../core/platform.ts";
-import { DEFAULT_HOSTS, HOSTS, type HostId } from "../hosts/table.ts";
+import { DEFAULT_HOSTS, HOSTS, type HostId, SHARED_DIRECTORY } from "../hosts/table.ts";
 import { findWorkspace } from "../workspace/workspace.ts";
-
-const SHARED_DIRECTORY = ".agents/skills";
 
 export interface DestinationOptions {
   /** None means every host. */

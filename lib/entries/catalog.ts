@@ -1,0 +1,6 @@
+export type { CatalogSkill } from "../catalog/entries.ts";
+export {
+  type CatalogFormat,
+  type CatalogOptions as RenderSkillCatalogOptions,
+  renderSkillCatalog,
+} from "../catalog/render.ts";

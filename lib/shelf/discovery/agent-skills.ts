@@ -1,0 +1,79 @@
+import { toSkillzError } from "../../core/errors.ts";
+import { type AgentSkillsOptions, resolveConfig, type SkillConfig } from "./config.ts";
+import { type SkillDiagnostic, warn } from "./findings.ts";
+import type { SkillInfo } from "./merge.ts";
+import { admitScan, type SearchSkillsOptions, type SkillContent, type SkillMatch } from "./registry.ts";
+import { fingerprintOf, type Scan, scanRoots, scanRootsAsync } from "./scan.ts";
+
+export interface WatchOptions {
+  /** The time between two looks at the roots. 1000 by default. */
+  intervalMs?: number | undefined;
+}
+
+export interface AgentSkills {
+  readonly config: SkillConfig;
+  /** In name order. */
+  listSkills(): SkillInfo[];
+  /** The body as it was discovered, and the resources as they are now. */
+  loadSkill(name: string): SkillContent | undefined;
+  /** The absolute path of a file that exists inside the skill. */
+  resourcePath(name: string, rel: string): string;
+  /** Best first. The query may be a user's whole request. */
+  searchSkills(query: string, options?: SearchSkillsOptions): SkillMatch[];
+  /** What the last scan skipped or read leniently. */
+  diagnostics(): SkillDiagnostic[];
+  /** Scans the roots again. Where that throws, the skills stay as they were. */
+  refresh(): void;
+  refreshAsync(): Promise<void>;
+  /** Refreshes after each change to a SKILL.md, then calls `onChange`. Keeps the process alive until it is closed. */
+  watch(onChange?: (skills: SkillInfo[]) => void, options?: WatchOptions): { close(): void };
+}
+
+export function createAgentSkills(options: AgentSkillsOptions): AgentSkills {
+  const config = resolveConfig(options);
+  return agentSkillsOf(config, scanRoots(config));
+}
+
+/** The same, but the scan gives other work a turn every few milliseconds. */
+export async function createAgentSkillsAsync(options: AgentSkillsOptions): Promise<AgentSkills> {
+  const config = resolveConfig(options);
+  return agentSkillsOf(config, await scanRootsAsync(config));
+}
+
+function agentSkillsOf(config: SkillConfig, first: Scan): AgentSkills {
+  let current = { registry: admitScan(first, config), fingerprint: first.fingerprint, turn: 0 };
+  let turns = 0;
+
+  function adopt(turn: number, scan: Scan): void {
+    // A slow scan must not undo one that started after it.
+    if (turn > current.turn) current = { registry: admitScan(scan, config), fingerprint: scan.fingerprint, turn };
+  }
+
+  const refresh = (): void => adopt(++turns, scanRoots(config));
+  return {
+    config,
+    listSkills: () => current.registry.list(),
+    loadSkill: (name) => current.registry.get(name),
+    resourcePath: (name, rel) => current.registry.resource(name, rel),
+    searchSkills: (query, options) => current.registry.search(query, options),
+    diagnostics: () => current.registry.diagnostics(),
+    refresh,
+    refreshAsync: async () => adopt(++turns, await scanRootsAsync(config)),
+    // Looking again needs no descriptor for each skill, and sees through links and into roots that are made later.
+    watch(onChange, { intervalMs = 1000 } = {}) {
+      let seen = current.fingerprint;
+      const timer = setInterval(() => {
+        const now = fingerprintOf(config);
+        if (now === seen) return;
+        seen = now;
+        try {
+          if (now !== current.fingerprint) refresh();
+        } catch (error) {
+          return warn(toSkillzError(error).message);
+        }
+        onChange?.(current.registry.list());
+      }, intervalMs);
+      return { close: () => clearInterval(timer) };
+    },
+  };
+}

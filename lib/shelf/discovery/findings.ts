@@ -1,0 +1,64 @@
+import type { Diagnostic, Severity } from "../../core/diagnostic.ts";
+import { escapeTerminal } from "../../core/escape.ts";
+import type { Message } from "../../core/locale.ts";
+import { type ErrorCode, SkillError } from "./errors.ts";
+
+/** What discovery met. `file` is absolute. An error means that something was skipped. */
+export interface Finding extends Diagnostic {
+  /** The frontmatter key at fault. */
+  readonly field?: string | undefined;
+  /** What strict mode throws for it. Absent where strict mode goes on too. */
+  readonly fatal?: { readonly code: ErrorCode; readonly fields?: Record<string, unknown> } | undefined;
+}
+
+/** A finding as the library's users get it: plain data, in English. */
+export interface SkillDiagnostic {
+  readonly rule: string;
+  /** `error`: it was skipped. `warn`: discovery made the best of it. `info`: it matters only to other agents. */
+  readonly severity: Severity;
+  readonly message: string;
+  readonly hint?: string | undefined;
+  readonly path: string;
+  readonly line?: number | undefined;
+  readonly column?: number | undefined;
+  readonly field?: string | undefined;
+}
+
+export function toSkillDiagnostic({ rule, severity, message, hint, file, start, field }: Finding): SkillDiagnostic {
+  return { rule, severity, message: message.en, hint: hint?.en, path: file, ...start, field };
+}
+
+/** The message, after the file and line that it is about. */
+export function located({ file, start, message }: Finding): Message {
+  const place = start ? `${file}:${start.line}:${start.column}` : file;
+  return { en: `${place}: ${message.en}`, zh: `${place}：${message.zh}` };
+}
+
+export function errorOf(finding: Finding): SkillError {
+  const { fatal, file, field, hint } = finding;
+  const fields = { path: file, ...(field === undefined ? {} : { at: field }), ...fatal?.fields };
+  return new SkillError(fatal?.code ?? "invalid_skill", located(finding), fields, hint);
+}
+
+export type WarnSink = (message: string) => void;
+
+const toStderr: WarnSink = (message) => void process.stderr.write(`${escapeTerminal(message)}\n`);
+let sink = toStderr;
+
+/** Redirects the warnings of the whole process. `null` sends them to stderr again. */
+export function setWarnSink(next: WarnSink | null): void {
+  sink = next ?? toStderr;
+}
+
+export function warn(message: string): void {
+  sink(`agent-skillz: ${message}`);
+}
+
+/** Throws what strict mode does not pass, and sends the rest to the sink. An `info` is only kept as data. */
+export function announce(findings: readonly Finding[], strict: boolean): void {
+  const fatal = strict && findings.find((finding) => finding.fatal);
+  if (fatal) throw errorOf(fatal);
+  for (const finding of findings) {
+    if (finding.severity !== "info") warn((finding.severity === "error" ? "skipping " : "") + located(finding).en);
+  }
+}

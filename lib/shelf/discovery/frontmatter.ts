@@ -1,0 +1,48 @@
+import * as v from "valibot";
+
+const text = v.pipe(v.string(), v.trim(), v.nonEmpty());
+const tools = v.optional(v.union([v.array(v.string()), v.string()]));
+
+/** A valibot schema, and so a Standard Schema. Keys that it does not name are kept. */
+export const skillFrontmatterSchema = v.looseObject({
+  name: v.pipe(text, v.regex(/^[\w.-]+$/)),
+  description: text,
+  version: v.optional(v.string()),
+  license: v.optional(v.string()),
+  "argument-hint": v.optional(v.string()),
+  "user-invocable": v.optional(v.boolean()),
+  "allowed-tools": tools,
+  tools,
+});
+
+export interface SkillFrontmatter {
+  name: string;
+  description: string;
+  version?: string | undefined;
+  license?: string | undefined;
+  "argument-hint"?: string | undefined;
+  "user-invocable"?: boolean | undefined;
+  "allowed-tools"?: string[] | string | undefined;
+  tools?: string[] | string | undefined;
+  [key: string]: unknown;
+}
+
+/** Takes a list, or names separated by commas or spaces. What stands in parentheses belongs to its tool. */
+export function normalizeTools(declared: readonly string[] | string | undefined): string[] {
+  const names = typeof declared === "string" ? splitTools(declared) : (declared ?? []);
+  return names.map((name) => name.trim()).filter(Boolean);
+}
+
+function splitTools(declared: string): string[] {
+  const names: string[] = [];
+  let [start, depth] = [0, 0];
+  for (const { 0: mark, index } of declared.matchAll(/[(),，\s]/g)) {
+    if (mark === "(") depth++;
+    else if (mark === ")") depth = Math.max(0, depth - 1);
+    else if (depth === 0) {
+      names.push(declared.slice(start, index));
+      start = index + 1;
+    }
+  }
+  return [...names, declared.slice(start)];
+}

@@ -1,0 +1,111 @@
+import { type Dirent, readdirSync, realpathSync, type Stats } from "node:fs";
+import { sep } from "node:path";
+import { statOf } from "../../core/disk.ts";
+import { toSkillzError } from "../../core/errors.ts";
+import type { Message } from "../../core/locale.ts";
+import { compareText, isWithin } from "../../core/paths.ts";
+import { entryNameIn, isEntryName } from "../../skill/manifest.ts";
+import { neverContent } from "../../skill/shipping.ts";
+import { problemOf } from "../../skill/skill.ts";
+import type { Finding } from "./findings.ts";
+
+export interface WalkOptions {
+  readonly maxDepth?: number | undefined;
+  readonly followSymlinks: boolean;
+  /** Goes on below a skill's folder, as a few hosts do. */
+  readonly nestedSkills?: boolean;
+}
+
+interface Folder {
+  /** Below the root, with links as they are. */
+  readonly dir: string;
+  readonly realDir: string;
+  /** The names that lead from the root to the folder. */
+  readonly route: readonly string[];
+  readonly insideSkill: boolean;
+}
+
+export interface SkillFolder extends Folder {
+  readonly entryName: string;
+  readonly entryPath: string;
+  readonly entryStats: Stats;
+}
+
+const DEFAULT_MAX_DEPTH = 6;
+/** Folders that hold no skill, per root. It bounds the cost of a root that leads into some large tree. */
+const MOST_OTHER_FOLDERS = 10_000;
+
+/** Each skill below a root once, shallowest first and then in name order, amid what could not be followed. */
+export function* walkRoot(root: string, options: WalkOptions): Generator<SkillFolder | Finding> {
+  const realRoot = realpathSync.native(root);
+  const visited = new Set([realRoot]);
+  const queue: Folder[] = [{ dir: root, realDir: realRoot, route: [], insideSkill: false }];
+  let others = 0;
+
+  function* visit(folder: Folder): Generator<SkillFolder | Finding> {
+    const entries = readdirSync(folder.dir, { withFileTypes: true }).filter(
+      (entry) => options.followSymlinks || !entry.isSymbolicLink(),
+    );
+    const found = folder.route.length > 0 ? entryOf(folder, entries) : undefined;
+    if (found) yield found;
+    else others++;
+    if (folder.route.length >= (options.maxDepth ?? DEFAULT_MAX_DEPTH) || (found && !options.nestedSkills)) return;
+    const insideSkill = folder.insideSkill || found !== undefined;
+    for (const entry of entries.sort((a, b) => compareText(a.name, b.name))) {
+      if (entry.isFile() || neverContent(entry.name)) continue;
+      const dir = folder.dir + sep + entry.name;
+      const stats = entry.isSymbolicLink() ? statOf(dir) : entry;
+      if (!stats && !insideSkill) yield brokenLink(dir);
+      if (!stats?.isDirectory()) continue;
+      const realDir = entry.isSymbolicLink() ? realpathSync.native(dir) : folder.realDir + sep + entry.name;
+      if (visited.has(realDir) || (entry.isSymbolicLink() && isWithin(realDir, realRoot))) continue;
+      visited.add(realDir);
+      queue.push({ dir, realDir, route: [...folder.route, entry.name], insideSkill });
+    }
+  }
+
+  for (const folder of queue) {
+    if (others > MOST_OTHER_FOLDERS && folder.route.length > 1) return yield tooLarge(root);
+    try {
+      yield* visit(folder);
+    } catch (error) {
+      yield unreadable(folder.dir, error);
+    }
+  }
+}
+
+function entryOf(folder: Folder, entries: readonly Dirent[]): SkillFolder | Finding | undefined {
+  const entryName = entryNameIn(
+    entries
+      .map(({ name }) => name)
+      .filter(isEntryName)
+      .sort(),
+  );
+  if (!entryName) return undefined;
+  const entryPath = folder.dir + sep + entryName;
+  const entryStats = statOf(entryPath);
+  if (!entryStats) return brokenLink(entryPath);
+  return entryStats.isFile() ? { ...folder, entryName, entryPath, entryStats } : undefined;
+}
+
+export function unreadable(path: string, error: unknown): Finding {
+  return { ...problemOf(toSkillzError(error), path), fatal: { code: "io_error" } };
+}
+
+export function brokenLink(file: string): Finding {
+  const message: Message = { en: "This is a dangling symlink: it leads nowhere.", zh: "这是一个失效的链接。" };
+  return { rule: "symlink-broken", severity: "error", file, message };
+}
+
+function tooLarge(root: string): Finding {
+  return {
+    rule: "limit",
+    severity: "warn",
+    file: root,
+    message: {
+      en: `The search for nested skills stopped at the limit of ${MOST_OTHER_FOLDERS.toLocaleString("en")} folders.`,
+      zh: `查找嵌套技能时达到了 ${MOST_OTHER_FOLDERS} 个文件夹的上限，已停止。`,
+    },
+    hint: { en: "Name the folder that holds the skills.", zh: "请直接指定存放技能的文件夹。" },
+  };
+}
