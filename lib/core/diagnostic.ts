@@ -20,6 +20,10 @@ export interface TextEdit {
 /** A repair with one meaning: edits to the text of the diagnostic's file. */
 export interface Fix {
   readonly edits: readonly TextEdit[];
+  /** The file's new path in the skill. */
+  readonly renameTo?: string;
+  /** Saves the file, which is in this encoding, as UTF-8 with no byte order mark. */
+  readonly recodeFrom?: "utf-8" | "utf-16le" | "utf-16be";
 }
 
 export interface Diagnostic {

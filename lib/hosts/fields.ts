@@ -65,7 +65,7 @@ export interface FieldRules {
   readonly truthy?: RegExp;
 }
 
-function kindOf(value: unknown): Message {
+export function kindOf(value: unknown): Message {
   if (value === null) return { en: "empty", zh: "空值" };
   if (value instanceof Date) return { en: "a date", zh: "日期" };
   if (Array.isArray(value)) {

@@ -1,46 +1,156 @@
-import { type Diagnostic, locator, type Position } from "../core/diagnostic.ts";
+import { type Diagnostic, type Fix, locator, type Position } from "../core/diagnostic.ts";
+import { toSkillzError } from "../core/errors.ts";
 import { textOf } from "../core/files.ts";
-import type { Skill } from "../skill/skill.ts";
+import { LIMITS } from "../core/limits.ts";
+import type { Message } from "../core/locale.ts";
+import { compareText } from "../core/paths.ts";
+import { compareHosts } from "../hosts/compare.ts";
+import type { HostId } from "../hosts/table.ts";
+import type { Manifest } from "../skill/manifest.ts";
+import { problemOf, type Skill } from "../skill/skill.ts";
+import { RULE_IDS } from "./all-rules.ts";
 import { CONTENT_RULES } from "./content-rules.ts";
+import { isIgnored } from "./ignore.ts";
+import { droppedFor, dropsOf } from "./manifest/hosts.ts";
 import { MANIFEST_RULES } from "./manifest-rules.ts";
-import type { Rule } from "./rule.ts";
-import type { LintSettings } from "./settings.ts";
+import { harmlessFixes } from "./repair.ts";
+import type { Finding, ListedRule, Rule, Subject } from "./rule.ts";
+import { hostDrops } from "./rules/host-drops.ts";
+import { suppressionUnknownRule } from "./rules/suppression-unknown-rule.ts";
+import { type LintSettings, unknownRule } from "./settings.ts";
+import { type Suppression, suppresses, suppressionsIn } from "./suppressions.ts";
 
 export const RULES: readonly Rule[] = [...MANIFEST_RULES, ...CONTENT_RULES];
 
+/** Each fix to the frontmatter is put to the hosts before it is offered. Past this many, the next run has the rest. */
+const MOST_VETTED_FIXES = 25;
+
 /** Everything that is wrong with a skill, the problems of reading it included. Never throws. */
 export function lint(skill: Skill, settings: LintSettings): Diagnostic[] {
-  return applyRules(skill, settings, RULES);
+  return applySettings(applyRules(skill, settings, RULES), skill, settings);
 }
 
 /** Only what must hold for the output to be a skill at all. */
 export function lintEssentials(skill: Skill, settings: LintSettings): Diagnostic[] {
-  return applyRules(
-    skill,
-    settings,
-    RULES.filter((rule) => rule.essential),
+  const others = RULES.filter((rule) => !rule.essential).map(({ id }) => [id, "off"]);
+  const narrowed = { ...settings, ignore: [], rules: { ...settings.rules, ...Object.fromEntries(others) } };
+  const essentials = RULES.filter((rule) => rule.essential);
+  return applySettings(applyRules(skill, narrowed, essentials), skill, narrowed).filter(
+    ({ severity }) => severity === "error",
   );
 }
 
 function applyRules(skill: Skill, settings: LintSettings, rules: readonly Rule[]): Diagnostic[] {
   const { manifest } = skill;
   if (!manifest) return [...skill.problems];
-  const diagnostics = [...skill.problems, ...manifest.problems];
-  const locators = new Map([[manifest.file, manifest.locate]]);
-  const locate = (path: string, offset: number): Position => {
-    const file = skill.files.get(path);
-    const known = locators.get(path) ?? locator(file ? textOf(file) : "");
-    locators.set(path, known);
-    return known(offset);
-  };
-  const subject = { skill, manifest, settings, hosts: settings.hosts };
+  const subject = { skill, manifest, settings, hosts: settings.hosts, outcomes: compareHosts(settings.hosts, skill) };
+  const diagnostics = [...skill.problems, ...manifest.problems.filter(({ rule }) => rule === "limit")];
+  const isText = manifest.frontmatter !== undefined || !manifest.text.includes("\0");
+  const isDropped = dropsOf(subject).length > 0;
+  const explained = new Set(diagnostics.length > 0 ? droppedFor(subject, ["limit", "entry-linked"]) : []);
+  const locate = locatorOf(skill, manifest);
+  const vet = fixVetter(subject);
   for (const rule of rules) {
-    const level = settings.rules[rule.id];
-    if (level === "off") continue;
-    for (const { range, file = manifest.file, severity, ...finding } of rule.check(subject)) {
-      const [start, end] = range?.map((offset) => locate(file, offset)) ?? [];
-      diagnostics.push({ ...finding, rule: rule.id, severity: level ?? severity ?? rule.severity, file, start, end });
+    const isAboutManifest = MANIFEST_RULES.includes(rule);
+    // A rule that is off still explains its drops, or they would come back under another id.
+    if (settings.rules[rule.id] === "off" && !(isAboutManifest && isDropped)) continue;
+    if (!isText && !isAboutManifest) continue;
+    const outcomes = rule === hostDrops ? subject.outcomes.filter(({ host }) => !explained.has(host)) : undefined;
+    try {
+      for (const finding of rule.check(outcomes ? { ...subject, outcomes } : subject)) {
+        const { range, file = manifest.file } = finding;
+        for (const host of finding.drops ?? []) explained.add(host);
+        const fix = isAboutManifest ? vet(finding.fix) : finding.fix;
+        const [start, end] = range ? [locate(file, range[0]), locate(file, range[1])] : [];
+        diagnostics.push({ ...diagnosticOf(rule, finding), file, start, end, fix });
+      }
+    } catch (error) {
+      diagnostics.push(problemOf(toSkillzError(error)));
     }
   }
   return diagnostics;
+}
+
+function fixVetter({ skill, manifest }: Subject): (fix: Fix | undefined) => Fix | undefined {
+  let areHarmless: ReturnType<typeof harmlessFixes> | undefined;
+  let vetted = 0;
+  return (fix) => {
+    if (!fix || ++vetted > MOST_VETTED_FIXES) return undefined;
+    areHarmless ??= harmlessFixes({ folderName: skill.folderName, entryName: manifest.file, bytes: manifest.bytes });
+    return areHarmless([fix]) ? fix : undefined;
+  };
+}
+
+/** The text of one of a skill's files. Empty for one that is absent, huge or unreadable. */
+function textAt({ manifest, files }: Skill, path: string): string {
+  if (path === manifest?.file) return manifest.text;
+  const file = files.get(path);
+  try {
+    return file && file.size <= LIMITS.entryBytes ? textOf(file) : "";
+  } catch {
+    return "";
+  }
+}
+
+function locatorOf(skill: Skill, manifest: Manifest): (path: string, offset: number) => Position {
+  const locators = new Map([[manifest.file, manifest.locate]]);
+  return (path, offset) => {
+    const locate = locators.get(path) ?? locator(textAt(skill, path));
+    locators.set(path, locate);
+    return locate(offset);
+  };
+}
+
+function sentence(hosts: readonly HostId[] | undefined, en: string, zh: string): Message {
+  const ids = [...new Set(hosts)];
+  return ids.length > 0 ? { en: ` ${en} ${ids.join(", ")}.`, zh: `${zh}：${ids.join("、")}。` } : { en: "", zh: "" };
+}
+
+/** A finding with its level settled and its hosts named, but as yet no place. */
+export function diagnosticOf(rule: ListedRule, finding: Finding): Omit<Diagnostic, "file"> {
+  const { message, hint, drops, cuts, severity = rule.severity } = finding;
+  if (!drops?.length && !cuts?.length) return { rule: rule.id, severity, message, hint };
+  const [dropped, cut] = [
+    sentence(drops, "Dropped by", "会丢弃该技能的宿主"),
+    sentence(cuts, "Misread by", "会读错 description 的宿主"),
+  ];
+  const named = { en: message.en + dropped.en + cut.en, zh: message.zh + dropped.zh + cut.zh };
+  return { rule: rule.id, severity: "error", message: named, hint };
+}
+
+/** Applies the author's levels, ignore patterns and comments to diagnostics, and puts them in the order of the text. */
+export function applySettings(diagnostics: readonly Diagnostic[], skill: Skill, settings: LintSettings): Diagnostic[] {
+  const entry = skill.manifest?.file;
+  const comments = new Map<string, Suppression[]>();
+  const strays: Diagnostic[] = [];
+  for (const file of new Set([...(entry ? [entry] : []), ...diagnostics.map((found) => found.file)])) {
+    const suppressions = suppressionsIn(file, textAt(skill, file));
+    comments.set(file, suppressions);
+    for (const { rules, start } of suppressions) {
+      for (const id of rules.filter((written) => !RULE_IDS.includes(written))) {
+        strays.push({ ...diagnosticOf(suppressionUnknownRule, unknownRule(id, RULE_IDS)), file, start });
+      }
+    }
+  }
+  return [...diagnostics, ...strays]
+    .flatMap((diagnostic) => settled(diagnostic, settings, comments.get(diagnostic.file) ?? []))
+    .sort(
+      (a, b) =>
+        Number(b.file === entry) - Number(a.file === entry) ||
+        compareText(a.file, b.file) ||
+        (a.start?.line ?? 0) - (b.start?.line ?? 0) ||
+        (a.start?.column ?? 0) - (b.start?.column ?? 0),
+    );
+}
+
+/** The diagnostic at the author's level, or nothing where the author has silenced it. */
+export function settled(
+  diagnostic: Diagnostic,
+  settings: LintSettings,
+  comments: readonly Suppression[],
+): Diagnostic[] {
+  const level = settings.rules[diagnostic.rule];
+  if (level === "off" || isIgnored(settings, diagnostic.file)) return [];
+  if (comments.some((comment) => suppresses(comment, diagnostic))) return [];
+  return [level ? { ...diagnostic, severity: level } : diagnostic];
 }

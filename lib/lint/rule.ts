@@ -1,5 +1,6 @@
 import type { Fix, Range, Severity } from "../core/diagnostic.ts";
 import type { Message } from "../core/locale.ts";
+import type { Outcome } from "../hosts/compare.ts";
 import type { HostId } from "../hosts/table.ts";
 import type { Manifest } from "../skill/manifest.ts";
 import type { Skill } from "../skill/skill.ts";
@@ -12,6 +13,8 @@ export interface Subject {
   readonly settings: LintSettings;
   /** The hosts that the skill is meant for. */
   readonly hosts: readonly HostId[];
+  /** What each of them makes of it. */
+  readonly outcomes: readonly Outcome[];
 }
 
 export interface Finding {
@@ -24,21 +27,36 @@ export interface Finding {
   /** Where this finding is milder or graver than its rule. A level in the configuration outranks both. */
   readonly severity?: Severity | undefined;
   readonly fix?: Fix | undefined;
+  /** The targeted hosts that drop the skill for this cause. They are named after the message, and make it an error. */
+  readonly drops?: readonly HostId[] | undefined;
+  /** The same for those that load it with less than the whole description. */
+  readonly cuts?: readonly HostId[] | undefined;
 }
 
 /** A skill's files by path. */
 export type Example = Readonly<Record<string, string>>;
 
-export interface Rule {
+export interface Examples {
+  readonly bad: Example;
+  readonly good: Example;
+  readonly hosts?: readonly HostId[];
+}
+
+/** An entry of the manual. One with no check stands for what reading or bundling a skill reports. */
+export interface ListedRule {
   readonly id: string;
   readonly severity: Severity;
-  /** Runs even under `build --no-lint`: without it, the output is no skill. */
-  readonly essential?: boolean;
   /** One line, for the list of rules. */
   readonly summary: Message;
   /** Why it matters and what to do, in Markdown. */
   readonly explanation: Message;
+  readonly examples?: Examples;
+}
+
+export interface Rule extends ListedRule {
+  /** Runs even under `build --no-lint`: without it, the output is no skill. */
+  readonly essential?: boolean;
   /** Shown in the manual and run by the tests, in a folder named `demo`, for `hosts` or else the default ones. */
-  readonly examples: { readonly bad: Example; readonly good: Example; readonly hosts?: readonly HostId[] };
+  readonly examples: Examples;
   check(subject: Subject): Iterable<Finding>;
 }

@@ -1,5 +1,7 @@
 import * as v from "valibot";
 import { SEVERITIES } from "../core/diagnostic.ts";
+import type { Message } from "../core/locale.ts";
+import { closest } from "../core/suggest.ts";
 import { DEFAULT_HOSTS, HOST_IDS } from "../hosts/table.ts";
 
 const count = v.pipe(v.number(), v.integer(), v.minValue(0));
@@ -13,8 +15,22 @@ export const lintSettingsSchema = v.strictObject({
   bodyLinesWarn: v.optional(count, 400),
   bodyLinesFail: v.optional(count, 500),
   rules: v.optional(v.record(v.string(), v.picklist([...SEVERITIES, "off"])), {}),
+  ignore: v.optional(v.array(v.pipe(v.string(), v.nonEmpty())), []),
 });
 
-export type LintSettings = v.InferOutput<typeof lintSettingsSchema>;
+export type LintSettings = v.InferOutput<typeof lintSettingsSchema> & {
+  /** The way from the configuration's folder to the skill, for the patterns of `ignore`. */
+  readonly skillPath?: string;
+};
 
 export const DEFAULT_LINT_SETTINGS: LintSettings = v.parse(lintSettingsSchema, {});
+
+export function unknownRule(id: string, known: readonly string[]): { message: Message; hint: Message } {
+  const meant = closest(id, known) ?? known.find((other) => other.startsWith(id) || id.startsWith(other));
+  return {
+    message: { en: `There is no rule "${id}".`, zh: `没有名为“${id}”的规则。` },
+    hint: meant
+      ? { en: `Did you mean "${meant}"?`, zh: `是否想写“${meant}”？` }
+      : { en: "skillz rules lists them all.", zh: "运行 skillz rules 可查看全部规则。" },
+  };
+}

@@ -13,7 +13,7 @@ export interface Field {
 }
 
 export interface YamlError {
-  /** A code of the `yaml` library, or NOT_A_MAP, TOO_LARGE, TOO_DEEP or BAD_ALIAS. */
+  /** A code of the `yaml` library, or NOT_A_MAP, TOO_LARGE, TOO_DEEP, TOO_MANY_ALIASES or BAD_ALIAS. */
   readonly code: string;
   readonly text: string;
   readonly range: Range;
@@ -61,7 +61,7 @@ function readBlock(source: string, offset: number): Block {
   const simple = readSimpleYaml(source, offset);
   if (simple) return { fields: simple, errors: [] };
   const strict = readYaml(source, offset);
-  if (strict.errors.length === 0 || strict.errors[0]?.code === "TOO_DEEP") return strict;
+  if (strict.errors.length === 0 || strict.errors[0]?.code.startsWith("TOO_")) return strict;
   return { fields: recoverFields(source, offset), errors: strict.errors };
 }
 
@@ -97,12 +97,15 @@ export function readSimpleYaml(source: string, offset = 0): Field[] | undefined 
   return [...fields.values()];
 }
 
-function readYaml(source: string, offset: number): Block {
+/** Reads a block, or one entry of it, as a strict parser does. */
+export function readYaml(source: string, offset = 0): Block {
   const shift = ([start, end]: readonly [number, number, ...number[]]): Range => [offset + start, offset + end];
   const document = parseDocument(source, { prettyErrors: false, logLevel: "silent" });
-  if (document.errors.length > 0) {
-    const errors = document.errors.map(({ code, message, pos }) => ({ code, text: message, range: shift(pos) }));
-    return { fields: [], errors };
+  if (document.errors.some(({ code }) => code === "RESOURCE_EXHAUSTION")) return refused("TOO_DEEP", "", offset);
+  // The library only warns of an unknown tag, and then loses the first word of `!important notes`.
+  const faults = [...document.errors, ...document.warnings.filter(({ code }) => code === "TAG_RESOLVE_FAILED")];
+  if (faults.length > 0) {
+    return { fields: [], errors: faults.map(({ code, message, pos }) => ({ code, text: message, range: shift(pos) })) };
   }
   if (document.contents === null) return { fields: [], errors: [] };
   if (!isMap(document.contents)) return refused("NOT_A_MAP", "", offset);
@@ -119,7 +122,8 @@ function readYaml(source: string, offset: number): Block {
     const tooDeep = fields.some(({ value }) => isDeeperThan(value, LIMITS.frontmatterDepth - 1));
     return tooDeep ? refused("TOO_DEEP", "", offset) : { fields, errors: [] };
   } catch (error) {
-    return refused("BAD_ALIAS", error instanceof Error ? error.message : "", offset);
+    const said = error instanceof Error ? error.message : "";
+    return refused(said.startsWith("Excessive") ? "TOO_MANY_ALIASES" : "BAD_ALIAS", said, offset);
   }
 }
 

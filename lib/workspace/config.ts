@@ -7,7 +7,7 @@ import { isFile } from "../core/disk.ts";
 import { UsageError } from "../core/errors.ts";
 import { LOCALES, type Message, parseLocale } from "../core/locale.ts";
 import { closest } from "../core/suggest.ts";
-import { lintSettingsSchema } from "../lint/settings.ts";
+import { lintSettingsSchema, unknownRule } from "../lint/settings.ts";
 import { modelSettingsEntries } from "../model/settings.ts";
 
 export const CONFIG_FILE = ".skillkitrc.json";
@@ -33,12 +33,17 @@ export type Config = v.InferOutput<typeof configSchema> & {
   readonly folder: string | undefined;
 };
 
-/** Gives the nearest configuration at or above a folder. Each file is read once by one finder. */
-export function configFinder(): (folder: string) => Config {
+/**
+ * Gives the nearest configuration at or above a folder. Each file is read once by one finder.
+ * Rule ids are checked only where they are given, so that a command that lints nothing need not load the rules.
+ */
+export function configFinder(ruleIds?: readonly string[]): (folder: string) => Config {
   const known = new Map<string, Config>();
   return function configFor(folder: string): Config {
     const config =
-      known.get(folder) ?? readAt(folder) ?? (dirname(folder) === folder ? defaults() : configFor(dirname(folder)));
+      known.get(folder) ??
+      readAt(folder, ruleIds) ??
+      (dirname(folder) === folder ? defaults() : configFor(dirname(folder)));
     known.set(folder, config);
     return config;
   };
@@ -46,7 +51,7 @@ export function configFinder(): (folder: string) => Config {
 
 const defaults = (): Config => ({ ...v.parse(configSchema, {}), folder: undefined });
 
-function readAt(folder: string): Config | undefined {
+function readAt(folder: string, ruleIds: readonly string[] | undefined): Config | undefined {
   const path = join(folder, CONFIG_FILE);
   if (!isFile(path)) return undefined;
   const text = new TextDecoder().decode(readFileSync(path));
@@ -74,7 +79,12 @@ function readAt(folder: string): Config | undefined {
     throw refuse(tree.offset, { en: "This must be an object: { … }.", zh: "内容必须是对象：{ … }。" });
 
   const result = v.safeParse(configSchema, getNodeValue(tree), { abortEarly: true });
-  if (result.success) return { ...result.output, folder };
+  if (result.success) {
+    const unknown = ruleIds && Object.keys(result.output.lint.rules).find((id) => !ruleIds.includes(id));
+    if (unknown === undefined) return { ...result.output, folder };
+    const { message, hint } = unknownRule(unknown, ruleIds ?? []);
+    throw refuse(findNodeAtLocation(tree, ["lint", "rules", unknown])?.parent?.offset ?? 0, message, hint);
+  }
   const [issue] = result.issues;
   const keys = issue.path?.map(({ key }) => key as string | number) ?? [];
   const node = findNodeAtLocation(tree, keys);

@@ -1,4 +1,7 @@
 import { fieldOf } from "../../skill/manifest.ts";
+import { toValidName } from "../../skill/name.ts";
+import { textField } from "../manifest/fields.ts";
+import { droppedFor } from "../manifest/hosts.ts";
 import type { Rule } from "../rule.ts";
 
 export const nameMatchesDir: Rule = {
@@ -13,10 +16,15 @@ export const nameMatchesDir: Rule = {
     bad: { "SKILL.md": "---\nname: recipes\ndescription: Rescales recipes.\n---\n" },
     good: { "SKILL.md": "---\nname: demo\ndescription: Rescales recipes.\n---\n" },
   },
-  *check({ skill: { folderName }, manifest }) {
-    const { name } = manifest;
+  *check(subject) {
+    const { manifest } = subject;
+    const { folderName } = subject.skill;
+    const name = textField(manifest, "name");
     if (name === undefined || name.normalize("NFKC") === folderName.normalize("NFKC")) return;
+    // `Daily Report` in daily-report/ is one mistake, not two.
+    if (toValidName(name) === folderName && subject.settings.rules["name-invalid"] === undefined) return;
     yield {
+      drops: droppedFor(subject, ["name-mismatch"]),
       range: fieldOf(manifest, "name")?.valueRange,
       message: {
         en: `The name is "${name}", but the folder is "${folderName}".`,

@@ -1,0 +1,38 @@
+import type { Range } from "../../core/diagnostic.ts";
+import { type Cause, type Dropped, loadInHosts } from "../../hosts/load.ts";
+import type { HostId } from "../../hosts/table.ts";
+import type { Subject } from "../rule.ts";
+
+export interface Drop extends Dropped {
+  readonly host: HostId;
+}
+
+export function dropsOf({ outcomes }: Subject): Drop[] {
+  return outcomes.flatMap(({ host, verdict }) => (verdict.loads ? [] : [{ ...verdict, host }]));
+}
+
+/** The targeted hosts that drop the skill for one of these causes and, where it is given, at this key. */
+export function droppedFor(subject: Subject, causes: readonly Cause[], key?: string): HostId[] {
+  return dropsOf(subject)
+    .filter((drop) => causes.includes(drop.cause) && (key === undefined || drop.key === key))
+    .map(({ host }) => host);
+}
+
+/**
+ * A host gives only its first reason to drop a skill. This puts one entry of the frontmatter to the hosts that drop
+ * it, in a skill that is otherwise sound, so that each fault is laid to the hosts that mind it.
+ */
+export function dropsForEntry(subject: Subject, entry: Range): Drop[] {
+  const hosts = dropsOf(subject).map(({ host }) => host);
+  if (hosts.length === 0) return [];
+  const source = subject.manifest.text.slice(...entry);
+  const others = ["name", "description"].filter((key) => !source.startsWith(key)).map((key) => `${key}: demo\n`);
+  const bytes = Buffer.from(`---\n${others.join("")}${source}\n---\n`);
+  const verdicts = loadInHosts(hosts, { folderName: subject.skill.name, entryName: "SKILL.md", bytes });
+  return [...verdicts].flatMap(([host, verdict]) => (verdict.loads ? [] : [{ ...verdict, host }]));
+}
+
+/** Those that load the skill, but show the model another description than its author wrote. */
+export function misreadBy({ outcomes }: Subject): HostId[] {
+  return outcomes.filter(({ fidelity }) => fidelity && fidelity !== "whole").map(({ host }) => host);
+}

@@ -1,0 +1,25 @@
+import type { Finding, Subject } from "../rule.ts";
+import { droppedFor, dropsForEntry, misreadBy } from "./hosts.ts";
+
+/** The parser's problems of one rule, each with the hosts that mind it. */
+export function yamlFindings(subject: Subject, rule: "frontmatter-yaml" | "frontmatter-duplicate-key"): Finding[] {
+  const problems = subject.manifest.problems.filter((problem) => problem.rule === rule);
+  if (problems.length === 0) return [];
+  const refusing = droppedFor(subject, [rule === "frontmatter-yaml" ? "yaml" : "duplicate-key"]);
+  const minding = problems.map(({ entry }) =>
+    entry && rule === "frontmatter-yaml"
+      ? dropsForEntry(subject, entry).flatMap(({ host, cause }) => (cause === "yaml" ? [host] : []))
+      : refusing,
+  );
+  // What no entry causes alone goes to the first.
+  const others = refusing.filter((host) => !minding.flat().includes(host));
+  return problems.map(({ range, message, hint, fix }, index) => ({
+    range,
+    message,
+    hint,
+    fix,
+    severity: "warn",
+    drops: [...(minding[index] ?? []), ...(index === 0 ? others : [])],
+    cuts: index === 0 && subject.manifest.frontmatter?.opensAt === 0 ? misreadBy(subject) : [],
+  }));
+}

@@ -1,0 +1,33 @@
+import { fieldOf } from "../../skill/manifest.ts";
+import { textField, withFields } from "../manifest/fields.ts";
+import type { Rule } from "../rule.ts";
+
+export const descriptionLength: Rule = {
+  id: "description-length",
+  severity: "warn",
+  summary: { en: "The description is long enough to trigger", zh: "description 应有足够的长度以便触发" },
+  explanation: {
+    en: "A few words give the model little to match a request against. The least length is `lint.descriptionMinChars`, 80 by default.",
+    zh: "寥寥几个词很难让模型把技能与请求对应起来。最小长度由 `lint.descriptionMinChars` 设定，默认为 80。",
+  },
+  examples: {
+    bad: withFields("description: Rescales recipes."),
+    good: withFields(
+      "description: Rescales recipes and converts their units. Use when a cook asks for more or fewer servings.",
+    ),
+  },
+  *check({ manifest, settings: { descriptionMinChars: least } }) {
+    const description = textField(manifest, "description");
+    if (description === undefined || description.length >= 2 * least) return;
+    const { length } = [...description];
+    if (length >= least) return;
+    yield {
+      range: fieldOf(manifest, "description")?.valueRange,
+      message: {
+        en: `The description has ${length} characters, fewer than ${least}.`,
+        zh: `description 只有 ${length} 个字符，少于 ${least} 个。`,
+      },
+      hint: { en: "Add the requests that should bring the skill in.", zh: "请补充哪些请求应当触发该技能。" },
+    };
+  },
+};

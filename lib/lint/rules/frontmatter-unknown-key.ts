@@ -1,0 +1,47 @@
+import { LOADERS } from "../../hosts/loaders.ts";
+import { replacing } from "../../skill/yaml-text.ts";
+import { KNOWN_KEYS, meantKey, withFields } from "../manifest/fields.ts";
+import { droppedFor } from "../manifest/hosts.ts";
+import type { Rule } from "../rule.ts";
+
+const letters = (key: string): string => key.toLowerCase().replace(/[-_ ]/g, "");
+
+export const frontmatterUnknownKey: Rule = {
+  id: "frontmatter-unknown-key",
+  severity: "warn",
+  summary: { en: "Each key is one that the spec or a host defines", zh: "每个键都应由规范或某个宿主定义" },
+  explanation: {
+    en: "Hosts ignore other keys, so a misspelt one silently does nothing, and Claude.ai refuses the upload. Your own keys belong under `metadata`. `--fix` corrects a key's letter case and hyphens, and a misspelt `description`.",
+    zh: "宿主会忽略其他键，因此拼错的键不会生效也没有提示，而 Claude.ai 会拒绝上传。自定义的键应放在 `metadata` 下。`--fix` 会改正键的大小写和连字符，以及拼错的 `description`。",
+  },
+  examples: { bad: withFields("allowed_tools: Read"), good: withFields("allowed-tools: Read") },
+  *check(subject) {
+    const { manifest, hosts } = subject;
+    for (const { key, keyRange } of manifest.frontmatter?.fields ?? []) {
+      if (KNOWN_KEYS.has(key)) continue;
+      const refusing = hosts.filter((host) => LOADERS[host].onlyKeys);
+      const meant = meantKey(manifest, key);
+      if (meant === undefined) {
+        yield {
+          range: keyRange,
+          drops: refusing,
+          message: {
+            en: `Neither the spec nor a known host defines the key "${key}".`,
+            zh: `规范和已知的宿主都没有定义键“${key}”。`,
+          },
+          hint: { en: "Move it under metadata, or remove it.", zh: "请把它移到 metadata 下，或将它删除。" },
+        };
+        continue;
+      }
+      const isRequired = meant === "name" || meant === "description";
+      yield {
+        range: keyRange,
+        severity: isRequired ? "error" : "warn",
+        drops: [...refusing, ...(isRequired ? droppedFor(subject, [`${meant}-missing`]) : [])],
+        message: { en: `Unknown key "${key}". Did you mean "${meant}"?`, zh: `未知的键“${key}”。是否想写“${meant}”？` },
+        hint: { en: `Rename it to ${meant}.`, zh: `请把它改为 ${meant}。` },
+        fix: meant === "description" || letters(key) === letters(meant) ? replacing(keyRange, meant) : undefined,
+      };
+    }
+  },
+};
