@@ -1,0 +1,115 @@
+import type { DatabaseSync } from "node:sqlite";
+
+/** "SKLZ", in the header of every store. */
+const APPLICATION_ID = 0x534b4c5a;
+
+/** Format 0: the registry of @kentcdodds/skills. Its tables and columns keep their meaning in every later format. */
+const REGISTRY_TABLES = `
+  CREATE TABLE skills (
+    id TEXT PRIMARY KEY,
+    name TEXT NOT NULL,
+    description TEXT NOT NULL,
+    created_at TEXT NOT NULL,
+    updated_at TEXT NOT NULL
+  );
+  CREATE TABLE skill_files (
+    skill_id TEXT NOT NULL,
+    path TEXT NOT NULL,
+    content TEXT NOT NULL,
+    updated_at TEXT NOT NULL,
+    PRIMARY KEY (skill_id, path)
+  );
+  CREATE TABLE skill_versions (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    skill_id TEXT NOT NULL,
+    path TEXT NOT NULL,
+    content TEXT NOT NULL,
+    replaced_at TEXT NOT NULL
+  );`;
+
+const REGISTRY_COLUMNS: Readonly<Record<string, string>> = {
+  skills: "created_at description id name updated_at",
+  skill_files: "content path skill_id updated_at",
+  skill_versions: "content id path replaced_at skill_id",
+  skill_changes: "",
+};
+
+/** Files whose skill has no row would otherwise be out of reach. */
+const ORPHANS = `
+  SELECT skill_id, skill_id, '', min(updated_at), max(updated_at) FROM main.skill_files
+  WHERE skill_id NOT IN (SELECT id FROM main.skills) GROUP BY skill_id`;
+
+/** A content's length in bytes. The indexes hold it, so that listing a skill reads none of its contents. */
+export const SIZE = "length(CAST(content AS BLOB))";
+
+/**
+ * Entry N takes format N to N + 1. One that was released is never edited: add another, and a fixture of its result.
+ *
+ * A change copies no file that it leaves alone. A content has one row, in skill_files while it is current and in
+ * skill_versions afterwards, and belongs to each revision from `since` up to, but not including, `until`.
+ */
+const MIGRATIONS: readonly string[] = [
+  `INSERT INTO skills (id, name, description, created_at, updated_at) ${ORPHANS};
+  ALTER TABLE skills ADD COLUMN revision INTEGER NOT NULL DEFAULT 1;
+  ALTER TABLE skill_files ADD COLUMN executable INTEGER NOT NULL DEFAULT 0;
+  ALTER TABLE skill_files ADD COLUMN since INTEGER NOT NULL DEFAULT 1;
+  ALTER TABLE skill_versions ADD COLUMN executable INTEGER NOT NULL DEFAULT 0;
+  ALTER TABLE skill_versions ADD COLUMN since INTEGER;
+  ALTER TABLE skill_versions ADD COLUMN until INTEGER;
+  CREATE TABLE skill_changes (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    skill_id TEXT NOT NULL,
+    revision INTEGER NOT NULL,
+    action TEXT NOT NULL,
+    created_at TEXT NOT NULL,
+    message TEXT,
+    name TEXT,
+    description TEXT,
+    UNIQUE (skill_id, revision)
+  );
+  INSERT INTO skill_changes (skill_id, revision, action, created_at, name, description)
+    SELECT id, 1, 'create', updated_at, name, description FROM skills;
+  CREATE INDEX skill_files_listing ON skill_files (skill_id, path, since, executable, ${SIZE});
+  CREATE INDEX skill_versions_listing
+    ON skill_versions (skill_id, id, path, since, until, executable, replaced_at, ${SIZE});
+  CREATE INDEX skill_versions_since ON skill_versions (skill_id, since, path);
+  CREATE INDEX skill_versions_until ON skill_versions (skill_id, until, path);`,
+];
+
+export const FORMAT: number = MIGRATIONS.length;
+
+/** A format's number, or what else the database is. */
+export type Kind = number | "empty" | "foreign";
+
+/** Call it inside a transaction: another process may be creating the store. */
+export function kindOf(db: DatabaseSync): Kind {
+  const value = (sql: string): unknown => Object.values(db.prepare(sql).get() ?? {})[0];
+  const [owner, format] = [value("PRAGMA application_id"), Number(value("PRAGMA user_version"))];
+  if (owner === APPLICATION_ID && format > 0) return format;
+  if (owner !== 0 || format !== 0 || value("PRAGMA encoding") !== "UTF-8") return "foreign";
+  if (value("SELECT count(*) FROM sqlite_master") === 0) return "empty";
+  const columnsOf = db.prepare("SELECT name FROM pragma_table_info(?, 'main') ORDER BY name");
+  const matches = Object.entries(REGISTRY_COLUMNS).every(([table, expected]) => {
+    const names = columnsOf.all(table).map(({ name }) => name);
+    return names.join(" ") === expected;
+  });
+  return matches ? 0 : "foreign";
+}
+
+/** Call it inside a write transaction, so that it happens whole or not at all. */
+export function migrate(db: DatabaseSync, from: number | "empty"): void {
+  if (from === "empty") db.exec(REGISTRY_TABLES);
+  for (const step of MIGRATIONS.slice(from === "empty" ? 0 : from)) db.exec(step);
+  db.exec(`PRAGMA application_id = ${APPLICATION_ID}; PRAGMA user_version = ${FORMAT}`);
+}
+
+/** Makes format 0 read as if it were migrated, on this connection only. The file is not ours until a write. */
+export function overlayRegistry(db: DatabaseSync): void {
+  db.exec(`
+    CREATE TEMP VIEW skills AS SELECT *, 1 AS revision
+      FROM (SELECT id, name, description, created_at, updated_at FROM main.skills UNION ALL ${ORPHANS});
+    CREATE TEMP VIEW skill_files AS SELECT *, 0 AS executable, 1 AS since FROM main.skill_files;
+    CREATE TEMP VIEW skill_versions AS SELECT *, 0 AS executable, NULL AS since, NULL AS until FROM main.skill_versions;
+    CREATE TEMP VIEW skill_changes AS SELECT 0 AS id, id AS skill_id, revision, 'create' AS action,
+      updated_at AS created_at, NULL AS message, name, description FROM temp.skills;`);
+}

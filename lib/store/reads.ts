@@ -1,0 +1,138 @@
+import { SkillzError } from "../core/errors.ts";
+import type { Files, SkillFile } from "../core/files.ts";
+import { compareText } from "../core/paths.ts";
+import type { Change, History, PathChange, ShelfEntry, ShelvedSkill, Version } from "../shelf/shelf.ts";
+import type { Database, Sql } from "./database.ts";
+import { SIZE } from "./format.ts";
+
+interface FileRow {
+  readonly path: string;
+  readonly size: number;
+  readonly executable: number;
+  readonly since: number;
+}
+
+type VersionRow = FileRow & Pick<Version, "versionId" | "id" | "replacedAt"> & { readonly until: number | null };
+type ChangeRow = Pick<Change, "revision" | "action" | "createdAt"> &
+  Record<"message" | "name" | "description", string | null>;
+
+const FILE = `path, ${SIZE} AS size, executable, since`;
+const VERSION = `${FILE}, id AS versionId, skill_id AS id, replaced_at AS replacedAt, until`;
+const SKILL = "id, name, description, revision, updated_at AS updatedAt";
+/** As bytes: Node 22 ends a text at its first NUL. */
+const CONTENT = "CAST(content AS BLOB) AS content";
+
+function lazyFile(database: Database, row: FileRow, sql: string, key: Record<string, string | number>): SkillFile {
+  function read(): Uint8Array {
+    const [found] = database.read((connection) => connection.all<{ content: Uint8Array }>(sql, key));
+    if (found) return found.content;
+    throw new SkillzError("not_found", {
+      en: `${row.path} left the store while it was being read.`,
+      zh: `${row.path} 在读取过程中已从存储库消失。`,
+    });
+  }
+  return { size: row.size, executable: row.executable === 1, read };
+}
+
+/** `since` names a content for good, so a file reads the same whatever is saved after it was listed. */
+function filesFrom(database: Database, id: string, rows: FileRow[]): Files {
+  const where = "WHERE skill_id = :id AND path = :path AND since = :since";
+  const sql = `SELECT ${CONTENT} FROM skill_files ${where} UNION ALL SELECT ${CONTENT} FROM skill_versions ${where} LIMIT 1`;
+  rows.sort((a, b) => compareText(a.path, b.path));
+  return new Map(rows.map((row) => [row.path, lazyFile(database, row, sql, { id, path: row.path, since: row.since })]));
+}
+
+export function listSkills(database: Database): ShelfEntry[] {
+  const paths = "SELECT json_group_array(path) FROM skill_files WHERE skill_id = skills.id";
+  return database
+    .read((sql) =>
+      sql.all<Omit<ShelfEntry, "paths"> & { paths: string }>(
+        `SELECT ${SKILL}, (${paths}) AS paths FROM skills ORDER BY id`,
+      ),
+    )
+    .map((row) => ({ ...row, paths: JSON.parse(row.paths).sort(compareText) }));
+}
+
+export function openSkill(database: Database, id: string): ShelvedSkill | undefined {
+  return database.read((sql) => {
+    const [skill] = sql.all<Omit<ShelvedSkill, "files">>(`SELECT ${SKILL} FROM skills WHERE id = :id`, { id });
+    const rows = sql.all<FileRow>(`SELECT ${FILE} FROM skill_files WHERE skill_id = :id`, { id });
+    return skill && { ...skill, files: filesFrom(database, id, rows) };
+  });
+}
+
+export function latestRevision(sql: Sql, id: string): number {
+  const query = "SELECT max(revision) AS latest FROM skill_changes WHERE skill_id = :id";
+  return sql.all<{ latest: number | null }>(query, { id })[0]?.latest ?? 0;
+}
+
+/** The paths that a change wrote, and those whose content it replaced. */
+const WRITTEN = `
+  SELECT path FROM skill_files WHERE skill_id = :id AND since = :revision
+  UNION ALL SELECT path FROM skill_versions WHERE skill_id = :id AND since = :revision`;
+const REPLACED = "SELECT path FROM skill_versions WHERE skill_id = :id AND until = :revision";
+
+function pathsOf(sql: Sql, id: string, revision: number): PathChange[] {
+  const select = (query: string): Set<string> =>
+    new Set(sql.all<{ path: string }>(query, { id, revision }).map(({ path }) => path));
+  const [written, replaced] = [select(WRITTEN), select(REPLACED)];
+  return [...new Set([...written, ...replaced])]
+    .sort(compareText)
+    .map((path) => ({ path, kind: !replaced.has(path) ? "added" : written.has(path) ? "modified" : "deleted" }));
+}
+
+export function historyIn(database: Database): History {
+  function versionOf(row: VersionRow): Version {
+    const { versionId, id, path, replacedAt, until } = row;
+    const file = lazyFile(database, row, `SELECT ${CONTENT} FROM skill_versions WHERE id = :versionId`, { versionId });
+    return { versionId, id, path, replacedAt, replacedBy: until ?? undefined, file };
+  }
+
+  return {
+    latest: (id) => database.read((sql) => latestRevision(sql, id)),
+    version(versionId) {
+      const query = `SELECT ${VERSION} FROM skill_versions WHERE skill_versions.id = :versionId`;
+      return database.read((sql) => sql.all<VersionRow>(query, { versionId })).map(versionOf)[0];
+    },
+    versions(id, { path = null, limit = -1, offset = 0 } = {}) {
+      const query = `
+        SELECT ${VERSION} FROM skill_versions WHERE skill_id = :id AND (:path IS NULL OR path = :path)
+        ORDER BY versionId DESC LIMIT :limit OFFSET :offset`;
+      return database.read((sql) => sql.all<VersionRow>(query, { id, path, limit, offset })).map(versionOf);
+    },
+    changes(id, { path = null, limit = -1, offset = 0 } = {}) {
+      const ofPath = "WHERE skill_id = :id AND path = :path";
+      const query = `
+        SELECT revision, action, created_at AS createdAt, message, name, description FROM skill_changes
+        WHERE skill_id = :id AND (:path IS NULL OR revision IN (
+          SELECT since FROM skill_files ${ofPath}
+          UNION ALL SELECT since FROM skill_versions ${ofPath}
+          UNION ALL SELECT until FROM skill_versions ${ofPath}))
+        ORDER BY revision DESC LIMIT :limit OFFSET :offset`;
+      return database.read((sql) =>
+        sql.all<ChangeRow>(query, { id, path, limit, offset }).map((row) => ({
+          ...row,
+          message: row.message ?? undefined,
+          name: row.name ?? undefined,
+          description: row.description ?? undefined,
+          paths: pathsOf(sql, id, row.revision).filter((changed) => path === null || changed.path === path),
+        })),
+      );
+    },
+    at(id, revision) {
+      const lastSet = (column: string): string => `(
+        SELECT ${column} FROM skill_changes WHERE skill_id = :id AND revision <= :revision AND ${column} IS NOT NULL
+        ORDER BY revision DESC LIMIT 1) AS ${column}`;
+      const details = `
+        SELECT ${lastSet("name")}, ${lastSet("description")} FROM skill_changes
+        WHERE skill_id = :id AND revision = :revision AND action != 'delete'`;
+      const files = `
+        SELECT ${FILE} FROM skill_files WHERE skill_id = :id AND since <= :revision
+        UNION ALL SELECT ${FILE} FROM skill_versions WHERE skill_id = :id AND since <= :revision AND until > :revision`;
+      return database.read((sql) => {
+        const [found] = sql.all<{ name: string; description: string }>(details, { id, revision });
+        return found && { ...found, files: filesFrom(database, id, sql.all<FileRow>(files, { id, revision })) };
+      });
+    },
+  };
+}

@@ -1,0 +1,58 @@
+import { join, resolve } from "node:path";
+import { dataFolder, type Environment, homeFolder } from "../core/platform.ts";
+import type { History, Shelf } from "../shelf/shelf.ts";
+import { databaseAt, type Sql } from "./database.ts";
+import { historyIn, listSkills, openSkill } from "./reads.ts";
+import { updateSkill } from "./update.ts";
+
+/** A shelf in one SQLite file, which keeps all that it ever held. */
+export interface Store extends Shelf {
+  readonly path: string;
+  readonly history: History;
+  /** Makes the updates in `work` reach the disk together, which is quicker. Let their errors out: that undoes all. */
+  together<T>(work: () => T): T;
+  /** Lets go of the file. A later call opens it again. */
+  close(): void;
+}
+
+/** SKILLZ_STORE, which is relative to `cwd`, or else the file in the platform's data folder. */
+export function defaultStorePath(env: Environment, cwd: string): string {
+  const named = env.SKILLZ_STORE?.trim();
+  if (!named) return join(dataFolder(env), "store.db");
+  // An MCP client's configuration passes through no shell.
+  return /^~[/\\]/.test(named) ? join(homeFolder(env), named.slice(1)) : resolve(cwd, named);
+}
+
+interface Mark {
+  readonly connection: Sql;
+  readonly last: number;
+}
+
+/** Touches nothing yet. Until the first write creates it, a missing file reads as an empty store. */
+export function storeAt(file: string): Store {
+  const path = resolve(file);
+  const database = databaseAt(path);
+  return {
+    path,
+    history: historyIn(database),
+    list: () => listSkills(database),
+    open: (id) => openSkill(database, id),
+    update: (id, edit, message) => updateSkill(database, id, edit, message),
+    together: (work) => database.write(work),
+    close: database.close,
+    changedSince: (given) =>
+      database.read((connection) => {
+        const last = connection.all<{ last: number | null }>("SELECT max(id) AS last FROM skill_changes")[0]?.last ?? 0;
+        const mark: Mark = { connection, last };
+        const since = given as Mark | undefined;
+        if (since?.connection !== connection) return { mark, ids: undefined };
+        const rows = connection.all<{ id: string }>(
+          "SELECT skill_id AS id FROM skill_changes WHERE skill_changes.id > :after",
+          {
+            after: since.last,
+          },
+        );
+        return { mark, ids: [...new Set(rows.map(({ id }) => id))] };
+      }),
+  };
+}
