@@ -146,7 +146,7 @@ export function noSuchSkill(shelf: Shelf, id: string): SkillzError {
   return new SkillzError("not_found", wording, { hint });
 }
 
-export function fileOrThrow({ id, files }: ShelvedSkill, path: string): SkillFile {
+export function fileOrThrow({ id, files }: Pick<ShelvedSkill, "id" | "files">, path: string): SkillFile {
   const file = files.get(path);
   if (file) return file;
   const meant = closest(path, files.keys());

@@ -53,6 +53,18 @@ export function listSkills(database: Database): ShelfEntry[] {
     .map((row) => ({ ...row, paths: JSON.parse(row.paths).sort(compareText) }));
 }
 
+export interface Deleted {
+  readonly id: string;
+  readonly deletedAt: string;
+}
+
+export function listDeleted(database: Database): Deleted[] {
+  const query = `
+    SELECT skill_id AS id, max(replaced_at) AS deletedAt FROM skill_versions
+    WHERE skill_id NOT IN (SELECT id FROM skills) GROUP BY skill_id ORDER BY skill_id`;
+  return database.read((sql) => sql.all<Deleted>(query));
+}
+
 export function openSkill(database: Database, id: string): ShelvedSkill | undefined {
   return database.read((sql) => {
     const [skill] = sql.all<Omit<ShelvedSkill, "files">>(`SELECT ${SKILL} FROM skills WHERE id = :id`, { id });

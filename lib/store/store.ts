@@ -2,13 +2,15 @@ import { join, resolve } from "node:path";
 import { dataFolder, type Environment, homeFolder } from "../core/platform.ts";
 import type { History, Shelf } from "../shelf/shelf.ts";
 import { databaseAt, type Sql } from "./database.ts";
-import { historyIn, listSkills, openSkill } from "./reads.ts";
+import { type Deleted, historyIn, listDeleted, listSkills, openSkill } from "./reads.ts";
 import { updateSkill } from "./update.ts";
 
 /** A shelf in one SQLite file, which keeps all that it ever held. */
 export interface Store extends Shelf {
   readonly path: string;
   readonly history: History;
+  /** The skills that only the history holds, in the order of their ids. */
+  deleted(): Deleted[];
   /** Makes the updates in `work` reach the disk together, which is quicker. Let their errors out: that undoes all. */
   together<T>(work: () => T): T;
   /** Lets go of the file. A later call opens it again. */
@@ -36,6 +38,7 @@ export function storeAt(file: string): Store {
     path,
     history: historyIn(database),
     list: () => listSkills(database),
+    deleted: () => listDeleted(database),
     open: (id) => openSkill(database, id),
     update: (id, edit, message) => updateSkill(database, id, edit, message),
     together: (work) => database.write(work),

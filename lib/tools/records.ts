@@ -47,12 +47,12 @@ export interface SkillRecord {
 }
 
 /** The one file at `path`, or else all of them, SKILL.md first. */
-export function chosenFiles(skill: ShelvedSkill, path: string | undefined): [string, SkillFile][] {
+export function chosenFiles(skill: Omit<ShelvedSkill, "updatedAt">, path: string | undefined): [string, SkillFile][] {
   if (path !== undefined) return [[path, fileOrThrow(skill, path)]];
   return [...skill.files].sort(([a], [b]) => Number(isEntryName(b)) - Number(isEntryName(a)));
 }
 
-export function skillRecord(skill: ShelvedSkill, path?: string): SkillRecord {
+export function skillRecord(skill: Omit<ShelvedSkill, "updatedAt">, path?: string): SkillRecord {
   const { id, name, description, revision } = skill;
   return { id, name, description, revision, files: chosenFiles(skill, path).map((entry) => fileRecord(...entry)) };
 }

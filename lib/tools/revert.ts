@@ -1,6 +1,7 @@
 import { SkillzError } from "../core/errors.ts";
 import { manifestOf } from "../shelf/entry.ts";
 import {
+  type Change,
   type History,
   noSuchSkill,
   type Outcome,
@@ -12,7 +13,7 @@ import {
 import { isEntryName } from "../skill/manifest.ts";
 import { updateFrom, type WriteRequest } from "./writes.ts";
 
-export function historyOf({ history }: Shelf): History {
+function historyOf({ history }: Shelf): History {
   if (history) return history;
   throw new SkillzError(
     "no_history",
@@ -28,12 +29,16 @@ export function historyFor(shelf: Shelf, id: string): History {
   return history;
 }
 
-export function assertChange(history: History, id: string, change: number): void {
+/** One change by its number, or else the last. */
+export function changeOf(shelf: Shelf, id: string, number?: number): Change {
+  const history = historyFor(shelf, id);
   const latest = history.latest(id);
-  if (change >= 1 && change <= latest) return;
+  const wanted = number ?? latest;
+  const [change] = history.changes(id, { limit: 1, offset: latest - wanted });
+  if (change?.revision === wanted) return change;
   throw new SkillzError(
     "not_found",
-    { en: `"${id}" has no change ${change}.`, zh: `“${id}”没有第 ${change} 次变更。` },
+    { en: `"${id}" has no change ${wanted}.`, zh: `“${id}”没有第 ${wanted} 次变更。` },
     { hint: { en: `Its history ends at change ${latest}.`, zh: `它的历史记录到第 ${latest} 次变更为止。` } },
   );
 }
@@ -65,17 +70,21 @@ export function revert(shelf: Shelf, { version_id, id, to, ...rest }: RevertRequ
   });
 }
 
-function revertSkill(shelf: Shelf, to: number, request: WriteRequest): Reverted {
-  const { id, message = `Revert to change ${to}` } = request;
-  const history = historyFor(shelf, id);
-  assertChange(history, id, to);
-  const content = history.at(id, to);
-  if (content) return { id, ...updateFrom(shelf, { ...request, message }, () => content) };
+/** The skill as that change left it. */
+export function contentAt(shelf: Shelf, id: string, change: number): SkillContent {
+  const content = historyOf(shelf).at(id, changeOf(shelf, id, change).revision);
+  if (content) return content;
   throw new SkillzError(
     "invalid_input",
-    { en: `Change ${to} deleted "${id}".`, zh: `第 ${to} 次变更删除了“${id}”。` },
-    { hint: { en: `To bring it back, revert to change ${to - 1}.`, zh: `要找回它，请恢复到第 ${to - 1} 次变更。` } },
+    { en: `Change ${change} deleted "${id}".`, zh: `第 ${change} 次变更删除了“${id}”。` },
+    { hint: { en: `It last existed at change ${change - 1}.`, zh: `它最后存在于第 ${change - 1} 次变更。` } },
   );
+}
+
+function revertSkill(shelf: Shelf, to: number, request: WriteRequest): Reverted {
+  const { id, message = `Revert to change ${to}` } = request;
+  const content = contentAt(shelf, id, to);
+  return { id, ...updateFrom(shelf, { ...request, message }, () => content) };
 }
 
 /** SKILL.md takes its name and description back with it. A deleted skill returns with all the files that it had. */

@@ -17,6 +17,7 @@ import {
   withoutFile,
 } from "../shelf/shelf.ts";
 import { isEntryName } from "../skill/manifest.ts";
+import { neverContent } from "../skill/shipping.ts";
 import { decode } from "./content.ts";
 
 export interface WriteRequest {
@@ -68,6 +69,7 @@ export function updateFrom(shelf: Shelf, request: WriteRequest, edit: Edit): Out
 export function saveFile(shelf: Shelf, request: SaveRequest): Outcome & { diagnostics: Diagnostic[] } {
   const { id, path } = request;
   assertPath(path);
+  assertContent(path);
   const bytes = decode(request.content, request.encoding);
   if (isEntryName(path) && bytes.length > LIMITS.entryBytes) throw entryTooLarge(path);
   let saved: SkillContent | undefined;
@@ -120,6 +122,20 @@ export function deleteFrom(shelf: Shelf, request: WriteRequest & { readonly path
     fileOrThrow(old, path);
     return { ...old, files: withoutFile(old.files, path) };
   });
+}
+
+/** Once exported, a .git folder would be obeyed by git. */
+function assertContent(path: string): void {
+  const part = path.split("/").find((name) => neverContent(name) === "tooling");
+  if (part === undefined) return;
+  throw new SkillzError(
+    "invalid_path",
+    {
+      en: `"${part}" belongs to other tools, and is never part of a skill.`,
+      zh: `“${part}”属于其他工具，不能作为技能的一部分。`,
+    },
+    { hint: { en: "Use a path such as references/api.md.", zh: "请使用形如 references/api.md 的路径。" } },
+  );
 }
 
 /** Two paths that differ only in letter case are one file on macOS and Windows. */

@@ -1,0 +1,37 @@
+import { revert } from "../../../lib/tools/revert.ts";
+import { defineCommand } from "../../command.ts";
+import { confirm, MESSAGE_FLAG, numberArgument, STORE_FLAG, withStore } from "../../store.ts";
+
+const FORMS = {
+  en: "Give a version from skillz store history for one file, or an id and --to CHANGE for the whole skill.",
+  zh: "恢复单个文件请给出 skillz store history 中的版本号；恢复整个技能请给出 id 和 --to CHANGE。",
+};
+
+export default defineCommand({
+  listed: ["serve", 7],
+  summary: { en: "Bring back a file's version, or a whole skill", zh: "恢复文件的某个版本，或恢复整个技能" },
+  usage: "<version-id|id>",
+  flags: {
+    to: {
+      value: "CHANGE",
+      count: true,
+      description: { en: "Put the whole skill back as that change left it", zh: "把整个技能恢复到该次变更之后的状态" },
+    },
+    message: MESSAGE_FLAG,
+    store: STORE_FLAG,
+  },
+  examples: ["skillz store revert 12", "skillz store revert my-skill --to 3"],
+  run: (context, [word = ""], { to, message, store: file }) =>
+    withStore(context, file, (store) => {
+      const result = revert(store, {
+        message,
+        ...(to ? { id: word, to } : { version_id: numberArgument(word, FORMS) }),
+      });
+      const { id, path, revision, changed } = result;
+      const what = path === undefined ? id : `${id}/${path}`;
+      const line = changed
+        ? { en: `Reverted ${what} as change ${revision}.`, zh: `已恢复 ${what}，记为第 ${revision} 次变更。` }
+        : { en: `${what} is like that already.`, zh: `${what} 已经是该状态。` };
+      return confirm(context, result, line);
+    }),
+});

@@ -1,0 +1,23 @@
+import { resultRecord } from "../../../lib/tools/records.ts";
+import { columns } from "../../columns.ts";
+import { defineCommand } from "../../command.ts";
+import { LIMIT_FLAG, STORE_FLAG, summaryOf, withStore } from "../../store.ts";
+
+export default defineCommand({
+  listed: ["serve", 3],
+  summary: { en: "Find stored skills for a task, best first", zh: "按相关度查找存储库中适合某项任务的技能" },
+  usage: "<query…>",
+  flags: { limit: LIMIT_FLAG, store: STORE_FLAG },
+  examples: ["skillz store search pdf", 'skillz store search "halve this bread recipe" --limit 3'],
+  run: (context, words, flags) =>
+    withStore(context, flags.store, async (store) => {
+      const { json, terminal } = context;
+      const { searchShelf } = await import("../../../lib/shelf/search.ts");
+      const found = searchShelf(store, words.join(" "), flags.limit);
+      if (json) terminal.json({ results: found.map(resultRecord) });
+      else if (found.length === 0) terminal.note({ en: "No stored skill matches.", zh: "存储库中没有匹配的技能。" });
+      else
+        terminal.print(columns(found.map(({ id, description }) => [terminal.paint.bold(id), summaryOf(description)])));
+      return true;
+    }),
+});

@@ -1,0 +1,122 @@
+// agent-skillz/store: what the agent tools do, as functions. These return everything, where a tool returns a page.
+import { type DiagnosticJson, diagnosticJson } from "../report/findings.ts";
+import { searchShelf } from "../shelf/search.ts";
+import { openOrThrow, type Shelf } from "../shelf/shelf.ts";
+import { defaultStorePath, storeAt } from "../store/store.ts";
+import {
+  type ChangeRecord,
+  changeRecord,
+  type EntryRecord,
+  entryRecord,
+  type ResultRecord,
+  resultRecord,
+  type SkillRecord,
+  skillRecord,
+  type VersionRecord,
+  versionRecord,
+} from "../tools/records.ts";
+import { type RevertRequest, revert } from "../tools/revert.ts";
+import { INPUTS } from "../tools/schemas.ts";
+import { parseInput } from "../tools/tool.ts";
+import { deleteFrom, type SaveRequest, saveFile, type WriteRequest } from "../tools/writes.ts";
+
+export { SkillzError } from "../core/errors.ts";
+
+interface Written {
+  id: string;
+  revision: number;
+  /** False where the store held this already. */
+  changed: boolean;
+}
+
+interface Located {
+  id: string;
+  path?: string | undefined;
+}
+
+interface Limited {
+  limit?: number | undefined;
+}
+
+type SearchResult = ResultRecord & { source: "skills registry"; metadata: { skill_id: string } };
+
+/** Each function rejects with a SkillzError, whose `code` is stable. */
+export interface SkillStore {
+  /** The SQLite file. */
+  readonly path: string;
+  /** For `agent-skillz/chat`. Its own members may change between releases. */
+  readonly shelf: Shelf;
+  skillList(input?: object): Promise<EntryRecord[]>;
+  skillSearch(input?: { query?: string | undefined } & Limited): Promise<{ results: SearchResult[] }>;
+  skillGet(input: Located): Promise<SkillRecord>;
+  skillSave(input: SaveRequest): Promise<Written & { diagnostics: DiagnosticJson[] }>;
+  skillDelete(input: Located & WriteRequest): Promise<Written>;
+  /** The earlier contents of single files, newest first. */
+  skillHistory(input: Located & Limited): Promise<VersionRecord[]>;
+  /** The saves, newest first. A `revision` from here is a `to` for skillRevert. */
+  skillChanges(input: Located & Limited): Promise<ChangeRecord[]>;
+  skillRevert(input: RevertRequest): Promise<Written & { path?: string }>;
+  /** Lets go of the file. A later call opens it again. */
+  close(): void;
+}
+
+/** The file is created by the first save. With no path, it is SKILLZ_STORE or the one in the user's data folder. */
+export function openStore(path: string = defaultStorePath(process.env, process.cwd())): SkillStore {
+  const store = storeAt(path);
+  return {
+    path: store.path,
+    shelf: store,
+    close: store.close,
+    skillList: async () => store.list().map(entryRecord),
+    async skillSearch(input) {
+      const { query, limit } = parseInput(INPUTS.search, input);
+      const results = searchShelf(store, query, limit).map(
+        (hit): SearchResult => ({ ...resultRecord(hit), source: "skills registry", metadata: { skill_id: hit.id } }),
+      );
+      return { results };
+    },
+    async skillGet(input) {
+      const { id, path } = parseInput(INPUTS.get, input);
+      return skillRecord(openOrThrow(store, id), path);
+    },
+    async skillSave(input) {
+      const request = parseInput(INPUTS.save, input);
+      const { diagnostics, ...outcome } = saveFile(store, request);
+      return { id: request.id, ...outcome, diagnostics: diagnostics.map((found) => diagnosticJson(found, "en")) };
+    },
+    async skillDelete(input) {
+      const request = parseInput(INPUTS.delete, input);
+      return { id: request.id, ...deleteFrom(store, request) };
+    },
+    async skillHistory(input) {
+      const { id, ...query } = parseInput(INPUTS.history, input);
+      return store.history.versions(id, query).map(versionRecord);
+    },
+    async skillChanges(input) {
+      const { id, ...query } = parseInput(INPUTS.history, input);
+      return store.history.changes(id, query).map(changeRecord);
+    },
+    skillRevert: async (input) => revert(store, parseInput(INPUTS.revert, input)),
+  };
+}
+
+let shared: SkillStore | undefined;
+
+/** Reads SKILLZ_STORE at each call, so that a program may set it after its imports. */
+function defaultStore(): SkillStore {
+  const path = defaultStorePath(process.env, process.cwd());
+  if (shared?.path !== path) {
+    shared?.close();
+    shared = openStore(path);
+  }
+  return shared;
+}
+
+export const skillList: SkillStore["skillList"] = (input) => defaultStore().skillList(input);
+export const skillSearch: SkillStore["skillSearch"] = (input) => defaultStore().skillSearch(input);
+export const skillGet: SkillStore["skillGet"] = (input) => defaultStore().skillGet(input);
+export const skillSave: SkillStore["skillSave"] = (input) => defaultStore().skillSave(input);
+export const skillDelete: SkillStore["skillDelete"] = (input) => defaultStore().skillDelete(input);
+export const skillHistory: SkillStore["skillHistory"] = (input) => defaultStore().skillHistory(input);
+export const skillChanges: SkillStore["skillChanges"] = (input) => defaultStore().skillChanges(input);
+export const skillRevert: SkillStore["skillRevert"] = (input) => defaultStore().skillRevert(input);
