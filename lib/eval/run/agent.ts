@@ -1,0 +1,107 @@
+import { join } from "node:path";
+import { textOf } from "../../core/files.ts";
+import { type Message, plural } from "../../core/locale.ts";
+import { type Model, ModelError, stopError, type ToolResult, type Turn } from "../../model/model.ts";
+import { ENTRY_FILE } from "../../skill/manifest.ts";
+import type { StagedSkill } from "../../skill/stage.ts";
+import type { Room } from "../sandbox/room.ts";
+import type { Step } from "./result.ts";
+import type { Task } from "./task.ts";
+import { callTool, TOOL_SPECS } from "./tools.ts";
+
+export const MAX_TOKENS = 16_000;
+const LISTED_INPUTS = 100;
+
+/** Filled in as the agent works, so that it is there to keep when a request fails. */
+export interface Log {
+  readonly transcript: Step[];
+  turns: number;
+  tokens: number;
+}
+
+export interface Ending {
+  /** The agent's last words. Empty where it ran into a limit. */
+  readonly reply: string;
+  readonly limit?: Message;
+}
+
+export interface Assignment {
+  readonly task: Task;
+  /** Undefined for the baseline. */
+  readonly skill: StagedSkill | undefined;
+  readonly room: Room;
+  readonly model: Model;
+  readonly signal: AbortSignal;
+}
+
+/** The skill is already loaded, as it is once a host has chosen it. Whether a host would is for `trigger` to say. */
+function systemPrompt({ skill, room }: Assignment): string {
+  const role = `You are an agent with tools to read files, write files and run commands. Your working folder is ${room.folder}. Leave there any file that you produce. There is no network, and nobody can answer a question: finish the task, then reply with the result.`;
+  const entry = skill?.files.get(ENTRY_FILE);
+  if (!skill || !entry) return role;
+  const folder = join(room.skills, skill.name);
+  const instructions = textOf(entry).replace(/\$\{CLAUDE_SKILL_DIR\}/g, () => folder);
+  return `${role}\n\nA skill has been loaded for this task. Its files are in ${folder}, which is read-only, and the relative paths in its instructions start there. All that follows is its ${ENTRY_FILE}.\n\n${instructions}`;
+}
+
+function userPrompt({ prompt, inputs }: Task): string {
+  if (inputs.size === 0) return prompt;
+  const more = inputs.size > LISTED_INPUTS ? `, and ${inputs.size - LISTED_INPUTS} more` : "";
+  return `${prompt.trimEnd()}\n\nFiles in the working folder: ${JSON.stringify([...inputs.keys()].slice(0, LISTED_INPUTS))}${more}`;
+}
+
+/** Lets the model work until it stops calling tools, or reaches a limit. Throws what `Model.send` throws. */
+export async function runAgent(assignment: Assignment, log: Log): Promise<Ending> {
+  const { task, room, model } = assignment;
+  const deadline = AbortSignal.timeout(task.seconds * 1000);
+  const signal = AbortSignal.any([assignment.signal, deadline]);
+  const system = systemPrompt(assignment);
+  const turns: Turn[] = [{ role: "user", text: userPrompt(task) }];
+
+  while (log.turns < task.maxTurns) {
+    const reply = await model
+      .send({ system, turns, tools: TOOL_SPECS, maxTokens: MAX_TOKENS }, signal)
+      .catch((error) => {
+        // A slow server is not the skill's fault.
+        throw error === deadline.reason ? waitedTooLong(task) : error;
+      });
+    log.turns++;
+    log.tokens += reply.usage.input + reply.usage.output;
+    if (reply.text) log.transcript.push({ kind: "text", text: reply.text });
+    const unusable = stopError(reply);
+    if (unusable) throw unusable;
+    if (reply.calls.length === 0) return { reply: reply.text };
+
+    const results: ToolResult[] = [];
+    for (const call of reply.calls) {
+      const result = await callTool(room, call, signal).catch(() => ({
+        callId: call.id,
+        text: "[stopped]",
+        isError: true,
+      }));
+      results.push(result);
+      log.transcript.push({
+        kind: "tool",
+        tool: call.name,
+        input: call.input,
+        result: result.text,
+        isError: !!result.isError,
+      });
+      assignment.signal.throwIfAborted();
+      if (deadline.aborted) return unfinished({ en: `${task.seconds} s`, zh: `${task.seconds} 秒` });
+    }
+    turns.push({ role: "assistant", reply }, { role: "tool", results });
+  }
+  return unfinished({ en: plural(task.maxTurns, "turn"), zh: `${task.maxTurns} 轮` });
+}
+
+function unfinished({ en, zh }: Message): Ending {
+  return { reply: "", limit: { en: `The agent did not finish within ${en}.`, zh: `智能体未能在 ${zh}内完成。` } };
+}
+
+function waitedTooLong({ seconds }: Task): ModelError {
+  return new ModelError("timeout", {
+    en: `The task's ${seconds} s ran out while waiting for the model.`,
+    zh: `等待模型响应时，任务的 ${seconds} 秒时限已用完。`,
+  });
+}

@@ -1,0 +1,83 @@
+import type { Diagnostic } from "../../core/diagnostic.ts";
+import type { Message } from "../../core/locale.ts";
+import { type DataFile, isRecord, type Keys, unknownKeys } from "../spec/data-file.ts";
+
+/** A value in a file of tests. Reading it as the wrong type records a mistake at its line, and gives undefined. */
+export class Entry {
+  readonly value: unknown;
+  readonly source: DataFile;
+  readonly #keys: Keys;
+  readonly #problems: Diagnostic[];
+
+  constructor(source: DataFile, problems: Diagnostic[], value: unknown = source.data, keys: Keys = []) {
+    this.source = source;
+    this.value = value;
+    this.#keys = keys;
+    this.#problems = problems;
+  }
+
+  get given(): boolean {
+    return this.value !== null;
+  }
+
+  get line(): number {
+    return this.source.locate(this.#keys).line;
+  }
+
+  at(key: string | number): Entry {
+    const value = isRecord(this.value) || Array.isArray(this.value) ? Reflect.get(this.value, key) : null;
+    return new Entry(this.source, this.#problems, value ?? null, [...this.#keys, key]);
+  }
+
+  refuse(message: Message, hint?: Message): undefined {
+    this.#problems.push(this.source.problem(this.#keys, message, hint));
+  }
+
+  warn(message: Message, hint?: Message): undefined {
+    this.#problems.push({ ...this.source.problem(this.#keys, message, hint), severity: "warn" });
+  }
+
+  #mustBe({ en, zh }: Message, hint?: Message): undefined {
+    const key = this.#keys.findLast((key) => typeof key === "string");
+    const subject =
+      key === this.#keys.at(-1)
+        ? { en: `"${key}"`, zh: `“${key}”` }
+        : { en: `Each item of "${key}"`, zh: `“${key}”的每一项` };
+    return this.given
+      ? this.refuse({ en: `${subject.en} must be ${en}.`, zh: `${subject.zh}应为${zh}。` }, hint)
+      : this.refuse({ en: `${subject.en} needs a value: ${en}.`, zh: `${subject.zh}缺少值，应为${zh}。` });
+  }
+
+  text(): string | undefined {
+    if (typeof this.value === "string" && this.value.trim() !== "") return this.value;
+    // YAML has already turned 1.50 into 1.5 and 007 into 7, so a number cannot stand for its text.
+    const hint = typeof this.value === "string" ? undefined : { en: "Put quotes around it.", zh: "请给它加上引号。" };
+    return this.#mustBe({ en: "text that is not empty", zh: "非空文本" }, hint);
+  }
+
+  count(most: number): number | undefined {
+    if (typeof this.value === "number" && Number.isInteger(this.value) && this.value >= 1 && this.value <= most)
+      return this.value;
+    return this.#mustBe({ en: `a whole number from 1 to ${most}`, zh: `介于 1 和 ${most} 之间的整数` });
+  }
+
+  /** An absent list is an empty one. */
+  items(): Entry[] {
+    if (Array.isArray(this.value)) return this.value.map((_, index) => this.at(index));
+    if (this.given) this.#mustBe({ en: "a list", zh: "列表" });
+    return [];
+  }
+
+  /** The keys that it has, if it is a map and all of them are known. */
+  keysAmong(known: readonly string[]): string[] | undefined {
+    if (!isRecord(this.value)) {
+      return this.#mustBe({
+        en: `a map with keys among ${known.join(", ")}`,
+        zh: `映射，可用的键有 ${known.join("、")}`,
+      });
+    }
+    const unknown = unknownKeys(this.source, this.#keys, this.value, known);
+    this.#problems.push(...unknown);
+    return unknown.length === 0 ? Object.keys(this.value) : undefined;
+  }
+}

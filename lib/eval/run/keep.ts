@@ -1,0 +1,34 @@
+import { existsSync, mkdirSync, mkdtempSync, renameSync } from "node:fs";
+import { basename, join } from "node:path";
+import { withDraftFolder, writeAtomic } from "../../core/disk.ts";
+import type { Files, SkillFile } from "../../core/files.ts";
+import { readFolder } from "../../core/folder.ts";
+import { pathProblem } from "../../core/paths.ts";
+import type { Room } from "../sandbox/room.ts";
+import type { Home } from "./inputs.ts";
+
+const BY_PRODUCT = /^(?:\.git|node_modules|\.venv|__pycache__)$/;
+
+/** A new folder for one skill's runs. Earlier ones are never touched. */
+export function newRecordFolder({ path, workspace }: Home, name: string): string {
+  const root = join(workspace ?? path, ".skillz");
+  const parent = join(root, "runs", name);
+  mkdirSync(parent, { recursive: true });
+  if (!existsSync(join(root, ".gitignore"))) writeAtomic(join(root, ".gitignore"), "*\n");
+  const stamp = new Date().toISOString().replace(/[-:]|\..*/g, "");
+  return mkdtempSync(join(parent, `${stamp}Z-`));
+}
+
+const isSame = (a: SkillFile, b: SkillFile | undefined): boolean =>
+  a.size === b?.size && Buffer.compare(a.read(), b.read()) === 0;
+
+/** Copies out the files that the agent made or changed. A link may lead anywhere, so none is followed or kept. */
+export function keepOutputs(room: Room, inputs: Files, folder: string): Files {
+  const { files } = readFolder(room.folder, {
+    skip: (path, { target }) => target !== undefined || !!pathProblem(path) || BY_PRODUCT.test(basename(path)),
+  });
+  const outputs = new Map([...files].filter(([path, file]) => !isSame(file, inputs.get(path))));
+  const target = join(folder, "outputs");
+  if (outputs.size > 0) withDraftFolder(target, outputs, (draft) => renameSync(draft, target));
+  return outputs;
+}

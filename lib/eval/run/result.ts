@@ -1,0 +1,117 @@
+import type { Diagnostic } from "../../core/diagnostic.ts";
+import type { Message } from "../../core/locale.ts";
+import type { Usage } from "../../model/model.ts";
+
+/** An `error` says nothing about the skill: a request failed, or the run could not be judged. */
+export type Outcome = "pass" | "fail" | "error";
+
+/** What the model said, or one call of a tool with its result. */
+export type Step =
+  | { readonly kind: "text"; readonly text: string }
+  | {
+      readonly kind: "tool";
+      readonly tool: string;
+      readonly input: unknown;
+      readonly result: string;
+      readonly isError: boolean;
+    };
+
+export interface CheckResult {
+  readonly label: string;
+  readonly line: number;
+  readonly passed: boolean;
+  readonly evidence: Message;
+}
+
+/** One run of one task. */
+export interface Attempt {
+  readonly outcome: Outcome;
+  /** The error, or the limit that the agent ran into. */
+  readonly reason?: Message | undefined;
+  readonly checks: readonly CheckResult[];
+  readonly turns: number;
+  /** The agent's, without the grader's. */
+  readonly tokens: number;
+  readonly seconds: number;
+  readonly transcript: readonly Step[];
+  /** The files that the agent made or changed. */
+  readonly outputs: readonly string[];
+  /** Where this run is kept, relative to the result's folder. */
+  readonly folder: string;
+}
+
+export interface TaskResult {
+  readonly name: string;
+  readonly file: string;
+  readonly line: number;
+  readonly prompt: string;
+  /** Of the runs with the skill. It passes when each of them does. */
+  readonly outcome: Outcome;
+  readonly runs: readonly Attempt[];
+  readonly baseline: readonly Attempt[];
+}
+
+/** Means for a run, over the runs that were judged. Null where none was. */
+export interface Figures {
+  readonly passRate: number | null;
+  /** The share of its checks that passed. */
+  readonly checkRate: number | null;
+  readonly tokens: number | null;
+  readonly seconds: number | null;
+}
+
+/** One skill's tasks, run. */
+export interface RunResult extends Figures {
+  readonly outcome: Outcome;
+  /** Mistakes in the tasks, and what kept the skill from being built. After an error here, no task was run. */
+  readonly diagnostics: readonly Diagnostic[];
+  readonly model: string;
+  readonly sandboxed: boolean;
+  /** Where transcripts and outputs are kept, relative to the current folder. */
+  readonly folder?: string | undefined;
+  /** Runs that ended in an error, the baseline's included. */
+  readonly errors: number;
+  /** Of every request, the grader's included. */
+  readonly usage: Usage;
+  readonly baseline?: Figures | undefined;
+  /** With the skill, less without it. */
+  readonly difference?: Figures | undefined;
+  readonly tasks: readonly TaskResult[];
+}
+
+export function worstOf(results: readonly { readonly outcome: Outcome }[]): Outcome {
+  return (["fail", "error"] as const).find((bad) => results.some(({ outcome }) => outcome === bad)) ?? "pass";
+}
+
+const MEASURES: Readonly<Record<keyof Figures, (attempt: Attempt) => number>> = {
+  passRate: ({ outcome }) => Number(outcome === "pass"),
+  checkRate: ({ checks }) => checks.filter(({ passed }) => passed).length / checks.length,
+  tokens: ({ tokens }) => tokens,
+  seconds: ({ seconds }) => seconds,
+};
+
+function mean(values: readonly (number | null)[]): number | null {
+  const known = values.filter((value) => value !== null);
+  return known.length === 0 ? null : Number((known.reduce((sum, value) => sum + value) / known.length).toFixed(4));
+}
+
+function eachFigure(compute: (key: keyof Figures) => number | null): Figures {
+  return {
+    passRate: compute("passRate"),
+    checkRate: compute("checkRate"),
+    tokens: compute("tokens"),
+    seconds: compute("seconds"),
+  };
+}
+
+export function figuresOf(attempts: readonly Attempt[]): Figures {
+  const judged = attempts.filter(({ outcome }) => outcome !== "error");
+  return eachFigure((key) => mean(judged.map(MEASURES[key])));
+}
+
+/** Task by task, so that a task which only one side finished cannot tilt the comparison. */
+export function differenceOf(tasks: readonly TaskResult[]): Figures {
+  const pairs = tasks.map(({ runs, baseline }) => [figuresOf(runs), figuresOf(baseline)] as const);
+  const less = (a: number | null, b: number | null): number | null => (a === null || b === null ? null : a - b);
+  return eachFigure((key) => mean(pairs.map(([own, base]) => less(own[key], base[key]))));
+}

@@ -1,0 +1,41 @@
+import { oneLine } from "../../core/escape.ts";
+import type { Files } from "../../core/files.ts";
+
+/** Text to find as it is, or a pattern. */
+export type Needle = string | RegExp;
+
+export type Probe =
+  | { readonly kind: "reply"; readonly needle: Needle }
+  | { readonly kind: "file"; readonly path: string; readonly needle?: Needle }
+  | { readonly kind: "command"; readonly command: string }
+  | { readonly kind: "rubric"; readonly criterion: string };
+
+export type Check = Probe & {
+  /** Passes where the probe does not. */
+  readonly negated: boolean;
+  /** As its author wrote it. */
+  readonly label: string;
+  readonly line: number;
+};
+
+export interface Task {
+  readonly name: string;
+  /** Where it is written, relative to the skill. */
+  readonly file: string;
+  readonly line: number;
+  readonly prompt: string;
+  readonly inputs: Files;
+  readonly checks: readonly Check[];
+  /** What a good result looks like, for the grader. */
+  readonly expected?: string | undefined;
+  readonly maxTurns: number;
+  readonly seconds: number;
+}
+
+export const DEFAULT_LIMITS = { maxTurns: 30, seconds: 600 } as const;
+
+/** For a task that has no name. */
+export function nameFrom(prompt: string): string {
+  const characters = [...oneLine(prompt)];
+  return characters.length > 60 ? `${characters.slice(0, 59).join("")}…` : characters.join("");
+}
