@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import { escapeTerminal, oneLine } from "../lib/core/escape.ts";
 import { type Locale, type Message, plural, translate } from "../lib/core/locale.ts";
 import { isFailure, type Outcome } from "../lib/hosts/compare.ts";
@@ -21,7 +22,7 @@ const shown = (text: string): string => escapeTerminal(oneLine(text));
 function statusOf({ verdict, fidelity }: Outcome, { paint, say }: Terminal): string {
   if (!verdict.loads) {
     const unknown = verdict.cause === "limit" || verdict.cause === "unreadable";
-    return paint.red(say(unknown ? { en: "?", zh: "?" } : { en: "drops", zh: "丢弃" }));
+    return paint.red(say(unknown ? { en: "unknown", zh: "未知" } : { en: "drops", zh: "丢弃" }));
   }
   if (fidelity === "cut") return paint.red(say({ en: "cuts", zh: "截断" }));
   if (verdict.hidden) return paint.cyan(say({ en: "hides", zh: "隐藏" }));
@@ -35,10 +36,21 @@ function excerpt(description: string, keep: "start" | "end"): string {
   return keep === "start" ? `${characters.slice(0, EXCERPT).join("")}…` : `…${characters.slice(-EXCERPT).join("")}`;
 }
 
-function* notesOf({ host, verdict, fidelity }: Outcome, name: string, withDescription: boolean): Generator<Message> {
+function cutNote(kept: string, lost: string): Message {
+  const [before, after] = [excerpt(kept, "end"), excerpt(lost, "start")];
+  return lost.startsWith("#")
+    ? {
+        en: `reads only "${before}": to YAML, "${after}" is a comment`,
+        zh: `只读到“${before}”：YAML 把“${after}”当作注释`,
+      }
+    : { en: `reads only "${before}", and loses "${after}"`, zh: `只读到“${before}”，丢失了“${after}”` };
+}
+
+function* notesOf(outcome: Outcome, name: string, withDescription: boolean): Generator<Message> {
+  const { host, verdict, fidelity, lost } = outcome;
   if (!verdict.loads) return yield verdict.reason;
-  const text = excerpt(verdict.description, fidelity === "cut" ? "end" : "start");
-  if (fidelity === "cut") yield { en: `reads only "${text}"`, zh: `只读到“${text}”` };
+  const text = excerpt(verdict.description, "start");
+  if (lost !== undefined) yield cutNote(verdict.description, lost);
   else if (withDescription || fidelity === "altered") yield { en: `reads "${text}"`, zh: `读到“${text}”` };
   if (verdict.name !== name) yield { en: `calls it "${verdict.name}"`, zh: `使用的名称是“${verdict.name}”` };
   if (verdict.hidden) return yield { en: "does not offer it to the model", zh: "不会把它提供给模型" };
@@ -76,15 +88,16 @@ function oneSkill(skill: SkillOutcomes, terminal: Terminal): string[] {
     paint.dim(HOSTS[outcome.host].version),
     statusOf(outcome, terminal),
   ]);
-  const title = `${paint.bold(shown(skill.name))} ${paint.dim(shown(skill.path))}`;
+  const title = paint.bold(shown(skill.name)) + (skill.path === skill.name ? "" : ` ${paint.dim(shown(skill.path))}`);
   return [`${title}\n${columns(rows, "  ")}`, noteLines(skill, true, terminal).join("\n")];
 }
 
 function manySkills(skills: readonly SkillOutcomes[], hosts: readonly HostId[], terminal: Terminal): string[] {
   const { paint, say } = terminal;
   const heading = [say({ en: "skill", zh: "技能" }), ...hosts.map(labelOf)].map(paint.bold);
+  const namesDiffer = new Set(skills.map(({ path }) => basename(path))).size === skills.length;
   const rows = skills.map(({ path, outcomes }) => [
-    shown(path.split("/").at(-1) ?? path),
+    shown(namesDiffer ? basename(path) : path),
     ...outcomes.map((outcome) => statusOf(outcome, terminal)),
   ]);
   const notes = skills.flatMap((skill) => {

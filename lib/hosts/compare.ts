@@ -6,13 +6,15 @@ import type { HostId } from "./table.ts";
 import type { Verdict } from "./verdict.ts";
 
 /** How a host's description stands to the one that the author wrote. */
-export type Fidelity = "whole" | "cut" | "altered";
+type Fidelity = "whole" | "cut" | "altered";
 
 export interface Outcome {
   readonly host: HostId;
   readonly verdict: Verdict;
   /** Absent where the host drops the skill. */
   readonly fidelity?: Fidelity;
+  /** The end of a description that is cut. */
+  readonly lost?: string;
 }
 
 /**
@@ -30,17 +32,21 @@ function intendedDescription(manifest: Manifest | undefined): string | undefined
   return oneLine(manifest.description + comment);
 }
 
-function fidelityOf(read: string, intended: string | undefined): Fidelity {
-  if (intended === undefined || read === intended) return "whole";
-  return intended.startsWith(read) ? "cut" : "altered";
+function compare(read: string, intended: string | undefined): Pick<Outcome, "fidelity" | "lost"> {
+  if (intended === undefined || read === intended) return { fidelity: "whole" };
+  return intended.startsWith(read)
+    ? { fidelity: "cut", lost: intended.slice(read.length).trim() }
+    : { fidelity: "altered" };
 }
 
 /** Each host's verdict on a skill, held against what its author meant. */
 export function compareHosts(hosts: readonly HostId[], skill: Skill): Outcome[] {
   const intended = intendedDescription(skill.manifest);
-  return [...loadSkill(hosts, skill)].map(([host, verdict]) =>
-    verdict.loads ? { host, verdict, fidelity: fidelityOf(oneLine(verdict.description), intended) } : { host, verdict },
-  );
+  return [...loadSkill(hosts, skill)].map(([host, verdict]) => ({
+    host,
+    verdict,
+    ...(verdict.loads && compare(oneLine(verdict.description), intended)),
+  }));
 }
 
 export function isFailure({ verdict, fidelity }: Outcome): boolean {

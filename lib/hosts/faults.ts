@@ -100,16 +100,16 @@ export function dropForFault({ kind, line: reported }: YamlFault, source: string
 /** Where the author did write the key that a host misses, adds why it does not count. */
 export function explainMissing(dropped: Dropped, source: string): Dropped {
   const { key, reason } = dropped;
-  if (key !== "name" && key !== "description") return dropped;
+  if ((key !== "name" && key !== "description") || dropped.line !== undefined) return dropped;
   const because = (en: string, zh: string): Dropped => ({
     ...dropped,
     reason: { en: `${reason.en}: ${en}`, zh: `${reason.zh}：${zh}` },
   });
   const lines = source.split("\n");
-  const exact = lines.find((line) => line.startsWith(`${key}:`) && /^[ \t]?$/.test(line.charAt(key.length + 1)));
-  if (exact !== undefined) {
-    const isComment = /^\w+:\s+#/.test(exact) && dropped.line === undefined;
-    return isComment ? because("the text from # on is a comment", "从 # 开始的文字是注释") : dropped;
+  const exact = lines.findIndex((line) => line.startsWith(`${key}:`) && /^[ \t]?$/.test(line.charAt(key.length + 1)));
+  if (exact >= 0) {
+    const isAllComment = /^\w+:\s+#/.test(lines[exact] ?? "") && !/^[\s-]/.test(lines[exact + 1] ?? "");
+    return isAllComment ? because("the text from # on is a comment", "从 # 开始的文字是注释") : dropped;
   }
   if (!dropped.cause.endsWith("-missing")) return dropped;
   const alike = new RegExp(`^[^\\w#"']*${key}[\\s*]*[:：=]`, "i");
