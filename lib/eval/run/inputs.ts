@@ -33,7 +33,7 @@ export function readInput(entry: Entry, home: Home, to: (from: string) => string
 
 /** Inputs go to the model, so a test file must not be able to name just any file of the machine. */
 function copyOf(from: string, to: string, home: Home): Placed[] {
-  const stats = statOf(resolve(home.path, from));
+  const stats = from.includes("\0") ? undefined : statOf(resolve(home.path, from));
   if (!stats?.isFile() && !stats?.isDirectory()) {
     const hint = { en: "Paths start at the skill's folder.", zh: "路径从技能的文件夹算起。" };
     throw new SkillzError("not_found", { en: `There is no file "${from}".`, zh: `找不到文件“${from}”。` }, { hint });
