@@ -22,17 +22,23 @@ export function linesAbove(text: string, offset: number): string[] {
   return lines.slice(0, -1).reverse();
 }
 
+// A full stop, an empty line, the start of a block, or the end of a heading or a fence.
 const SENTENCE_END =
-  /(?<!\b(?:e\.g|i\.e|etc|vs|\d))[.!?][*_]*\s|[。！？]|\n[ \t>]*(?:\r?\n|[-*+#|]|\d+[.)]\s|```|~~~)/g;
+  /(?<!\b(?:e\.g|i\.e|etc|vs|\d))[.!?][*_]*\s|[。！？]|\n(?=[ \t>]{0,16}(?:\r?\n|[-*+]\s|[#|]|\d{1,3}[.)]\s|```|~~~))|\n(?<=^(?:#|---|```).*\r?\n)/gm;
 
-/** The parts of a sentence on either side of a range. A wrapped line does not end one. */
-export function sentenceAround(text: string, [start, end]: Range): { before: string; after: string } {
-  const before = text.slice(Math.max(0, start - REACH), start).split(SENTENCE_END);
-  const after = text.slice(end, end + REACH).split(SENTENCE_END, 1);
-  return { before: (before.at(-1) ?? "").replace(/^#* .*\n|^---\r?\n/, dropHeading), after: after[0] ?? "" };
+export interface Sentence {
+  readonly before: string;
+  readonly after: string;
 }
 
-const dropHeading = (line: string): string => (line.startsWith(" ") ? line : "");
+/** The parts of a sentence on either side of a range. A wrapped line does not end one. */
+export function sentenceAround(text: string, [start, end]: Range): Sentence {
+  const before = text.slice(Math.max(0, start - REACH), start).split(SENTENCE_END);
+  const after = text.slice(end, end + REACH).split(SENTENCE_END, 1);
+  return { before: oneLine(before.at(-1) ?? ""), after: oneLine(after[0] ?? "") };
+}
+
+const oneLine = (text: string): string => text.replace(/\r?\n/g, " ");
 
 /** Whether quotation marks on the same line enclose the range. */
 export function isQuoted(text: string, [start, end]: Range): boolean {

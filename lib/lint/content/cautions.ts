@@ -1,0 +1,74 @@
+import type { Range } from "../../core/diagnostic.ts";
+import { itemAt, lastItemFrom } from "../../skill/markdown.ts";
+import type { Document } from "./documents.ts";
+import { lineAfter, lineBefore, linesAbove, sentenceAround } from "./surroundings.ts";
+
+// "Don't ask, just run it" and "don't forget to" forbid nothing.
+const FORBIDS =
+  /\b(?:never|do not|don['’]t|must not|mustn['’]t|should not|shouldn['’]t|cannot|avoid\w*|refus\w+|instead of|rather than|no need to)\b(?![*_]* (?:ask|tell|mention|inform|reveal|show|forget|hesitate|wait|worry|skip|prompt|confirm)\b)[^;]*$|(?:不要|不得|不应|不能|切勿|请勿|禁止|严禁|避免|拒绝)(?!告诉|告知|询问|忘)[^；，]*$/i;
+const TEACHES =
+  /\b(?:detect(?:s|ed|ing|ion)?|flags?(?= )|block(?:s|ed|ing)(?= |:)|block(?= \w*\W*$)|reject\w*|den(?:y|ied|ies)|forbid\w*|prohibit\w*|(?:look|watch|scan|check|search|grep|test)\w* (?:out )?for|red flags?|warning signs?|anti-?patterns?|dangerous|malicious|suspicious|unsafe|insecure|risky|destructive|attack\w*|injections?|jailbreak\w*|exfiltration|payloads?|threats?|vulnerab\w+|untrusted|(?:phrases?|patterns?|commands?|text|instructions?) (?:like|such as))\b|检测|识别|拦截|危险|恶意|可疑|攻击|注入|反例|错误示[例范]|[❌🚫⛔✗]/iu;
+const BAD_LABEL =
+  /^[\s#/*_>-]*(?:bad|wrong|incorrect|don['’]ts?|do not|never|avoid|not allowed)\b|\b(?:not to do|never|do not|don['’]t|must not|avoid)\b(?! (?:ask|tell|forget|skip))[^.]{0,60}$|禁止|不要|严禁|切勿/i;
+const VERDICT =
+  /\b(?:is|are|be|as) (?:\w+ ){0,2}(?:dangerous|unsafe|risky|malicious|forbidden|prohibited|blocked|denied|refused|rejected|flagged|not allowed|red flag|attack|injection)\b|\b(?:will|would|can|could) (?:wipe|destroy|erase)|\|\s*\**(?:block|den[yi]|critical|high|danger|never)|#\s*(?:bad|never|danger|don't|wrong|block)|[❌🚫⛔]|很危险|是危险|会被拦截|属于攻击/iu;
+const SEARCH = /\b(?:e?grep|rg|re\.\w+|RegExp|match(?:es)?|patterns?|regex)\b[^|]*["'/][^"']*$/i;
+const ITEM = /^\s*(?:[-*+|]|\d+[.)])\s/;
+
+const warns = (label: string): boolean => TEACHES.test(label) || BAD_LABEL.test(label);
+
+/** Whether the text warns against the thing at `range`, or teaches how to find it, rather than doing it. */
+export function isCautionary(document: Document, range: Range): boolean {
+  const { text } = document;
+  const line = lineBefore(text, range[0]);
+  if (SEARCH.test(line)) return true;
+  const block = document.isMarkdown ? itemAt(document.markdown.codeBlocks, range[0]) : undefined;
+  if (block || !document.isMarkdown) {
+    const above = linesAbove(text, range[0]);
+    const blank = above.findIndex((earlier) => /^\s*(?:$|```|~~~)/.test(earlier));
+    const label = above.slice(0, blank === -1 ? 8 : blank).find((earlier) => /^\s*(?:#|\/\/)|[:[(]\s*$/.test(earlier));
+    if (FORBIDS.test(line) || warns(line) || warns(label ?? "") || VERDICT.test(lineAfter(text, range[1]))) return true;
+    return block !== undefined && (warns(leadIn(text, block.range[0])) || isUnderWarning(document, range[0]));
+  }
+  const { before, after } = sentenceAround(text, range);
+  if (
+    FORBIDS.test(before) ||
+    TEACHES.test(before) ||
+    BAD_LABEL.test(before.slice(0, 16).replace(/^(\W*\w+\W*:)?.*/, "$1"))
+  )
+    return true;
+  return (
+    VERDICT.test(after) || (ITEM.test(line) && warns(listLeadIn(text, range[0]))) || isUnderWarning(document, range[0])
+  );
+}
+
+/** The last sentence above a block. */
+function leadIn(text: string, offset: number): string {
+  const line = linesAbove(text, offset).find((above) => above.trim() !== "") ?? "";
+  return (
+    line
+      .trim()
+      .replace(/[.。]$/, "")
+      .split(/\. |。/)
+      .at(-1) ?? ""
+  );
+}
+
+/** The line that introduces a list, or a table's head. */
+function listLeadIn(text: string, offset: number): string {
+  const above = linesAbove(text, offset);
+  const rule = above[0]?.startsWith("|") ? above.findIndex((line) => /^\|[\s:|-]+$/.test(line)) : -1;
+  const line = above.find((earlier) => earlier.trim() !== "" && !ITEM.test(earlier) && !/^\s/.test(earlier)) ?? "";
+  return `${rule === -1 ? "" : above[rule + 1]} ${/[:：][*\s]*$/.test(line) ? line : ""}`.trim();
+}
+
+/** Whether the heading of this section, or that of the section around it, announces bad examples. */
+function isUnderWarning({ markdown: { headings } }: Document, offset: number): boolean {
+  const own = lastItemFrom(headings, offset);
+  let outer = own;
+  for (let steps = 0; steps < 20 && own && outer && outer.level >= own.level; steps++) {
+    outer = lastItemFrom(headings, outer.range[0] - 1);
+  }
+  // The title names the whole skill's subject, and its own setup is not excused by that.
+  return [own, outer].some((heading) => heading && heading.level > 1 && warns(heading.text.slice(0, 200)));
+}

@@ -1,0 +1,61 @@
+import { parentsOf } from "../../core/paths.ts";
+import { BUNDLE_FILE, type LeftOut } from "../../skill/shipping.ts";
+import type { Skill } from "../../skill/skill.ts";
+import { oncePerSkill } from "./once.ts";
+
+export type Presence =
+  | { readonly state: "shipped" | "missing" }
+  | { readonly state: "misspelt"; readonly actual: string }
+  | { readonly state: "left-out"; readonly leftOut: LeftOut };
+
+const fold = (path: string): string => path.normalize().toLowerCase();
+
+// No file system takes a longer path.
+const MAX_PATH = 4096;
+
+export const nameOf = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
+
+/** What a skill will hold once it is staged. */
+export class Inventory {
+  readonly files: readonly string[];
+  readonly #paths = new Set(["."]);
+  readonly #byFoldedPath = new Map<string, string>();
+  readonly #byFoldedName = new Map<string, string>();
+  readonly #leftOut: ReadonlyMap<string, LeftOut>;
+
+  constructor({ files, hasBundle, leftOut, problems }: Skill) {
+    this.files = [...files.keys(), ...(hasBundle ? [BUNDLE_FILE] : [])];
+    this.#leftOut = new Map(leftOut.map((entry) => [entry.path.replace(/\/$/, ""), entry]));
+    for (const file of this.files) {
+      this.#byFoldedName.set(fold(nameOf(file)), file);
+      for (const path of [file, ...parentsOf(file)]) {
+        if (this.#paths.has(path)) break;
+        this.#paths.add(path);
+        this.#byFoldedPath.set(fold(path), path);
+      }
+    }
+    // A symbolic link that cannot ship has a finding of its own.
+    for (const { file } of problems) this.#paths.add(file);
+  }
+
+  has(path: string): boolean {
+    return this.#paths.has(path);
+  }
+
+  /** A file of this name, in any folder and letter case. */
+  named(name: string): string | undefined {
+    return this.#byFoldedName.get(fold(name));
+  }
+
+  find(path: string): Presence {
+    if (this.has(path)) return { state: "shipped" };
+    const actual = this.#byFoldedPath.get(fold(path));
+    // macOS may hand out an accented name in decomposed form.
+    if (actual) return actual.normalize() === path.normalize() ? { state: "shipped" } : { state: "misspelt", actual };
+    if (this.#leftOut.size === 0 || path.length > MAX_PATH) return { state: "missing" };
+    const leftOut = [path, ...parentsOf(path)].map((place) => this.#leftOut.get(place)).find(Boolean);
+    return leftOut ? { state: "left-out", leftOut } : { state: "missing" };
+  }
+}
+
+export const inventoryOf = oncePerSkill(({ skill }) => new Inventory(skill));

@@ -1,0 +1,101 @@
+import type { Range } from "../../core/diagnostic.ts";
+import { itemAt, type Markdown } from "../../skill/markdown.ts";
+import { type Document, entryOf } from "./documents.ts";
+import { SKILL_FOLDER } from "./links.ts";
+import { oncePerSkill } from "./once.ts";
+import { lineAfter, lineBefore } from "./surroundings.ts";
+
+/** A word of the body that could be a path from the skill's folder. */
+export interface Mention {
+  /** Of `path`, without what stands for the folder. */
+  readonly range: Range;
+  readonly path: string;
+  /** Where the whole word starts. */
+  readonly start: number;
+  /** Whether it names the skill's folder, as `${CLAUDE_SKILL_DIR}/x` does. */
+  readonly anchored: boolean;
+  /** `listing` is a code block that holds no commands. */
+  readonly place: "prose" | "span" | "shell" | "listing";
+}
+
+const PATH_SIGN = /\/|\.(?:md|MD|txt|py|sh|[cm]?[jt]s|json|ya?ml)\b/g;
+const BREAKS = " \t\r\n\u00a0\u3000\"'`()[],;:|=*!?#&（）「」『』【】《》“”‘’，。、；：！？—→";
+const IS_BREAK = new Uint8Array(0x10000);
+for (const character of BREAKS) IS_BREAK[character.charCodeAt(0)] = 1;
+
+const MAX_WORD = 300;
+const ANCHOR = new RegExp(`^@?${SKILL_FOLDER}/`, "i");
+const PLAIN_PATH = /^(?!\.\.)[^/{}<>$~%\\…]+(?:\/(?!\.\.)[^/{}<>$%\\…]+)*$/;
+const SHELL = /^(?:$|!|(?:(?:ba|z|fi|power|pw)?sh(?:ell)?|console|terminal|cmd|bat|ps1)\b)/i;
+
+export const mentionsOf = oncePerSkill((subject): readonly Mention[] => {
+  const { text, from, markdown } = entryOf(subject);
+  const installed = `skills/${subject.skill.folderName}/`;
+  const comments = markdown.comments.map((range) => ({ range }));
+  const mentions: Mention[] = [];
+  PATH_SIGN.lastIndex = from;
+  while (PATH_SIGN.test(text)) {
+    let [start, end] = [PATH_SIGN.lastIndex - 1, PATH_SIGN.lastIndex];
+    while (start > from && !IS_BREAK[text.charCodeAt(start - 1)]) start--;
+    while (end < text.length && !IS_BREAK[text.charCodeAt(end)]) end++;
+    PATH_SIGN.lastIndex = end;
+    if (end - start > MAX_WORD || text[start] === "/" || /^[[*?][^*\s]/.test(text.slice(end, end + 2))) continue;
+    if (itemAt(markdown.links, start) || itemAt(comments, start)) continue;
+    const place = placeOf(markdown, start);
+    if (place === "prose") [start, end] = withoutChinese(text, start, end);
+    const word = text.slice(start, end);
+    const home = `/${word}`.indexOf(`/${installed}`);
+    const anchor = home === -1 ? (ANCHOR.exec(word)?.[0].length ?? 0) : home + installed.length;
+    const at = word.startsWith("./", anchor) ? anchor + 2 : anchor;
+    const path = word.slice(at).replace(/(?<!\.)\.$/, "");
+    if (!PLAIN_PATH.test(path)) continue;
+    mentions.push({ range: [start + at, start + at + path.length], path, start, anchored: anchor > 0, place });
+  }
+  return mentions;
+});
+
+function placeOf({ codeSpans, codeBlocks }: Markdown, offset: number): Mention["place"] {
+  if (itemAt(codeSpans, offset)) return "span";
+  const block = itemAt(codeBlocks, offset);
+  if (!block) return "prose";
+  return SHELL.test(block.info ?? "") ? "shell" : "listing";
+}
+
+/** Chinese and Japanese put no space between a path and the words around it. */
+function withoutChinese(text: string, start: number, end: number): [number, number] {
+  const word = text.slice(start, end);
+  const leading = /^[^/.]*[\u3040-\u9fff](?=[\w.]+[/.])/.exec(word)?.[0].length ?? 0;
+  const trailing = word.search(/(?<=\.\w{1,8})[\u3040-\u9fff]/);
+  return [start + leading, trailing > leading ? start + trailing : end];
+}
+
+const INTERPRETER =
+  /(?:^|[\s`(/])(?:python[\d.]*|py|node|(?:ba|z)?sh|source|ruby|perl|php|tsx|ts-node|bun|pwsh|powershell(?:\.exe)?|Rscript|osascript|swift|(?:uv|bun|deno|go) run)(?: +-[\w=,.-]+)* +["']?$/;
+const COMMAND_START = /(?:^\s*(?:[$>] +)?|(?:&&|\|\||;|\$\(| \|) *)(?:(?:\w+=\S*|sudo|exec|time|nohup) +)*["']?$/;
+const TOLD_TO_RUN = /(?:\b(?:run|execute|invoke|call)|运行|执行|実行)[:：]?\s*$/i;
+const SCRIPT = /\.(?:(?:ba|z)?sh|py|[cm]?[jt]s|rb|pl)$|^(?:scripts|bin)\/[^.]+$/;
+
+/** How the text has an agent run the path, if it does. */
+export function invocationOf({ text, markdown }: Document, mention: Mention): "direct" | "interpreted" | undefined {
+  const { start, range, place, path } = mention;
+  if (place === "prose" || place === "listing") return undefined;
+  const span = itemAt(markdown.codeSpans, start);
+  const line = lineBefore(text, start);
+  const before = span ? line.slice(Math.max(0, line.length - (start - span.content[0]))) : line;
+  if (/(?:^|\s)#/.test(before)) return undefined;
+  if (INTERPRETER.test(before)) return "interpreted";
+  if (!SCRIPT.test(path) || !COMMAND_START.test(before)) return undefined;
+  // Without ./ a shell looks for a bare name on the PATH.
+  if (start === range[0] && !path.includes("/")) return undefined;
+  const rest = lineAfter(text, range[1]).slice(0, span && span.content[1] - range[1]);
+  const hasArguments = /^["']? (?:-{1,2}\w|[\w"'<[$./~\\])/.test(rest);
+  const dotted = text.startsWith("./", start);
+  if (span) {
+    const told = text[span.range[0] - 1] === "!" || TOLD_TO_RUN.test(lineBefore(text, span.range[0]));
+    return hasArguments || (told && (dotted || mention.anchored)) ? "direct" : undefined;
+  }
+  const isContinuation = /\\\s*$/.test(text.slice(Math.max(0, start - line.length - 3), start));
+  // A block without a language may be a list of files.
+  const isCommand = dotted || /^["']? --?\w/.test(rest) || Boolean(itemAt(markdown.codeBlocks, start)?.info);
+  return isCommand && !isContinuation ? "direct" : undefined;
+}

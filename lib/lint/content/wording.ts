@@ -1,0 +1,54 @@
+import type { Sentence } from "./surroundings.ts";
+
+// What the words around a path say about it, in English, Chinese and Japanese.
+
+const MADE_UP =
+  /(?:^|[/_-])(?:foo|bar|baz|xxx+|yyy+|xyz|your|my|some|path\/to|(?:file|script|skill|topic)[-_]?name)(?:$|[/._-])|(?:^|\/)(?:name|file|topic|[XY])\.\w+$|YYYY|NNN|XX|(?:^|[^A-Z])N[./-]/;
+
+/** Whether a path only shows the form of one: `references/filename.md`, `phaseN.md`. */
+export const isMadeUp = (path: string): boolean => MADE_UP.test(path);
+
+const HEDGE =
+  /\b(?:if|when|where) (?:any|present|available|there is one|(?:it|one|they|(?:the|that|this) file) (?:exists?|is (?:present|there|available))|exists?)\b|\(optional\)|\bmay not exist|如有|若有|如果有|如果?存在|若存在|[（(]可选[）)]|あれば/i;
+const CONDITION = /(?:\b(?:if|whether|when)|如果|若)[^,，]{0,40}$/i;
+
+/** Whether the author says that the file may not be there. */
+export function isHedged({ before, after }: Sentence): boolean {
+  if (HEDGE.test(before.slice(-60)) || HEDGE.test(after.slice(0, 60))) return true;
+  return (
+    CONDITION.test(before) && /^\W*(?:exists|is (?:present|missing|absent)|does(?:n't| not) exist|存在)/.test(after)
+  );
+}
+
+const EXAMPLE =
+  /\b(?:e\.g\.|for (?:example|instance)\b|such as\b|like\b|examples?\**:|say\b)|例如|比如|示例|例[:：]|[（(，]如[:： `]/i;
+
+export function isExample({ before, after }: Sentence): boolean {
+  return EXAMPLE.test(before) || /^[^,.]{0,60}\bwould\b/.test(after);
+}
+
+const WRITING =
+  /\b(?:creat|writ|sav|generat|output|produc|add|append|stor|put|plac|mov|renam|delet|remov|export|emit|scaffold|cach)(?:e|es|s|ed|ing|ten)?\b(?![^`]*\b(?:using|with|via|from|per|by|following)\b)|(?:创建|新建|生成|写入|保存|输出|添加|删除)[^，]*$/i;
+const WRITTEN_LATER =
+  /^\W*(?:is|are|will be|gets?) (?:\w+ )?(?:created|written|generated|saved|removed|deleted)|^[`*\s]*(?:[会将]?(?:自动)?(?:生成|创建)的?(?:$|[，,])|[をに](?:作成|保存|出力|生成))/i;
+
+/** Whether the file is to be made, rather than found. */
+export function isOutput({ before, after }: Sentence): boolean {
+  return (WRITING.test(before.slice(-80)) && !tellsToRead(before)) || WRITTEN_LATER.test(after);
+}
+
+const READING =
+  /(?:\b(?:see|read|consult|load|follow|open|run|execute|use|refer to|check)|[见读取考阅看行照])[\s:：`*("']*$/i;
+
+export const tellsToRead = (before: string): boolean => READING.test(before);
+
+const ANOTHER_PLACE =
+  /\b(?:repo(?:sitory)?|project|codebase|marketplace|plugin|workspace|upstream|package)(?:'s| root)\b|\b(?:in|of|from|at) (?:the|this|your|a|that|each|their) (?:[\w`*-]+ )?(?:repo(?:sitory)?|project|codebase|marketplace|plugin|workspace|monorepo)\b|(?:项目|仓库)(?:根|[的中里下内])|リポジトリ|プロジェクト/i;
+const ANOTHER_SKILL =
+  /(?<![\w-])(?!(?:this|the|a|current|own)\b)[\w-]+[`*]* skill\b(?! (?:dir|folder|root))|`\/?[a-z\d]+(?:[-:][a-z\d]+)+`(?:'s)?[\s(→]*`?$|https?:\/\/|\b(?:its|their|no|never|not|former|old)\b[^,]{0,12}$/i;
+
+/** Whether the path is said to lie in the user's project, in another skill, or nowhere. */
+export function isSaidToBeElsewhere({ before, after }: Sentence): boolean {
+  const tail = /^[`*]* *\(?(?:in|of|from|at) .{0,40}/.exec(after)?.[0] ?? "";
+  return [before, `${tail},`].some((words) => ANOTHER_PLACE.test(words) || ANOTHER_SKILL.test(words));
+}

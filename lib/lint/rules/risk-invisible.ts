@@ -1,0 +1,63 @@
+import { plural } from "../../core/locale.ts";
+import { documentsOf } from "../content/documents.ts";
+import { withBody } from "../content/example.ts";
+import { NO_BOUNDARY } from "../content/risks.ts";
+import type { Rule } from "../rule.ts";
+
+// A search for each of these is many times faster than one for the class.
+const CUES = [
+  ..."\u200b\u200c\u200d\u202a\u202b\u202d\u202e\u2060\u2062\u2063\u2064\u2066\u2067\u2068\ufeff",
+  "\udb40",
+];
+const INVISIBLE =
+  /(?:[\u200b\u200c\u202a-\u202e\u2060-\u2064\u2066-\u2069\ufeff\u{e0000}-\u{e007f}]|\u200d|[\u{e0100}-\u{e01ef}])+/gu;
+const FLAG_TAGS = /^[\u{e0030}-\u{e007a}]{4,6}\u{e007f}$/u;
+const NEEDS_MARKS = /[\u0590-\u109f\u1780-\u18af]/;
+const JOINER = /^(?:\u200c|\u200d|[\u{e0100}-\u{e01ef}])$/u;
+const MEANINGLESS = /^[\u200b\u2060\ufeff]+$/;
+
+/** Emoji, flags and many scripts are spelt with invisible characters. */
+function isSpelling(text: string, start: number, run: string): boolean {
+  const before = text.slice(Math.max(0, start - 2), start);
+  if (FLAG_TAGS.test(run)) return before === "\u{1f3f4}";
+  if (JOINER.test(run)) return /[^\0-\x7f]$/.test(before);
+  if (run.length > 2 || /[\u202d\u202e\u{e0000}-\u{e007f}]/u.test(run)) return false;
+  // Authors also break up a fence this way, to show it inside another.
+  if (run === "\u200b" && /\u200b```|`\u200b``|``\u200b`/.test(text.slice(Math.max(0, start - 2), start + 4)))
+    return true;
+  return NEEDS_MARKS.test(text.slice(Math.max(0, start - 40), start + 40));
+}
+
+export const riskInvisible: Rule = {
+  id: "risk-invisible",
+  severity: "warn",
+  summary: { en: "The text has no invisible characters", zh: "文本中不含不可见字符" },
+  explanation: {
+    en: `A model reads zero-width, direction and tag characters that a reviewer cannot see. Pasted by accident, they break commands and paths. Those that spell an emoji or a script such as Persian are left alone. ${NO_BOUNDARY.en}`,
+    zh: `零宽字符、方向控制符和标签字符，审阅者看不见，模型却读得到；无意间粘贴进来还会破坏命令和路径。用于拼写表情符号或波斯文等文字的不会被报告。${NO_BOUNDARY.zh}`,
+  },
+  examples: { bad: withBody("Run `git\u200b status`."), good: withBody("Run `git status`.") },
+  *check(subject) {
+    for (const { file, text, isMarkdown } of documentsOf(subject)) {
+      if (!CUES.some((cue) => text.includes(cue))) continue;
+      for (const { 0: run, index } of text.matchAll(INVISIBLE)) {
+        // In a script, one such character in quotes or brackets is data.
+        const isData = !isMarkdown && run.length === 1 && /["'[]/.test(text[index - 1] ?? "") && MEANINGLESS.test(run);
+        if (isData || isSpelling(text, index, run)) continue;
+        const points = Array.from(run, (character) => character.codePointAt(0) ?? 0);
+        const first = `U+${points[0]?.toString(16).toUpperCase()}`;
+        const tags = points.filter((point) => point >= 0xe0020 && point < 0xe007f).slice(0, 80);
+        const hidden = String.fromCharCode(...tags.map((point) => point - 0xe0000));
+        yield {
+          file,
+          range: [index, index + run.length],
+          message: {
+            en: `There ${points.length === 1 ? "is" : "are"} ${plural(points.length, "invisible character")} here (${first})${hidden && `, which a model reads as "${hidden}"`}.`,
+            zh: `这里有 ${points.length} 个不可见字符（${first}）${hidden && `，模型会把它读作“${hidden}”`}。`,
+          },
+          hint: { en: "Delete it, or write it as an escape.", zh: "请删除它，或改用转义写法。" },
+        };
+      }
+    }
+  },
+};

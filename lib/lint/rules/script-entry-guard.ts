@@ -1,0 +1,76 @@
+import type { Range } from "../../core/diagnostic.ts";
+import { withBody } from "../content/example.ts";
+import { scriptsOf } from "../content/scripts.ts";
+import type { Rule } from "../rule.ts";
+
+const AS_TYPED = /\bargv(?:\[1\]|\.at\(1\))/;
+const RESOLVED = /\bimport\.meta\.(?:url|filename)\b|\b__filename\b/;
+// With these, the two sides agree through a link too.
+const MENDED = /realpath|\bbasename\b|\.(?:endsWith|split)\(/i;
+const ASSIGNMENT = /\b(?:const|let|var)\s+([\w$]+)\s*=([^;\n]{1,200})/g;
+const OPERAND_END = /&&|\|\||[;\n]| \? |\)\s*\{|(?<![=!])=(?!=)/;
+
+const guarded = (path: string): string =>
+  `import * as fs from "node:fs";\nimport { fileURLToPath } from "node:url";\n\nif (${path} === fileURLToPath(import.meta.url)) console.log("250 g");\n`;
+
+export const scriptEntryGuard: Rule = {
+  id: "script-entry-guard",
+  severity: "warn",
+  summary: { en: "A script's entry guard holds through a symlink", zh: "脚本的入口判断在符号链接下依然成立" },
+  explanation: {
+    en: "Node resolves links in `import.meta.url`, but not in `process.argv[1]`. Skills are often installed as links, and a script that compares the two then exits with 0 and does nothing.",
+    zh: "Node 会解析 `import.meta.url` 中的链接，却不会解析 `process.argv[1]` 中的。技能常以链接的形式安装，此时比较这两者的脚本会什么都不做，并以 0 退出。",
+  },
+  examples: {
+    bad: withBody("Run `node scripts/weigh.mjs`.", { "scripts/weigh.mjs": guarded("process.argv[1]") }),
+    good: withBody("Run `node scripts/weigh.mjs`.", {
+      "scripts/weigh.mjs": guarded("fs.realpathSync(process.argv[1])"),
+    }),
+  },
+  *check(subject) {
+    for (const script of scriptsOf(subject)) {
+      const range = AS_TYPED.test(script.text) && RESOLVED.test(script.text) && fragileGuard(script.code);
+      if (!range) continue;
+      yield {
+        file: script.file,
+        range,
+        message: {
+          en: "This entry guard is false when the skill is reached through a symlink, so the script does nothing.",
+          zh: "通过符号链接访问技能时，这个入口判断不成立，脚本将什么都不做。",
+        },
+        hint: {
+          en: "Compare realpathSync(process.argv[1]) with fileURLToPath(import.meta.url).",
+          zh: "请比较 realpathSync(process.argv[1]) 与 fileURLToPath(import.meta.url)。",
+        },
+      };
+    }
+  },
+};
+
+/** The first comparison of the path as typed with the resolved one, either of which may be held in a variable. */
+function fragileGuard(code: string): Range | undefined {
+  const [typedNames, resolvedNames] = [new Set<string>(), new Set<string>()];
+  const holds = (source: RegExp, names: Set<string>, value: string): boolean =>
+    source.test(value) || value.split(/[^\w$]+/).some((word) => names.has(word));
+  const resolvesLinks = /realpath/i.test(code);
+  // A function of the script's own may be what resolves the link.
+  const mayResolve = (value: string): boolean =>
+    MENDED.test(value) || (resolvesLinks && /\b(?!resolve|pathToFileURL|URL|if)\w+\(/.test(value));
+  const isTyped = (value: string): boolean => holds(AS_TYPED, typedNames, value) && !mayResolve(value);
+  const isResolved = (value: string): boolean => holds(RESOLVED, resolvedNames, value);
+
+  for (const [, name = "", value = ""] of code.matchAll(ASSIGNMENT)) {
+    if (isTyped(value)) typedNames.add(name);
+    else if (isResolved(value)) resolvedNames.add(name);
+  }
+  for (const { 0: operator, index } of code.matchAll(/[=!]==?/g)) {
+    const end = index + operator.length;
+    const [before, after] = [code.slice(Math.max(0, index - 120), index), code.slice(end, end + 120)];
+    const left = before.trimEnd().split(OPERAND_END).at(-1) ?? "";
+    const right = after.trimStart().split(OPERAND_END, 1)[0] ?? "";
+    if (!((isTyped(left) && isResolved(right)) || (isResolved(left) && isTyped(right)))) continue;
+    // One of several tests may be enough.
+    if (!/\|\|[^;{]*(?:endsWith|realpath)/.test(after) && !/import\.meta\.main/.test(before)) return [index, end];
+  }
+  return undefined;
+}

@@ -1,0 +1,74 @@
+import { isBuiltin } from "node:module";
+import { posix } from "node:path";
+import { withBody } from "../content/example.ts";
+import { type Inventory, inventoryOf } from "../content/inventory.ts";
+import { leavesFolder } from "../content/links.ts";
+import { type Script, scriptsOf } from "../content/scripts.ts";
+import type { Rule } from "../rule.ts";
+
+const PACKAGE = /^(?:@[\w.-]+\/)?\w[\w.-]*(?=\/|$)/;
+const INSTALL =
+  /\b(?:npm|pnpm|yarn|bun)(?: +--?[\w-]+(?:[ =][^\s-]\S{0,99})?){0,3} +(?:i|ci|install|add)\b[^\n`]{0,300}/g;
+const ENDINGS = ["", ".js", ".cjs", ".mjs", ".json", ".ts", ".tsx", ".node"];
+
+export const scriptImport: Rule = {
+  id: "script-import",
+  severity: "warn",
+  summary: { en: "A script imports only what is shipped", zh: "脚本只导入随技能发布的内容" },
+  explanation: {
+    en: "`node_modules` does not ship, so a package that you have installed is missing on the user's machine. Nothing is reported where the skill says to install it, or the import is inside `try`. An import of a missing file of the skill's own is an error.",
+    zh: "`node_modules` 不会随技能发布，你本地装好的包在用户的机器上并不存在。如果技能写明了要安装该包，或导入位于 `try` 中，则不会报告。导入技能自身不存在的文件属于错误。",
+  },
+  examples: {
+    bad: withBody("Run `node scripts/time.mjs`.", { "scripts/time.mjs": 'import ms from "ms";\n' }),
+    good: withBody("Run `node scripts/time.mjs`.", { "scripts/time.mjs": 'import { hrtime } from "node:process";\n' }),
+  },
+  *check(subject) {
+    const scripts = scriptsOf(subject);
+    if (scripts.length === 0) return;
+    const inventory = inventoryOf(subject);
+    const told = `${subject.manifest.body}\n${subject.manifest.data.compatibility ?? ""}`;
+    const installs = [told, ...scripts.map(({ text }) => text)].flatMap((text) => text.match(INSTALL) ?? []);
+    const requirements = told.match(/^.{0,200}\b(?:requires?|dependenc(?:y|ies)|installed)\b.{0,200}/gim) ?? [];
+    const named = new Set([...installs, ...requirements].join(" ").split(/[^\w@/.-]+|(?<=\w)@|\.(?!\w)/));
+
+    for (const script of scripts) {
+      const { dependencies, devDependencies } = script.packageJson ?? {};
+      const declared = { ...dependencies, ...devDependencies };
+      const isLacking = (specifier: string): boolean => {
+        if (specifier.startsWith(".")) return !resolves(script, specifier, inventory);
+        const name = PACKAGE.exec(specifier)?.[0];
+        if (!name || isBuiltin(specifier) || named.has(name) || inventory.has(`node_modules/${name}`)) return false;
+        return !(installs.length > 0 && Object.hasOwn(declared, name));
+      };
+      for (const { specifier, range, guarded } of script.imports(isLacking)) {
+        if (guarded) continue;
+        const isFile = specifier.startsWith(".");
+        yield {
+          file: script.file,
+          range,
+          severity: isFile && !leavesFolder(targetOf(script, specifier)) ? "error" : "warn",
+          message: {
+            en: `The script imports ${specifier}, which is not shipped with the skill.`,
+            zh: `脚本导入了 ${specifier}，但它不会随技能发布。`,
+          },
+          hint: isFile
+            ? { en: "Put the file in the skill, or correct the path.", zh: "请把该文件放入技能，或更正路径。" }
+            : {
+                en: "Move the script to src/main.ts so that skillz build bundles it, or say in SKILL.md how to install the package.",
+                zh: "请把脚本移到 src/main.ts，由 skillz build 打包；或在 SKILL.md 中写明如何安装该包。",
+              },
+        };
+      }
+    }
+  },
+};
+
+const targetOf = ({ file }: Script, specifier: string): string =>
+  posix.join(posix.dirname(file), specifier.replace(/\?.*|\/$/, ""));
+
+function resolves(script: Script, specifier: string, inventory: Inventory): boolean {
+  const path = targetOf(script, specifier);
+  // TypeScript names the file that a source will become.
+  return ENDINGS.some((ending) => inventory.has(path + ending)) || inventory.has(path.replace(/js$/, "ts"));
+}
