@@ -7,7 +7,7 @@ const END = String.raw`(?=$|[\s\`;&|)"'。，]|[.,](?:\s|$))`;
 const HOME = String.raw`(?:~|"?\$\{?HOME\}?"?)(?:/(?:Documents|Desktop|\.ssh))?`;
 const EVERYTHING = String.raw`(?:(?:${HOME}|/(?:bin|boot|etc|home|lib|usr|var|Users|System))(?:/\*?)?|/\*?)${END}`;
 const DISK = String.raw`/dev/(?:[shv]d[a-w]|nvme\d|r?disk\d|mmcblk\d)\w{0,6}`;
-const FORCE = String.raw`(?:--force|-f)`;
+const FORCE = "(?:--force|-f)";
 const TRUNK = String.raw`\w{1,20} (?:main|master)`;
 
 const DESTRUCTIVE = anyOf(
