@@ -28,10 +28,16 @@ export function destinationsFor({ hosts = [], global = false, cwd, env }: Destin
 
 /** The shared directory wherever a host reads it: a host that finds two copies may list both. */
 function directoryOf(host: HostId, global: boolean): string {
-  const { title, userDirectories, projectDirectories } = HOSTS[host];
-  const directories = global ? userDirectories : projectDirectories;
-  const directory = directories.includes(SHARED_DIRECTORY) ? SHARED_DIRECTORY : directories[0];
-  if (directory) return directory;
+  assertReadsFolders(host);
+  const directories = global ? HOSTS[host].userDirectories : HOSTS[host].projectDirectories;
+  return directories.includes(SHARED_DIRECTORY) ? SHARED_DIRECTORY : (directories[0] ?? SHARED_DIRECTORY);
+}
+
+export const readsFolders = (host: HostId): boolean => HOSTS[host].projectDirectories.length > 0;
+
+export function assertReadsFolders(host: HostId): void {
+  if (readsFolders(host)) return;
+  const { title } = HOSTS[host];
   throw new UsageError(
     "host_takes_uploads",
     { en: `${title} reads no folder on this computer.`, zh: `${title} 不会读取本机上的任何文件夹。` },

@@ -1,5 +1,6 @@
 import { SkillzError, systemCode, toSkillzError, UsageError } from "../../core/errors.ts";
 import { type Message, verbatim } from "../../core/locale.ts";
+import { closest } from "../../core/suggest.ts";
 
 export type ErrorCode =
   "invalid_skill" | "duplicate_skill" | "not_found" | "not_a_file" | "path_escape" | "invalid_input" | "io_error";
@@ -34,4 +35,14 @@ export function fsError(error: unknown, path: string): SkillError {
   const { wording } = toSkillzError(Object.assign(new Error(said), { code, path, syscall: "" }));
   if (code === "ENOENT") return new SkillError("not_found", wording, { path });
   return new SkillError(code === "EISDIR" || code === "ENOTDIR" ? "not_a_file" : "io_error", wording, { path });
+}
+
+export function unknownSkill(name: string, known: Iterable<string>): SkillError {
+  const meant = closest(String(name), known);
+  return new SkillError(
+    "not_found",
+    { en: `There is no skill named "${name}".`, zh: `没有名为“${name}”的技能。` },
+    { name },
+    meant ? { en: `Did you mean "${meant}"?`, zh: `是否想写“${meant}”？` } : undefined,
+  );
 }

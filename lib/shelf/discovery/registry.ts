@@ -1,8 +1,7 @@
 import { inNameOrder } from "../../catalog/entries.ts";
 import { createSearchIndex, type SearchIndex } from "../../catalog/search.ts";
-import { closest } from "../../core/suggest.ts";
 import type { SkillConfig } from "./config.ts";
-import { SkillError } from "./errors.ts";
+import { SkillError, unknownSkill } from "./errors.ts";
 import { announce, type SkillDiagnostic, toSkillDiagnostic } from "./findings.ts";
 import type { SkillInfo } from "./merge.ts";
 import { listResources, resourceOf, type SkillResource } from "./resources.ts";
@@ -79,14 +78,4 @@ export function registryOf({ skills, findings }: Omit<Scan, "fingerprint">, foll
     },
     diagnostics: () => findings.map(toSkillDiagnostic),
   };
-}
-
-export function unknownSkill(name: string, known: Iterable<string>): SkillError {
-  const meant = closest(String(name), known);
-  return new SkillError(
-    "not_found",
-    { en: `There is no skill named "${name}".`, zh: `没有名为“${name}”的技能。` },
-    { name },
-    meant ? { en: `Did you mean "${meant}"?`, zh: `是否想写“${meant}”？` } : undefined,
-  );
 }

@@ -1,0 +1,84 @@
+import { SkillzError } from "../../lib/core/errors.ts";
+import { DEFAULT_HOSTS, parseHostIds } from "../../lib/hosts/table.ts";
+import { destinationsFor } from "../../lib/install/destinations.ts";
+import { installSkill } from "../../lib/install/install.ts";
+import { diagnosticJson } from "../../lib/report/findings.ts";
+import { findingsText } from "../../lib/report/text.ts";
+import { defineCommand } from "../command.ts";
+import { survey } from "../installed.ts";
+import { attempt, outcomeJson, PLACEMENT_FLAGS, placementOptions } from "../placements.ts";
+
+export default defineCommand({
+  listed: ["use", 5],
+  summary: { en: "Build a skill and put it where agents look", zh: "构建技能并放到智能体会读取的位置" },
+  usage: "<target…>",
+  flags: {
+    ...PLACEMENT_FLAGS,
+    "no-lint": { description: { en: "Do not lint a workspace skill first", zh: "安装工作区技能前不运行 lint" } },
+  },
+  examples: [
+    "skillz install daily-report",
+    "skillz install ./pdf.zip --global --host claude-code",
+    "skillz install ./skills --dry-run",
+  ],
+  async run(context, words, flags) {
+    const { cwd, env, json, quiet, locale, terminal } = context;
+    const { sourcesOf } = await import("../install-sources.ts");
+    const { reasonsInFiles, reasonsOnDisk, warningsOf } = await import("../install-warnings.ts");
+    const chosen = parseHostIds(flags.host);
+    const hosts = chosen.length > 0 ? chosen : DEFAULT_HOSTS;
+    const destinations = destinationsFor({ hosts, global: flags.global, cwd, env });
+    const dryRun = flags["dry-run"];
+
+    const labels = new Map<string, string>();
+    const results = [];
+    for await (const { label, path, skill, staged, diagnostics } of sourcesOf(context, words, !flags["no-lint"])) {
+      const { name } = skill;
+      const shown = diagnostics.filter(({ severity }) => severity === "error" || (severity === "warn" && !quiet));
+      if (shown.length > 0 && !json)
+        terminal.complain(findingsText({ path: label, name, diagnostics: shown }, terminal));
+      const outcome = attempt(context, name, dryRun, () => {
+        if (!staged) throw notBuilt(label);
+        const other = labels.get(name.toLowerCase());
+        if (other !== undefined) throw sameName(name, other, label);
+        labels.set(name.toLowerCase(), label);
+        return installSkill(staged, destinations, { ...placementOptions(context, flags), source: path });
+      });
+      const predicted = dryRun && staged && !outcome.error ? [...reasonsInFiles(staged, hosts)] : [];
+      results.push({ label, outcome, diagnostics, predicted });
+    }
+
+    const copies = dryRun ? [] : (await survey(context, hosts)).copies;
+    const skills = results.map(({ label, outcome, diagnostics, predicted }) => {
+      const found = reasonsOnDisk(context, outcome.placements, copies, hosts);
+      const warnings = warningsOf(outcome.name, [...predicted, ...found]);
+      for (const { message } of warnings) terminal.warn(message);
+      return {
+        path: label,
+        ...outcomeJson(outcome, context),
+        warnings: warnings.map(({ hosts, message }) => ({ hosts, message: terminal.say(message) })),
+        diagnostics: diagnostics.map((diagnostic) => diagnosticJson(diagnostic, locale)),
+      };
+    });
+    if (json) terminal.json({ dryRun, skills });
+    return results.every(({ outcome }) => !outcome.error);
+  },
+});
+
+function notBuilt(label: string): SkillzError {
+  return new SkillzError("invalid_skill", {
+    en: `${label} has errors, and is not installed.`,
+    zh: `${label} 有错误，未安装。`,
+  });
+}
+
+function sameName(name: string, first: string, second: string): SkillzError {
+  return new SkillzError(
+    "duplicate_skill",
+    {
+      en: `${second} is not installed, because ${first} has the name "${name}" too.`,
+      zh: `${second} 未安装，因为 ${first} 的名称也是“${name}”。`,
+    },
+    { hint: { en: "Name only the one that you want.", zh: "请只指定需要的那一个。" } },
+  );
+}

@@ -1,0 +1,109 @@
+// What list, show, search and catalog share: where they look, and what they find there.
+import { isFolder } from "../lib/core/disk.ts";
+import { UsageError } from "../lib/core/errors.ts";
+import { oneLine } from "../lib/core/escape.ts";
+import { isWithin, relativePosix } from "../lib/core/paths.ts";
+import { homeFolder } from "../lib/core/platform.ts";
+import { type HostId, parseHostIds } from "../lib/hosts/table.ts";
+import { assertReadsFolders, projectFolder } from "../lib/install/destinations.ts";
+import type { PlaceOptions, SkillRoot } from "../lib/shelf/discovery/config.ts";
+import { type Finding, located } from "../lib/shelf/discovery/findings.ts";
+import type { ResolvedSkill } from "../lib/shelf/discovery/merge.ts";
+import { hostSkillRoots } from "../lib/shelf/discovery/presets.ts";
+import { scanRoots } from "../lib/shelf/discovery/scan.ts";
+import type { Survey } from "../lib/shelf/discovery/survey.ts";
+import type { Context, Flags, FlagValues } from "./command.ts";
+
+export const PLACE_FLAGS = {
+  root: {
+    value: "DIR",
+    repeatable: true,
+    description: {
+      en: "Look here, not in the agents' folders; the last root wins",
+      zh: "在此处查找，而不是各智能体的文件夹；靠后的优先",
+    },
+  },
+  host: { value: "ID", description: { en: "Take the skills as this host loads them", zh: "以该宿主加载到的技能为准" } },
+} as const satisfies Flags;
+
+export interface Available extends ResolvedSkill {
+  /** The host has the skill, but does not tell its model. */
+  readonly hidden?: boolean;
+}
+
+const placesOf = ({ cwd, env }: Context): PlaceOptions => ({ cwd: projectFolder(cwd), home: homeFolder(env) });
+
+function rootsOf({ resolvePath }: Context, words: readonly string[]): SkillRoot[] | undefined {
+  const missing = words.find((word) => !isFolder(resolvePath(word)));
+  if (missing !== undefined) {
+    throw new UsageError("bad_usage", {
+      en: `--root: ${missing} is not a folder.`,
+      zh: `--root：${missing} 不是文件夹。`,
+    });
+  }
+  if (words.length === 0) return undefined;
+  return words.map((word) => ({ path: resolvePath(word), scope: "workspace", source: "" }));
+}
+
+export async function survey(
+  context: Context,
+  hosts: readonly HostId[],
+  roots: readonly string[] = [],
+): Promise<Survey> {
+  const { surveyHosts } = await import("../lib/shelf/discovery/survey.ts");
+  return surveyHosts({ ...placesOf(context), hosts, roots: rootsOf(context, roots) });
+}
+
+export function hostOf({ host }: FlagValues<typeof PLACE_FLAGS>): HostId | undefined {
+  const [first, second] = parseHostIds(host === undefined ? [] : [host]);
+  if (second)
+    throw new UsageError("bad_usage", { en: "--host takes one host here.", zh: "此处的 --host 只接受一个宿主。" });
+  return first;
+}
+
+/** The skills that an agent would have. Warns of those that it would not. */
+export async function availableSkills(context: Context, flags: FlagValues<typeof PLACE_FLAGS>): Promise<Available[]> {
+  const host = hostOf(flags);
+  if (!host) {
+    const roots = rootsOf(context, flags.root) ?? hostSkillRoots(placesOf(context));
+    const { skills, findings } = scanRoots({ roots, followSymlinks: true });
+    warnOfSkipped(context, findings);
+    return [...skills];
+  }
+  if (flags.root.length === 0) assertReadsFolders(host);
+  const { copies, skipped } = await survey(context, [host], flags.root);
+  warnOfSkipped(context, skipped);
+  return copies.flatMap(({ dir, standings }) => {
+    const standing = standings.get(host);
+    if (standing?.status === "dropped") {
+      const [{ en, zh }, place] = [standing.reason, homePath(context, dir)];
+      context.terminal.warn({ en: `${host} drops ${place}: ${en}.`, zh: `${host} 不会加载 ${place}：${zh}。` });
+    }
+    return standing?.status === "loads" ? [{ ...standing.skill, hidden: standing.hidden }] : [];
+  });
+}
+
+export function warnOfSkipped(context: Context, findings: readonly Finding[]): void {
+  for (const finding of findings) {
+    if (finding.severity !== "error" && finding.rule !== "limit") continue;
+    const { en, zh } = located({ ...finding, file: homePath(context, finding.file) });
+    context.terminal.warn({ en: `Skipped ${en}`, zh: `已跳过 ${zh}` });
+  }
+}
+
+/** For people: what lies in the home folder but not in the current one starts with `~`. */
+export function homePath({ cwd, env, showPath }: Context, path: string): string {
+  const home = homeFolder(env);
+  return !isWithin(cwd, path) && isWithin(home, path) ? `~/${relativePosix(home, path)}` : showPath(path);
+}
+
+/** The start of a description, for a list. */
+export function gist(description: string, length: number): string {
+  const characters = [...oneLine(description)];
+  return characters.length <= length
+    ? characters.join("")
+    : `${characters
+        .slice(0, length - 1)
+        .join("")
+        .trimEnd()}…`;
+}
