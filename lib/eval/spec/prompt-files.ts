@@ -37,14 +37,14 @@ export function ownEntries(files: TestFiles): Found[] {
 }
 
 /** The files of a repository's evals/, by their absolute paths. */
-interface Shelf {
+interface EvalsFolder {
   /** By the skill that they, or their folder, are named after. */
   readonly named: ReadonlyMap<string, readonly [string, SkillFile][]>;
   /** What each file holds whose entries name their skills. Their `file` is absolute. */
   readonly shared: readonly Found[][];
 }
 
-function readShelf(evals: string): Shelf {
+function readEvalsFolder(evals: string): EvalsFolder {
   const named = new Map<string, [string, SkillFile][]>();
   if (!isFolder(evals)) return { named, shared: [] };
   const top = dataFilesIn(evals, "");
@@ -56,7 +56,7 @@ function readShelf(evals: string): Shelf {
       named.set(name, [...(named.get(name) ?? []), [join(evals, path), file]]);
     }
   }
-  const shared = top.filter(([, file]) => mayHold(OWNER_LABEL, file));
+  const shared = top.filter(([path, file]) => DEDICATED_NAME.test(path) && mayHold(OWNER_LABEL, file));
   return { named, shared: shared.map(([path, file]) => read(join(evals, path), file, true)) };
 }
 
@@ -69,17 +69,17 @@ function* foldersAbove({ path, workspace }: Target): Generator<string> {
 
 /** Gives the entries that a repository keeps for a skill outside its folder. One finder lists each folder once. */
 export function repositoryEntriesFinder(): (target: Target, names: readonly string[]) => Found[] {
-  const shelves = new Map<string, Shelf>();
+  const known = new Map<string, EvalsFolder>();
   return (target, names) =>
     [...foldersAbove(target)]
       .flatMap((folder) => [join(folder, "evals"), join(folder, "tests/evals")])
       .flatMap((evals) => {
-        const shelf = shelves.get(evals) ?? readShelf(evals);
-        shelves.set(evals, shelf);
-        const named = names.flatMap((name) => shelf.named.get(name) ?? []);
+        const folder = known.get(evals) ?? readEvalsFolder(evals);
+        known.set(evals, folder);
+        const named = names.flatMap((name) => folder.named.get(name) ?? []);
         const mentions = (found: Found): boolean => isEntry(found) && names.includes(found.about ?? "");
         // A file that did not parse mentions nobody, and must not pass unnoticed for that.
-        const shared = shelf.shared.filter((all) => all.some(mentions) || !all.some(isEntry));
+        const shared = folder.shared.filter((all) => all.some(mentions) || !all.some(isEntry));
         return [...named.flatMap(([path, file]) => read(path, file, false)), ...shared.flat()];
       })
       .map((found) => ({ ...found, file: relativePosix(target.path, found.file) }));
