@@ -1,5 +1,5 @@
-import { type Message, translate } from "../lib/core/locale.ts";
 import { oneLine } from "../lib/core/escape.ts";
+import { type Message, translate } from "../lib/core/locale.ts";
 import type { Estimate } from "../lib/eval/trigger/estimate.ts";
 import { estimateJson, triggerJson } from "../lib/eval/trigger/json.ts";
 import { NO_PROMPTS, type TriggerPlan } from "../lib/eval/trigger/plan.ts";
@@ -34,10 +34,11 @@ export function printJson({ terminal, locale, showPath }: Context, { plans, byPl
       diagnostics: plan.problems.map((problem) => diagnosticJson(problem, locale)),
     };
   });
-  if (!asked) return terminal.json({ skills });
-  const { model, report } = asked;
-  const usage = { requests: report.requests, cachedRuns: report.cachedRuns, tokens: report.usage };
-  terminal.json({ skills, model: { provider: model.provider, id: model.id }, usage });
+  const spent = asked && {
+    model: { provider: asked.model.provider, id: asked.model.id },
+    usage: { requests: asked.report.requests, cachedRuns: asked.report.cachedRuns, tokens: asked.report.usage },
+  };
+  terminal.json({ skills, ...spent });
 }
 
 export function printText(context: Context, { plans, byPlan, asked }: Findings): void {

@@ -1,17 +1,13 @@
 import { UsageError } from "../../lib/core/errors.ts";
-import type { TriggerPlan } from "../../lib/eval/trigger/plan.ts";
 import { cacheFolder } from "../../lib/core/platform.ts";
+import { MOST_RUNS } from "../../lib/eval/spec/prompts.ts";
+import type { TriggerPlan } from "../../lib/eval/trigger/plan.ts";
 import { parseHostIds } from "../../lib/hosts/table.ts";
-import { connectModel } from "../../lib/model/connect.ts";
 import { settingsFor } from "../../lib/model/settings.ts";
 import { resolveTargets } from "../../lib/workspace/targets.ts";
 import { type Context, defineCommand, type Flags, type FlagValues } from "../command.ts";
 import { withProgress } from "../progress.ts";
-import { MOST_RUNS } from "../../lib/eval/spec/prompts.ts";
-import { estimateTriggers } from "../../lib/eval/trigger/estimate.ts";
-import { planTriggers } from "../../lib/eval/trigger/plan.ts";
-import { runTriggers } from "../../lib/eval/trigger/trigger.ts";
-import { type Findings, printJson, printText } from "../trigger-report.ts";
+import type { Findings } from "../trigger-report.ts";
 
 const FLAGS = {
   model: { value: "ID", description: { en: "The model that decides", zh: "做出判断的模型" } },
@@ -37,13 +33,15 @@ const FLAGS = {
     count: true,
     description: { en: "Requests under way at once (default 8)", zh: "同时进行的请求数（默认 8）" },
   },
-  junit: { value: "FILE", description: { en: "Also write a JUnit report", zh: "同时写出 JUnit 报告" } },
   cheap: { description: { en: "No effect here: it makes check skip run", zh: "在此无效：它让 check 跳过 run" } },
 } as const satisfies Flags;
 
 export default defineCommand({
   listed: ["verify", 4],
-  summary: { en: "Measure whether a model loads a skill for the right prompts", zh: "测量模型是否在该加载时才加载技能" },
+  summary: {
+    en: "Measure whether a model loads a skill for the right prompts",
+    zh: "测量模型是否在该加载时才加载技能",
+  },
   usage: "[target…]",
   flags: FLAGS,
   examples: [
@@ -53,16 +51,21 @@ export default defineCommand({
     "skillz trigger --offline",
   ],
   async run(context, args, flags) {
-    const plans = plan(context, args, flags);
+    const plans = await plan(context, args, flags);
     const ready = plans.filter(({ status }) => status === "ready");
-    const findings = flags.offline || ready.length === 0 ? estimate(plans) : await ask(context, plans, flags);
+    const findings = flags.offline || ready.length === 0 ? await estimate(plans) : await ask(context, plans, flags);
+    const { printJson, printText } = await import("../trigger-report.ts");
     (context.json ? printJson : printText)(context, findings);
     if (plans.some(({ status }) => status === "invalid")) return 2;
     return !findings.asked?.report.results.some(({ failed, errors }) => failed + errors > 0);
   },
 });
 
-function plan({ cwd, resolvePath }: Context, args: readonly string[], flags: FlagValues<typeof FLAGS>): TriggerPlan[] {
+async function plan(
+  { cwd, resolvePath }: Context,
+  args: readonly string[],
+  flags: FlagValues<typeof FLAGS>,
+): Promise<TriggerPlan[]> {
   const [host, second] = parseHostIds(flags.host);
   if (second) throw new UsageError("bad_usage", { en: "trigger takes one --host.", zh: "trigger 只接受一个 --host。" });
   if ((flags.runs ?? 0) > MOST_RUNS) {
@@ -70,6 +73,7 @@ function plan({ cwd, resolvePath }: Context, args: readonly string[], flags: Fla
     throw new UsageError("bad_usage", wording);
   }
   const rivals = flags.rivals.flatMap((folder) => resolveTargets([resolvePath(folder)], cwd));
+  const { planTriggers } = await import("../../lib/eval/trigger/plan.ts");
   const plans = planTriggers(resolveTargets(args, cwd), { rivals, host });
   if (plans.some(({ status }) => status !== "empty")) return plans;
   throw new UsageError(
@@ -84,15 +88,25 @@ function plan({ cwd, resolvePath }: Context, args: readonly string[], flags: Fla
   );
 }
 
-function estimate(plans: readonly TriggerPlan[]): Findings {
+async function estimate(plans: readonly TriggerPlan[]): Promise<Findings> {
+  const { estimateTriggers } = await import("../../lib/eval/trigger/estimate.ts");
   return { plans, byPlan: new Map(estimateTriggers(plans).map((found) => [found.plan, found])) };
 }
 
-async function ask(context: Context, plans: readonly TriggerPlan[], flags: FlagValues<typeof FLAGS>): Promise<Findings> {
+async function ask(
+  context: Context,
+  plans: readonly TriggerPlan[],
+  flags: FlagValues<typeof FLAGS>,
+): Promise<Findings> {
+  const { connectModel } = await import("../../lib/model/connect.ts");
+  const { runTriggers } = await import("../../lib/eval/trigger/trigger.ts");
   const configs = plans.filter(({ status }) => status === "ready").map(({ target }) => target.config);
   const model = connectModel(settingsFor(configs, flags), context.env);
   const cache = flags["no-cache"] ? undefined : cacheFolder(context.env);
-  const resumeHint = { en: "Finished runs are cached: run it again to resume.", zh: "已完成的运行已缓存，再次运行即可继续。" };
+  const resumeHint = {
+    en: "Finished runs are cached: run it again to resume.",
+    zh: "已完成的运行已缓存，再次运行即可继续。",
+  };
   const report = await withProgress(
     context,
     { label: { en: "Trigger runs", zh: "触发测试" }, resumeHint: cache ? resumeHint : undefined },

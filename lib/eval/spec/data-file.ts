@@ -21,6 +21,8 @@ export interface DataFile {
   readonly problems: readonly Diagnostic[];
   /** Where the entry starts: at its key, if it has one. For an entry that is absent, where its nearest parent does. */
   locate(keys: Keys): Position;
+  /** The text from there to the end of its line. */
+  written(keys: Keys): string;
   /** An error at that entry. */
   problem(keys: Keys, message: Message, hint?: Message): Diagnostic;
 }
@@ -42,15 +44,16 @@ export function readDataFile(file: string, content: SkillFile): DataFile {
   const diagnostic = (start: Position, message: Message, hint?: Message): Diagnostic => {
     return { rule: "test-spec", severity: "error", message, hint, file, start };
   };
-  function locate(keys: Keys): Position {
-    const offset = "data" in parsed && keys.length > 0 ? parsed.offsetOf(keys) : 0;
-    return offset === undefined ? locate(keys.slice(0, -1)) : position(offset);
+  function offsetOf(keys: Keys): number {
+    return "data" in parsed && keys.length > 0 ? (parsed.offsetOf(keys) ?? offsetOf(keys.slice(0, -1))) : 0;
   }
+  const locate = (keys: Keys): Position => position(offsetOf(keys));
   return {
     file,
     data: "data" in parsed ? parsed.data : null,
     problems: "data" in parsed ? [] : [diagnostic(position(parsed.offset), parsed.message, parsed.hint)],
     locate,
+    written: (keys) => /.*/.exec(text.slice(offsetOf(keys)))?.[0] ?? "",
     problem: (keys, message, hint) => diagnostic(locate(keys), message, hint),
   };
 }
@@ -82,7 +85,7 @@ const invalid = (format: string, cause: string): Message => ({
   zh: `这不是有效的 ${format}：${cause}。`,
 });
 
-export const QUOTE_HINT: Message = {
+const QUOTE_HINT: Message = {
   en: "Indent with spaces, and put quotes around text that holds punctuation.",
   zh: "请用空格缩进，并给含有标点的文本加上引号。",
 };

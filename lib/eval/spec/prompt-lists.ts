@@ -25,9 +25,29 @@ const DEEPEST_LIST = 3;
 const keyIn = (record: object, pattern: RegExp): string | undefined =>
   Object.keys(record).find((key) => pattern.test(key));
 
+/** As in `- close issue #12`, which YAML reads as `close issue`. */
+function losesHash(source: DataFile, keys: Keys, prompt: string): boolean {
+  if (/\.json$/i.test(source.file)) return false;
+  const [, before] = /^(.*?)\s+#[^\s#]/.exec(source.written(keys).slice(0, prompt.length + 16)) ?? [];
+  return before?.endsWith(prompt) ?? false;
+}
+
 function labelled(source: DataFile, keys: Keys, prompt: unknown, expected: boolean): Found {
-  if (typeof prompt === "string" && prompt.trim())
-    return { file: source.file, start: source.locate(keys), prompt: prompt.trim(), expected };
+  if (typeof prompt === "string" && prompt.trim()) {
+    if (!losesHash(source, keys, prompt))
+      return { file: source.file, start: source.locate(keys), prompt: prompt.trim(), expected };
+    return source.problem(
+      keys,
+      {
+        en: "The # in this prompt starts a comment, so the rest is lost.",
+        zh: "这条提示词中的 # 会开始一段注释，其后的内容会丢失。",
+      },
+      {
+        en: "Put quotes around the prompt, or a space after a # that is meant as a comment.",
+        zh: "请给提示词加上引号；如果确实是注释，请在 # 后加一个空格。",
+      },
+    );
+  }
   if (prompt === null || typeof prompt === "string") {
     return source.problem(keys, { en: "This prompt is empty.", zh: "这条提示词是空的。" });
   }

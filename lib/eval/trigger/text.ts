@@ -69,7 +69,11 @@ export function estimateText(path: string, { plan, cases }: Estimate, style: Sty
   return [...heading("~", plan, figures, style), ...details].join("\n");
 }
 
-export function totalsText({ results, usage, requests, cachedRuns }: TriggerReport, model: string, style: Style): string {
+export function totalsText(
+  { results, usage, requests, cachedRuns }: TriggerReport,
+  model: string,
+  style: Style,
+): string {
   const sum = (key: "passed" | "failed" | "errors"): number => results.reduce((all, one) => all + one[key], 0);
   const [passed, failed, errors] = [sum("passed"), sum("failed"), sum("errors")];
   const [input, output] = [usage.input.toLocaleString("en"), usage.output.toLocaleString("en")];
