@@ -42,7 +42,9 @@ function labelledSets(file: string | undefined): LabelledSet[] {
 /** Each file lies where its author keeps it, in the skill or in the repository's evals/, and some are shared. */
 function treeOf(sets: readonly LabelledSet[]): Record<string, string | Uint8Array> {
   const tree: Record<string, string | Uint8Array> = {};
-  for (const [path, owners] of Map.groupBy(sets, ({ repo, path }) => `${repo}/${path}`)) {
+  const fileOf = ({ repo, path }: LabelledSet): string => `${repo}/${path}`;
+  for (const path of new Set(sets.map(fileOf))) {
+    const owners = sets.filter((set) => fileOf(set) === path);
     const entries = owners.flatMap(({ name, should_activate, should_not_activate }) => {
       const shared = owners.length > 1;
       const barred = shared && { expected_skill: "another", expected_not_skills: [name] };

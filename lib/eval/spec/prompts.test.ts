@@ -118,7 +118,10 @@ test("any prompt survives being written as JSON or YAML", () => {
   const prompt = fc.string({ unit: fc.oneof(fc.constantFrom(..."#: \n'\"-"), fc.string({ unit: "grapheme" })) });
   const item = fc.record({ query: prompt.filter((text) => text.trim() !== ""), should_trigger: fc.boolean() });
   const property = fc.property(fc.array(item), fc.boolean(), (items, yaml) => {
-    const source = readDataFile(yaml ? "a.yaml" : "a.json", fileOf(yaml ? stringify(items) : json(items)));
+    const source = readDataFile(
+      yaml ? "a.yaml" : "a.json",
+      fileOf(yaml ? stringify(items, { lineWidth: 0 }) : json(items)),
+    );
     const entries = entriesOfEvals(source, true).filter(isEntry);
     expect(entries).toMatchObject(
       items.map(({ query, should_trigger }) => ({ prompt: query.trim(), expected: should_trigger })),
