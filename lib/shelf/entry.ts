@@ -1,5 +1,7 @@
+import { isUtf8 } from "node:buffer";
 import { stringify } from "yaml";
 import { type Files, fileOf } from "../core/files.ts";
+import { parseFrontmatter } from "../skill/frontmatter.ts";
 import { fieldOf, type Manifest, parseManifest } from "../skill/manifest.ts";
 import { type Skill, skillOf } from "../skill/skill.ts";
 import { type SkillContent, withFile } from "./shelf.ts";
@@ -27,7 +29,8 @@ function withFields(manifest: Manifest, fields: Readonly<Record<string, string>>
   const { text, frontmatter } = manifest;
   const lineEnd = /\r?\n/.exec(text)?.[0] ?? "\n";
   const lines = Object.entries(fields).map(([key, value]) => `${key}: ${scalar(value)}${lineEnd}`);
-  if (manifest.problems.some(({ rule }) => rule === "encoding")) return undefined;
+  // A second block above one that was never closed would hide the fault.
+  if (!isUtf8(manifest.bytes) || parseFrontmatter(text) === "unclosed") return undefined;
   if (!frontmatter) return Buffer.from(`---${lineEnd}${lines.join("")}---${lineEnd}${text}`);
   const blanks = Object.keys(fields).flatMap((key) => fieldOf(manifest, key) ?? []);
   let kept = text;

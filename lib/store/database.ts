@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, type Stats } from "node:fs";
+import { existsSync, mkdirSync } from "node:fs";
 import { dirname } from "node:path";
 import type { DatabaseSync, SQLInputValue, StatementSync } from "node:sqlite";
 import { pathToFileURL } from "node:url";
@@ -30,11 +30,9 @@ export interface Database {
 
 interface Connection extends Sql {
   readonly db: DatabaseSync;
-  /** Of the file that it is open on. A stand-in for one read has none. */
-  readonly identity: string | undefined;
+  /** Whether it can serve the next call too. A stand-in for one read has no answer. */
+  readonly serves?: (writes: boolean) => boolean;
 }
-
-const identityOf = (stats: Stats | undefined): string | undefined => stats && `${stats.dev}:${stats.ino}`;
 
 export function databaseAt(path: string): Database {
   let kept: Connection | undefined;
@@ -48,14 +46,13 @@ export function databaseAt(path: string): Database {
   function transact<T>(writes: boolean, work: (sql: Sql) => T): T {
     if (active) return work(active);
     try {
-      // A file that was deleted or replaced would take acknowledged saves with it.
-      if (kept?.identity !== identityOf(statOf(path))) close();
+      if (!kept?.serves?.(writes)) close();
       const connection = kept ?? (writes ? openToWrite(path) : openToRead(path));
-      if (connection.identity) kept = connection;
+      if (connection.serves) kept = connection;
       active = connection;
       return inTransaction(connection.db, writes, () => {
         // A newer skillz may have migrated the file under a server that is still running.
-        const format = connection.all<{ user_version: number }>("PRAGMA user_version")[0]?.user_version ?? 0;
+        const format = formatOf(connection);
         if (format > FORMAT) throw tooNew(path, format);
         return work(connection);
       });
@@ -91,7 +88,7 @@ function openToRead(path: string): Connection {
   try {
     const kind = inspect(path);
     if (kind === "empty") return connect(":memory:", { prepare: (db) => migrate(db, "empty") });
-    if (kind === 0) return connect(path, { readOnly: hasLog(path), prepare: overlayRegistry });
+    if (kind === 0) return openRegistry(path);
     return openCurrent(path, kind);
   } catch (error) {
     const code = sqliteCode(error);
@@ -123,7 +120,29 @@ function openCurrent(path: string, seen: number | "empty"): Connection {
       if (kind !== FORMAT) migrate(db, kind);
     });
   };
-  return connect(path, { prepare, lasting: true });
+  return { ...connect(path, { prepare }), serves: sameFileAs(path) };
+}
+
+/** Serves reads until anyone writes, which may be a migration. */
+function openRegistry(path: string): Connection {
+  const connection = connect(path, { readOnly: hasLog(path), prepare: overlayRegistry });
+  const state = (): unknown => connection.all<{ data_version: number }>("PRAGMA data_version")[0]?.data_version;
+  const [isSameFile, first] = [sameFileAs(path), state()];
+  return {
+    ...connection,
+    serves: (writes) => !writes && isSameFile() && formatOf(connection) === 0 && state() === first,
+  };
+}
+
+const formatOf = (sql: Sql): number => sql.all<{ user_version: number }>("PRAGMA user_version")[0]?.user_version ?? 0;
+
+/** A connection to a file that was deleted or replaced would acknowledge saves that nobody can read. */
+function sameFileAs(path: string): () => boolean {
+  const first = statOf(path);
+  return () => {
+    const now = statOf(path);
+    return now?.ino === first?.ino && now?.dev === first?.dev;
+  };
 }
 
 /** The switch takes a lock that SQLite will not wait for, since two who waited for it could deadlock. */
@@ -167,11 +186,10 @@ function acceptedKind(db: DatabaseSync, path: string): number | "empty" {
 
 interface ConnectOptions {
   readonly readOnly?: boolean;
-  readonly lasting?: boolean;
   readonly prepare?: (db: DatabaseSync) => void;
 }
 
-function connect(location: string, { readOnly = false, lasting, prepare }: ConnectOptions): Connection {
+function connect(location: string, { readOnly = false, prepare }: ConnectOptions): Connection {
   const db = new (sqlite().DatabaseSync)(location, { readOnly });
   try {
     db.exec(`PRAGMA busy_timeout = ${BUSY_MILLISECONDS}`);
@@ -188,7 +206,6 @@ function connect(location: string, { readOnly = false, lasting, prepare }: Conne
   }
   return {
     db,
-    identity: lasting ? identityOf(statOf(location)) : undefined,
     all: <Row>(sql: string, parameters: Parameters = {}) => statement(sql).all(parameters) as Row[],
     run: (sql, parameters) => void statement(sql).run(parameters),
   };
