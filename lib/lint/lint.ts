@@ -74,8 +74,9 @@ function applyRules(skill: Skill, settings: LintSettings, rules: readonly Rule[]
 function fixVetter({ skill, manifest }: Subject): (fix: Fix | undefined) => Fix | undefined {
   let areHarmless: ReturnType<typeof harmlessFixes> | undefined;
   let vetted = 0;
+  const isElsewhere = skill.problems.some(({ rule, file }) => rule === "symlink-outside" && file === manifest.file);
   return (fix) => {
-    if (!fix || ++vetted > MOST_VETTED_FIXES) return undefined;
+    if (!fix || isElsewhere || ++vetted > MOST_VETTED_FIXES) return undefined;
     areHarmless ??= harmlessFixes({ folderName: skill.folderName, entryName: manifest.file, bytes: manifest.bytes });
     return areHarmless([fix]) ? fix : undefined;
   };
@@ -132,15 +133,19 @@ export function applySettings(diagnostics: readonly Diagnostic[], skill: Skill, 
       }
     }
   }
-  return [...diagnostics, ...strays]
-    .flatMap((diagnostic) => settled(diagnostic, settings, comments.get(diagnostic.file) ?? []))
-    .sort(
-      (a, b) =>
-        Number(b.file === entry) - Number(a.file === entry) ||
-        compareText(a.file, b.file) ||
-        (a.start?.line ?? 0) - (b.start?.line ?? 0) ||
-        (a.start?.column ?? 0) - (b.start?.column ?? 0),
-    );
+  const kept = [...diagnostics, ...strays].flatMap((found) => settled(found, settings, comments.get(found.file) ?? []));
+  return inTextOrder(kept, entry);
+}
+
+/** Sorts in place. The entry file comes first. */
+export function inTextOrder(diagnostics: Diagnostic[], entry: string | undefined): Diagnostic[] {
+  return diagnostics.sort(
+    (a, b) =>
+      Number(b.file === entry) - Number(a.file === entry) ||
+      compareText(a.file, b.file) ||
+      (a.start?.line ?? 0) - (b.start?.line ?? 0) ||
+      (a.start?.column ?? 0) - (b.start?.column ?? 0),
+  );
 }
 
 /** The diagnostic at the author's level, or nothing where the author has silenced it. */

@@ -1,3 +1,4 @@
+import type { CatalogSkill } from "../catalog/entries.ts";
 import type { Fix, Range, Severity } from "../core/diagnostic.ts";
 import type { Message } from "../core/locale.ts";
 import type { Outcome } from "../hosts/compare.ts";
@@ -59,4 +60,31 @@ export interface Rule extends ListedRule {
   /** Shown in the manual and run by the tests, in a folder named `demo`, for `hosts` or else the default ones. */
   readonly examples: Examples;
   check(subject: Subject): Iterable<Finding>;
+}
+
+/** What the rules across skills keep of one. Thousands are held at once, so it has no text of the body. */
+export interface Member extends CatalogSkill {
+  /** As reports show it. */
+  readonly shownPath: string;
+  /** The folder that holds its folder. */
+  readonly parent: string;
+  readonly hosts: readonly HostId[];
+}
+
+/** Skills that a host would be given together. */
+export interface Root {
+  readonly members: readonly Member[];
+  /** With forward slashes. */
+  readonly path: string;
+}
+
+export interface RootFinding extends Omit<Finding, "file" | "range" | "fix"> {
+  readonly member: Member;
+  readonly key: "name" | "description";
+}
+
+/** The paths of its examples start with a skill's folder. */
+export interface RootRule extends ListedRule {
+  readonly examples: Examples;
+  checkRoot(root: Root): Iterable<RootFinding>;
 }

@@ -1,23 +1,34 @@
 import { describe, expect, test } from "bun:test";
+import { lintRoot, neighbourOf } from "./across.ts";
 import { ALL_RULES, RULE_IDS } from "./all-rules.ts";
 import { settingsWith, skillIn } from "./fixtures/skills.ts";
 import { lint } from "./lint.ts";
+
+/** An example with no entry file at its top is a root of several skills. */
+function lintExample(files, settings) {
+  if (Object.keys(files).some((path) => /^skill\.md$/i.test(path))) return lint(skillIn(files), settings);
+  const members = Object.entries(files).map(([path, text]) => {
+    const [shownPath] = path.split("/");
+    return neighbourOf(skillIn({ "SKILL.md": text }, shownPath), settings, { shownPath, parent: "/root" });
+  });
+  return [...lintRoot("/root", members)].map(([, diagnostic]) => diagnostic);
+}
 
 test("no two rules share an id", () => expect([...new Set(RULE_IDS)]).toEqual([...RULE_IDS]));
 
 describe.each(ALL_RULES.filter((rule) => rule.examples).map((rule) => [rule.id, rule]))("%s", (id, { examples }) => {
   const settings = settingsWith(examples.hosts && { hosts: [...examples.hosts] });
-  const own = (skill, given = settings) => lint(skill, given).filter(({ rule }) => rule === id);
+  const own = (files, given = settings) => lintExample(files, given).filter(({ rule }) => rule === id);
 
   test("finds the bad example, in both languages, unless it is off", () => {
-    const found = own(skillIn(examples.bad));
+    const found = own(examples.bad);
     expect(found).not.toBeEmpty();
     for (const { message } of found) expect(message.zh).toMatch(/\p{Script=Han}/u);
-    expect(own(skillIn(examples.bad), { ...settings, rules: { [id]: "off" } })).toBeEmpty();
+    expect(own(examples.bad, { ...settings, rules: { [id]: "off" } })).toBeEmpty();
   });
 
   test("passes the good example, which has no error of any rule", () => {
-    const found = lint(skillIn(examples.good), settings);
+    const found = lintExample(examples.good, settings);
     expect(found.filter(({ rule, severity }) => rule === id || severity === "error")).toBeEmpty();
   });
 });

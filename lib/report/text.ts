@@ -1,26 +1,39 @@
-import { posix } from "node:path";
 import type { Diagnostic } from "../core/diagnostic.ts";
-import { escapeTerminal } from "../core/escape.ts";
+import { escapeTerminal, oneLine } from "../core/escape.ts";
 import { translate } from "../core/locale.ts";
-import type { SkillFindings } from "./findings.ts";
+import { type Excerpt, excerpter } from "./excerpt.ts";
+import { placeOf, SEVERITY_LABELS, type SkillFindings } from "./findings.ts";
 import type { Style } from "./style.ts";
 
-const LEVELS = {
-  error: { color: "red", label: { en: "error", zh: "错误" } },
-  warn: { color: "yellow", label: { en: "warning", zh: "警告" } },
-  info: { color: "cyan", label: { en: "info", zh: "提示" } },
-} as const;
+const COLORS = { error: "red", warn: "yellow", info: "cyan" } as const;
 
 /** One skill's diagnostics for a terminal, with no final line end. Empty where there are none. */
 export function findingsText(skill: SkillFindings, style: Style): string {
-  return skill.diagnostics.map((diagnostic) => diagnosticText(skill.path, diagnostic, style)).join("\n");
+  const excerptOf = excerpter(skill.files);
+  return skill.diagnostics
+    .map((diagnostic) => {
+      // An info is advice, and gets no frame, so that the faults stand out.
+      const excerpt = diagnostic.severity === "info" ? undefined : excerptOf(diagnostic);
+      return diagnosticText(placeOf(skill, diagnostic), diagnostic, excerpt, style);
+    })
+    .join("\n");
 }
 
-function diagnosticText(skillPath: string, diagnostic: Diagnostic, { locale, paint }: Style): string {
-  const { rule, severity, message, hint, file, start } = diagnostic;
-  const { color, label } = LEVELS[severity];
-  const place = escapeTerminal(posix.join(skillPath, file)) + (start ? `:${start.line}:${start.column}` : "");
-  const said = escapeTerminal(translate(message, locale));
-  const head = `${paint.bold(place)} ${paint[color](translate(label, locale))} ${said} ${paint.dim(`[${rule}]`)}`;
-  return hint ? `${head}\n  ${paint.cyan("→")} ${escapeTerminal(translate(hint, locale))}` : head;
+function diagnosticText(place: string, diagnostic: Diagnostic, excerpt: Excerpt | undefined, style: Style): string {
+  const { rule, severity, message, hint, start } = diagnostic;
+  const { locale, paint } = style;
+  const color = paint[COLORS[severity]];
+  // A line break from a skill's text would let it start a line, which CI may read as a command.
+  const safe = (text: string): string => escapeTerminal(text.includes("\n") ? oneLine(text) : text);
+  const label = color(translate(SEVERITY_LABELS[severity], locale));
+  const lines = [`${paint.bold(safe(place))} ${label} ${safe(translate(message, locale))} ${paint.dim(`[${rule}]`)}`];
+  if (excerpt && start) {
+    const number = String(start.line).padStart(5);
+    lines.push(
+      `${paint.dim(`${number} │`)} ${excerpt.text}`,
+      `${paint.dim(`${" ".repeat(number.length)} │`)} ${" ".repeat(excerpt.indent)}${color("^".repeat(excerpt.width))}`,
+    );
+  }
+  if (hint) lines.push(`  ${paint.cyan("→")} ${safe(translate(hint, locale))}`);
+  return lines.join("\n");
 }

@@ -7,7 +7,7 @@ import { isFile } from "../core/disk.ts";
 import { UsageError } from "../core/errors.ts";
 import { LOCALES, type Message, parseLocale } from "../core/locale.ts";
 import { closest } from "../core/suggest.ts";
-import { lintSettingsSchema, unknownRule } from "../lint/settings.ts";
+import { type LintSettings, lintSettingsSchema, unknownRule } from "../lint/settings.ts";
 import { modelSettingsEntries } from "../model/settings.ts";
 
 export const CONFIG_FILE = ".skillkitrc.json";
@@ -31,6 +31,7 @@ const configSchema = v.strictObject({
 export type Config = v.InferOutput<typeof configSchema> & {
   /** The folder that holds the file. Undefined for the defaults. */
   readonly folder: string | undefined;
+  readonly lint: LintSettings;
 };
 
 /**

@@ -1,15 +1,18 @@
-import { readdirSync, realpathSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { existsSync, readdirSync, realpathSync } from "node:fs";
+import { basename, dirname, resolve, sep } from "node:path";
 import picomatch from "picomatch";
 import { isFolder, statOf } from "../core/disk.ts";
 import { UsageError } from "../core/errors.ts";
-import { compareText, parentsOf } from "../core/paths.ts";
+import { parentsOf, relativePosix } from "../core/paths.ts";
 import { closest } from "../core/suggest.ts";
+import { RULE_IDS } from "../lint/all-rules.ts";
 import { entryNameIn, isEntryName } from "../skill/manifest.ts";
+import { isArchiveName, readSkillArchive } from "../skill/read-archive.ts";
 import { type ReadOptions, readSkillFolder } from "../skill/read-folder.ts";
 import { neverContent } from "../skill/shipping.ts";
 import type { Skill } from "../skill/skill.ts";
 import { type Config, configFinder } from "./config.ts";
+import { findSkillFolders, type Place } from "./walk.ts";
 import { isWorkspace, skillFoldersOf, workspaceFinder } from "./workspace.ts";
 
 /** One skill that a command was pointed at, not yet opened. */
@@ -17,30 +20,51 @@ export interface Target {
   readonly kind: "folder" | "archive";
   /** Absolute, with links as the user named them. */
   readonly path: string;
+  /** The folder of many skills in which it was found. */
+  readonly searched?: string | undefined;
   /** The root of the workspace that it lies in. */
   readonly workspace: string | undefined;
   readonly config: Config;
 }
 
+interface Found extends Place {
+  readonly searched?: string;
+}
+
+const placeOf = (path: string): Found => ({ path, real: realpathSync(path) });
+
 /** Turns command-line words into skills, each once. Throws a UsageError for a word that leads to none. */
 export function resolveTargets(words: readonly string[], cwd: string): Target[] {
   const workspaceOf = workspaceFinder();
-  const configFor = configFinder();
+  const configFor = configFinder(RULE_IDS);
   const here = workspaceOf(cwd);
-  const paths = words.length > 0 ? words.flatMap((word) => expand(word, cwd, here)) : skillsUnder(here ?? cwd, ".");
+  const found = words.length > 0 ? words.flatMap((word) => expand(word, cwd, here)) : skillsUnder(here ?? cwd, ".");
   const targets = new Map<string, Target>();
-  for (const path of paths) {
-    const real = realpathSync(path);
+  for (const { path, real, searched } of found) {
     if (targets.has(real)) continue;
-    const kind = isFolder(path) ? "folder" : "archive";
-    const folder = kind === "folder" ? real : dirname(real);
-    targets.set(real, { kind, path, workspace: workspaceOf(folder), config: configFor(folder) });
+    const kind = searched !== undefined || isFolder(path) ? "folder" : "archive";
+    const folder = kind === "folder" && mayEnter(real) ? real : dirname(real);
+    targets.set(real, {
+      kind,
+      path,
+      searched,
+      workspace: workspaceOf(folder),
+      config: placed(configFor(folder), real),
+    });
   }
   return [...targets.values()];
 }
 
+const mayEnter = (folder: string): boolean => existsSync(`${folder}${sep}.`);
+
+function placed(config: Config, skill: string): Config {
+  if (config.folder === undefined || config.lint.ignore.length === 0) return config;
+  return { ...config, lint: { ...config.lint, skillPath: relativePosix(config.folder, skill) } };
+}
+
 /** Never throws: a skill that cannot be read carries the reason. */
-export function openTarget({ path, workspace, config }: Target): Skill {
+export function openTarget({ kind, path, workspace, config }: Target): Skill {
+  if (kind === "archive") return readSkillArchive(path);
   return readSkillFolder(path, { boundary: workspace, override: overrideOf(config.build) });
 }
 
@@ -60,16 +84,16 @@ function overrideOf({ include, exclude }: Config["build"]): ReadOptions["overrid
   };
 }
 
-function expand(word: string, cwd: string, workspace: string | undefined): string[] {
+function expand(word: string, cwd: string, workspace: string | undefined): Found[] {
   const path = resolve(cwd, word);
   const stats = statOf(path);
-  if (stats?.isDirectory() && entryNameIn(readdirSync(path))) return [path];
+  if (stats?.isDirectory() && entryNameIn(namesIn(path))) return [placeOf(path)];
   const members = workspace ? skillFoldersOf(workspace) : [];
   const member = members.find((folder) => basename(folder) === word);
-  if (member) return [member];
+  if (member) return [placeOf(member)];
   if (stats?.isDirectory()) return skillsUnder(path, word);
-  if (stats && isEntryName(basename(path))) return [dirname(path)];
-  if (stats && /\.(zip|skill)$/i.test(path)) return [path];
+  if (stats && isEntryName(basename(path))) return [placeOf(dirname(path))];
+  if (stats && isArchiveName(path)) return [placeOf(path)];
   const meant = closest(
     word,
     members.map((folder) => basename(folder)),
@@ -83,14 +107,23 @@ function expand(word: string, cwd: string, workspace: string | undefined): strin
   );
 }
 
+function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder);
+  } catch {
+    // The walk meets the same failure, and reports it without stopping the other targets.
+    return [];
+  }
+}
+
 const TARGET_HINT = {
   en: "Name a workspace skill, a SKILL.md, a folder that holds skills, or a .zip or .skill archive.",
   zh: "请指定工作区中的技能名、SKILL.md、包含技能的文件夹，或 .zip / .skill 压缩包。",
 };
 
-function skillsUnder(folder: string, shown: string): string[] {
-  const found = [...walk(folder, new Set())];
-  if (found.length > 0) return found;
+function skillsUnder(folder: string, shown: string): Found[] {
+  const found = isWorkspace(folder) ? skillFoldersOf(folder).map(placeOf) : findSkillFolders(folder);
+  if (found.length > 0) return found.map((place) => ({ ...place, searched: folder }));
   const hint = isWorkspace(folder)
     ? { en: "Add one with: skillz new <name>", zh: "可运行 skillz new <name> 添加技能" }
     : TARGET_HINT;
@@ -99,16 +132,4 @@ function skillsUnder(folder: string, shown: string): string[] {
     { en: `No skill found in "${shown}".`, zh: `在“${shown}”中没有找到技能。` },
     { hint },
   );
-}
-
-function* walk(folder: string, visited: Set<string>): Generator<string> {
-  const real = realpathSync(folder);
-  if (visited.has(real)) return;
-  visited.add(real);
-  if (visited.size === 1 && isWorkspace(folder)) return yield* skillFoldersOf(folder);
-  const names = readdirSync(folder).sort(compareText);
-  if (entryNameIn(names)) return yield folder;
-  for (const name of names) {
-    if (!neverContent(name) && isFolder(join(folder, name))) yield* walk(join(folder, name), visited);
-  }
 }

@@ -1,0 +1,51 @@
+import { UsageError } from "../../lib/core/errors.ts";
+import { translate } from "../../lib/core/locale.ts";
+import { type HostId, parseHostIds } from "../../lib/hosts/table.ts";
+import { ALL_RULES, RULE_IDS } from "../../lib/lint/all-rules.ts";
+import { levelFor } from "../../lib/lint/level.ts";
+import { ruleMarkdown } from "../../lib/lint/manual.ts";
+import type { ListedRule } from "../../lib/lint/rule.ts";
+import { unknownRule } from "../../lib/lint/settings.ts";
+import { configFinder } from "../../lib/workspace/config.ts";
+import { columns } from "../columns.ts";
+import { defineCommand } from "../command.ts";
+
+export default defineCommand({
+  listed: ["verify", 3],
+  summary: { en: "List the lint rules, or explain one", zh: "列出检查规则，或解释其中一条" },
+  usage: "[id]",
+  flags: {
+    host: {
+      value: "ID",
+      repeatable: true,
+      description: { en: "Give the levels for this host", zh: "给出针对该宿主的级别" },
+    },
+  },
+  examples: ["skillz rules", "skillz rules description-cut", "skillz rules --host claude-ai --json"],
+  run({ cwd, json, locale, terminal }, [id], flags) {
+    const rules = ALL_RULES.filter((rule) => id === undefined || rule.id === id.toLowerCase());
+    if (rules.length === 0) {
+      const { message, hint } = unknownRule(id ?? "", RULE_IDS);
+      throw new UsageError("unknown_rule", message, { hint });
+    }
+    const settings = configFinder(RULE_IDS)(cwd).lint;
+    const chosen: HostId[] = parseHostIds(flags.host);
+    const levelOf = (rule: ListedRule): string => settings.rules[rule.id] ?? levelFor(rule, chosen);
+    if (json) {
+      const entries = rules.map((rule) => ({
+        id: rule.id,
+        severity: rule.severity,
+        level: levelOf(rule),
+        summary: translate(rule.summary, locale),
+        explanation: translate(rule.explanation, locale),
+        examples: id === undefined ? undefined : rule.examples,
+      }));
+      terminal.json({ rules: entries });
+    } else if (id === undefined) {
+      terminal.print(
+        columns(rules.map((rule) => [terminal.paint.bold(rule.id), levelOf(rule), terminal.say(rule.summary)])),
+      );
+    } else for (const rule of rules) terminal.print(ruleMarkdown(rule, locale));
+    return true;
+  },
+});

@@ -1,0 +1,52 @@
+import type { Diagnostic } from "../core/diagnostic.ts";
+import { fieldOf } from "../skill/manifest.ts";
+import type { Skill } from "../skill/skill.ts";
+import { diagnosticOf, settled } from "./lint.ts";
+import { textField } from "./manifest/fields.ts";
+import { ROOT_RULES } from "./root-rules.ts";
+import type { Member, RootFinding } from "./rule.ts";
+import type { LintSettings } from "./settings.ts";
+import { type Suppression, suppressionsIn } from "./suppressions.ts";
+
+/** A member of a root, with what it takes to place a finding in it and to silence one. */
+export interface Neighbour extends Member {
+  readonly settings: LintSettings;
+  readonly comments: readonly Suppression[];
+  readonly places: Readonly<Record<RootFinding["key"], Pick<Diagnostic, "file" | "start" | "end">>>;
+}
+
+/** Undefined for a skill that no catalog could list. */
+export function neighbourOf(
+  { manifest, name }: Skill,
+  settings: LintSettings,
+  where: Pick<Member, "shownPath" | "parent">,
+): Neighbour | undefined {
+  if (!manifest?.frontmatter) return undefined;
+  const { file, data, text, locate } = manifest;
+  const place = (key: string): Neighbour["places"]["name"] => {
+    const [start, end] = fieldOf(manifest, key)?.valueRange.map(locate) ?? [];
+    return { file, start, end };
+  };
+  const metadata = { when_to_use: data.when_to_use, "disable-model-invocation": data["disable-model-invocation"] };
+  return {
+    ...where,
+    // A slice of the file's text would keep all of it in memory.
+    ...structuredClone({ name, description: textField(manifest, "description") ?? "", metadata }),
+    hosts: settings.hosts,
+    settings,
+    comments: suppressionsIn(file, text),
+    places: { name: place("name"), description: place("description") },
+  };
+}
+
+/** The findings of the rules across the skills of one root, each with the skill that it belongs to. */
+export function* lintRoot<N extends Neighbour>(path: string, members: readonly N[]): Generator<[N, Diagnostic]> {
+  if (members.length < 2) return;
+  for (const rule of ROOT_RULES) {
+    for (const finding of rule.checkRoot({ path, members })) {
+      const member = finding.member as N;
+      const diagnostic = { ...diagnosticOf(rule, finding), ...member.places[finding.key] };
+      for (const kept of settled(diagnostic, member.settings, member.comments)) yield [member, kept];
+    }
+  }
+}

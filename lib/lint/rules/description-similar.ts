@@ -1,0 +1,40 @@
+import { nearCopies } from "../manifest/similar.ts";
+import type { RootRule } from "../rule.ts";
+
+const SHARE = 0.85;
+
+const skill = (name: string, description: string): string => `---\nname: ${name}\ndescription: ${description}\n---\n`;
+const BREAD = skill("bread", "Rescales a recipe. Use when a cook asks for more servings.");
+
+export const descriptionSimilar: RootRule = {
+  id: "description-similar",
+  severity: "warn",
+  summary: { en: "Skills in one root have distinct descriptions", zh: "同一根目录下的技能应有可区分的 description" },
+  explanation: {
+    en: "The model tells skills apart by their descriptions. This rule reports two that have at least 85% of their words in common. `skillz trigger` measures whether they are really confused.",
+    zh: "模型靠 description 区分技能。两个 description 至少有 85% 的词相同时，此规则就会报告。`skillz trigger` 可以实测它们是否真的会被混淆。",
+  },
+  examples: {
+    bad: {
+      "bread/SKILL.md": BREAD,
+      "soup/SKILL.md": skill("soup", "Rescales a recipe. Use when a cook asks for more servings!"),
+    },
+    good: { "bread/SKILL.md": BREAD, "soup/SKILL.md": skill("soup", "Thickens a soup. Use when a broth is too thin.") },
+  },
+  *checkRoot({ members }) {
+    const descriptions = members.map(({ description }) => description);
+    for (const [copy, original] of nearCopies(descriptions, SHARE)) {
+      const [member, other] = [members[copy], members[original]];
+      if (!member || !other || member.name === other.name) continue;
+      yield {
+        member,
+        key: "description",
+        message: {
+          en: `The description is nearly the same as that of ${other.shownPath}.`,
+          zh: `description 与 ${other.shownPath} 的几乎相同。`,
+        },
+        hint: { en: "Say in each what it is for, and the other is not.", zh: "请在两者中分别写明各自独有的用途。" },
+      };
+    }
+  },
+};

@@ -1,0 +1,65 @@
+import { type Dirent, readdirSync, realpathSync } from "node:fs";
+import { sep } from "node:path";
+import { isFolder } from "../core/disk.ts";
+import { compareText, isWithin } from "../core/paths.ts";
+import { isEntryName } from "../skill/manifest.ts";
+import { neverContent } from "../skill/shipping.ts";
+
+export interface Place {
+  /** With links as the user named them. */
+  readonly path: string;
+  readonly real: string;
+}
+
+/**
+ * The skills at or below a folder, each once, in path order. What lies inside a skill is that skill's content.
+ * A folder that cannot be listed is given too, so that opening it reports the cause.
+ */
+export function findSkillFolders(root: string): Place[] {
+  const start = { path: root, real: realpathSync(root) };
+  const found: Place[] = [];
+  const visited = new Set<string>();
+  const links: string[] = [];
+
+  function visit({ path, real }: Place): void {
+    if (visited.has(real)) return;
+    visited.add(real);
+    const entries = list(path);
+    if (!entries || entries.some((entry) => isEntryName(entry.name) && !entry.isDirectory())) {
+      found.push({ path, real });
+      return;
+    }
+    for (const entry of entries) {
+      if (entry.isFile() || neverContent(entry.name)) continue;
+      if (entry.isDirectory()) visit({ path: below(path, entry.name), real: below(real, entry.name) });
+      else if (entry.isSymbolicLink()) links.push(below(path, entry.name));
+    }
+  }
+
+  visit(start);
+  // Links wait for the real folders, so that a skill with an alias is met under its own name.
+  for (const path of links) {
+    const real = folderBehind(path);
+    if (real && !isWithin(real, start.real)) visit({ path, real });
+  }
+  return found.sort((a, b) => compareText(a.path + sep, b.path + sep));
+}
+
+const below = (folder: string, name: string): string => (folder.endsWith(sep) ? folder : folder + sep) + name;
+
+function list(folder: string): Dirent[] | undefined {
+  try {
+    return readdirSync(folder, { withFileTypes: true }).sort((a, b) => compareText(a.name, b.name));
+  } catch {
+    return undefined;
+  }
+}
+
+function folderBehind(link: string): string | undefined {
+  try {
+    return isFolder(link) ? realpathSync(link) : undefined;
+  } catch {
+    // Where the link leads may not be looked at, so nothing says that it is a skill.
+    return undefined;
+  }
+}
