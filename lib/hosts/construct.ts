@@ -3,7 +3,8 @@ import { LIMITS } from "../core/limits.ts";
 import type { Dialect } from "./dialects.ts";
 
 export type Fields = Readonly<Record<string, unknown>>;
-export type FaultKind = "syntax" | "duplicate-key" | "alias" | "tag" | "tab" | "control" | "number" | "limit";
+export type FaultKind =
+  "syntax" | "quote" | "duplicate-key" | "alias" | "tag" | "tab" | "control" | "number" | "escape" | "limit";
 
 export const CONTROL = /[^\t\n\r\x20-\x7E\x85\xA0-\uFFFD]/;
 /** Between quotes JSON's rule holds, which lets more through. */
@@ -36,7 +37,6 @@ interface Place {
 }
 
 function oldScannerRefuses(node: Scalar, written: string, after: string, place: Place): boolean {
-  if (node.type === "QUOTE_DOUBLE") return SURROGATE_ESCAPE.test(written);
   return (
     node.type === "PLAIN" && place.inBrackets && written !== "" && (/^[:?]/.test(written) || /^:[,\]}]/.test(after))
   );
@@ -54,6 +54,7 @@ function scalarValue(node: Scalar, place: Place, source: string, dialect: Dialec
   const control = node.type?.startsWith("QUOTE") ? QUOTED_CONTROL : CONTROL;
   if (dialect.refusesControls === "in-values" && control.test(written)) throw new Refusal("control", start);
   if (dialect.oldScanner) {
+    if (node.type === "QUOTE_DOUBLE" && SURROGATE_ESCAPE.test(written)) throw new Refusal("escape", start);
     if (oldScannerRefuses(node, written, source.slice(end, end + 2), place)) throw new Refusal("syntax", start);
     const endsWithoutBreak = node.type?.startsWith("BLOCK") && end === source.length && !source.endsWith("\n");
     if (endsWithoutBreak) return String(node.value).replace(/\n$/, "");

@@ -24,7 +24,12 @@ function unwrap(text: string): string {
 
 function reread({ source, read }: Attempt, lines: readonly string[]): Reading | undefined {
   const rewritten = lines.join("\n");
-  return rewritten === source ? undefined : read(rewritten);
+  if (rewritten === source) return undefined;
+  const reading = read(rewritten);
+  if (!reading.fault) return reading;
+  // A line may have become two.
+  const origins = lines.flatMap((line, index) => line.split("\n").map(() => index));
+  return { fault: { ...reading.fault, line: origins[reading.fault.line] ?? lines.length - 1 } };
 }
 
 /** Quotes one-line values, at any depth, that hold `: ` or that start with a bracket, `@` or a backtick and do not parse. */

@@ -39,6 +39,8 @@ export interface Layout {
   readonly lines: readonly string[];
   /** The index of the first line that starts with a tab which the dialect refuses. */
   readonly refusedTab?: number;
+  /** Some quote or bracket is still open at the end of its line. */
+  readonly runsOn?: boolean;
   /** The index of the line with a quote that is never closed. The `yaml` package misses one that ends in `\"`. */
   readonly openQuote?: number | undefined;
 }
@@ -48,6 +50,7 @@ export function standardLayout(source: string, dialect: Dialect): Layout {
   const lines = source.split("\n");
   let open: Open | undefined;
   let openedAt = 0;
+  let runsOn = false;
   /** The column of the key or dash that owns the current value. */
   let owner = -1;
   let text: "block" | "plain" | undefined;
@@ -66,6 +69,7 @@ export function standardLayout(source: string, dialect: Dialect): Layout {
   for (const [index, written] of lines.entries()) {
     const spaces = written.search(/[^ ]|$/);
     if (open) {
+      runsOn = true;
       // Indenting by more than a real file needs would make the text grow with the square of its size.
       const missing = DOCUMENT_MARK.test(written) ? 0 : Math.min(Math.max(owner + 1 - spaces, 0), 64);
       lines[index] = followFrom(" ".repeat(missing) + written, 0, open);
@@ -100,5 +104,5 @@ export function standardLayout(source: string, dialect: Dialect): Layout {
     lines[index] = opens ? followFrom(line, start, NOTHING_OPEN) : line;
     openedAt = index;
   }
-  return { lines, openQuote: open?.quote ? openedAt : undefined };
+  return { lines, runsOn, openQuote: open?.quote ? openedAt : undefined };
 }

@@ -1,4 +1,5 @@
 import { LIMITS } from "../core/limits.ts";
+import type { Manifest } from "../skill/manifest.ts";
 import type { Skill } from "../skill/skill.ts";
 import { isFields } from "./construct.ts";
 import { type Decoder, decoderOf } from "./decode.ts";
@@ -29,6 +30,7 @@ export type Verdicts = ReadonlyMap<HostId, Verdict>;
 interface Opened extends Entry {
   readonly decode: Decoder;
   readonly readYaml: ReadYaml;
+  readonly manifest?: Manifest;
   readonly portable?: Portable | undefined;
 }
 
@@ -63,7 +65,8 @@ function checkFile(host: HostId, { folderName, entryName, bytes }: Entry): Dropp
   });
 }
 
-function judgeBlock(host: HostId, block: Block, { folderName, bytes, readYaml, portable }: Opened): Verdict {
+function judgeBlock(host: HostId, block: Block, entry: Opened): Verdict {
+  const { folderName, bytes, readYaml, manifest, portable } = entry;
   const loader = LOADERS[host];
   const { source, body } = block;
   const { honoursDisableModelInvocation } = HOSTS[host];
@@ -78,12 +81,16 @@ function judgeBlock(host: HostId, block: Block, { folderName, bytes, readYaml, p
   if (quick?.loads) return quick;
 
   const read = (text: string): Reading => readYaml(text, loader.dialect);
+  const verdictOn = (reading: Reading): Verdict =>
+    reading.fault ? dropForFault(reading.fault, source, manifest) : judge(reading.data);
   const first = read(source);
-  const verdict = first.fault ? dropForFault(first.fault, source) : judge(first.data);
+  const verdict = verdictOn(first);
   if (verdict.loads || verdict.cause === "limit") return verdict;
   const second = loader.fallback?.({ ...block, fault: first.fault, bytes, read });
   if (second && !second.fault) return judge(second.data);
-  return loader.frontmatterOptional ? judge({}) : verdict;
+  if (loader.frontmatterOptional) return judge({});
+  // The fault to name is the one that the host could not get past.
+  return first.fault && second ? verdictOn(second) : verdict;
 }
 
 function load(host: HostId, entry: Opened): Verdict {
@@ -99,18 +106,9 @@ function load(host: HostId, entry: Opened): Verdict {
   return judgeBlock(host, { source: "", body: text, closed: false }, entry);
 }
 
-function open(entry: Entry): Opened {
-  return { ...entry, decode: decoderOf(entry.bytes.subarray(0, LIMITS.entryBytes)), readYaml: yamlReader() };
-}
-
-/** What one host makes of a skill's entry file. Never throws. */
-export function loadInHost(host: HostId, entry: Entry): Verdict {
-  return load(host, open(entry));
-}
-
-/** The same for several hosts, in their order. Where you have a `Skill`, `loadSkill` is many times faster. */
+/** What hosts make of an entry file alone. Where you have a `Skill`, `loadSkill` is faster and gives fuller reasons. */
 export function loadInHosts(hosts: readonly HostId[], entry: Entry): Verdicts {
-  const opened = open(entry);
+  const opened = { ...entry, decode: decoderOf(entry.bytes.subarray(0, LIMITS.entryBytes)), readYaml: yamlReader() };
   return new Map(hosts.map((host) => [host, load(host, opened)]));
 }
 
@@ -119,7 +117,7 @@ export function loadSkill(hosts: readonly HostId[], skill: Skill): Verdicts {
   const { manifest, folderName } = skill;
   if (!manifest) return new Map(hosts.map((host) => [host, unreadable(skill)]));
   const { file: entryName, bytes, text } = manifest;
-  const portable = portableReading(manifest);
-  const opened = { folderName, entryName, bytes, decode: decoderOf(bytes, text), readYaml: yamlReader(), portable };
+  const [decode, portable] = [decoderOf(bytes, text), portableReading(manifest)];
+  const opened = { folderName, entryName, bytes, decode, readYaml: yamlReader(), manifest, portable };
   return new Map(hosts.map((host) => [host, judgeWholeSkill(host, skill, load(host, opened))]));
 }

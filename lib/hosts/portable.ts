@@ -1,17 +1,28 @@
 import type { Manifest } from "../skill/manifest.ts";
 import { type Fields, isFields } from "./construct.ts";
+import { YAML_1_2 } from "./dialects.ts";
+import { standardLayout } from "./layout.ts";
 
 /** Every spelling on which a dialect departs from YAML 1.2. Matching too much only costs time. */
 const DIALECT_SENSITIVE = [
   /[^\n\x20-\x7E\xA0-\u2027\u202A-\uFEFE\uFF00-\uFFFD]/, // tabs, control characters, Unicode line breaks
   /(?:^|[-:,[{]) *[!&?]/, // tags, anchors, explicit keys
-  /(?:^|[-,[{]) *:|:[,\]}]/, // a colon with nothing on one side
+  /(?:^|[-,[{]|: ) *:|:[,\]}]/, // a colon with nothing on one side
+  /^[^:\n]*: +["'[{].*: *(?:#|$)/, // a colon after a value, which the `yaml` package lets pass
   /^(?:%|\.\.\.|---)|<<|\\u[dD]|\d{19}|0b[01]/,
 ];
 const SENSITIVE = new RegExp(DIALECT_SENSITIVE.map(({ source }) => source).join("|"), "m");
 
+const WORD = /^(?!(?:true|false|null)$)[\p{L}_]/iu;
+
 const isWords = (value: unknown): boolean => typeof value === "string" && !/^[-+\d]/.test(value);
-const hasWordKeys = (value: unknown): boolean => isFields(value) && Object.keys(value).every((key) => /^\w/.test(key));
+
+/** At every depth. Dialects differ on keys that are numbers, booleans or collections. */
+function hasWordKeys(value: unknown): boolean {
+  if (typeof value !== "object" || value === null) return true;
+  if (Array.isArray(value)) return value.every(hasWordKeys);
+  return Object.entries(value).every(([key, child]) => WORD.test(key) && hasWordKeys(child));
+}
 
 /** Frontmatter that skillz has already parsed. */
 export interface Portable {
@@ -31,7 +42,8 @@ export function portableReading({ frontmatter, text, data }: Manifest): Portable
     isWords(data.name) &&
     isWords(data.description) &&
     hasWordKeys(data) &&
-    (data.metadata === undefined || hasWordKeys(data.metadata)) &&
-    !SENSITIVE.test(source);
+    (data.metadata === undefined || isFields(data.metadata)) &&
+    !SENSITIVE.test(source) &&
+    !(/[[{]/.test(source) && standardLayout(source, YAML_1_2).runsOn);
   return agreed ? { source, data } : undefined;
 }

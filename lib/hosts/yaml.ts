@@ -60,7 +60,7 @@ export function yamlReader(): ReadYaml {
     if (control >= 0) return faultAt("control", written.split("\n"), control);
     const { lines, refusedTab, openQuote } = layoutOf(written, dialect);
     if (refusedTab !== undefined) return { fault: { kind: "tab", line: refusedTab } };
-    if (openQuote !== undefined) return { fault: { kind: "syntax", line: openQuote } };
+    if (openQuote !== undefined) return { fault: { kind: "quote", line: openQuote } };
     const source = lines.join("\n");
     // The package's own check for repeated keys is quadratic, and dialects differ on them.
     const document = documents.get(source) ?? parseDocument(source, { uniqueKeys: false, prettyErrors: false });

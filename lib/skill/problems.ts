@@ -11,6 +11,8 @@ export interface Problem {
   readonly rule: string;
   readonly range: Range;
   readonly message: Message;
+  /** What is wrong with invalid YAML, as a bare clause. */
+  readonly cause?: Message | undefined;
   readonly hint?: Message | undefined;
   readonly fix?: Fix | undefined;
   /** The top-level entry of the frontmatter that holds the fault. */

@@ -13,7 +13,7 @@ const QUOTE_IT: Message = { en: "Put quotes around the whole value.", zh: "请�
 
 function invalid(range: Range, cause: Message, hint?: Message, fix?: Fix): Problem {
   const message = { en: `Invalid YAML: ${cause.en}.`, zh: `YAML 无效：${cause.zh}。` };
-  return { rule: "frontmatter-yaml", range, message, hint, fix };
+  return { rule: "frontmatter-yaml", range, message, cause, hint, fix };
 }
 
 /** Puts the faults of invalid frontmatter into plain words, one for each broken entry, with a repair if it has one. */

@@ -1,0 +1,46 @@
+import { expect, test } from "bun:test";
+import { stripVTControlCharacters } from "node:util";
+import { measuredCases, skillWith } from "./fixtures/skills.ts";
+import { loadSkill } from "./load.ts";
+import { HOST_IDS, HOSTS } from "./table.ts";
+
+const MEASURED = HOST_IDS.filter((host) => HOSTS[host].basis === "measured");
+
+/** Where the model is known to differ from the host. docs/hosts.md lists the same. */
+const KNOWN_MISSES = {
+  "a value that starts with ?": ["b514 opencode", "d147 opencode"],
+  "a lone CR among LF line ends": ["c72 gemini"],
+  "a tag with no value, or a type tag": [
+    "c171 copilot",
+    "d188 copilot",
+    "d190 codex",
+    "d194 gemini",
+    "d194 copilot",
+    "d194 opencode",
+  ],
+  "an alias inside its own anchor": ["d140 codex", "d140 opencode", "d140 pi", "d140 openclaw"],
+  "a lone dash in brackets": ["d158 copilot"],
+  "an escape that is no character": ["d233 gemini", "d234 gemini", "d234 opencode"],
+  "UTF-32": ["d336 gemini"],
+};
+
+/** OpenClaw's listing, through which it was measured, leaves out control characters that its prompt keeps. */
+function asListed(host, description) {
+  const listed =
+    host === "openclaw" ? stripVTControlCharacters(description).replace(/(?![\t\n\r])\p{Cc}/gu, "") : description;
+  return listed.replace(/\s+/g, " ").trim();
+}
+
+test("each measured host drops or reads a case as the real one did", () => {
+  const cases = measuredCases();
+  const misses = cases.flatMap(({ folder, entry = "SKILL.md", text, base64, drops, reads }) => {
+    const skill = skillWith({ [entry]: text ?? Buffer.from(base64, "base64") }, folder);
+    return [...loadSkill(MEASURED, skill)]
+      .filter(
+        ([host, verdict]) => !(verdict.loads ? reads[asListed(host, verdict.description)] : drops)?.includes(host),
+      )
+      .map(([host]) => `${folder} ${host}`);
+  });
+  expect(cases.length).toBeGreaterThan(2000);
+  expect(misses.sort()).toEqual(Object.values(KNOWN_MISSES).flat().sort());
+}, 60_000);
