@@ -23,7 +23,6 @@ const FLAGS = {
   },
   host: {
     value: "ID",
-    repeatable: true,
     description: { en: "Use this host's catalog format and budget", zh: "使用该宿主的目录格式和预算" },
   },
   offline: { description: { en: "Estimate from shared words, with no model", zh: "不使用模型，根据词语重合来估计" } },
@@ -66,8 +65,7 @@ async function plan(
   args: readonly string[],
   flags: FlagValues<typeof FLAGS>,
 ): Promise<TriggerPlan[]> {
-  const [host, second] = parseHostIds(flags.host);
-  if (second) throw new UsageError("bad_usage", { en: "trigger takes one --host.", zh: "trigger 只接受一个 --host。" });
+  const [host] = parseHostIds(flags.host ? [flags.host] : []);
   if ((flags.runs ?? 0) > MOST_RUNS) {
     const wording = { en: `--runs must be at most ${MOST_RUNS}.`, zh: `--runs 不能超过 ${MOST_RUNS}。` };
     throw new UsageError("bad_usage", wording);

@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { findNodeAtLocation, getNodeValue, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
-import { isAlias, isMap, isNode, isScalar, isSeq, parseDocument } from "yaml";
+import { type Document, isAlias, isMap, isNode, isScalar, isSeq, parseDocument, visit } from "yaml";
 import { type Diagnostic, locator, type Position } from "../../core/diagnostic.ts";
 import { toSkillzError } from "../../core/errors.ts";
 import { type SkillFile, textOf } from "../../core/files.ts";
@@ -74,7 +74,7 @@ function parse(file: string, content: SkillFile): { text: string; parsed: Parsed
     const text = textOf(content);
     return { text, parsed: /\.json$/i.test(file) ? parseJson(text) : parseYaml(text) };
   } catch (error) {
-    if (error instanceof RangeError) return refuse({ en: "The file is nested too deeply.", zh: "文件嵌套过深。" });
+    if (error instanceof RangeError) return refuse(TOO_DEEP);
     if (error instanceof ReferenceError) return refuse(invalid("YAML", error.message), QUOTE_HINT);
     return refuse(toSkillzError(error).wording);
   }
@@ -84,6 +84,8 @@ const invalid = (format: string, cause: string): Message => ({
   en: `This is not valid ${format}: ${cause}.`,
   zh: `这不是有效的 ${format}：${cause}。`,
 });
+
+const TOO_DEEP: Message = { en: "The file is nested too deeply.", zh: "文件嵌套过深。" };
 
 const QUOTE_HINT: Message = {
   en: "Indent with spaces, and put quotes around text that holds punctuation.",
@@ -104,33 +106,59 @@ function parseJson(text: string): Parsed {
 }
 
 function parseYaml(text: string): Parsed {
-  const document = parseDocument(text, { prettyErrors: false, logLevel: "silent", merge: true });
+  const document = parseDocument(text, { prettyErrors: false, logLevel: "error", merge: true, uniqueKeys: false });
   const [error] = document.errors;
+  if (error?.code === "RESOURCE_EXHAUSTION") return { offset: error.pos[0], message: TOO_DEEP };
+  if (error?.code === "MULTIPLE_DOCS") {
+    const message = { en: "A second YAML document starts here.", zh: "这里开始了第二个 YAML 文档。" };
+    return { offset: error.pos[0], message, hint: { en: "Remove the line ---.", zh: "请删除 --- 这一行。" } };
+  }
   if (error) return { offset: error.pos[0], message: invalid("YAML", error.message), hint: QUOTE_HINT };
-  return {
-    data: document.toJS({ maxAliasCount: LIMITS.frontmatterAliases }),
-    offsetOf(keys) {
-      let value: unknown = document.contents;
-      let start: unknown;
-      for (const key of keys) {
-        const parent = isAlias(value) ? value.resolve(document) : value;
-        const pair = isMap(parent) && parent.items.find((item) => isScalar(item.key) && `${item.key.value}` === key);
-        value = pair ? pair.value : isSeq(parent) ? parent.items[Number(key)] : undefined;
-        start = pair ? pair.key : value;
+  return (
+    repeatedKey(document) ?? {
+      data: document.toJS({ maxAliasCount: LIMITS.frontmatterAliases }),
+      offsetOf(keys) {
+        let value: unknown = document.contents;
+        let start: unknown;
+        for (const key of keys) {
+          const parent = isAlias(value) ? value.resolve(document) : value;
+          const pair = isMap(parent) && parent.items.find((item) => isScalar(item.key) && `${item.key.value}` === key);
+          value = pair ? pair.value : isSeq(parent) ? parent.items[Number(key)] : undefined;
+          start = pair ? pair.key : value;
+        }
+        return isNode(start) ? start.range?.[0] : undefined;
+      },
+    }
+  );
+}
+
+/** The library's own check takes quadratic time. */
+function repeatedKey(document: Document): Fault | undefined {
+  let fault: Fault | undefined;
+  visit(document, {
+    Map(_, { items }) {
+      const seen = new Set<unknown>();
+      for (const key of items.map((item) => item.key).filter(isScalar)) {
+        if (seen.has(key.value)) {
+          const message = { en: `The key "${key.value}" is repeated.`, zh: `键“${key.value}”重复了。` };
+          fault ??= { offset: key.range?.[0] ?? 0, message, hint: { en: "Merge the two.", zh: "请把两处合并。" } };
+        }
+        seen.add(key.value);
       }
-      return isNode(start) ? start.range?.[0] : undefined;
     },
-  };
+  });
+  return fault;
 }
 
 export function isRecord(value: unknown): value is Readonly<Record<string, unknown>> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
-/** An error for each key of `record`, which lies at `keys`, that is not known. */
+/** An error for each of the first unknown keys of `record`, which lies at `keys`. */
 export function unknownKeys(source: DataFile, keys: Keys, record: object, known: readonly string[]): Diagnostic[] {
   return Object.keys(record)
     .filter((key) => !known.includes(key))
+    .slice(0, 20)
     .map((key) => {
       const meant = closest(key, known);
       const hint = meant

@@ -28,8 +28,8 @@ const keyIn = (record: object, pattern: RegExp): string | undefined =>
 /** As in `- close issue #12`, which YAML reads as `close issue`. */
 function losesHash(source: DataFile, keys: Keys, prompt: string): boolean {
   if (/\.json$/i.test(source.file)) return false;
-  const [, before] = /^(.*?)\s+#[^\s#]/.exec(source.written(keys).slice(0, prompt.length + 16)) ?? [];
-  return before?.endsWith(prompt) ?? false;
+  const [, before] = /^(.*?)\s#[^\s#]/.exec(source.written(keys).slice(0, prompt.length + 16)) ?? [];
+  return before?.trimEnd().endsWith(prompt) ?? false;
 }
 
 function labelled(source: DataFile, keys: Keys, prompt: unknown, expected: boolean): Found {
@@ -84,7 +84,11 @@ export function entriesOfSpec(source: DataFile, triggering: unknown): Found[] {
       en: "triggering must hold the lists should_activate and should_not_activate.",
       zh: "triggering 下应是 should_activate 和 should_not_activate 两个列表。",
     };
-    return [source.problem(["triggering"], message)];
+    const hint = {
+      en: "Indent both keys under it, each ending in a plain colon (:).",
+      zh: "请把这两个键缩进写在它下面，并以半角冒号（:）结尾。",
+    };
+    return [source.problem(["triggering"], message, hint)];
   }
   const list = (key: string, expected: boolean): Found[] =>
     labelledList(source, ["triggering", key], triggering[key], expected);

@@ -93,6 +93,9 @@ describe("a mistake gets its line", () => {
   test.each<[string, string | Uint8Array, RegExp]>([
     ["SKILL.test.yaml", list("Fix this: now"), /:4 A prompt must be text.*quotes/],
     ["SKILL.test.yaml", list("close issue #12"), /:4 The # /],
+    ["SKILL.test.yaml", `${list("b")}---\ntasks: []\n`, /:5 A second YAML document/],
+    ["SKILL.test.yaml", `${list("b")}  should_activate: [c]\n`, /:5 The key "should_activate" is repeated/],
+    ["SKILL.test.yaml", "triggering:\n  should_activate：\n    - 填表\n", /:1 .*plain colon/],
     ["SKILL.test.yaml", list(""), /:4 This prompt is empty/],
     ["SKILL.test.yaml", list("*bold* claim"), /not valid YAML/],
     ["SKILL.test.yaml", "triggering:\n\tshould_activate: []\n", /:2 This is not valid YAML.*spaces/],

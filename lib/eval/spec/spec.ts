@@ -37,6 +37,8 @@ export function readSpec(files: TestFiles): Spec | undefined {
   return { source, triggering: data.triggering ?? undefined, tasks: data.tasks ?? undefined, problems };
 }
 
+const OWN_SKILL = /^(?:skill\.md|\.\/?)$/i;
+
 function shapeProblems(source: DataFile): Diagnostic[] {
   const { data } = source;
   if (data === null) return [];
@@ -48,8 +50,8 @@ function shapeProblems(source: DataFile): Diagnostic[] {
     return [source.problem([], message)];
   }
   const problems = unknownKeys(source, [], data, ["skill", "triggering", "tasks"]);
-  const skill = posix.normalize(String(data.skill ?? ".").replaceAll("\\", "/"));
-  if (/^(?:skill\.md|\.\/?)$/i.test(skill)) return problems;
+  const skill = data.skill ?? ".";
+  if (typeof skill === "string" && OWN_SKILL.test(posix.normalize(skill.replaceAll("\\", "/")))) return problems;
   return [
     ...problems,
     source.problem(
