@@ -38,3 +38,4 @@ export {
   type SkillRegistry,
 } from "../shelf/discovery/registry.ts";
 export { resolveResourcePath, type SkillResource } from "../shelf/discovery/resources.ts";
+export { type LintItem, type LintResult, type LintSkillOptions, lintSkill } from "./lint-skill.ts";

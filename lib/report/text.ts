@@ -10,10 +10,14 @@ const COLORS = { error: "red", warn: "yellow", info: "cyan" } as const;
 /** One skill's diagnostics for a terminal, with no final line end. Empty where there are none. */
 export function findingsText(skill: SkillFindings, style: Style): string {
   const excerptOf = excerpter(skill.files);
+  const lineOf = ({ file, start }: Diagnostic): string => `${file}:${start?.line}`;
+  // A frame would copy the secret into the log of CI.
+  const secretLines = new Set(skill.diagnostics.filter(({ rule }) => rule === "risk-credential").map(lineOf));
   return skill.diagnostics
     .map((diagnostic) => {
       // An info is advice, and gets no frame, so that the faults stand out.
-      const excerpt = diagnostic.severity === "info" ? undefined : excerptOf(diagnostic);
+      const excerpt =
+        diagnostic.severity === "info" || secretLines.has(lineOf(diagnostic)) ? undefined : excerptOf(diagnostic);
       return diagnosticText(placeOf(skill, diagnostic), diagnostic, excerpt, style);
     })
     .join("\n");

@@ -56,13 +56,16 @@ function wrongType(subject: Subject, field: Field): Finding | undefined {
   const cause = expected && !expected.accepts(value) ? mismatch(field, expected) : drops[0]?.reason;
   if (!cause) return undefined;
   const written = subject.manifest.text.slice(...valueRange);
+  const isAccepted = drops.length === 0 && !isRequired && SPEC_KEYS.includes(key);
   const fix = repair(field, written, expected);
   const wanted = fix?.edits[0]?.text ?? (key === "allowed-tools" ? "Read Grep" : undefined);
   return {
     range: written ? valueRange : keyRange,
     severity: isRequired && typeof value === "object" ? "error" : "warn",
     drops: drops.map(({ host }) => host),
-    message: { en: `${cause.en}.`, zh: `${cause.zh}。` },
+    message: isAccepted
+      ? { en: `By the spec, ${cause.en}.`, zh: `按照规范，${cause.zh}。` }
+      : { en: `${cause.en}.`, zh: `${cause.zh}。` },
     hint:
       wanted && wanted.length < 80
         ? { en: `Write it like this: ${key}: ${wanted}`, zh: `请写成：${key}: ${wanted}` }
