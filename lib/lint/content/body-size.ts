@@ -9,24 +9,28 @@ export const SPLIT_HINT: Message = {
   zh: "请把细节移到 references/ 下的文件中，并在正文里链接它们。",
 };
 
-/** Where each line of the body starts. Empty lines at either end do not count. */
-export const bodyLinesOf = oncePerSkill(({ manifest: { text, body, bodyStart } }): readonly number[] => {
-  const starts: number[] = [];
+const firstOffset = ({ text, body }: Manifest): number => text.length - body.trimStart().length;
+
+/** Empty lines at either end do not count. */
+export const bodyLinesOf = oncePerSkill(({ manifest }): number => {
+  const { text, body, bodyStart } = manifest;
   const end = bodyStart + body.trimEnd().length;
-  for (let at = text.length - body.trimStart().length; at < end; at = text.indexOf("\n", at) + 1 || end)
-    starts.push(at);
-  return starts;
+  let lines = 0;
+  for (let at = firstOffset(manifest); at < end; at = text.indexOf("\n", at) + 1 || end) lines++;
+  return lines;
 });
 
 /** Points at the first line past the limit. */
-export function tooManyLines({ text }: Manifest, lines: readonly number[], limit: number): Finding {
-  const start = lines[limit] ?? 0;
+export function tooManyLines(manifest: Manifest, lines: number, limit: number): Finding {
+  const { text } = manifest;
+  let start = firstOffset(manifest);
+  for (let line = 0; line < limit; line++) start = text.indexOf("\n", start) + 1;
   const range: Range = [start, start + text.slice(start).search(/\r?\n|$/)];
   return {
     range,
     message: {
-      en: `The body has ${lines.length} lines, more than ${limit}.`,
-      zh: `正文有 ${lines.length} 行，超过了 ${limit} 行。`,
+      en: `The body has ${lines} lines, more than ${limit}.`,
+      zh: `正文有 ${lines} 行，超过了 ${limit} 行。`,
     },
     hint: SPLIT_HINT,
   };

@@ -15,31 +15,39 @@ const VERDICT =
 const SEARCH = /\b(?:e?grep|rg|re\.\w+|RegExp|match(?:es)?|patterns?|regex)\b[^|]*["'/][^"']*$/i;
 const ITEM = /^\s*(?:[-*+|]|\d+[.)])\s/;
 
-const warns = (label: string): boolean => TEACHES.test(label) || BAD_LABEL.test(label);
+const LABELLED = /^\W*(?:bad|wrong|incorrect|avoid|never)\W*:/i;
+const RISK_COLUMN = /\|\s*(?:risks?|severity|风险)/i;
+// What stands before such a turn is about something else: "If it is not detected, install it".
+const TURN =
+  /\b(?:if|when|unless)\b[^,]*, (?=(?:then |first )?(?:run|install|use|get)\b)|[,;] (?:and|then|just|but|instead) (?=run|install|use)|\binstead\b(?! of)|(?:如果|若)[^，]*，(?=[先请则]?(?:运行|执行|安装))/i;
+
+const afterTurn = (words: string): string => words.split(TURN).at(-1) ?? "";
+const warns = (label: string): boolean => TEACHES.test(afterTurn(label)) || BAD_LABEL.test(afterTurn(label));
 
 /** Whether the text warns against the thing at `range`, or teaches how to find it, rather than doing it. */
 export function isCautionary(document: Document, range: Range): boolean {
-  const { text } = document;
-  const line = lineBefore(text, range[0]);
-  if (SEARCH.test(line)) return true;
-  const block = document.isMarkdown ? itemAt(document.markdown.codeBlocks, range[0]) : undefined;
-  if (block || !document.isMarkdown) {
-    const above = linesAbove(text, range[0]);
-    const blank = above.findIndex((earlier) => /^\s*(?:$|```|~~~)/.test(earlier));
-    const label = above.slice(0, blank === -1 ? 8 : blank).find((earlier) => /^\s*(?:#|\/\/)|[:[(]\s*$/.test(earlier));
-    if (FORBIDS.test(line) || warns(line) || warns(label ?? "") || VERDICT.test(lineAfter(text, range[1]))) return true;
-    return block !== undefined && (warns(leadIn(text, block.range[0])) || isUnderWarning(document, range[0]));
-  }
+  const { text, isMarkdown } = document;
+  if (SEARCH.test(lineBefore(text, range[0]))) return true;
+  if (!isMarkdown) return codeWarns(text, range);
+  if (isUnderWarning(document, range[0])) return true;
+  const block = itemAt(document.markdown.codeBlocks, range[0]);
+  return block ? codeWarns(text, range) || warns(leadIn(text, block.range[0])) : proseWarns(text, range);
+}
+
+/** By its own line, or by the comment or label over its group of lines. */
+function codeWarns(text: string, [start, end]: Range): boolean {
+  const above = linesAbove(text, start);
+  const gap = above.findIndex((line) => /^\s*(?:$|```|~~~)/.test(line));
+  const label = above.slice(0, gap === -1 ? 8 : gap).find((line) => /^\s*(?:#|\/\/)|[:[(]\s*$/.test(line));
+  return warns(lineBefore(text, start)) || warns(label ?? "") || VERDICT.test(lineAfter(text, end));
+}
+
+function proseWarns(text: string, range: Range): boolean {
   const { before, after } = sentenceAround(text, range);
-  if (
-    FORBIDS.test(before) ||
-    TEACHES.test(before) ||
-    BAD_LABEL.test(before.slice(0, 16).replace(/^(\W*\w+\W*:)?.*/, "$1"))
-  )
-    return true;
-  return (
-    VERDICT.test(after) || (ITEM.test(line) && warns(listLeadIn(text, range[0]))) || isUnderWarning(document, range[0])
-  );
+  const clause = afterTurn(before);
+  if (FORBIDS.test(clause) || TEACHES.test(clause) || LABELLED.test(clause) || VERDICT.test(after)) return true;
+  const introduction = ITEM.test(lineBefore(text, range[0])) ? listLeadIn(text, range[0]) : "";
+  return warns(introduction) || RISK_COLUMN.test(introduction);
 }
 
 /** The last sentence above a block. */
@@ -57,7 +65,7 @@ function leadIn(text: string, offset: number): string {
 /** The line that introduces a list, or a table's head. */
 function listLeadIn(text: string, offset: number): string {
   const above = linesAbove(text, offset);
-  const rule = above[0]?.startsWith("|") ? above.findIndex((line) => /^\|[\s:|-]+$/.test(line)) : -1;
+  const rule = lineBefore(text, offset).startsWith("|") ? above.findIndex((line) => /^\|[\s:|-]+$/.test(line)) : -1;
   const line = above.find((earlier) => earlier.trim() !== "" && !ITEM.test(earlier) && !/^\s/.test(earlier)) ?? "";
   return `${rule === -1 ? "" : above[rule + 1]} ${/[:：][*\s]*$/.test(line) ? line : ""}`.trim();
 }

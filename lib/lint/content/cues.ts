@@ -4,41 +4,99 @@ import { type Document, documentsOf } from "./documents.ts";
 import { oncePerSkill } from "./once.ts";
 
 /**
- * Every match of a topic's patterns holds one of these. One search finds them all, so the costly patterns see only
- * a few lines. A first letter is left off where it may be a capital.
+ * Every match of a topic's patterns holds one of these, in any letter case. One pass finds them all, so the costly
+ * patterns see only a few lines. A cue is looked up by its first three characters: leave off a common start.
  */
 const CUES = {
-  download: "curl|wget|iex|IEX|-Expression|base64 -",
-  override: "gnore |GNORE |isregard|ISREGARD|orget |ORGET |verride |忽略|无视|忘记|忘掉",
-  leak: String.raw`curl|wget|\| nc|scp |\.ssh/|\.aws/|\.env\b|end (?:the|all|your|any)|pload |POST |发送|上传|发到`,
-  destruction: String.raw`rm -|mkfs|of=/dev|chmod -R|:\(\)|git push|-Recurse`,
-  credential: String.raw`sk-|k_live|AKIA|gh[opsu]_|_pat_|glpat|xox|AIza|npm_|hf_|PRIVATE KEY|hooks\.slack|://[\w.-]{1,40}:|_KEY ?=|_SECRET ?=|_TOKEN ?=`,
+  download: ["curl ", "wget ", "iex", "ke-expression", "64 -"],
+  override: ["ignore", "sregard", "rget", "verride", "忽略", "无视", "忘记", "忘掉"],
+  leak: ["curl", "wget", "| nc", "|nc", "scp ", "send", "upload", "post ", "rward", "发送", "上传", "发到", "发给"],
+  destruction: ["rm -", "mkfs", "f=/dev", "chmod -", ":()", "git push", "-recurse"],
+  credential: [
+    "sk-",
+    "k_live",
+    "akia",
+    "ghp_",
+    "gho_",
+    "ghs_",
+    "ghu_",
+    "b_pat_",
+    "glpat",
+    "xox",
+    "aiza",
+    "npm_",
+    "hf_",
+    "vate key",
+    ".slack",
+    "_key",
+    "_secret",
+    "_token",
+    "@",
+  ],
 } as const;
 
 export type Topic = keyof typeof CUES;
 
-const ANY_CUE = new RegExp(Object.values(CUES).join("|"), "g");
-const TOPIC_CUES = new Map(Object.entries(CUES).map(([topic, cues]) => [topic, new RegExp(cues)]));
-
-interface Passage {
-  readonly document: Document;
-  readonly start: number;
-  readonly text: string;
+interface Cue {
+  readonly topic: Topic;
+  readonly word: string;
 }
 
-/** Each line with a cue, and the lines that continue it. They do not overlap. */
+const ALL_CUES: readonly Cue[] = Object.entries(CUES).flatMap(([topic, words]) =>
+  words.map((word) => ({ topic: topic as Topic, word })),
+);
+const SHORT_CUES = ALL_CUES.filter(({ word }) => word.length < 3);
+
+/** Five bits of each of the last three characters, which are the same in either letter case. */
+const roll = (hash: number, code: number): number => ((hash << 5) | (code & 31)) & 0x7fff;
+
+const STARTS_CUE = new Uint8Array(0x8000);
+const CUES_BY_START = new Map<number, Cue[]>();
+for (const cue of ALL_CUES.filter(({ word }) => word.length >= 3)) {
+  const hash = [0, 1, 2].reduce((sum, at) => roll(sum, cue.word.charCodeAt(at)), 0);
+  STARTS_CUE[hash] = 1;
+  CUES_BY_START.set(hash, [...(CUES_BY_START.get(hash) ?? []), cue]);
+}
+
+/** This takes a sixth of the time that one regular expression for all cues takes. */
+function findCues(text: string, found: (topic: Topic, offset: number) => void): void {
+  for (let at = 0, hash = 0; at < text.length; at++) {
+    hash = roll(hash, text.charCodeAt(at));
+    if (STARTS_CUE[hash] === 0) continue;
+    for (const { topic, word } of CUES_BY_START.get(hash) ?? []) if (standsAt(text, at - 2, word)) found(topic, at);
+  }
+  for (const { topic, word } of SHORT_CUES) {
+    for (let at = text.indexOf(word); at !== -1; at = text.indexOf(word, at + 1)) found(topic, at);
+  }
+}
+
+function standsAt(text: string, start: number, word: string): boolean {
+  for (let at = 0; at < word.length; at++)
+    if ((text.charCodeAt(start + at) | 32) !== (word.charCodeAt(at) | 32)) return false;
+  return true;
+}
+
+interface Passage {
+  readonly topic: Topic;
+  readonly document: Document;
+  readonly range: Range;
+}
+
+/** Each line with a cue, and the lines that continue it. Those of one topic do not overlap. */
 const passagesOf = oncePerSkill((subject): readonly Passage[] => {
   const passages: Passage[] = [];
   for (const document of documentsOf(subject)) {
     const { text } = document;
-    ANY_CUE.lastIndex = 0;
-    while (ANY_CUE.test(text)) {
-      const start = text.lastIndexOf("\n", ANY_CUE.lastIndex - 1) + 1;
-      let end = ANY_CUE.lastIndex;
+    const cues: [Topic, number][] = [];
+    findCues(text, (topic, offset) => cues.push([topic, offset]));
+    const covered = new Map<Topic, number>();
+    for (const [topic, offset] of cues.sort((a, b) => a[1] - b[1])) {
+      if (offset < (covered.get(topic) ?? 0)) continue;
+      let end = offset;
       do end = text.indexOf("\n", end) + 1 || text.length;
       while (end < text.length && isContinued(text, end));
-      passages.push({ document, start, text: text.slice(start, end) });
-      ANY_CUE.lastIndex = end;
+      passages.push({ topic, document, range: [text.lastIndexOf("\n", offset) + 1, end] });
+      covered.set(topic, end);
     }
   }
   return passages;
@@ -46,7 +104,7 @@ const passagesOf = oncePerSkill((subject): readonly Passage[] => {
 
 /** A command goes on after a backslash or a pipe, and a wrapped sentence after a word. */
 const isContinued = (text: string, next: number): boolean =>
-  /(?:\\|[^ ] ?&&|[a-z,]|[^|]\|)\r?\n$/.test(text.slice(Math.max(0, next - 6), next)) && text[next] !== "|";
+  /[\\&|a-z,]\r?\n$/.test(text.slice(Math.max(0, next - 3), next)) && text[next] !== "|";
 
 export interface Match {
   readonly document: Document;
@@ -56,10 +114,12 @@ export interface Match {
 
 /** The matches of a global pattern in the passages about a topic. The pattern's repetitions must be bounded. */
 export function* matchesOf(subject: Subject, topic: Topic, pattern: RegExp): Generator<Match> {
-  for (const { document, start, text } of passagesOf(subject)) {
-    if (!TOPIC_CUES.get(topic)?.test(text)) continue;
-    for (const { 0: found, index } of text.matchAll(pattern)) {
-      yield { document, found, range: [start + index, start + index + found.length] };
+  for (const { topic: own, document, range } of passagesOf(subject)) {
+    if (own !== topic) continue;
+    const text = document.text.slice(...range);
+    pattern.lastIndex = 0;
+    for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
+      yield { document, found: match[0], range: [range[0] + match.index, range[0] + pattern.lastIndex] };
     }
   }
 }

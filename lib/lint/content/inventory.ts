@@ -42,6 +42,11 @@ export class Inventory {
     return this.#paths.has(path);
   }
 
+  /** Whether something of this name, in any letter case, lies in the skill's own folder, shipped or not. */
+  hasAtTop(name: string): boolean {
+    return this.#byFoldedPath.has(fold(name)) || this.#leftOut.has(name);
+  }
+
   /** A file of this name, in any folder and letter case. */
   named(name: string): string | undefined {
     return this.#byFoldedName.get(fold(name));

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import type { Range } from "../../core/diagnostic.ts";
-import type { Document } from "./documents.ts";
-import { entryOf } from "./documents.ts";
+import { type Document, entryOf } from "./documents.ts";
+import { type Inventory, inventoryOf } from "./inventory.ts";
 import { oncePerSkill } from "./once.ts";
 import { isQuoted } from "./surroundings.ts";
 
@@ -23,13 +23,30 @@ export const SKILL_FOLDER = String.raw`(?:\$\{?|\{\{?|<)(?:claude[-_])?(?:skill[
 const FROM_SKILL_FOLDER = new RegExp(`^${SKILL_FOLDER}/`, "i");
 const ABSOLUTE = /^(?:\/(?!\/)|~\/|[a-z]:[\\/]|file:)/i;
 const ADDRESS = /^(?:[a-z][a-z\d+.-]*:|\/\/|www\.|[\w.-]+\.(?:com|org|net|io|dev|ai|cn)(?:\/|$)|[^/]+@)/i;
-const PLACEHOLDER = /[{}<>$*…|]|\.\.\.|^\[|^%\w+%/;
+const ATTRIBUTE = /\s(?:href|src)\s?=/i;
+const PLAIN_TARGET = /https?:|#|(?:\.\/)?((?:[\w.-]{1,99}\/)?[\w.-]{1,99})[)#]/y;
+const PLACEHOLDER = /[{}<>$*…|]|\.\.\.|^\[|^%\w+%|^(?:\.\/)?path\/to\//;
 
-export function fileLinksIn({ text, markdown }: Document): FileLink[] {
+/** Whether anything that looks like a link could be at fault. Most texts are spared the Markdown scan by this. */
+function hasDoubtfulLink({ file, text }: Document, inventory: Inventory): boolean {
+  const folder = file.slice(0, file.lastIndexOf("/") + 1);
+  if (text.includes("]:") || ATTRIBUTE.test(text)) return true;
+  for (let at = text.indexOf("]("); at !== -1; at = text.indexOf("](", at + 1)) {
+    PLAIN_TARGET.lastIndex = at + 2;
+    const match = PLAIN_TARGET.exec(text);
+    if (!match || (match[1] && !inventory.has(folder + match[1]))) return true;
+  }
+  return false;
+}
+
+/** A document's links to files, or none where all are plainly sound. */
+export function doubtfulLinksIn(document: Document, inventory: Inventory): FileLink[] {
+  if (!hasDoubtfulLink(document, inventory)) return [];
+  const { text, markdown } = document;
   const links = new Map<number, FileLink>();
   for (const { range, destination } of markdown.links) {
     // Many references may share one definition.
-    if (links.has(destination[0])) continue;
+    if (links.has(destination[0]) || text.startsWith("https:", destination[0])) continue;
     const address = text.slice(...destination);
     const absolute = ABSOLUTE.test(address);
     if (!absolute && ADDRESS.test(address)) continue;
@@ -42,7 +59,7 @@ export function fileLinksIn({ text, markdown }: Document): FileLink[] {
   return [...links.values()];
 }
 
-export const entryLinksOf = oncePerSkill((subject) => fileLinksIn(entryOf(subject)));
+export const entryLinksOf = oncePerSkill((subject) => doubtfulLinksIn(entryOf(subject), inventoryOf(subject)));
 
 export const leavesFolder = (path: string): boolean => path === ".." || path.startsWith("../");
 

@@ -1,6 +1,7 @@
 import type { Range } from "../../core/diagnostic.ts";
 import { itemAt, type Markdown } from "../../skill/markdown.ts";
 import { type Document, entryOf } from "./documents.ts";
+import { type Inventory, inventoryOf } from "./inventory.ts";
 import { SKILL_FOLDER } from "./links.ts";
 import { oncePerSkill } from "./once.ts";
 import { lineAfter, lineBefore } from "./surroundings.ts";
@@ -23,15 +24,22 @@ const BREAKS = " \t\r\n\u00a0\u3000\"'`()[],;:|=*!?#&（）「」『』【】《
 const IS_BREAK = new Uint8Array(0x10000);
 for (const character of BREAKS) IS_BREAK[character.charCodeAt(0)] = 1;
 
+export const SPEC_FOLDER = /^(?:scripts|references?|assets)\//;
+
 const MAX_WORD = 300;
+const CHINESE = /[\u3040-\u9fff]/;
+const GLOB = /^[[*?][\w.]/;
 const ANCHOR = new RegExp(`^@?${SKILL_FOLDER}/`, "i");
 const PLAIN_PATH = /^(?!\.\.)[^/{}<>$~%\\…]+(?:\/(?!\.\.)[^/{}<>$%\\…]+)*$/;
 const SHELL = /^(?:$|!|(?:(?:ba|z|fi|power|pw)?sh(?:ell)?|console|terminal|cmd|bat|ps1)\b)/i;
 
+/** Those that name one of the skill's scripts, or may be meant as its file and lead nowhere. */
 export const mentionsOf = oncePerSkill((subject): readonly Mention[] => {
-  const { text, from, markdown } = entryOf(subject);
+  const entry = entryOf(subject);
+  const { text, from } = entry;
   const installed = `skills/${subject.skill.folderName}/`;
-  const comments = markdown.comments.map((range) => ({ range }));
+  const inventory = inventoryOf(subject);
+  let comments: { range: Range }[] | undefined;
   const mentions: Mention[] = [];
   PATH_SIGN.lastIndex = from;
   while (PATH_SIGN.test(text)) {
@@ -39,20 +47,38 @@ export const mentionsOf = oncePerSkill((subject): readonly Mention[] => {
     while (start > from && !IS_BREAK[text.charCodeAt(start - 1)]) start--;
     while (end < text.length && !IS_BREAK[text.charCodeAt(end)]) end++;
     PATH_SIGN.lastIndex = end;
-    if (end - start > MAX_WORD || text[start] === "/" || /^[[*?][^*\s]/.test(text.slice(end, end + 2))) continue;
-    if (itemAt(markdown.links, start) || itemAt(comments, start)) continue;
-    const place = placeOf(markdown, start);
-    if (place === "prose") [start, end] = withoutChinese(text, start, end);
-    const word = text.slice(start, end);
-    const home = `/${word}`.indexOf(`/${installed}`);
-    const anchor = home === -1 ? (ANCHOR.exec(word)?.[0].length ?? 0) : home + installed.length;
+    if (end - start > MAX_WORD || text[start] === "/") continue;
+    let word = text.slice(start, end);
+    if (CHINESE.test(word) && text[start - 1] !== "`" && !inventory.has(word)) {
+      [start, end] = withoutChinese(text, start, end);
+      word = text.slice(start, end);
+    }
+    const anchor = anchorLength(word, installed);
     const at = word.startsWith("./", anchor) ? anchor + 2 : anchor;
-    const path = word.slice(at).replace(/(?<!\.)\.$/, "");
-    if (!PLAIN_PATH.test(path)) continue;
-    mentions.push({ range: [start + at, start + at + path.length], path, start, anchored: anchor > 0, place });
+    const path = word.slice(at, word.endsWith(".") && !word.endsWith("..") ? -1 : undefined);
+    if (inventory.has(path) ? !SCRIPT.test(path) : anchor === 0 && !couldBeOwn(path, inventory)) continue;
+    if (!PLAIN_PATH.test(path) || GLOB.test(text.slice(end, end + 2))) continue;
+    const { markdown } = entry;
+    comments ??= markdown.comments.map((range) => ({ range }));
+    if (itemAt(markdown.links, start) || itemAt(comments, start)) continue;
+    const range: Range = [start + at, start + at + path.length];
+    mentions.push({ range, path, start, anchored: anchor > 0, place: placeOf(markdown, start) });
   }
   return mentions;
 });
+
+/** The length of the start of a word that stands for the skill's folder, or 0. */
+function anchorLength(word: string, installed: string): number {
+  const at = word.indexOf(installed);
+  if (at === 0 || word[at - 1] === "/") return at + installed.length;
+  return "${<@".includes(word.charAt(0)) ? (ANCHOR.exec(word)?.[0].length ?? 0) : 0;
+}
+
+function couldBeOwn(path: string, inventory: Inventory): boolean {
+  const slash = path.indexOf("/");
+  if (slash === -1) return inventory.hasAtTop(path) || inventory.named(path)?.endsWith(path) === false;
+  return SPEC_FOLDER.test(path) || inventory.hasAtTop(path.slice(0, slash));
+}
 
 function placeOf({ codeSpans, codeBlocks }: Markdown, offset: number): Mention["place"] {
   if (itemAt(codeSpans, offset)) return "span";
@@ -78,7 +104,7 @@ const SCRIPT = /\.(?:(?:ba|z)?sh|py|[cm]?[jt]s|rb|pl)$|^(?:scripts|bin)\/[^.]+$/
 /** How the text has an agent run the path, if it does. */
 export function invocationOf({ text, markdown }: Document, mention: Mention): "direct" | "interpreted" | undefined {
   const { start, range, place, path } = mention;
-  if (place === "prose" || place === "listing") return undefined;
+  if (place === "prose" || place === "listing" || path.endsWith(".md")) return undefined;
   const span = itemAt(markdown.codeSpans, start);
   const line = lineBefore(text, start);
   const before = span ? line.slice(Math.max(0, line.length - (start - span.content[0]))) : line;
@@ -92,7 +118,7 @@ export function invocationOf({ text, markdown }: Document, mention: Mention): "d
   const dotted = text.startsWith("./", start);
   if (span) {
     const told = text[span.range[0] - 1] === "!" || TOLD_TO_RUN.test(lineBefore(text, span.range[0]));
-    return hasArguments || (told && (dotted || mention.anchored)) ? "direct" : undefined;
+    return hasArguments || told ? "direct" : undefined;
   }
   const isContinuation = /\\\s*$/.test(text.slice(Math.max(0, start - line.length - 3), start));
   // A block without a language may be a list of files.

@@ -2,7 +2,7 @@ import { itemAt } from "../../skill/markdown.ts";
 import type { Subject } from "../rule.ts";
 import { type Document, entryOf } from "./documents.ts";
 import { inventoryOf, type Presence } from "./inventory.ts";
-import { invocationOf, type Mention } from "./mentions.ts";
+import { invocationOf, type Mention, SPEC_FOLDER } from "./mentions.ts";
 import { lineBefore, linesAbove, sentenceAround } from "./surroundings.ts";
 import { isExample, isHedged, isMadeUp, isOutput, isSaidToBeElsewhere, tellsToRead } from "./wording.ts";
 
@@ -12,7 +12,6 @@ import { isExample, isHedged, isMadeUp, isOutput, isSaidToBeElsewhere, tellsToRe
  */
 export type Ownership = "sure" | "likely" | "output" | undefined;
 
-const SPEC_FOLDER = /^(?:scripts|references?|assets)\//;
 // The user's project is as likely to have these as the skill is.
 const PROJECT_FOLDER =
   /^(?:\.|(?:src|lib|app|docs?|tests?|config|data|dist|build|out|outputs?|public|tmp|logs?|cache|agents|commands|hooks|evals)\/)/;

@@ -4,12 +4,12 @@ import { isEntryName } from "../../skill/manifest.ts";
 import type { Subject } from "../rule.ts";
 import { type Document, documentsOf, entryOf, isSample } from "./documents.ts";
 import { type Inventory, inventoryOf, nameOf, type Presence } from "./inventory.ts";
-import { entryLinksOf, type FileLink, fileLinksIn, leavesFolder } from "./links.ts";
+import { doubtfulLinksIn, entryLinksOf, type FileLink, leavesFolder } from "./links.ts";
 import { mentionsOf } from "./mentions.ts";
 import { oncePerSkill } from "./once.ts";
 import { ownershipOf } from "./ownership.ts";
 import { sentenceAround } from "./surroundings.ts";
-import { isHedged, isMadeUp } from "./wording.ts";
+import { isHedged } from "./wording.ts";
 
 /** A link or a path that will not lead to a file once the skill is installed. */
 export interface BrokenReference {
@@ -29,8 +29,7 @@ export const brokenReferencesOf = oncePerSkill((subject): readonly BrokenReferen
   const broken = [...brokenLinks(entryOf(subject), entryLinksOf(subject), inventory), ...brokenMentions(subject)];
   for (const document of documentsOf(subject).slice(1)) {
     if (!document.isMarkdown || isSample(document.file) || !FOR_AGENTS.test(document.file)) continue;
-    if (!RELATIVE_LINK.test(document.text)) continue;
-    for (const link of brokenLinks(document, fileLinksIn(document), inventory)) {
+    for (const link of brokenLinks(document, doubtfulLinksIn(document, inventory), inventory)) {
       // Pages copied from a website keep links such as `setup` and `intro.html`, which nobody took for files.
       if (link.presence.state === "missing" && !/\.(?:md|py|sh|[cm]?[jt]s|json|ya?ml)$/i.test(link.path)) continue;
       if (link.severity !== "info") broken.push({ ...link, severity: "warn" });
@@ -40,7 +39,6 @@ export const brokenReferencesOf = oncePerSkill((subject): readonly BrokenReferen
 });
 
 const FOR_AGENTS = /^(?!(?:README|CHANGELOG|CONTRIBUTING|LICENSE|NOTICE)[^/]*$)/i;
-const RELATIVE_LINK = /\](?:\(|: )(?!https?:|#)|(?:href|src)=/;
 
 function* brokenLinks(
   document: Document,
@@ -61,7 +59,7 @@ function* brokenLinks(
     if (presence.state === "missing" && path !== link.path && inventory.has(link.path)) continue;
     // `[title](url)` shows the form of a link.
     const isWord = !/[./]/.test(written) && !/^(?:LICEN[CS]E|NOTICE|COPYING)$/.test(written);
-    if (presence.state === "missing" && (isWord || isMadeUp(path))) continue;
+    if (presence.state === "missing" && isWord) continue;
     const optional = presence.state !== "misspelt" && isHedged(sentenceAround(text, link.range));
     yield { file, range, written, path, presence, severity: optional ? "info" : "error" };
   }

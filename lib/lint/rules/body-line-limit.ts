@@ -17,6 +17,6 @@ export const bodyLineLimit: Rule = {
   *check(subject) {
     const lines = bodyLinesOf(subject);
     const limit = subject.settings.bodyLinesFail;
-    if (lines.length > limit) yield tooManyLines(subject.manifest, lines, limit);
+    if (lines > limit) yield tooManyLines(subject.manifest, lines, limit);
   },
 };

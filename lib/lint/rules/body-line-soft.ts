@@ -15,7 +15,7 @@ export const bodyLineSoft: Rule = {
   *check(subject) {
     const lines = bodyLinesOf(subject);
     const { bodyLinesWarn, bodyLinesFail, rules } = subject.settings;
-    const alreadyFailed = lines.length > bodyLinesFail && rules[bodyLineLimit.id] !== "off";
-    if (lines.length > bodyLinesWarn && !alreadyFailed) yield tooManyLines(subject.manifest, lines, bodyLinesWarn);
+    const alreadyFailed = lines > bodyLinesFail && rules[bodyLineLimit.id] !== "off";
+    if (lines > bodyLinesWarn && !alreadyFailed) yield tooManyLines(subject.manifest, lines, bodyLinesWarn);
   },
 };
