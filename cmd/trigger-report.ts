@@ -1,12 +1,15 @@
+import { writeAtomic } from "../lib/core/disk.ts";
 import { oneLine } from "../lib/core/escape.ts";
 import { type Message, translate } from "../lib/core/locale.ts";
 import type { Estimate } from "../lib/eval/trigger/estimate.ts";
 import { estimateJson, triggerJson } from "../lib/eval/trigger/json.ts";
+import { triggerSuite } from "../lib/eval/trigger/junit.ts";
 import { NO_PROMPTS, type TriggerPlan } from "../lib/eval/trigger/plan.ts";
 import { estimateText, totalsText, triggerText } from "../lib/eval/trigger/text.ts";
 import type { TriggerReport, TriggerResult } from "../lib/eval/trigger/trigger.ts";
 import type { Model } from "../lib/model/model.ts";
 import { diagnosticJson } from "../lib/report/findings.ts";
+import { junitXml } from "../lib/report/junit.ts";
 import { findingsText } from "../lib/report/text.ts";
 import type { Context } from "./command.ts";
 
@@ -39,6 +42,12 @@ export function printJson({ terminal, locale, showPath }: Context, { plans, byPl
     usage: { requests: asked.report.requests, cachedRuns: asked.report.cachedRuns, tokens: asked.report.usage },
   };
   terminal.json({ skills, ...spent });
+}
+
+export function writeJunit({ locale, resolvePath, showPath }: Context, { plans, asked }: Findings, file: string): void {
+  const results = new Map(asked?.report.results.map((result) => [result.plan, result]));
+  const suites = plans.map((plan) => triggerSuite(showPath(plan.target.path), plan, results.get(plan), locale));
+  writeAtomic(resolvePath(file), junitXml(suites));
 }
 
 export function printText(context: Context, { plans, byPlan, asked }: Findings): void {

@@ -32,6 +32,7 @@ const FLAGS = {
     count: true,
     description: { en: "Requests under way at once (default 8)", zh: "同时进行的请求数（默认 8）" },
   },
+  junit: { value: "FILE", description: { en: "Also write a JUnit report", zh: "同时写出 JUnit 报告" } },
   cheap: { description: { en: "No effect here: it makes check skip run", zh: "在此无效：它让 check 跳过 run" } },
 } as const satisfies Flags;
 
@@ -53,8 +54,9 @@ export default defineCommand({
     const plans = await plan(context, args, flags);
     const ready = plans.filter(({ status }) => status === "ready");
     const findings = flags.offline || ready.length === 0 ? await estimate(plans) : await ask(context, plans, flags);
-    const { printJson, printText } = await import("../trigger-report.ts");
+    const { printJson, printText, writeJunit } = await import("../trigger-report.ts");
     (context.json ? printJson : printText)(context, findings);
+    if (flags.junit) writeJunit(context, findings, flags.junit);
     if (plans.some(({ status }) => status === "invalid")) return 2;
     return !findings.asked?.report.results.some(({ failed, errors }) => failed + errors > 0);
   },

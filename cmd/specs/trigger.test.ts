@@ -145,7 +145,7 @@ claude-sonnet-5-6: 18 requests, 1,800 tokens in, 180 out, 0 runs from the cache
     expect(cacheOf(scratch)).toEqual([]);
   });
 
-  test.todo("writes JUnit, in which a prompt stays text", async () => {
+  test("writes JUnit, in which a prompt stays text", async () => {
     using mock = await startMock((request) => (request.prompt === "breaks" ? { status: 400 } : obedient(request)));
     const scratch = new Scratch(skill("demo", ["use demo", '<b> & "\x1b[2J"'], ["breaks"]));
     const { stdout } = await trigger(scratch, mock, "--junit", "out/report.xml");
@@ -290,7 +290,8 @@ describe("configuration", () => {
     using mock = await startMock(obedient);
     const scratch = new Scratch({ ...skill("demo", ["use demo"]), ...skill("other") });
     scratch.write({ "other/SKILL.test.yaml": "triggering:\n  should_activte:\n    - a\n" });
-    const { code, stdout } = await trigger(scratch, mock);
+    const { code, stdout } = await trigger(scratch, mock, "--junit", "report.xml");
+    expect(scratch.read("report.xml")).toContain('<error message="other/SKILL.test.yaml:2');
     expect([code, stdout]).toEqual([2, expect.stringContaining("✓ demo")]);
     expect(stdout).toContain('other/SKILL.test.yaml:2:3 error Unknown key "should_activte"');
   });
