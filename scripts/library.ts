@@ -2,6 +2,16 @@ import { rmSync } from "node:fs";
 import { emitDeclarations } from "./declarations.ts";
 import { PROJECT } from "./project.ts";
 
+/** jsonc-parser's main file is UMD, whose requires a bundler cannot follow. */
+const jsoncAsModule: Bun.BunPlugin = {
+  name: "jsonc-as-module",
+  setup(build) {
+    build.onResolve({ filter: /^jsonc-parser$/ }, () => ({
+      path: Bun.resolveSync("jsonc-parser/lib/esm/main.js", PROJECT),
+    }));
+  },
+};
+
 /** Writes each library entry as JavaScript for plain Node, with its type declarations beside it. */
 export async function buildLibrary(outdir: string): Promise<void> {
   const entries = ["lib/entries/*.ts", "runtime/index.ts", "testing/index.ts"]
@@ -18,6 +28,7 @@ export async function buildLibrary(outdir: string): Promise<void> {
     // Entries share chunks, so that a class is the same class whichever entry it came from.
     splitting: true,
     naming: { chunk: "chunks/[hash].js" },
+    plugins: [jsoncAsModule],
     define: { "process.env.NODE_ENV": "process.env.NODE_ENV" },
   });
   emitDeclarations(entries, outdir);
