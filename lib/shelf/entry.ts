@@ -4,6 +4,7 @@ import { type Files, fileOf } from "../core/files.ts";
 import { parseFrontmatter } from "../skill/frontmatter.ts";
 import { fieldOf, type Manifest, parseManifest } from "../skill/manifest.ts";
 import { type Skill, skillOf } from "../skill/skill.ts";
+import { lineEndOf } from "../skill/yaml-text.ts";
 import { type SkillContent, withFile } from "./shelf.ts";
 
 export function manifestOf(files: Files): Manifest | undefined {
@@ -27,7 +28,7 @@ export function completeSkill(id: string, { description, files }: SkillContent):
 
 function withFields(manifest: Manifest, fields: Readonly<Record<string, string>>): Uint8Array | undefined {
   const { text, frontmatter } = manifest;
-  const lineEnd = /\r?\n/.exec(text)?.[0] ?? "\n";
+  const lineEnd = lineEndOf(text);
   const lines = Object.entries(fields).map(([key, value]) => `${key}: ${scalar(value)}${lineEnd}`);
   // A second block above one that was never closed would hide the fault.
   if (!isUtf8(manifest.bytes) || parseFrontmatter(text) === "unclosed") return undefined;

@@ -5,7 +5,7 @@ import { createSearchIndex, type SearchDocument } from "../../lib/catalog/search
 import { parseManifest } from "../../lib/skill/manifest.ts";
 import { BARE_ENV, type Figure, median } from "./measure.ts";
 
-type Sample = Required<Omit<SearchDocument, "id">> & { readonly body: string };
+export type Sample = Required<Omit<SearchDocument, "id">> & { readonly body: string };
 
 /** Times are in milliseconds. */
 interface Measures {
@@ -17,7 +17,7 @@ interface Measures {
   readonly replace: number;
 }
 
-function corpusSamples(corpus: string): Sample[] {
+export function corpusSamples(corpus: string): Sample[] {
   const paths = [...new Bun.Glob("**/SKILL.md").scanSync({ cwd: corpus, dot: true, absolute: true })].sort();
   if (paths.length === 0) throw new Error(`SKILLZ_BENCH_CORPUS: no SKILL.md in ${corpus}`);
   return paths.slice(0, 1000).map((path) => {
@@ -27,7 +27,7 @@ function corpusSamples(corpus: string): Sample[] {
 }
 
 /** Texts as long as real skills', one in ten Chinese, whose words are as unevenly common as those of a language. */
-function madeUpSamples(): Sample[] {
+export function madeUpSamples(): Sample[] {
   let state = 1;
   const rank = (): number => {
     state = (state * 48_271) % 2_147_483_647;
@@ -41,7 +41,7 @@ function madeUpSamples(): Sample[] {
   });
 }
 
-function timed(job: () => unknown): number {
+export function timed(job: () => unknown): number {
   const started = performance.now();
   job();
   return performance.now() - started;

@@ -1,0 +1,131 @@
+// The calls are timed in a process of its own, which is this file run as a script, so that its peak memory is known.
+import { rmSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { fileOf, filesOf } from "../../lib/core/files.ts";
+import { withFile } from "../../lib/shelf/shelf.ts";
+import { storeAt } from "../../lib/store/store.ts";
+import { toolsFor } from "../../lib/tools/skill-tools.ts";
+import { parseInput } from "../../lib/tools/tool.ts";
+import { BARE_ENV, BINARY, type Figure, median, race, writeTree } from "./measure.ts";
+import { corpusSamples, madeUpSamples, type Sample, timed } from "./search.bench.ts";
+
+const SKILLS = 10_000;
+const VERSIONS_EACH = 10;
+const CALLS = 300;
+const TARGETS = { get: 5, save: 5, history: 5, search: 20 } as const;
+
+interface Measures {
+  readonly times: Record<keyof typeof TARGETS, number[]>;
+  readonly firstSearch: number;
+  readonly peakBeforeSearch: number;
+  readonly peakMegabytes: number;
+}
+
+const entryText = (id: string, { description, body }: Sample): string =>
+  `---\nname: ${id}\ndescription: ${JSON.stringify(description)}\n---\n${body}`;
+
+/** Each skill has a whole SKILL.md, and a file of notes that was replaced again and again. Gives the bytes saved. */
+function fill(path: string, samples: readonly Sample[]): number {
+  const store = storeAt(path);
+  let bytes = 0;
+  for (let round = 0; round <= VERSIONS_EACH; round++) {
+    store.together(() => {
+      for (let at = 0; at < SKILLS; at++) {
+        const [id, sample] = [`skill-${at}`, samples[at % samples.length] as Sample];
+        store.update(id, (old) => {
+          const files = old?.files ?? filesOf([["SKILL.md", fileOf(entryText(id, sample))]]);
+          const notes = fileOf(`${round} ${sample.body.slice(0, 1000)}`);
+          bytes += notes.size + (old ? 0 : (files.get("SKILL.md")?.size ?? 0));
+          return { name: id, description: sample.description, files: withFile(files, "notes.md", notes) };
+        });
+      }
+    });
+  }
+  store.close();
+  return bytes;
+}
+
+function measure(path: string): Measures {
+  const store = storeAt(path);
+  const tools = new Map(toolsFor(store).map((tool) => [tool.name, tool]));
+  function call(name: string, input: object): number {
+    const tool = tools.get(`skill_${name}`);
+    if (!tool) throw new Error(`No tool skill_${name}`);
+    return timed(() => JSON.stringify(tool.run(store, parseInput(tool.input, input), "en")));
+  }
+  const ids = Array.from({ length: CALLS }, (_, at) => `skill-${(at * 7919) % SKILLS}`);
+  function save(id: string): number {
+    const content = `${Buffer.from(store.open(id)?.files.get("SKILL.md")?.read() ?? [])}\nOne more line.\n`;
+    return call("save", { id, path: "SKILL.md", content });
+  }
+  const peak = (): number => process.resourceUsage().maxRSS / 1024;
+  const times = {
+    get: ids.map((id) => call("get", { id })),
+    history: ids.map((id) => call("history", { id })),
+    save: ids.map(save),
+  };
+  const peakBeforeSearch = peak();
+  const firstSearch = call("search", { query: "first" });
+  // Each search follows a save, so it pays for bringing the index up to date.
+  const search = ids.map((id) => {
+    save(id);
+    return call("search", { query: `Please help me with this: ${store.open(id)?.description.slice(0, 200)}` });
+  });
+  store.close();
+  return { times: { ...times, search }, firstSearch, peakBeforeSearch, peakMegabytes: peak() };
+}
+
+function* toolFigures(folder: string, samples: readonly Sample[]): Iterable<Figure> {
+  const path = join(folder, "large.db");
+  const saved = fill(path, samples);
+  const note = `10,000 skills and 100,000 versions, which hold ${Math.round(saved / 2 ** 20)} MB`;
+  yield { name: "store: size of the file", value: statSync(path).size / 2 ** 20, unit: "MB", note };
+  const run = Bun.spawnSync([process.execPath, import.meta.path, path], { env: BARE_ENV });
+  if (run.exitCode !== 0) throw new Error(run.stderr.toString());
+  const { times, firstSearch, peakBeforeSearch, peakMegabytes }: Measures = JSON.parse(run.stdout.toString());
+  for (const [name, all] of Object.entries(times)) {
+    const slow = all.toSorted((a, b) => a - b)[Math.floor(0.95 * all.length)];
+    yield {
+      name: `store: skill_${name}`,
+      value: median(all),
+      unit: "ms",
+      target: TARGETS[name as keyof typeof TARGETS],
+      peakMegabytes: name === "search" ? peakMegabytes : peakBeforeSearch,
+      note: `median, without a transport; 95th percentile ${slow?.toFixed(1)} ms`,
+    };
+  }
+  yield { name: "store: the first skill_search", value: firstSearch, unit: "ms", note: "builds the index" };
+}
+
+export default function* storeBenchmark(folder: string): Iterable<Figure> {
+  const corpus = process.env.SKILLZ_BENCH_CORPUS;
+  const samples = corpus ? corpusSamples(corpus) : madeUpSamples();
+  const skills = corpus ?? join(folder, "skills");
+  if (!corpus)
+    writeTree(
+      skills,
+      Object.fromEntries(samples.map((sample, at) => [`s${at}/SKILL.md`, entryText(`s${at}`, sample)])),
+    );
+  const path = join(folder, "saved.db");
+  const { save, lint } = race(
+    {
+      save: {
+        command: [BINARY, "store", "save", skills, "--store", path],
+        prepare: () => rmSync(path, { force: true }),
+      },
+      lint: { command: [BINARY, "lint", skills], exitCodes: [0, 1] },
+    },
+    3,
+  );
+  yield {
+    name: `store: save ${storeAt(path).list().length} ${corpus ? "real" : "made-up"} skills`,
+    value: save.milliseconds / lint.milliseconds,
+    unit: "× linting them",
+    target: 3,
+    peakMegabytes: save.peakMegabytes,
+    note: `${Math.round(save.milliseconds)} ms; the file has ${(statSync(path).size / 2 ** 20).toFixed(1)} MB`,
+  };
+  yield* toolFigures(folder, samples);
+}
+
+if (import.meta.main) console.log(JSON.stringify(measure(process.argv[2] ?? "")));
