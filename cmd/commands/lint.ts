@@ -33,6 +33,9 @@ export default defineCommand({
     },
     format: FORMAT_FLAG,
     junit: { value: "FILE", description: { en: "Also write a JUnit report", zh: "同时写出 JUnit 报告" } },
+    // skill-test takes these on every command, so its users' scripts pass them here too.
+    cheap: { description: { en: "No effect here: it makes check skip run", zh: "在此无效：它让 check 跳过 run" } },
+    model: { value: "ID", description: { en: "No effect here: lint asks no model", zh: "在此无效：lint 不使用模型" } },
   },
   examples: [
     "skillz lint",

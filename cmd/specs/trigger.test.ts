@@ -83,7 +83,7 @@ describe("scores", () => {
     Should not load, but loaded in 3 of 3 runs.
 
 5 prompts: 3 passed, 2 failed, 0 errors
-claude-sonnet-5-6: 18 requests, 1,800 tokens in, 180 out, 0 runs from the cache
+claude-sonnet-5-6: 18 requests answered, 1,800 tokens in, 180 out, 0 runs from the cache
 `);
     const quiet = await trigger(scratch, mock, "demo", "--rivals", "elsewhere", "--quiet");
     expect(quiet.stdout).toContain("missed");
@@ -294,6 +294,10 @@ describe("configuration", () => {
     expect(scratch.read("report.xml")).toContain('<error message="other/SKILL.test.yaml:2');
     expect([code, stdout]).toEqual([2, expect.stringContaining("✓ demo")]);
     expect(stdout).toContain('other/SKILL.test.yaml:2:3 error Unknown key "should_activte"');
+  });
+
+  test("lint takes the flags that skill-test takes everywhere", () => {
+    expect(new Scratch(skill("demo", ["use demo"])).run(["lint", "demo", "--cheap", "--model", "any"]).code).toBe(0);
   });
 
   test("with no prompts at all it says where they go", async () => {

@@ -3,7 +3,7 @@ import type { Diagnostic } from "../../core/diagnostic.ts";
 import { type DataFile, isRecord, readDataFile, unknownKeys } from "./data-file.ts";
 import type { TestFiles } from "./test-files.ts";
 
-export const SPEC_FILE = "SKILL.test.yaml";
+const SPEC_FILE = "SKILL.test.yaml";
 
 /** A SKILL.test.yaml. Each layer validates its own section, and reports with `source.problem(["tasks", 0], …)`. */
 export interface Spec {
@@ -15,7 +15,7 @@ export interface Spec {
   readonly problems: readonly Diagnostic[];
 }
 
-export const isSpecName = (path: string): boolean => /^skill\.test\.ya?ml$/i.test(path);
+const isSpecName = (path: string): boolean => /^skill\.test\.ya?ml$/i.test(path);
 
 /** Undefined where the skill has none. Never throws. */
 export function readSpec(files: TestFiles): Spec | undefined {

@@ -82,8 +82,8 @@ export function totalsText(
     zh: `${passed + failed + errors} 条提示词：${passed} 条通过，${failed} 条失败，${errors} 条出错`,
   };
   const cost = {
-    en: `${model}: ${plural(requests, "request")}, ${input} tokens in, ${output} out, ${plural(cachedRuns, "run")} from the cache`,
-    zh: `${model}：${requests} 个请求，输入 ${input} 个 token，输出 ${output} 个，${cachedRuns} 次运行来自缓存`,
+    en: `${model}: ${plural(requests, "request")} answered, ${input} tokens in, ${output} out, ${plural(cachedRuns, "run")} from the cache`,
+    zh: `${model}：${requests} 个请求得到回复，输入 ${input} 个 token，输出 ${output} 个，${cachedRuns} 次运行来自缓存`,
   };
   return `${say(outcomes, style)}\n${style.paint.dim(say(cost, style))}`;
 }

@@ -31,7 +31,7 @@ export interface TriggerResult extends Scores {
 export interface TriggerReport {
   /** One for each plan that was ready, in their order. */
   readonly results: readonly TriggerResult[];
-  /** What this call spent. A retried request counts once, and a cached run not at all. */
+  /** What this call spent. Only requests that were answered count. */
   readonly usage: Usage;
   readonly requests: number;
   readonly cachedRuns: number;
