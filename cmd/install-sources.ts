@@ -6,9 +6,11 @@ import { receiptPath } from "../lib/core/receipt.ts";
 import { readSkill } from "../lib/shelf/discovery/parse.ts";
 import type { Skill } from "../lib/skill/skill.ts";
 import { type StagedSkill, stage } from "../lib/skill/stage.ts";
+import { stageStored } from "../lib/store/export.ts";
 import { openTarget, resolveTargets, type Target } from "../lib/workspace/targets.ts";
 import { SKILLS_FOLDER } from "../lib/workspace/workspace.ts";
 import type { Context } from "./command.ts";
+import { withStore } from "./store.ts";
 
 /** A skill on its way to being installed. */
 export interface Source {
@@ -16,22 +18,39 @@ export interface Source {
   readonly label: string;
   /** Of its folder or archive. */
   readonly path?: string;
-  readonly skill: Skill;
+  readonly name: string;
   /** Undefined where `diagnostics` says why it cannot be installed. */
   readonly staged: StagedSkill | undefined;
   readonly diagnostics: readonly Diagnostic[];
 }
 
-/** Builds one skill at a time. A word that leads to none is refused before the first. */
-export async function* sourcesOf(context: Context, words: readonly string[], lint: boolean): AsyncGenerator<Source> {
-  const paths = words.map((word) => (word.startsWith("~") ? context.resolvePath(word) : word));
-  for (const target of withoutOwnCopies(resolveTargets(paths, context.cwd))) {
-    const { path, workspace } = target;
-    const isOwn = workspace !== undefined && dirname(path) === join(workspace, SKILLS_FOLDER);
-    const built = await buildSkill(target, { lint: lint && isOwn });
-    const asItIs = !built.staged && !isOwn && !built.skill.hasBundle;
-    yield { label: context.showPath(path), path, ...built, ...(asItIs ? stageAsItIs(built.skill) : {}) };
-  }
+const STORED = "store:";
+
+/** Builds one skill at a time and hands it to `use`. A word that leads to none is refused before the first. */
+export async function mapSources<T>(
+  context: Context,
+  words: readonly string[],
+  options: { readonly lint: boolean; readonly store: string | undefined },
+  use: (source: Source) => T,
+): Promise<T[]> {
+  const stored = [...new Set(words.filter((word) => word.startsWith(STORED)))];
+  const paths = words.filter((word) => !word.startsWith(STORED));
+  const targets = paths.length > 0 ? withoutOwnCopies(resolveTargets(paths, context.cwd)) : [];
+  return withStore(context, options.store, async (store) => {
+    const results = stored
+      .map((label) => ({ label, staged: stageStored(store, label.slice(STORED.length)) }))
+      .map(({ label, staged }) => use({ label, name: staged.name, staged, diagnostics: [] }));
+    for (const target of targets) results.push(use(await build(target, context.showPath(target.path), options.lint)));
+    return results;
+  });
+}
+
+async function build(target: Target, label: string, lint: boolean): Promise<Source> {
+  const { path, workspace } = target;
+  const isOwn = workspace !== undefined && dirname(path) === join(workspace, SKILLS_FOLDER);
+  const { skill, staged, diagnostics } = await buildSkill(target, { lint: lint && isOwn });
+  const result = staged || isOwn || skill.hasBundle ? { staged, diagnostics } : stageAsItIs(skill);
+  return { label, path, name: skill.name, ...result };
 }
 
 /** Someone else's skill is not the user's to mend: if a tolerant host could use it, it is installed. */

@@ -1,7 +1,6 @@
 // What list, show, search and catalog share: where they look, and what they find there.
 import { isFolder } from "../lib/core/disk.ts";
 import { UsageError } from "../lib/core/errors.ts";
-import { oneLine } from "../lib/core/escape.ts";
 import { isWithin, relativePosix } from "../lib/core/paths.ts";
 import { homeFolder } from "../lib/core/platform.ts";
 import { type HostId, parseHostIds } from "../lib/hosts/table.ts";
@@ -95,15 +94,4 @@ export function warnOfSkipped(context: Context, findings: readonly Finding[]): v
 export function homePath({ cwd, env, showPath }: Context, path: string): string {
   const home = homeFolder(env);
   return !isWithin(cwd, path) && isWithin(home, path) ? `~/${relativePosix(home, path)}` : showPath(path);
-}
-
-/** The start of a description, for a list. */
-export function gist(description: string, length: number): string {
-  const characters = [...oneLine(description)];
-  return characters.length <= length
-    ? characters.join("")
-    : `${characters
-        .slice(0, length - 1)
-        .join("")
-        .trimEnd()}…`;
 }

@@ -6,7 +6,8 @@ import { sameFilesTest } from "../lib/shelf/discovery/same-files.ts";
 import type { Copy, Standing } from "../lib/shelf/discovery/survey.ts";
 import { columns } from "./columns.ts";
 import type { Context } from "./command.ts";
-import { gist, homePath } from "./installed.ts";
+import { homePath } from "./installed.ts";
+import { summaryOf } from "./store.ts";
 
 /** All the folders that hold a skill of one name. */
 export interface Listed {
@@ -79,7 +80,7 @@ export function listingText(listed: Listed, context: Context): string {
     const [head = "", ...rest] = remarks;
     return [[oneLine(homePath(context, copy.dir)), head], ...rest.map((remark) => ["", remark])];
   });
-  return `${paint.bold(oneLine(listed.name))}  ${paint.dim(gist(listed.description, 80))}\n${columns(rows, "  ")}`;
+  return `${paint.bold(oneLine(listed.name))}  ${paint.dim(summaryOf(listed.description))}\n${columns(rows, "  ")}`;
 }
 
 /** One line for each cause, with the hosts that it concerns. */

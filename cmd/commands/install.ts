@@ -7,6 +7,7 @@ import { findingsText } from "../../lib/report/text.ts";
 import { defineCommand } from "../command.ts";
 import { survey } from "../installed.ts";
 import { attempt, outcomeJson, PLACEMENT_FLAGS, placementOptions } from "../placements.ts";
+import { STORE_FLAG } from "../store.ts";
 
 export default defineCommand({
   listed: ["use", 5],
@@ -15,15 +16,17 @@ export default defineCommand({
   flags: {
     ...PLACEMENT_FLAGS,
     "no-lint": { description: { en: "Do not lint a workspace skill first", zh: "安装工作区技能前不运行 lint" } },
+    store: STORE_FLAG,
   },
   examples: [
     "skillz install daily-report",
     "skillz install ./pdf.zip --global --host claude-code",
     "skillz install ./skills --dry-run",
+    "skillz install store:daily-report",
   ],
   async run(context, words, flags) {
     const { cwd, env, json, quiet, locale, terminal } = context;
-    const { sourcesOf } = await import("../install-sources.ts");
+    const { mapSources } = await import("../install-sources.ts");
     const { reasonsInFiles, reasonsOnDisk, warningsOf } = await import("../install-warnings.ts");
     const chosen = parseHostIds(flags.host);
     const hosts = chosen.length > 0 ? chosen : DEFAULT_HOSTS;
@@ -31,9 +34,8 @@ export default defineCommand({
     const dryRun = flags["dry-run"];
 
     const labels = new Map<string, string>();
-    const results = [];
-    for await (const { label, path, skill, staged, diagnostics } of sourcesOf(context, words, !flags["no-lint"])) {
-      const { name } = skill;
+    const options = { lint: !flags["no-lint"], store: flags.store };
+    const results = await mapSources(context, words, options, ({ label, path, name, staged, diagnostics }) => {
       const shown = diagnostics.filter(({ severity }) => severity === "error" || (severity === "warn" && !quiet));
       if (shown.length > 0 && !json)
         terminal.complain(findingsText({ path: label, name, diagnostics: shown }, terminal));
@@ -45,8 +47,8 @@ export default defineCommand({
         return installSkill(staged, destinations, { ...placementOptions(context, flags), source: path });
       });
       const predicted = dryRun && staged && !outcome.error ? [...reasonsInFiles(staged, hosts)] : [];
-      results.push({ label, outcome, diagnostics, predicted });
-    }
+      return { label, outcome, diagnostics, predicted };
+    });
 
     const copies = dryRun ? [] : (await survey(context, hosts)).copies;
     const skills = results.map(({ label, outcome, diagnostics, predicted }) => {

@@ -1,7 +1,8 @@
 import { oneLine } from "../../lib/core/escape.ts";
 import { columns } from "../columns.ts";
 import { defineCommand } from "../command.ts";
-import { availableSkills, gist, PLACE_FLAGS } from "../installed.ts";
+import { availableSkills, PLACE_FLAGS } from "../installed.ts";
+import { summaryOf } from "../store.ts";
 
 export default defineCommand({
   listed: ["use", 3],
@@ -33,7 +34,7 @@ export default defineCommand({
       });
     } else if (matches.length === 0) terminal.note({ en: "No skill matches.", zh: "没有匹配的技能。" });
     else {
-      const rows = matches.map(({ name, description }) => [terminal.paint.bold(oneLine(name)), gist(description, 80)]);
+      const rows = matches.map(({ name, description }) => [terminal.paint.bold(oneLine(name)), summaryOf(description)]);
       terminal.print(columns(rows));
     }
     return true;

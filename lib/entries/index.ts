@@ -38,4 +38,5 @@ export {
   type SkillRegistry,
 } from "../shelf/discovery/registry.ts";
 export { resolveResourcePath, type SkillResource } from "../shelf/discovery/resources.ts";
+export { type PackOptions, type PackResult, packSkill } from "../workspace/pack-skill.ts";
 export { type LintItem, type LintResult, type LintSkillOptions, lintSkill } from "./lint-skill.ts";

@@ -1,0 +1,126 @@
+import { expect, test } from "bun:test";
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { Scratch, skillText } from "./harness.ts";
+
+const [AGENTS, CLAUDE] = [".agents/skills/demo", ".claude/skills/demo"];
+const demo = { "skills/demo/SKILL.md": skillText("demo") };
+const weigh = { "skills/demo/scripts/weigh.sh": { executable: "#!/bin/sh\necho 250g\n" } };
+const actions = ({ json }) => json.skills.flatMap(({ placements }) => placements.map(({ action }) => action));
+
+test("a folder reaches both skills folders, with its modes and without its secrets", () => {
+  const scratch = new Scratch({ ...demo, ...weigh, "skills/demo/.env": "A=1" });
+  expect(scratch.run(["install", "skills/demo"])).toMatchObject({
+    code: 0,
+    stdout: `${AGENTS}  installed\n${CLAUDE}  installed\n`,
+    stderr: "",
+  });
+  for (const folder of [AGENTS, CLAUDE]) {
+    expect(scratch.list(folder)).toEqual(["SKILL.md", "scripts/weigh.sh"]);
+    expect(scratch.exec(scratch.path(folder, "scripts/weigh.sh"), []).stdout).toBe("250g\n");
+    expect(scratch.isExecutable(`${folder}/SKILL.md`)).toBe(false);
+  }
+  expect(scratch.run(["uninstall", "demo", "--quiet"])).toMatchObject({ code: 0, output: "" });
+  expect(readdirSync(scratch.path(".claude/skills"))).toEqual([]);
+  expect(scratch.run(["uninstall", "demo", "--json"])).toMatchObject({
+    code: 1,
+    json: { skills: [{ error: { code: "not_installed" } }] },
+  });
+});
+
+test("a workspace skill is linted and built, and lands at the workspace's root", () => {
+  const scratch = new Scratch({
+    "package.json": "{}",
+    "packages/skills/demo/SKILL.md": skillText("demo", "Run `node scripts/main.mjs`.\n"),
+    "packages/skills/demo/src/main.ts": 'const grams: number = 250;\nconsole.log(grams + "g");',
+  });
+  expect(scratch.run(["install", "demo"], { cwd: "packages/skills/demo" }).code).toBe(0);
+  expect(scratch.list(AGENTS)).toEqual(["SKILL.md", "scripts/main.mjs"]);
+  expect(scratch.exec("node", [`${CLAUDE}/scripts/main.mjs`]).stdout).toBe("250g\n");
+  scratch.write({ "packages/skills/demo/SKILL.md": skillText("demo", "Read [this](references/gone.md).\n") });
+  expect(scratch.run(["install", "demo"])).toMatchObject({ code: 1, stderr: expect.stringContaining("gone.md") });
+  expect(actions(scratch.run(["install", "demo", "--no-lint", "--json"]))).toEqual(["updated", "updated"]);
+});
+
+test("a stored skill is installed with its modes", () => {
+  const scratch = new Scratch({ ...demo, ...weigh });
+  scratch.run(["store", "save", "skills/demo"]);
+  expect(scratch.run(["install", "store:demo"]).code).toBe(0);
+  expect(scratch.isExecutable(`${CLAUDE}/scripts/weigh.sh`)).toBe(true);
+  expect(scratch.run(["install", "store:dmeo"]).stderr).toContain('"demo"');
+});
+
+test("--global and --host choose the folder", () => {
+  const scratch = new Scratch(demo);
+  expect(scratch.run(["install", "skills", "-g", "--host", "claude-code"]).stdout).toBe(`~/${CLAUDE}  installed\n`);
+  expect(scratch.list(scratch.home)).toEqual([".claude/skills/.demo.skillz.json", `${CLAUDE}/SKILL.md`]);
+  expect(scratch.run(["uninstall", "demo"]).stderr).toContain("--global");
+  expect(scratch.run(["uninstall", "demo", "--global"]).code).toBe(0);
+  expect(scratch.run(["install", "skills", "--host", "claude-ai"]).code).toBe(2);
+});
+
+test("an edit stops both commands until --force, which saves it", () => {
+  const scratch = new Scratch({ ...demo, "skills/soup/SKILL.md": skillText("soup") });
+  scratch.run(["install", "skills/demo"]);
+  scratch.write({ [`${CLAUDE}/notes.md`]: "mine" });
+  const refused = scratch.run(["install", "skills", "--json"]);
+  expect(refused.code).toBe(1);
+  expect(refused.json.skills.map(({ error }) => error?.code)).toEqual(["destination_edited", undefined]);
+  expect(scratch.run(["uninstall", "demo", "--locale", "zh"]).stderr).toContain("notes.md（新增）");
+  expect(scratch.run(["uninstall", "demo", "--force", "--dry-run"]).stdout).toContain("would be removed");
+  const { savedTo } = scratch.run(["uninstall", "demo", "--force", "--json"]).json.skills[0].placements[1];
+  expect([scratch.exists(CLAUDE), scratch.read(join(savedTo, "notes.md"))]).toEqual([false, "mine"]);
+});
+
+test("a skill that some hosts drop is installed with a warning, in a dry run too", () => {
+  const scratch = new Scratch({ "repo/SKILL.md": "---\nname: demo\ndescription: Helper: converts.\n---\nWeigh.\n" });
+  const dry = scratch.run(["install", "repo", "--dry-run", "--json"]);
+  expect(scratch.list()).toEqual(["repo/SKILL.md"]);
+  const real = scratch.run(["install", "repo", "--json"]);
+  for (const { code, json, stderr } of [dry, real]) {
+    expect(code).toBe(0);
+    expect(json.skills[0].warnings.flatMap(({ hosts }) => hosts)).toEqual(["copilot", "pi"]);
+    expect(stderr).toContain("will not load demo");
+  }
+  expect(scratch.run(["install", "repo", "--host", "codex"]).stderr).toBe("");
+});
+
+test("a skill of the same name that wins is named", () => {
+  const scratch = new Scratch({ ...demo, ".github/skills/demo/SKILL.md": skillText("demo", "Older.\n") });
+  expect(scratch.run(["install", "skills"]).stderr).toBe(
+    "warning: copilot will not load demo: it is shadowed by .github/skills/demo.\n",
+  );
+});
+
+test("what no agent could use is refused", () => {
+  const scratch = new Scratch({ "a/SKILL.md": "# No frontmatter\n", "b/SKILL.md": skillText("../../up") });
+  const { code, json } = scratch.run(["install", "a", "b", "--json"]);
+  expect([code, ...json.skills.map(({ error }) => error.code)]).toEqual([1, "invalid_skill", "invalid_skill"]);
+  expect(scratch.list()).toEqual(["a/SKILL.md", "b/SKILL.md"]);
+});
+
+test("installing the whole project again takes the sources, not the copies", () => {
+  const scratch = new Scratch(demo);
+  scratch.run(["install", "."]);
+  scratch.write({ "skills/demo/SKILL.md": skillText("demo", "Newer.\n") });
+  expect(actions(scratch.run(["install", ".", "--json"]))).toEqual(["updated", "updated"]);
+});
+
+test("a project that is itself the skill does not swallow its copies", () => {
+  const scratch = new Scratch({ "SKILL.md": skillText("demo") });
+  scratch.run(["install", "."]);
+  expect(actions(scratch.run(["install", ".", "--json"]))).toEqual(["unchanged", "unchanged"]);
+});
+
+test("a skill that lives in one skills folder is copied to the other", () => {
+  const scratch = new Scratch({ [`${AGENTS}/SKILL.md`]: skillText("demo"), [`${AGENTS}/evals/evals.json`]: "{}" });
+  const result = scratch.run(["install", AGENTS, "--force", "--json"]);
+  expect([actions(result), result.stderr]).toEqual([["source", "installed"], ""]);
+  expect(scratch.exists(`${AGENTS}/evals/evals.json`)).toBe(true);
+});
+
+test("of two targets with one name, the second is refused", () => {
+  const scratch = new Scratch({ ...demo, "z/demo/SKILL.md": skillText("demo", "Second.\n") });
+  expect(scratch.run(["install", "skills", "z", "--json"]).json.skills[1].error.code).toBe("duplicate_skill");
+  expect(scratch.read(`${AGENTS}/SKILL.md`)).toBe(skillText("demo"));
+});
