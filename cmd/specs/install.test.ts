@@ -1,6 +1,8 @@
 import { expect, test } from "bun:test";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
+import { fileOf, filesOf } from "../../lib/core/files.ts";
+import { writeZip } from "../../lib/core/zip.ts";
 import { Scratch, skillText } from "./harness.ts";
 
 const [AGENTS, CLAUDE] = [".agents/skills/demo", ".claude/skills/demo"];
@@ -40,6 +42,16 @@ test("a workspace skill is linted and built, and lands at the workspace's root",
   scratch.write({ "packages/skills/demo/SKILL.md": skillText("demo", "Read [this](references/gone.md).\n") });
   expect(scratch.run(["install", "demo"])).toMatchObject({ code: 1, stderr: expect.stringContaining("gone.md") });
   expect(actions(scratch.run(["install", "demo", "--no-lint", "--json"]))).toEqual(["updated", "updated"]);
+});
+
+test.each(["demo.zip", "demo.skill"])("%s is installed with its modes", (archive) => {
+  const files = { "SKILL.md": fileOf(skillText("demo")), "scripts/weigh.sh": fileOf("#!/bin/sh\necho 250g\n", true) };
+  const scratch = new Scratch({ [archive]: writeZip("demo", filesOf(Object.entries(files))) });
+  expect(scratch.run(["install", archive]).code).toBe(0);
+  expect(scratch.exec(scratch.path(CLAUDE, "scripts/weigh.sh"), []).stdout).toBe("250g\n");
+  scratch.write({ [archive]: "Not a zip." });
+  expect(scratch.run(["install", archive, "--force"]).code).toBe(1);
+  expect(scratch.list(CLAUDE)).toEqual(Object.keys(files));
 });
 
 test("a stored skill is installed with its modes", () => {
