@@ -2,6 +2,7 @@
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
+import { TEXT_EXTENSIONS } from "../lib/build/recipe.ts";
 import { sha256 } from "../lib/core/files.ts";
 import { emitDeclarations } from "./declarations.ts";
 import { PROJECT, packageFolder } from "./project.ts";
@@ -37,6 +38,35 @@ function templates(): string {
   return exported("TEMPLATES", Object.fromEntries(readTexts(join(PROJECT, "lib/scaffold/templates"), "**")));
 }
 
+function ambientTypes(): string {
+  const modules = ["agent-skillz", "skill-kits"].flatMap((name) =>
+    LIBRARIES.map(
+      (library) => `declare module "${name}/${library}" { export * from "agent-skillz/${library}/index"; }`,
+    ),
+  );
+  const texts = TEXT_EXTENSIONS.map(
+    (extension) => `declare module "*.${extension}" { const text: string; export default text; }`,
+  );
+  const data = ["yaml", "yml", "toml"].map(
+    (extension) => `declare module "*.${extension}" { const data: unknown; export default data; }`,
+  );
+  // Of ES2023's array methods, Node 18 has only these two.
+  const finders = `{
+  findLast<S extends T>(test: (item: T, index: number) => item is S): S | undefined;
+  findLast(test: (item: T, index: number) => unknown): T | undefined;
+  findLastIndex(test: (item: T, index: number) => unknown): number;
+}`;
+  return [
+    '/// <reference lib="esnext.disposable" />',
+    ...modules,
+    ...texts,
+    ...data,
+    "interface ImportMeta { dirname: string; filename: string; }",
+    `interface Array<T> ${finders}`,
+    `interface ReadonlyArray<T> ${finders}\n`,
+  ].join("\n");
+}
+
 function typeFiles(): Record<string, string> {
   const own = mkdtempSync(join(tmpdir(), "skillz-types-"));
   try {
@@ -44,6 +74,7 @@ function typeFiles(): Record<string, string> {
     const node = packageFolder("node18-types");
     const undici = dirname(Bun.resolveSync("undici-types/package.json", node));
     return Object.fromEntries([
+      ["skillz/index.d.ts", ambientTypes()],
       ...readTexts(own, "**", "node_modules/agent-skillz/"),
       ...readTexts(node, "**/{*.d.ts,package.json,LICENSE}", "node/").filter(
         ([path]) => !path.includes("node_modules"),

@@ -1,0 +1,90 @@
+import { mkdirSync, readdirSync, renameSync } from "node:fs";
+import { basename, join } from "node:path";
+import { TEMPLATES } from "skillz:templates";
+import { isFile, isFolder, linkStatOf, withDraftFolder } from "../core/disk.ts";
+import { SkillzError, UsageError } from "../core/errors.ts";
+import type { Files } from "../core/files.ts";
+import type { Locale, Message } from "../core/locale.ts";
+import { nameHint, nameProblem, toValidName } from "../skill/name.ts";
+import { neverContent } from "../skill/shipping.ts";
+import { findWorkspace, SKILLS_FOLDER } from "../workspace/workspace.ts";
+import { render } from "./render.ts";
+
+export interface Scaffolded {
+  readonly name: string;
+  readonly folder: string;
+  readonly files: readonly string[];
+}
+
+/** What a folder may hold and still count as empty, beside litter. The templates write none of these. */
+const HARMLESS = /^(?:\.git|\.idea|\.vscode|licen[cs]e(?:\.\w+)?)$/i;
+
+export function createWorkspace(folder: string, options: { name: string | undefined; locale: Locale }): Scaffolded {
+  const name = checked(options.name ?? toValidName(basename(folder)) ?? "my-skills");
+  assertEmpty(
+    folder,
+    findWorkspace(folder) === folder
+      ? { en: "Add a skill to it with: skillz new <name>", zh: "可运行 skillz new <name> 向其中添加技能" }
+      : { en: "Name a new folder: skillz init my-skills", zh: "请指定一个新文件夹：skillz init my-skills" },
+  );
+  return write(name, folder, render(TEMPLATES, ["workspace"], { name, locale: options.locale }));
+}
+
+/** In the workspace around `cwd`. A skill with no script needs none, and then goes into `cwd` itself. */
+export function createSkill(cwd: string, options: { name: string; prose: boolean; locale: Locale }): Scaffolded {
+  const { prose, locale } = options;
+  const name = checked(options.name);
+  const workspace = findWorkspace(cwd);
+  if (workspace === undefined && !prose) {
+    throw new UsageError(
+      "no_workspace",
+      { en: "This folder is not in a workspace.", zh: "当前文件夹不在工作区中。" },
+      {
+        hint: {
+          en: "Make one with skillz init, or add --prose for a plain skill folder here.",
+          zh: "请先运行 skillz init，或加上 --prose 在此处创建普通的技能文件夹。",
+        },
+      },
+    );
+  }
+  const folder = workspace === undefined ? join(cwd, name) : join(workspace, SKILLS_FOLDER, name);
+  assertEmpty(folder, { en: "Choose another name.", zh: "请换一个名称。" });
+  // @skills/shared is taken, and no skill's name holds a dot.
+  const values = { name, locale, package: name === "shared" ? "shared.skill" : name };
+  const files = new Map(render(TEMPLATES, ["common", prose ? "prose" : "script"], values));
+  if (!isFile(join(workspace ?? cwd, "tsconfig.json"))) files.delete("tsconfig.json");
+  return write(name, folder, files);
+}
+
+function checked(name: string): string {
+  const problem = nameProblem(name);
+  if (!problem) return name;
+  const wording = {
+    en: `"${name}" is not a valid name: ${problem.en}.`,
+    zh: `“${name}”不是有效的名称：${problem.zh}。`,
+  };
+  throw new UsageError("bad_name", wording, { hint: nameHint(name) });
+}
+
+function assertEmpty(folder: string, hint: Message): void {
+  if (!linkStatOf(folder)) return;
+  const inTheWay =
+    isFolder(folder) && readdirSync(folder).find((name) => !HARMLESS.test(name) && neverContent(name) !== "litter");
+  if (inTheWay === undefined) return;
+  const wording = inTheWay
+    ? {
+        en: `${folder} already exists and is not empty: it holds ${inTheWay}.`,
+        zh: `${folder} 已存在且不是空的，其中有 ${inTheWay}。`,
+      }
+    : { en: `${folder} already exists, and is not a folder.`, zh: `${folder} 已存在，且不是文件夹。` };
+  throw new SkillzError("not_empty", wording, { hint });
+}
+
+function write(name: string, folder: string, files: Files): Scaffolded {
+  // The folder itself stays: a shell may stand in it, and its parent may not be ours to write.
+  mkdirSync(folder, { recursive: true });
+  withDraftFolder(join(folder, name), files, (draft) => {
+    for (const entry of readdirSync(draft)) renameSync(join(draft, entry), join(folder, entry));
+  });
+  return { name, folder, files: [...files.keys()] };
+}
