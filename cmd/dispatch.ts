@@ -1,6 +1,5 @@
 import { COMMANDS } from "skillz:commands";
-import { SkillzError, toSkillzError, UsageError } from "../lib/core/errors.ts";
-import { translate } from "../lib/core/locale.ts";
+import { errorJson, SkillzError, toSkillzError, UsageError } from "../lib/core/errors.ts";
 import { closest } from "../lib/core/suggest.ts";
 import { countProblem, didYouMean, parseArguments } from "./arguments.ts";
 import { type Context, GLOBAL_FLAGS } from "./command.ts";
@@ -57,9 +56,6 @@ function reportFailure({ terminal, env, json, locale }: Context, thrown: unknown
   terminal.fail(error);
   if (env.SKILLZ_DEBUG && thrown instanceof Error && !(thrown instanceof SkillzError))
     terminal.complain(`${thrown.stack}`);
-  if (json) {
-    const hint = error.hint && translate(error.hint, locale);
-    terminal.json({ error: { code: error.code, message: translate(error.wording, locale), hint } });
-  }
+  if (json) terminal.json({ error: errorJson(error, locale) });
   return error instanceof Interrupted ? error.exitCode : error instanceof UsageError ? 2 : 1;
 }

@@ -1,4 +1,6 @@
+import { basename } from "node:path";
 import { type Diagnostic, hasErrors } from "../core/diagnostic.ts";
+import { realPathOf } from "../core/disk.ts";
 import { toSkillzError } from "../core/errors.ts";
 import { fileOf } from "../core/files.ts";
 import { lint, lintEssentials } from "../lint/lint.ts";
@@ -25,7 +27,7 @@ const NO_BUNDLE: Bundle = { code: undefined, diagnostics: [], inputs: [] };
 
 /** Lints, bundles and stages a skill. It writes nothing, runs nothing of the skill, and never throws. */
 export async function buildSkill(target: Target, options: BuildOptions = {}): Promise<Build> {
-  const skill = openTarget(target);
+  const skill = openThroughLink(target);
   try {
     const findings = (options.lint === false ? lintEssentials : lint)(skill, target.config.lint);
     const bundle = skill.hasBundle
@@ -39,4 +41,11 @@ export async function buildSkill(target: Target, options: BuildOptions = {}): Pr
   } catch (error) {
     return { skill, staged: undefined, diagnostics: [problemOf(toSkillzError(error))], inputs: [] };
   }
+}
+
+/** A link to a skill may have any name, since the output does not take it. */
+function openThroughLink(target: Target): Skill {
+  const skill = openTarget(target);
+  const folderName = skill.name === skill.folderName ? skill.name : basename(realPathOf(target.path));
+  return folderName === skill.name ? { ...skill, folderName } : skill;
 }

@@ -4,13 +4,15 @@ import type { BuildArtifact, BuildOutput } from "bun";
 import { type Diagnostic, hasErrors } from "../core/diagnostic.ts";
 import type { Files } from "../core/files.ts";
 import { relativePosix } from "../core/paths.ts";
+import { settled } from "../lint/lint.ts";
+import { type Suppression, suppressionsIn } from "../lint/suppressions.ts";
 import { BUNDLE_SOURCE } from "../skill/shipping.ts";
 import type { Target } from "../workspace/targets.ts";
 import { importsOf, refusedImports } from "./inputs.ts";
 import { errorsOf } from "./logs.ts";
 import { type BundleFinding, inspect } from "./node18/inspect.ts";
 import { localPackagesOf } from "./packages.ts";
-import { entryPlugin, resolverPlugin, standInPlugin } from "./plugin.ts";
+import { entryPlugin, readSource, resolverPlugin, standInPlugin } from "./plugin.ts";
 import { type Ingredients, runBundler } from "./recipe.ts";
 import { tracer, withInlineMap } from "./source-map.ts";
 import { isOnDisk, isOutside, packageOf } from "./sources.ts";
@@ -48,8 +50,8 @@ export async function bundleSkill(target: Target, files: Files, options: BundleO
   const code = await codeOf(plain, root);
   const findings = inspect({ code, root, sources: new Set([...sources].map(shownSource)), files });
   // A source map is slow to make, and most builds have no use for one.
-  const diagnostics =
-    findings.length > 0 ? await placed(findings, code, await run({ sourcemap: "external" }), root, folder) : [];
+  const mapped = findings.length > 0 && (await run({ sourcemap: "external" }));
+  const diagnostics = mapped ? settle(await placed(findings, code, mapped, root, folder), target) : [];
   const { minify, sourceMapFrom } = options;
   if (!minify && sourceMapFrom === undefined) return { code, diagnostics, inputs };
 
@@ -108,5 +110,15 @@ async function placed(
     said.add(key);
     const file = source && isOnDisk(source) ? relativePosix(folder, resolve(root, source)) : BUNDLE_SOURCE;
     return [{ ...finding, file, start: trace?.(offset, source) }];
+  });
+}
+
+/** Applies the author's levels and comments. The author may know better, as of an import that loads a user's file. */
+function settle(diagnostics: readonly Diagnostic[], { path, config }: Target): Diagnostic[] {
+  const comments = new Map<string, Suppression[]>();
+  return diagnostics.flatMap((diagnostic) => {
+    const { file } = diagnostic;
+    if (!comments.has(file)) comments.set(file, suppressionsIn(file, readSource(join(realpathSync(path), file))));
+    return settled(diagnostic, config.lint, comments.get(file) ?? []);
   });
 }

@@ -15,7 +15,7 @@ export function errorsOf({ logs }: BuildOutput, root: string, folder: string): D
     .map((log) => {
       const { file, line = 0, column = 0 } = log.position ?? {};
       return {
-        rule: "bundle-failed",
+        rule: "specifier" in log ? "bundle-unresolved" : "bundle-failed",
         severity: "error",
         ...wordingOf(log),
         file: file ? relativePosix(folder, resolve(root, file)) : BUNDLE_SOURCE,

@@ -73,6 +73,17 @@ export function resolveInPackage({ folder, json }: LocalPackage, subpath: string
   return file && realpathSync(file);
 }
 
+/** The entries of a tsconfig's `paths` that lead to what a package exports. */
+export function typePathsOf(name: string, { folder, json }: LocalPackage): Record<string, string[]> {
+  const listed = Object.keys(json.exports ?? { "./*": "" }).filter((key) => key.startsWith("./"));
+  const places = (subpath: string): string[] => entriesOf(json, subpath).map((entry) => join(folder, entry));
+  return Object.fromEntries(
+    [".", ...listed]
+      .map((subpath) => [name + subpath.slice(1), places(subpath)] as const)
+      .filter(([, found]) => found.length > 0),
+  );
+}
+
 function entriesOf(json: PackageJson, subpath: string): string[] {
   if (json.exports === undefined) {
     return subpath === "."

@@ -11,6 +11,12 @@ import { dirname as __skillz_dirname } from "node:path";
 import { fileURLToPath as __skillz_path } from "node:url";
 const ${FILE_VARIABLE} = __skillz_path(import.meta.url), ${FOLDER_VARIABLE} = __skillz_dirname(${FILE_VARIABLE});`;
 
+/** Left alone, Bun would put the builder's values in their place. */
+export const KEPT_ENVIRONMENT = {
+  "process.env.NODE_ENV": "process.env.NODE_ENV",
+  "process.env.BUN_ENV": "process.env.BUN_ENV",
+};
+
 const RECIPE = {
   target: "node",
   format: "esm",
@@ -20,10 +26,9 @@ const RECIPE = {
   macros: false,
   banner: BANNER,
   loader: Object.fromEntries(TEXT_EXTENSIONS.map((extension) => [`.${extension}`, "text" as const])),
-  // Left alone, Bun would write the builder's own paths and environment into the output.
+  // Left alone, Bun would write the builder's own paths into the output.
   define: {
-    "process.env.NODE_ENV": "process.env.NODE_ENV",
-    "process.env.BUN_ENV": "process.env.BUN_ENV",
+    ...KEPT_ENVIRONMENT,
     __dirname: FOLDER_VARIABLE,
     __filename: FILE_VARIABLE,
     "import.meta.dirname": FOLDER_VARIABLE,
@@ -31,7 +36,7 @@ const RECIPE = {
   },
 } as const;
 
-export type Ingredients = Pick<BuildConfig, "entrypoints" | "plugins" | "minify" | "sourcemap">;
+export type Ingredients = Pick<BuildConfig, "entrypoints" | "plugins" | "minify" | "sourcemap" | "define">;
 
 let current: { readonly root: string; readonly builds: Set<Promise<unknown>> } | undefined;
 

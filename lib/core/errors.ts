@@ -1,4 +1,4 @@
-import { type Message, verbatim } from "./locale.ts";
+import { type Locale, type Message, translate, verbatim } from "./locale.ts";
 
 export interface ErrorDetails {
   /** The way out. */
@@ -25,6 +25,10 @@ export class SkillzError extends Error {
 /** Bad usage or configuration: the command could not start its work. */
 export class UsageError extends SkillzError {
   override readonly name: string = "UsageError";
+}
+
+export function errorJson({ code, wording, hint }: SkillzError, locale: Locale): object {
+  return { code, message: translate(wording, locale), hint: hint && translate(hint, locale) };
 }
 
 export function systemCode(error: unknown): string | undefined {

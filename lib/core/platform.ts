@@ -12,6 +12,9 @@ export function dataFolder(env: Environment): string {
   return ownFolder(env, env.XDG_DATA_HOME, ".local/share", "Library/Application Support");
 }
 
+/** Where a user's files are saved before skillz replaces them. */
+export const replacedFolder = (env: Environment): string => join(dataFolder(env), "replaced");
+
 /** Where skillz keeps what it can make again. */
 export function cacheFolder(env: Environment): string {
   const folder = ownFolder(env, env.XDG_CACHE_HOME, ".cache", "Library/Caches");

@@ -1,0 +1,35 @@
+import { spawnSync } from "node:child_process";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Environment } from "../core/platform.ts";
+
+/** A way to run JavaScript. */
+export interface Engine {
+  readonly program: string;
+  readonly args: readonly string[];
+  readonly env: Environment;
+}
+
+const OLDEST_NODE = 18;
+
+/** The user's Node, unless there is none or it is too old for a built skill. */
+export function findNode(env: Environment): (Engine & { readonly version: string }) | undefined {
+  const program = Bun.which("node", { PATH: env.PATH ?? env.Path ?? "" });
+  const version = program && spawnSync(program, ["--version"], { env, encoding: "utf8" }).stdout?.trim();
+  if (!version || !(Number.parseInt(version.slice(1), 10) >= OLDEST_NODE)) return undefined;
+  // Under a test runner of Node's, this would make the tests report to it and not run.
+  return { program, version, args: ["--enable-source-maps"], env: { ...env, NODE_TEST_CONTEXT: undefined } };
+}
+
+/** The Bun inside this binary, deaf to the bunfig.toml and .env of the folder that it runs in. */
+export function embeddedBun(env: Environment, scratch: string): Engine {
+  const [config, preload] = [join(scratch, "bunfig.toml"), join(scratch, "preload.mjs")];
+  // Inherited, the variable would turn a skillz that the code starts into Bun too.
+  writeFileSync(preload, "delete process.env.BUN_BE_BUN;\n");
+  writeFileSync(config, `preload = [${JSON.stringify(preload)}]\n[test]\npreload = [${JSON.stringify(preload)}]\n`);
+  return {
+    program: process.execPath,
+    args: [`--config=${config}`, "--no-env-file", "--no-install"],
+    env: { ...env, BUN_BE_BUN: "1" },
+  };
+}

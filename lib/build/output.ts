@@ -1,0 +1,130 @@
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmdirSync, rmSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { linkStatOf, realPathOf, withDraftFolder } from "../core/disk.ts";
+import { SkillzError } from "../core/errors.ts";
+import { type Files, fileOf, type SkillFile, sha256 } from "../core/files.ts";
+import { parentsOf } from "../core/paths.ts";
+import { describeFiles, readReceipt, writeReceipt } from "../core/receipt.ts";
+import { saveCopy } from "../install/swap.ts";
+
+export interface Output {
+  readonly name: string;
+  /** For `<name>/`. Without them, that folder stays as it is. */
+  readonly files?: Files | undefined;
+  /** For `<name>.zip`. */
+  readonly archive?: Uint8Array | undefined;
+}
+
+export interface Written {
+  readonly folder: string;
+  readonly archive: string | undefined;
+  /** The paths in the folder that were written or removed. */
+  readonly changed: readonly string[];
+  /** Where what stood in the way was saved. */
+  readonly saved: readonly string[];
+}
+
+/**
+ * Brings `<out>/<name>/` and `<out>/<name>.zip` up to date, and leaves all else there alone. A file that skillz did
+ * not write, or that was edited since, is refused or, given `keepIn`, saved there first.
+ */
+export function writeOutput({ name, files, archive }: Output, out: string, keepIn?: string): Written {
+  const folder = realPathOf(join(out, name));
+  const zipPath = join(out, `${name}.zip`);
+  const receipt = readReceipt(folder);
+  const ours = new Map(receipt?.files.map((file) => [file.path, file.sha256]));
+  const wanted = files ? describeFiles(files) : (receipt?.files ?? []);
+  const isOurs = (path: string): boolean => ours.has(path) && stateOf(folder, path)?.sha256 === ours.get(path);
+
+  const updates = (files ? wanted : []).filter(({ path, sha256, executable }) => {
+    const state = stateOf(folder, path);
+    return state?.sha256 !== sha256 || (state.executable !== executable && process.platform !== "win32");
+  });
+  const stale = new Set([...ours.keys()].filter((path) => files && !files.has(path) && isOurs(path)));
+  const inFolder = updates.flatMap((file) => obstacleTo(folder, file, (path) => stale.has(path) || isOurs(path)) ?? []);
+  const zipDigest = archive && sha256(archive);
+  const zipState = archive && linkStatOf(zipPath) ? (stateOf(out, `${name}.zip`)?.sha256 ?? "not a file") : undefined;
+  const zipIsUsers = zipState !== undefined && zipState !== receipt?.archive && zipState !== zipDigest;
+  const obstacles = [...new Set(inFolder), ...(zipIsUsers ? [zipPath] : [])];
+  if (obstacles[0] !== undefined && keepIn === undefined) throw inTheWay(obstacles[0]);
+
+  const drafts = new Map<string, SkillFile>(
+    updates.map(({ path }) => [`files/${path}`, files?.get(path) as SkillFile]),
+  );
+  if (archive && zipState !== zipDigest) drafts.set("archive", fileOf(archive));
+  const changed = [...updates.map(({ path }) => path), ...stale];
+  // All is written out before anything is moved, so a full disk leaves the last good output.
+  const saved = withDraftFolder(folder, drafts, (draft) => {
+    const copies = [...(inFolder.length > 0 ? [folder] : []), ...(zipIsUsers ? [zipPath] : [])].map((path) =>
+      saveCopy(path, keepIn as string),
+    );
+    for (const obstacle of obstacles) rmSync(obstacle, { recursive: true, force: true });
+    for (const path of stale) removeWithEmptyParents(folder, path);
+    if (!linkStatOf(folder) && updates.length > 0) renameSync(join(draft, "files"), folder);
+    else for (const { path } of updates) moveFile(join(draft, "files", path), join(folder, path));
+    if (drafts.has("archive")) moveFile(join(draft, "archive"), zipPath);
+    return copies;
+  });
+  const next = { files: wanted, archive: zipDigest ?? receipt?.archive };
+  if (JSON.stringify([next.files, next.archive]) !== JSON.stringify([receipt?.files, receipt?.archive]))
+    writeReceipt(folder, next);
+  return { folder: join(out, name), archive: archive && zipPath, changed, saved };
+}
+
+/** Undefined unless a real file stands there, in real folders: what lies behind a link is not the output's. */
+function stateOf(folder: string, path: string): { sha256: string; executable: boolean } | undefined {
+  const stats = linkStatOf(join(folder, path));
+  if (!stats?.isFile() || parentsOf(path).some((parent) => !linkStatOf(join(folder, parent))?.isDirectory()))
+    return undefined;
+  return { sha256: sha256(readFileSync(join(folder, path))), executable: (stats.mode & 0o100) !== 0 };
+}
+
+function obstacleTo(
+  folder: string,
+  file: { path: string; sha256: string },
+  isOurs: (path: string) => boolean,
+): string | undefined {
+  for (const path of ["", ...parentsOf(file.path).reverse(), file.path]) {
+    const stats = linkStatOf(join(folder, path));
+    if (!stats) return undefined;
+    if (stats.isDirectory() && path !== file.path) continue;
+    if (stateOf(folder, path)?.sha256 === file.sha256 && path === file.path) return undefined;
+    return holdsOnly(folder, path, isOurs) ? undefined : join(folder, path);
+  }
+  return undefined;
+}
+
+function holdsOnly(folder: string, path: string, isOurs: (path: string) => boolean): boolean {
+  if (!linkStatOf(join(folder, path))?.isDirectory()) return isOurs(path);
+  const names = readdirSync(join(folder, path));
+  return names.length > 0 && names.every((name) => holdsOnly(folder, `${path}/${name}`, isOurs));
+}
+
+function moveFile(from: string, to: string): void {
+  mkdirSync(dirname(to), { recursive: true });
+  renameSync(from, to);
+}
+
+function removeWithEmptyParents(folder: string, path: string): void {
+  rmSync(join(folder, path), { force: true });
+  for (const parent of parentsOf(path).map((part) => join(folder, part))) {
+    if (!linkStatOf(parent) || readdirSync(parent).length > 0) return;
+    rmdirSync(parent);
+  }
+}
+
+function inTheWay(path: string): SkillzError {
+  return new SkillzError(
+    "destination_foreign",
+    {
+      en: `${path} was not written by skillz, or has been edited since.`,
+      zh: `${path} 不是由 skillz 写入的，或写入后被改动过。`,
+    },
+    {
+      hint: {
+        en: "Move it away, or pass --force, which first saves a copy of it.",
+        zh: "请先把它移走，或使用 --force（会先保存一份副本）。",
+      },
+    },
+  );
+}

@@ -1,0 +1,71 @@
+import { existsSync, realpathSync } from "node:fs";
+import { join, relative, resolve } from "node:path";
+import type { Diagnostic } from "../../core/diagnostic.ts";
+import { writeAtomic } from "../../core/disk.ts";
+import { relativePosix } from "../../core/paths.ts";
+import { BUNDLE_FILE, BUNDLE_SOURCE } from "../../skill/shipping.ts";
+import { mapOf } from "../bundle.ts";
+import { errorsOf } from "../logs.ts";
+import { localPackagesOf } from "../packages.ts";
+import { entryPlugin, resolverPlugin, standInPlugin } from "../plugin.ts";
+import { KEPT_ENVIRONMENT, runBundler } from "../recipe.ts";
+import { withInlineMap } from "../source-map.ts";
+import { locationPlugin } from "./locations.ts";
+
+/** A skill, or the shared package. */
+export interface Tested {
+  readonly path: string;
+  readonly workspace: string | undefined;
+}
+
+export interface Prepared {
+  /** One for each test file that compiled. */
+  readonly bundles: readonly string[];
+  /** Relative to the package. */
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+export function testFilesOf({ path }: Tested): string[] {
+  const sources = join(realpathSync(path), "src");
+  if (!existsSync(sources)) return [];
+  const found = [...new Bun.Glob("**/*.test.ts").scanSync({ cwd: sources })];
+  return found
+    .filter((file) => !file.includes("node_modules"))
+    .sort()
+    .map((file) => join(sources, file));
+}
+
+/** Bundles a package's tests into `scratch` as its script is bundled, so that whatever builds can be tested. */
+export async function prepareTests(tested: Tested, scratch: string): Promise<Prepared> {
+  const folder = realpathSync(tested.path);
+  const root = tested.workspace ?? folder;
+  const resolvers = [resolverPlugin(localPackagesOf(tested.workspace)), standInPlugin];
+  const files = testFilesOf(tested);
+  const inScript = files.length > 0 ? await scriptSources() : new Set();
+  const plugins = [locationPlugin((path) => (inScript.has(path) ? join(folder, BUNDLE_FILE) : path)), ...resolvers];
+
+  async function scriptSources(): Promise<Set<string>> {
+    const entry = join(folder, BUNDLE_SOURCE);
+    if (!existsSync(entry)) return new Set();
+    const { metafile } = await runBundler(root, { entrypoints: [entry], plugins: [entryPlugin(entry), ...resolvers] });
+    return new Set(Object.keys(metafile?.inputs ?? {}).map((source) => resolve(root, source)));
+  }
+
+  const bundles: string[] = [];
+  const diagnostics = new Map<string, Diagnostic>();
+  for (const file of files) {
+    const output = await runBundler(root, {
+      entrypoints: [file],
+      plugins,
+      sourcemap: "external",
+      define: KEPT_ENVIRONMENT,
+    });
+    for (const error of errorsOf(output, root, folder)) diagnostics.set(JSON.stringify(error), error);
+    if (!output.success) continue;
+    const bundle = join(scratch, relative(root, file).replace(/\.ts$/, ".mjs"));
+    const code = (await output.outputs[0]?.text()) ?? "";
+    writeAtomic(bundle, await withInlineMap(code, mapOf(output), relativePosix(join(bundle, ".."), root)));
+    bundles.push(bundle);
+  }
+  return { bundles, diagnostics: [...diagnostics.values()] };
+}
