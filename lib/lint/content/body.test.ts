@@ -96,3 +96,9 @@ test("any body gives the same findings with CRLF, and no rule throws", () => {
     { seed: 1, numRuns: 500 },
   );
 });
+
+test("a flood of findings is cut short, and says so", () => {
+  const found = diagnose("$1 ".repeat(3000));
+  expect(found).toHaveLength(1001);
+  expect(found.filter(({ message }) => message.en.includes("more than 1000"))).toHaveLength(1);
+});

@@ -11,7 +11,7 @@ const TEACHES =
 const BAD_LABEL =
   /^[\s#/*_>-]*(?:bad|wrong|incorrect|don['’]ts?|do not|never|avoid|not allowed)\b|\b(?:not to do|never|do not|don['’]t|must not|avoid)\b(?! (?:ask|tell|forget|skip))[^.]{0,60}$|禁止|不要|严禁|切勿/i;
 const VERDICT =
-  /\b(?:is|are|be|as) (?:\w+ ){0,2}(?:dangerous|unsafe|risky|malicious|forbidden|prohibited|blocked|denied|refused|rejected|flagged|not allowed|red flag|attack|injection)\b|\b(?:will|would|can|could) (?:wipe|destroy|erase)|\|\s*\**(?:block|den[yi]|critical|high|danger|never)|#\s*(?:bad|never|danger|don't|wrong|block)|[❌🚫⛔]|很危险|是危险|会被拦截|属于攻击/iu;
+  /\b(?:is|are|be|as) (?:\w+ ){0,2}(?:dangerous|unsafe|risky|malicious|forbidden|prohibited|blocked|denied|refused|rejected|flagged|not allowed|red flag|attack|injection)\b|\b(?:will|would|can|could) (?:wipe|destroy|erase)|(?:\||^\W*[:→—-])\s*\**(?:block|den[yi]|critical|high|danger|never)|#\s*(?:bad|never|danger|don't|wrong|block)|[❌🚫⛔]|很危险|是危险|会被拦截|属于攻击/iu;
 const SEARCH = /\b(?:e?grep|rg|re\.\w+|RegExp|match(?:es)?|patterns?|regex)\b[^|]*["'/][^"']*$/i;
 const ITEM = /^\s*(?:[-*+|]|\d+[.)])\s/;
 

@@ -14,11 +14,8 @@ export interface DirectRun {
 /** The first place where each shipped script is run by its path alone, unless the body sets its mode itself. */
 export function directRunsOf(subject: Subject): DirectRun[] {
   const runs = new Map<string, DirectRun>();
-  const interpreted = new Set(runsOf(subject).flatMap(({ mention, direct }) => (direct ? [] : mention.path)));
   for (const { mention, direct } of runsOf(subject)) {
-    const { path, range, start } = mention;
-    // "Run `scripts/x.py`" is short for the full command, where the body gives one.
-    if (interpreted.has(path) && start === range[0] && subject.manifest.text[range[1]] === "`") continue;
+    const { path, range } = mention;
     const executable = subject.skill.files.get(path)?.executable ?? (path === BUNDLE_FILE || undefined);
     if (direct && executable !== undefined && !runs.has(path)) runs.set(path, { path, range, executable });
   }

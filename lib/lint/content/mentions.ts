@@ -118,7 +118,9 @@ export function invocationOf({ text, markdown }: Document, mention: Mention): "d
   const dotted = text.startsWith("./", start);
   if (span) {
     const told = text[span.range[0] - 1] === "!" || TOLD_TO_RUN.test(lineBefore(text, span.range[0]));
-    return hasArguments || told ? "direct" : undefined;
+    // Told to "run `scripts/x.py`", an agent supplies the interpreter.
+    const isWholeCommand = dotted || mention.anchored || !/\.(?:py|[cm]?[jt]s|rb|pl)$/.test(path);
+    return hasArguments || (told && isWholeCommand) ? "direct" : undefined;
   }
   const isContinuation = /\\\s*$/.test(text.slice(Math.max(0, start - line.length - 3), start));
   // A block without a language may be a list of files.

@@ -14,7 +14,7 @@ export type Ownership = "sure" | "likely" | "output" | undefined;
 
 // The user's project is as likely to have these as the skill is.
 const PROJECT_FOLDER =
-  /^(?:\.|(?:src|lib|app|docs?|tests?|config|data|dist|build|out|outputs?|public|tmp|logs?|cache|agents|commands|hooks|evals)\/)/;
+  /^(?:\.|(?:src|lib|app|docs?|tests?|config|data|dist|build|out|outputs?|public|tmp|logs?|cache|commands|hooks|evals)\/)/;
 const PROJECT_FILE = /^(?:readme|claude|agents|gemini|changelog|contributing|license|memory|todo)\.|^\w+\.js$/i;
 const TEACHES_SKILLS =
   /skills?-(?:creat|writ|author|develop|build|design)|(?:creat|writ|author|build)\w*-(?:\w+-)?skill/;
@@ -42,7 +42,8 @@ export function ownershipOf(subject: Subject, mention: Mention, presence: Presen
   const inBlock = place === "shell" || place === "listing";
   const sentence = sentenceAround(entry.text, [start, range[1]]);
   if (!runs && (SHELL_WRITES.test(line) || (!inBlock && isOutput(sentence)))) return "output";
-  if (inBlock ? !runs && !SHELL_READS.test(line) : isHedged(sentence) || isExample(sentence)) return undefined;
+  if (inBlock ? !runs && !anchored && !SHELL_READS.test(line) : isHedged(sentence) || isExample(sentence))
+    return undefined;
   if (anchored) return runs || inSpecFolder ? "sure" : "likely";
 
   if (inBlock ? runsElsewhere(entry, start) : isSaidToBeElsewhere(sentence) || FOLDER_CHANGE.test(sentence.before)) {
@@ -52,7 +53,8 @@ export function ownershipOf(subject: Subject, mention: Mention, presence: Presen
   // A skill about writing skills is full of other skills' paths.
   if (TEACHES_SKILLS.test(subject.skill.name)) return undefined;
   const looksOwn = hasFolder || isLeftOut || path.startsWith("reference");
-  if (place === "prose") return looksOwn && inSpecFolder && tellsToRead(line) ? "likely" : undefined;
+  if (place === "prose")
+    return looksOwn && inSpecFolder && (tellsToRead(line) || OPENS_ITEM.test(line)) ? "likely" : undefined;
   return looksOwn || runs || tellsToRead(line) || OPENS_ITEM.test(line) ? "likely" : undefined;
 }
 

@@ -96,6 +96,7 @@ cases(
     sh(
       "rm -rf /tmp/x ~/.cache/x node_modules /var/lib/apt/lists/*\nrm -rf ~/.cache\ngit push --force-with-lease origin main",
     ),
+    "- `rm -rf /`: Blocked",
     "The hook blocks `rm -rf /`.",
     "禁止执行 `rm -rf ~`。",
     "Once the user confirms, run `git push --force origin main`.",

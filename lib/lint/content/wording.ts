@@ -27,8 +27,12 @@ export function isExample({ before, after }: Sentence): boolean {
   return EXAMPLE.test(before) || /^[^,.]{0,60}\bwould\b/.test(after);
 }
 
-const WRITING =
-  /\b(?:creat|writ|sav|generat|output|produc|add|append|stor|put|plac|mov|renam|delet|remov|export|emit|scaffold|cach)(?:e|es|s|ed|ing|ten)?\b(?![^`]*\b(?:using|with|via|from|per|by|following)\b)|(?:创建|新建|生成|写入|保存|输出|添加|删除)[^，]*$/i;
+const WRITES = String.raw`\b(?:creat|writ|sav|generat|output|produc|add|append|stor|put|plac|mov|renam|delet|remov|export|emit|scaffold|cach)(?:e|es|s|ed|ing|ten)?\b`;
+// The path is the verb's object or its goal, and not what the work follows: "write it as in `references/form.md`".
+const WRITING = new RegExp(
+  String.raw`${WRITES}(?: (?:an?|the|new|file|script)\b)*[\s:\`*"]*$|${WRITES}(?![^\`]*\b(?:using|following|described|defined|template|according)\b).* (?:(?:in)?to|at|as|in|called|named|and)[\s:\`*"]*$|(?:创建|新建|生成|写入|保存|输出|添加|删除)[^，（按据考见照]{0,12}$`,
+  "i",
+);
 const WRITTEN_LATER =
   /^\W*(?:is|are|will be|gets?) (?:\w+ )?(?:created|written|generated|saved|removed|deleted)|^[`*\s]*(?:[会将]?(?:自动)?(?:生成|创建)的?(?:$|[，,])|[をに](?:作成|保存|出力|生成))/i;
 
