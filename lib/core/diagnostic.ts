@@ -44,11 +44,12 @@ export function hasErrors(diagnostics: readonly Diagnostic[]): boolean {
   return diagnostics.some((diagnostic) => diagnostic.severity === "error");
 }
 
-/** Turns offsets into positions. Lines are indexed on the first call, since most texts have no finding. */
+/** Turns offsets into positions. Lines are indexed only as far as they are asked for. */
 export function locator(text: string): (offset: number) => Position {
-  let starts: number[] | undefined;
+  const starts = [0];
+  let lineEnd = text.indexOf("\n");
   return (offset) => {
-    starts ??= lineStarts(text);
+    for (; lineEnd !== -1 && lineEnd < offset; lineEnd = text.indexOf("\n", lineEnd + 1)) starts.push(lineEnd + 1);
     let [low, high] = [0, starts.length - 1];
     while (low < high) {
       const middle = (low + high + 1) >> 1;
@@ -57,10 +58,4 @@ export function locator(text: string): (offset: number) => Position {
     }
     return { line: low + 1, column: offset - (starts[low] ?? 0) + 1 };
   };
-}
-
-function lineStarts(text: string): number[] {
-  const starts = [0];
-  for (let at = text.indexOf("\n"); at !== -1; at = text.indexOf("\n", at + 1)) starts.push(at + 1);
-  return starts;
 }

@@ -22,7 +22,8 @@ export function escapeXml(text: string): string {
 }
 
 export function oneLine(text: string): string {
-  return text.replace(/[\s\u0085]+/g, " ").trim();
+  // Single spaces are not matched, so most texts are not copied.
+  return text.replace(/[\s\u0085]{2,}|[^\S ]|\u0085/g, " ").trim();
 }
 
 /** For one line of GitHub's Markdown, table cells included: no markup, link, mention or HTML takes effect. */

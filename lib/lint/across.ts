@@ -30,8 +30,9 @@ export function neighbourOf(
   const metadata = { when_to_use: data.when_to_use, "disable-model-invocation": data["disable-model-invocation"] };
   return {
     ...where,
-    // A slice of the file's text would keep all of it in memory.
-    ...structuredClone({ name, description: textField(manifest, "description") ?? "", metadata }),
+    name,
+    description: textField(manifest, "description") ?? "",
+    metadata,
     hosts: settings.hosts,
     settings,
     comments: suppressionsIn(file, text),

@@ -22,6 +22,8 @@ import { type Suppression, suppresses, suppressionsIn } from "./suppressions.ts"
 
 export const RULES: readonly Rule[] = [...MANIFEST_RULES, ...CONTENT_RULES];
 
+const ABOUT_MANIFEST: ReadonlySet<Rule> = new Set(MANIFEST_RULES);
+
 /** Each fix to the frontmatter is put to the hosts before it is offered. Past this many, the next run has the rest. */
 const MOST_VETTED_FIXES = 25;
 
@@ -51,7 +53,7 @@ function applyRules(skill: Skill, settings: LintSettings, rules: readonly Rule[]
   const locate = locatorOf(skill, manifest);
   const vet = fixVetter(subject);
   for (const rule of rules) {
-    const isAboutManifest = MANIFEST_RULES.includes(rule);
+    const isAboutManifest = ABOUT_MANIFEST.has(rule);
     // A rule that is off still explains its drops, or they would come back under another id.
     if (settings.rules[rule.id] === "off" && !(isAboutManifest && isDropped)) continue;
     if (!isText && !isAboutManifest) continue;

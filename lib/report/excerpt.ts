@@ -24,12 +24,12 @@ const visible = (text: string): string =>
 
 /** Reads each file once. A long line is cut down to the part around the finding. */
 export function excerpter(files: Files | undefined): (diagnostic: Diagnostic) => Excerpt | undefined {
-  const texts = new Map<string, readonly string[]>();
+  const readers = new Map<string, (line: number) => string>();
   return ({ file, start, end = start }) => {
     if (!start || !end) return undefined;
-    const lines = texts.get(file) ?? linesOf(files, file);
-    texts.set(file, lines);
-    const line = lines[start.line - 1];
+    const lineAt = readers.get(file) ?? lineReader(textAt(files, file));
+    readers.set(file, lineAt);
+    const line = lineAt(start.line);
     if (!line) return undefined;
     const at = start.column - 1;
     const from = at > SHOWN - 20 ? at - BEFORE : 0;
@@ -42,13 +42,23 @@ export function excerpter(files: Files | undefined): (diagnostic: Diagnostic) =>
   };
 }
 
-function linesOf(files: Files | undefined, path: string): string[] {
+function textAt(files: Files | undefined, path: string): string {
   const file = files?.get(path);
   try {
     const text = file && file.size <= LIMITS.entryBytes ? textOf(file) : "";
-    return text.includes("\0") ? [] : text.split(/\r?\n/);
+    return text.includes("\0") ? "" : text;
   } catch {
     // The finding stands without its frame.
-    return [];
+    return "";
   }
+}
+
+/** Looks for line ends only as far as it is asked to. */
+function lineReader(text: string): (line: number) => string {
+  const starts = [0];
+  return (line) => {
+    while (starts.length <= line) starts.push(text.indexOf("\n", starts.at(-1)) + 1 || text.length + 1);
+    const end = (starts[line] ?? 0) - 1;
+    return text.slice(starts[line - 1], text[end - 1] === "\r" ? end - 1 : end);
+  };
 }

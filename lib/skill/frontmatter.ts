@@ -1,6 +1,7 @@
 import { isMap, isNode, isScalar, parseDocument } from "yaml";
 import type { Range } from "../core/diagnostic.ts";
 import { LIMITS } from "../core/limits.ts";
+import { readCommonYaml } from "./common-yaml.ts";
 
 /** One top-level entry. Ranges are offsets into the whole file's text. */
 export interface Field {
@@ -43,7 +44,9 @@ export function parseFrontmatter(text: string): Frontmatter | "missing" | "unclo
   const fence = closing.exec(text);
   if (!fence) return "unclosed";
   const range: Range = [start, fence.index + 1];
-  return { opensAt, range, bodyStart: closing.lastIndex, ...readBlock(text.slice(...range), start) };
+  // A copy, since whoever keeps a value that is a slice of the text keeps the whole file in memory.
+  const source = Buffer.from(text.slice(...range)).toString();
+  return { opensAt, range, bodyStart: closing.lastIndex, ...readBlock(source, start) };
 }
 
 /** Blank lines and HTML comments above the fence break every host, but leave no doubt about what was meant. */
@@ -58,8 +61,8 @@ type Block = Pick<Frontmatter, "fields" | "errors">;
 
 function readBlock(source: string, offset: number): Block {
   if (Buffer.byteLength(source) > LIMITS.frontmatterBytes) return refused("TOO_LARGE", "", offset);
-  const simple = readSimpleYaml(source, offset);
-  if (simple) return { fields: simple, errors: [] };
+  const common = readCommonYaml(source, offset);
+  if (common) return { fields: common, errors: [] };
   const strict = readYaml(source, offset);
   if (strict.errors.length === 0 || strict.errors[0]?.code.startsWith("TOO_")) return strict;
   return { fields: recoverFields(source, offset), errors: strict.errors };

@@ -44,9 +44,7 @@ export function lintTargets(targets: readonly Target[], options: LintOptions): L
     const neighbour = isArchive
       ? undefined
       : neighbourOf(skill, settings, { shownPath: path, parent: dirname(target.path) });
-    // Copies, since a slice of a file's text keeps all of that text in memory.
-    const { name, diagnostics } = structuredClone({ name: skill.name, diagnostics: outcome.diagnostics });
-    const result = { ...outcome, target, path, name, diagnostics, isArchive, files: skill.files };
+    const result = { ...outcome, target, path, name: skill.name, isArchive, files: skill.files };
     linted.push(result);
     if (!neighbour) continue;
     const root = rootOf(target);

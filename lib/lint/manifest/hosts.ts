@@ -8,7 +8,9 @@ export interface Drop extends Dropped {
 }
 
 export function dropsOf({ outcomes }: Subject): Drop[] {
-  return outcomes.flatMap(({ host, verdict }) => (verdict.loads ? [] : [{ ...verdict, host }]));
+  const drops: Drop[] = [];
+  for (const { host, verdict } of outcomes) if (!verdict.loads) drops.push({ ...verdict, host });
+  return drops;
 }
 
 /** The targeted hosts that drop the skill for one of these causes and, where it is given, at this key. */

@@ -23,11 +23,10 @@ export const catalogBudget: RootRule = {
   },
   examples: { bad: skills(10), good: skills(2) },
   *checkRoot({ path, members }) {
-    const [member] = [...members].sort((a, b) => b.description.length - a.description.length);
-    const losses = (member?.hosts ?? [])
-      .map((host) => ({ host, lost: lostIn(host, members) }))
-      .filter(({ lost }) => lost > 0);
-    if (!member || losses.length === 0) return;
+    const longest = members.reduce((most, { description }) => Math.max(most, description.length), 0);
+    const member = members.find(({ description }) => description.length === longest);
+    const hosts = member?.hosts.filter((host) => overflows(host, members)) ?? [];
+    if (!member || hosts.length === 0) return;
     const isRead = (host: HostId): boolean =>
       [...HOSTS[host].projectDirectories, ...HOSTS[host].userDirectories].some(
         (folder) => folder.startsWith(".") && path.endsWith(`/${folder}`),
@@ -35,10 +34,10 @@ export const catalogBudget: RootRule = {
     yield {
       member,
       key: "description",
-      severity: losses.some(({ host }) => isRead(host)) ? "warn" : "info",
+      severity: hosts.some(isRead) ? "warn" : "info",
       message: {
-        en: `Together, the ${members.length} skills of this root overflow a catalog. Descriptions cut or left out: ${losses.map(({ host, lost }) => `${lost} in ${host}`).join(", ")}.`,
-        zh: `该根目录下的 ${members.length} 个技能合在一起超出了技能目录的容量。被截断或省略的 description：${losses.map(({ host, lost }) => `${host} 中 ${lost} 个`).join("、")}。`,
+        en: `Together, the ${members.length} skills of this root overflow the catalog of ${hosts.join(", ")}, so descriptions are cut or left out.`,
+        zh: `该根目录下的 ${members.length} 个技能合在一起超出了 ${hosts.join("、")} 的技能目录容量，部分 description 会被截断或省略。`,
       },
       hint: {
         en: "Shorten the longest descriptions, or install fewer skills.",
@@ -48,9 +47,14 @@ export const catalogBudget: RootRule = {
   },
 };
 
-function lostIn(host: HostId, members: readonly Member[]): number {
+function overflows(host: HostId, members: readonly Member[]): boolean {
   const { budget, namesOnly } = HOSTS[host].catalog ?? {};
-  if (!budget || namesOnly) return 0;
+  if (!budget || namesOnly) return false;
   const most = members.reduce((sum, { description }) => sum + 3 * description.length + MARKUP_CHARS, 0);
-  return most < budget.chars ? 0 : hostCatalog(host, members).entries.filter(({ overBudget }) => overBudget).length;
+  if (most < budget.chars) return false;
+  // If a part overflows then so does the whole, and thousands of skills need not be laid out.
+  for (let count = 50; ; count *= 4) {
+    if (hostCatalog(host, members.slice(0, count)).entries.some(({ overBudget }) => overBudget)) return true;
+    if (count >= members.length) return false;
+  }
 }
