@@ -29,14 +29,15 @@ function intendedDescription(manifest: Manifest | undefined): string | undefined
   const [start, end] = field.valueRange;
   const isPlain = !field.recovered && !/["'|>[{*]/.test(manifest.text.charAt(start));
   const [comment = ""] = (isPlain && /^[ \t]+#.*/.exec(manifest.text.slice(end))) || [];
-  return oneLine(manifest.description + comment);
+  return manifest.description + comment;
 }
 
-function compare(read: string, intended: string | undefined): Pick<Outcome, "fidelity" | "lost"> {
-  if (intended === undefined || read === intended) return { fidelity: "whole" };
-  return intended.startsWith(read)
-    ? { fidelity: "cut", lost: intended.slice(read.length).trim() }
-    : { fidelity: "altered" };
+function compare(description: string, written: string | undefined): Pick<Outcome, "fidelity" | "lost"> {
+  if (written === undefined || description === written) return { fidelity: "whole" };
+  const [read, intended] = [oneLine(description), oneLine(written)];
+  if (read === intended) return { fidelity: "whole" };
+  if (!intended.startsWith(read)) return { fidelity: "altered" };
+  return { fidelity: "cut", lost: intended.slice(read.length).trim() };
 }
 
 /** Each host's verdict on a skill, held against what its author meant. */
@@ -45,7 +46,7 @@ export function compareHosts(hosts: readonly HostId[], skill: Skill): Outcome[] 
   return [...loadSkill(hosts, skill)].map(([host, verdict]) => ({
     host,
     verdict,
-    ...(verdict.loads && compare(oneLine(verdict.description), intended)),
+    ...(verdict.loads && compare(verdict.description, intended)),
   }));
 }
 

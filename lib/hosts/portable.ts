@@ -3,15 +3,24 @@ import { type Fields, isFields } from "./construct.ts";
 import { YAML_1_2 } from "./dialects.ts";
 import { standardLayout } from "./layout.ts";
 
-/** Every spelling on which a dialect departs from YAML 1.2. Matching too much only costs time. */
+/**
+ * Every spelling on which a dialect departs from YAML 1.2. Matching too much only costs time. The text is given a
+ * line break at each end, as a pattern that starts with a character is several times faster than one with `^`.
+ */
 const DIALECT_SENSITIVE = [
   /[^\n\x20-\x7E\xA0-\u2027\u202A-\uFEFE\uFF00-\uFFFD]/, // tabs, control characters, Unicode line breaks
-  /(?:^|[-:,[{]) *[!&?]/, // tags, anchors, explicit keys
-  /(?:^|[-,[{]|: ) *:|:[,\]}]/, // a colon with nothing on one side
-  /^[^:\n]*: +["'[{].*: *(?:#|$)/, // a colon after a value, which the `yaml` package lets pass
-  /^(?:%|\.\.\.|---)|<<|\\u[dD]|\d{19}|0b[01]/,
+  /[-:,[{\n] *[!&?]/, // tags, anchors, explicit keys
+  /[-,[{\n] *:|: +:|:[,\]}]/, // a colon with nothing on one side
+  /\n[^:\n]*: +["'[{].*: *[#\n]/, // a colon after a value, which the `yaml` package lets pass
+  /\n(?:%|\.\.\.|---)|<<|\\u[dD]|0b[01]/,
+  /\d{19}/,
 ];
-const SENSITIVE = new RegExp(DIALECT_SENSITIVE.map(({ source }) => source).join("|"), "m");
+
+function isSensitive(source: string): boolean {
+  const lines = `\n${source}\n`;
+  if (DIALECT_SENSITIVE.some((pattern) => pattern.test(lines))) return true;
+  return /[[{]/.test(source) && standardLayout(source, YAML_1_2).runsOn === true;
+}
 
 const WORD = /^(?!(?:true|false|null)$)[\p{L}_]/iu;
 
@@ -43,7 +52,6 @@ export function portableReading({ frontmatter, text, data }: Manifest): Portable
     isWords(data.description) &&
     hasWordKeys(data) &&
     (data.metadata === undefined || isFields(data.metadata)) &&
-    !SENSITIVE.test(source) &&
-    !(/[[{]/.test(source) && standardLayout(source, YAML_1_2).runsOn);
+    !isSensitive(source);
   return agreed ? { source, data } : undefined;
 }
