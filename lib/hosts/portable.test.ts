@@ -74,3 +74,8 @@ test.each([
 ])("ordinary frontmatter takes the fast path: %j", (fields) => {
   expect(agreesIfPortable(skillFrom(`name: socks\n${fields}`))).toBe(true);
 });
+
+test("a quote that only seems closed takes the full path", () => {
+  const verdicts = loadSkill(["pi", "copilot"], skillFrom('name: socks\ndescription: "Says \\"hi\\"\nlicense: "MIT"'));
+  expect([...verdicts.values()].map(({ loads }) => loads)).toEqual([true, false]);
+});

@@ -12,6 +12,7 @@ const DIALECT_SENSITIVE = [
   /[-:,[{\n] *[!&?]/, // tags, anchors, explicit keys
   /[-,[{\n] *:|: +:|:[,\]}]/, // a colon with nothing on one side
   /\n[^:\n]*: +["'[{].*: *[#\n]/, // a colon after a value, which the `yaml` package lets pass
+  /\\"\n|''\n/, // an escaped quote at a line's end, which it takes for the closing one
   /\n(?:%|\.\.\.|---)|<<|\\u[dD]|0b[01]/,
   /\d{19}/,
 ];
