@@ -77,7 +77,10 @@ test("agrees with markdown-it on generated blocks", () => {
 
 test("agrees with markdown-it on generated inline text", () => {
   const parts = ["[", "]", "(", ")", "](x)", "![i](y)", "`", "``", "\\[", "\\`", " ", "a", ' "t"', "<b>", "[r]"];
-  const document = joined(parts, 12).map((line) => `a ${line} b c\n\n[r]: z`);
+  // Left out: brackets inside a reference's label, which markdown-it allows and CommonMark does not.
+  const document = joined(parts, 12)
+    .filter((line) => !/\]\[[^\]]*\[/.test(line))
+    .map((line) => `a ${line} b c\n\n[r]: z`);
   fc.assert(
     fc.property(document, (text) => void expect(scannerOutline(text)).toEqual(oracleOutline(text))),
     { seed: 1, numRuns: 1500 },

@@ -8,7 +8,7 @@ export type Presence =
   | { readonly state: "misspelt"; readonly actual: string }
   | { readonly state: "left-out"; readonly leftOut: LeftOut };
 
-const fold = (path: string): string => path.normalize().toLowerCase();
+const fold = (path: string): string => (/[^ -~]/.test(path) ? path.normalize() : path).toLowerCase();
 
 // No file system takes a longer path.
 const MAX_PATH = 4096;
