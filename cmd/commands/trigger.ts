@@ -6,6 +6,7 @@ import { parseHostIds } from "../../lib/hosts/table.ts";
 import { settingsFor } from "../../lib/model/settings.ts";
 import { resolveTargets } from "../../lib/workspace/targets.ts";
 import { type Context, defineCommand, type Flags, type FlagValues } from "../command.ts";
+import { REPORT_FLAGS } from "../eval-flags.ts";
 import { withProgress } from "../progress.ts";
 import type { Findings } from "../trigger-report.ts";
 
@@ -32,7 +33,7 @@ const FLAGS = {
     count: true,
     description: { en: "Requests under way at once (default 8)", zh: "同时进行的请求数（默认 8）" },
   },
-  junit: { value: "FILE", description: { en: "Also write a JUnit report", zh: "同时写出 JUnit 报告" } },
+  ...REPORT_FLAGS,
   cheap: { description: { en: "No effect here: it makes check skip run", zh: "在此无效：它让 check 跳过 run" } },
 } as const satisfies Flags;
 
@@ -57,6 +58,7 @@ export default defineCommand({
     const { printJson, printText, writeJunit } = await import("../trigger-report.ts");
     (context.json ? printJson : printText)(context, findings);
     if (flags.junit) writeJunit(context, findings, flags.junit);
+    if (flags.html) (await import("../trigger-page.ts")).writePage(context, findings, flags.html);
     if (plans.some(({ status }) => status === "invalid")) return 2;
     return !findings.asked?.report.results.some(({ failed, errors }) => failed + errors > 0);
   },

@@ -1,6 +1,9 @@
 import type { Diagnostic } from "../../core/diagnostic.ts";
 import type { Message } from "../../core/locale.ts";
 import { type DataFile, isRecord, type Keys, unknownKeys } from "../spec/data-file.ts";
+import { losesHash } from "../spec/prompt-lists.ts";
+
+const QUOTE_IT: Message = { en: "Put quotes around it.", zh: "请给它加上引号。" };
 
 /** A value in a file of tests. Reading it as the wrong type records a mistake at its line, and gives undefined. */
 export class Entry {
@@ -49,9 +52,16 @@ export class Entry {
   }
 
   text(): string | undefined {
-    if (typeof this.value === "string" && this.value.trim() !== "") return this.value;
+    if (typeof this.value === "string" && this.value.trim() !== "") {
+      if (!losesHash(this.source, this.#keys, this.value)) return this.value;
+      const message = {
+        en: "The # here starts a comment, so the rest is lost.",
+        zh: "这里的 # 会开始一段注释，其后的内容会丢失。",
+      };
+      return this.refuse(message, QUOTE_IT);
+    }
     // YAML has already turned 1.50 into 1.5 and 007 into 7, so a number cannot stand for its text.
-    const hint = typeof this.value === "string" ? undefined : { en: "Put quotes around it.", zh: "请给它加上引号。" };
+    const hint = typeof this.value === "string" ? undefined : QUOTE_IT;
     return this.#mustBe({ en: "text that is not empty", zh: "非空文本" }, hint);
   }
 

@@ -2,6 +2,7 @@ import { isUtf8 } from "node:buffer";
 import * as v from "valibot";
 import type { Files, SkillFile } from "../../core/files.ts";
 import { type Model, ModelError, stopError, type Turn } from "../../model/model.ts";
+import { clip } from "../text.ts";
 import { MAX_TOKENS } from "./agent.ts";
 import type { Step } from "./result.ts";
 import type { Task } from "./task.ts";
@@ -33,11 +34,6 @@ export interface Work {
   readonly transcript: readonly Step[];
   readonly reply: string;
   readonly outputs: Files;
-}
-
-function clip(text: string, most: number): string {
-  if (text.length <= most) return text;
-  return `${text.slice(0, most / 2)}[${text.length - most} characters left out]${text.slice(-most / 2)}`.toWellFormed();
 }
 
 /** Cuts the longest texts until all fit in SHARE. */

@@ -1,5 +1,4 @@
 import { type Locale, translate } from "../../core/locale.ts";
-import { diagnosticJson } from "../../report/findings.ts";
 import type { Attempt, RunResult } from "./result.ts";
 
 export function attemptJson(attempt: Attempt, locale: Locale): object {
@@ -10,11 +9,11 @@ export function attemptJson(attempt: Attempt, locale: Locale): object {
   };
 }
 
-export function runJson(result: RunResult, locale: Locale): object {
+/** Without the diagnostics, which the layer adds to. */
+export function runJson({ diagnostics: _, ...result }: RunResult, locale: Locale): object {
   const attempts = (list: readonly Attempt[]): object[] => list.map((attempt) => attemptJson(attempt, locale));
   return {
     ...result,
-    diagnostics: result.diagnostics.map((diagnostic) => diagnosticJson(diagnostic, locale)),
     tasks: result.tasks.map((task) => ({ ...task, runs: attempts(task.runs), baseline: attempts(task.baseline) })),
   };
 }

@@ -47,8 +47,11 @@ export async function prepareSuite(target: Target, list: TaskList): Promise<Suit
 }
 
 /** A result for each suite. Throws a UsageError for a bad key or model, and the signal's reason once it is aborted. */
-export async function runSuites(suites: readonly Suite[], options: RunOptions): Promise<RunResult[]> {
-  const sheets = suites.map((suite) => openSheet(suite, options));
+export async function runSuites<S extends Suite>(
+  suites: readonly S[],
+  options: RunOptions,
+): Promise<Map<S, RunResult>> {
+  const sheets = suites.map((suite) => ({ suite, ...openSheet(suite, options) }));
   const jobs = sheets.flatMap((sheet) => sheet.jobs);
   let done = 0;
   options.onProgress(done, jobs.length);
@@ -57,7 +60,7 @@ export async function runSuites(suites: readonly Suite[], options: RunOptions): 
     options.onProgress(++done, jobs.length);
   };
   await mapBounded(jobs, options.model.concurrency, work, options.signal);
-  return sheets.map((sheet) => sheet.result());
+  return new Map(sheets.map(({ suite, result }) => [suite, result()]));
 }
 
 type Job = (signal: AbortSignal) => Promise<void>;

@@ -66,6 +66,7 @@ describe("SKILL.test.yaml", () => {
     [task(["checks: [{ rubric: Good. }]", "max_turns: 0"]), '4: "max_turns" must be a whole number from 1 to 200.'],
     [checks("reply_contain: x"), '4: Unknown key "reply_contain".'],
     [checks("reply_contains: 1.50"), '4: "reply_contains" must be text'],
+    [checks("reply_contains: issue #12"), "4: The # here starts a comment"],
     [checks("reply_matches: (a"), "4: This is not a valid regular expression"],
     [checks("{ command: a, rubric: b }"), "4: A check has exactly one key."],
     [checks("file_contains: { path: a }"), '4: "text" needs a value'],

@@ -37,6 +37,8 @@ export class Room {
   readonly folder: string;
   /** Holds the skill, to be read only. */
   readonly skills: string;
+  /** All that a command finds in its environment. */
+  readonly env: Environment;
   readonly #root: string;
   readonly #scratch: string;
   readonly #bin: string;
@@ -60,6 +62,8 @@ export class Room {
     this.skills = join(this.#root, "skills");
     this.#scratch = join(this.#root, "tmp");
     this.#bin = join(this.#root, "bin");
+    const PATH = [this.#bin, sandbox.env.PATH].join(delimiter);
+    this.env = { ...sandbox.env, PATH, HOME: this.#scratch, TMPDIR: this.#scratch, LANG: "C.UTF-8" };
   }
 
   #furnish({ inputs, skill }: Contents): void {
@@ -90,13 +94,10 @@ export class Room {
   }
 
   #launch(command: string, cwd: string, timeoutMs: number, signal?: AbortSignal): Promise<Finished> {
-    const { env: system, prefix } = this.#sandbox;
-    const PATH = [this.#bin, system.PATH].join(delimiter);
-    const env = { ...system, PATH, HOME: this.#scratch, TMPDIR: this.#scratch, LANG: "C.UTF-8" };
-    const options = { cwd, env, timeoutMs, signal };
+    const options = { cwd, env: this.env, timeoutMs, signal };
     if (process.platform === "win32") return runProcess(command, [], { ...options, shell: true });
     const folders = { readable: [this.skills, this.#bin], writable: [this.folder, this.#scratch], cwd };
-    const [program, ...args] = [...prefix(folders), "/bin/sh", "-c", LAUNCH, "sh", command] as const;
+    const [program, ...args] = [...this.#sandbox.prefix(folders), "/bin/sh", "-c", LAUNCH, "sh", command] as const;
     return runProcess(program, args, options);
   }
 

@@ -117,7 +117,7 @@ describe.skipIf(process.platform !== "linux")("without a bwrap that works", () =
   test("a missing one is named, with the package", async () => {
     const error = await failure({});
     expect(error).toMatchObject({ code: "no_sandbox", message: "No sandbox: bwrap is not installed." });
-    expect(error.hint.en).toMatch(/apt-get install bubblewrap.*--no-sandbox/);
+    expect(error.hint.en).toContain("apt-get install bubblewrap");
   });
 
   test("one that cannot start is quoted", async () => {

@@ -80,15 +80,6 @@ function partsOf(interpreters: readonly Interpreter[], hidden: readonly string[]
   };
 }
 
-function noSandbox(why: Message, wayOut: Message): UsageError {
-  return new UsageError(
-    "no_sandbox",
-    { en: `No sandbox: ${why.en}.`, zh: `没有可用的沙箱：${why.zh}。` },
-    {
-      hint: {
-        en: `${wayOut.en} Or pass --no-sandbox, which lets the model's commands do all that you can.`,
-        zh: `${wayOut.zh}也可以加上 --no-sandbox，但模型的命令将拥有你的全部权限。`,
-      },
-    },
-  );
+function noSandbox(why: Message, hint: Message): UsageError {
+  return new UsageError("no_sandbox", { en: `No sandbox: ${why.en}.`, zh: `没有可用的沙箱：${why.zh}。` }, { hint });
 }

@@ -26,9 +26,9 @@ const keyIn = (record: object, pattern: RegExp): string | undefined =>
   Object.keys(record).find((key) => pattern.test(key));
 
 /** As in `- close issue #12`, which YAML reads as `close issue`. */
-function losesHash(source: DataFile, keys: Keys, prompt: string): boolean {
+export function losesHash(source: DataFile, keys: Keys, prompt: string): boolean {
   if (/\.json$/i.test(source.file)) return false;
-  const [, before] = /^(.*?)\s#[^\s#]/.exec(source.written(keys).slice(0, prompt.length + 16)) ?? [];
+  const [, before] = /^(.*?)\s#[^\s#]/.exec(source.written(keys).slice(0, prompt.length + 32)) ?? [];
   return before?.trimEnd().endsWith(prompt) ?? false;
 }
 

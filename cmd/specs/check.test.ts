@@ -1,0 +1,180 @@
+import { describe, expect, test } from "bun:test";
+import { parseXml } from "@rgrove/parse-xml";
+import MarkdownIt from "markdown-it";
+import { isAgent } from "../../lib/eval/run/fixtures/agent.ts";
+import { HAS_BWRAP } from "../../lib/eval/sandbox/fixtures/programs.ts";
+import { MOCK_KEY, startMock } from "../../lib/model/fixtures/mock.ts";
+import { Scratch, skillText } from "./harness.ts";
+
+const LAYERS = ["lint", "types", "tests", "start", "trigger", "run"];
+const outcomesOf = (skill) => LAYERS.map((id) => skill[id].outcome).join(" ");
+
+const SPEC = `triggering:
+  should_activate: [halve my cake]
+  should_not_activate: [write a poem]
+tasks:
+  - prompt: Halve it.
+    checks: [{ reply_contains: Halved }]
+`;
+const unitTest = (assertion) =>
+  `import assert from "node:assert";\nimport test from "node:test";\ntest("weighs", () => ${assertion});\n`;
+const skill = (name, files = {}) => ({
+  [`${name}/SKILL.md`]: skillText(name),
+  ...Object.fromEntries(Object.entries(files).map(([path, text]) => [`${name}/${path}`, text])),
+});
+const BROKEN = { "broken/SKILL.md": skillText("broken", "See [a](a.md) and [b](b.md).\n") };
+
+const obliging = (request) => {
+  if (isAgent(request)) return { text: "Halved." };
+  const [{ name, parameters }] = request.tools;
+  const input = { [Object.keys(parameters.properties)[0]]: "good" };
+  return request.prompt.includes("cake") && request.history.length === 0
+    ? { calls: [{ name, input }] }
+    : { text: "No." };
+};
+
+async function check(tree, args, script = obliging, env = {}) {
+  using mock = await startMock(script);
+  const scratch = new Scratch({ ".skillkitrc.json": '{ "retries": 0 }', ...tree });
+  return { result: await scratch.start(["check", ...args], { env: { ...mock.env, ...env } }).done, scratch, mock };
+}
+
+test.skipIf(!HAS_BWRAP)("every layer runs, one skill's failure stops nothing, and no child sees a key", async () => {
+  const noKey = `!JSON.stringify(process.env).includes("${MOCK_KEY}")`;
+  const tree = {
+    ...skill("bad", {
+      "src/main.ts": 'const grams: number = "5";\nconsole.log(JSON.parse("null").flour, grams);\n',
+      "src/main.test.ts": unitTest("assert.equal(1, 2)"),
+    }),
+    ...BROKEN,
+    ...skill("good", {
+      "src/main.ts": `if (!(${noKey})) throw new Error("leak");\n`,
+      "src/main.test.ts": unitTest(`assert.ok(${noKey})`),
+      "SKILL.test.yaml": SPEC,
+    }),
+  };
+  const { result, scratch } = await check(tree, ["--json", "--junit", "junit.xml"]);
+  const [bad, broken, good] = result.json.skills;
+  expect([bad, broken, good].map(outcomesOf)).toEqual([
+    "pass fail fail fail skip skip",
+    "fail skip skip skip skip skip",
+    "pass pass pass pass pass pass",
+  ]);
+  expect([result.code, result.json.summary]).toMatchObject([1, { skills: 3, errors: 2, passed: 1, failed: 2 }]);
+  expect(bad.types.diagnostics).toMatchObject([{ rule: "type-error", file: "src/main.ts", line: 1 }]);
+  expect(bad.tests.output).toContain("weighs");
+  expect(bad.start.diagnostics[0].message).toContain("crashes on load: TypeError");
+  expect(good.trigger).toMatchObject({ precision: 1, recall: 1, cases: [{ rate: 1 }, { rate: 0 }] });
+  expect(good.hosts.codex.loads).toBe(true);
+  expect(broken.diagnostics).toEqual(scratch.run(["lint", "broken", "--json"]).json.skills[0].diagnostics);
+  expect(parseXml(scratch.read("junit.xml")).root.attributes).toMatchObject({
+    tests: "19",
+    failures: "4",
+    skipped: "7",
+  });
+  expect(scratch.list().filter((path) => path.includes("dist/"))).toEqual([]);
+});
+
+describe("the packed script", () => {
+  const cases = {
+    usage: ['console.error("Give me a file."); process.exit(2);', "pass"],
+    strict: ['import { parseArgs } from "node:util"; parseArgs({});', "pass"],
+    throws: ['throw new Error("Usage: main.mjs FILE");', "pass"],
+    syntax: ["const = 1;", "fail"],
+    rejects: ['console.log("Usage: main.mjs"); await Promise.reject(new TypeError("no"));', "fail"],
+    // The package is there for the skill's folder, but not once the skill is installed.
+    imports: ['import "beside";', "fail"],
+    catches: ['import("beside").catch((error) => { console.error(error.message); process.exit(1); });', "fail"],
+    unshipped: [
+      'import { readFileSync } from "node:fs"; readFileSync(new URL("../evals/a.txt", import.meta.url));',
+      "fail",
+    ],
+    silent: ["process.exit(3);", "fail"],
+  };
+  const scratch = new Scratch({ "node_modules/beside/index.js": "", "unshipped/evals/a.txt": "" });
+  for (const [name, [source]] of Object.entries(cases)) scratch.write(skill(name, { "scripts/main.mjs": source }));
+
+  test("has started if it only objects to its arguments, and not if it crashes", () => {
+    for (const name of ["imports", "unshipped"])
+      expect(scratch.exec("node", [`${name}/scripts/main.mjs`]).code).toBe(0);
+    const found = scratch.run(["check", "--json"]).json.skills.map(({ name, start }) => [name, start.outcome]);
+    expect(Object.fromEntries(found)).toEqual(
+      Object.fromEntries(Object.entries(cases).map(([name, [, outcome]]) => [name, outcome])),
+    );
+  });
+
+  test("is skipped without Node", () => {
+    const { start } = scratch.run(["check", "usage", "--json"], { env: { PATH: scratch.home } }).json.skills[0];
+    expect(start).toMatchObject({ outcome: "skip", reason: "no Node 18 or later on the PATH" });
+  });
+});
+
+describe("what is missing is a skip that says why", () => {
+  const tree = skill("good", { "SKILL.test.yaml": SPEC });
+
+  test("a key", () => {
+    const { code, stdout } = new Scratch(tree).run(["check"]);
+    expect(code).toBe(0);
+    expect(stdout).toMatch(/Skill +Lint +Types +Tests +Start +Trigger +Run\ngood +✓ +(– skipped\s+){5}/);
+    expect(stdout).toContain("Trigger and Run skipped: ANTHROPIC_API_KEY is not set");
+  });
+
+  test("a sandbox", async () => {
+    const { result } = await check(tree, ["--json"], obliging, { PATH: "" });
+    expect([result.code, result.json.skills[0]]).toMatchObject([
+      0,
+      { trigger: { outcome: "pass" }, run: { outcome: "skip", reason: expect.stringContaining("No sandbox") } },
+    ]);
+  });
+
+  test("and then a mistake in the tests only warns, unless --strict is given", () => {
+    const scratch = new Scratch(skill("good", { "SKILL.test.yaml": "taks: []" }));
+    const { code, stdout } = scratch.run(["check"]);
+    expect([code, stdout.match(/warning Unknown key "taks"/g)?.length]).toEqual([0, 1]);
+    expect(scratch.run(["check", "--strict"]).code).toBe(1);
+  });
+
+  test("but a bad key is an error of configuration", async () => {
+    expect((await check(tree, [], obliging, { ANTHROPIC_API_KEY: "sk-wrong-0123456789" })).result.code).toBe(2);
+  });
+});
+
+test("--cheap runs no task, and Markdown has skill-test's cells", async () => {
+  const tree = { ...BROKEN, ...skill("good", { "SKILL.test.yaml": SPEC }) };
+  const { result, mock } = await check(tree, ["--cheap", "--format", "markdown", "--model", "gpt-6-luna"]);
+  expect(mock.requests.filter(isAgent)).toEqual([]);
+  expect(mock.requests[0].provider).toBe("openai");
+  expect(result.stdout).toContain("| Skill | Lint | Types | Tests | Start | Trigger | Run |");
+  expect(result.stdout).toContain("| broken | ❌ 2 errors | ⏭️ skipped |");
+  expect(result.stdout).toMatch(/\| good \| ✅ \|.*\| ✅ P 100% · R 100% \| ⏭️ skipped \|/);
+});
+
+test("a wrong prompt is annotated at its line, and a failed request is an error", async () => {
+  const tree = skill("good", { "SKILL.test.yaml": SPEC });
+  const script = ({ prompt }) => (prompt.includes("poem") ? { status: 500 } : { text: "No." });
+  const { result } = await check(tree, ["--cheap", "--format", "github"], script);
+  expect(result.code).toBe(1);
+  expect(result.stdout).toContain("::error file=good/SKILL.test.yaml,line=2,col=1,title=trigger-missed::");
+  expect(result.stdout).toContain("::error file=good/SKILL.test.yaml,line=3,col=1,title=trigger-error::");
+  const sarif = (await check(tree, ["--cheap", "--format", "sarif"], script)).result.json;
+  expect(sarif.runs[0].results.map(({ ruleId }) => ruleId)).toEqual(["trigger-missed", "trigger-error"]);
+});
+
+test("--quiet prints only what failed", () => {
+  const scratch = new Scratch({ ...BROKEN, ...skill("good") });
+  expect(scratch.run(["check", "good", "--quiet"])).toMatchObject({ code: 0, output: "" });
+  const { stdout } = scratch.run(["check", "--quiet", "--locale", "zh-CN"]);
+  expect([stdout.includes("good"), stdout.includes("2 个错误")]).toEqual([false, true]);
+});
+
+test("a skill's name stays text in Markdown", () => {
+  const scratch = new Scratch({ "odd/SKILL.md": skillText("<img src=x> | [a](b)") });
+  const page = new MarkdownIt({ html: true }).render(scratch.run(["check", "--format", "markdown"]).stdout);
+  expect(page).toContain("<td>&lt;img src=x&gt; | [a](b)</td>");
+  expect(page).not.toMatch(/<img|<a /);
+});
+
+test("a report that cannot be written fails the check, and the results are still printed", () => {
+  const { code, json, stderr } = new Scratch(skill("good")).run(["check", "--json", "--html", "good"]);
+  expect([code, json.summary.passed, stderr]).toEqual([1, 1, expect.stringContaining("this is a folder")]);
+});
