@@ -7,7 +7,7 @@ import type { Message } from "../core/locale.ts";
 import { relativePosix } from "../core/paths.ts";
 import { neverContent } from "../skill/shipping.ts";
 import { readSource } from "./plugin.ts";
-import { isOnDisk, isOutside, packageNameOf, packageOf } from "./sources.ts";
+import { isOnDisk, isOutside, packageNameOf, packageOf, type Whereabouts } from "./sources.ts";
 
 export interface Import {
   readonly importer: string;
@@ -25,20 +25,42 @@ export function importsOf({ metafile }: BuildOutput): Import[] {
   );
 }
 
+export function placeOf(
+  { importer, specifier }: Import,
+  { root, folder }: Whereabouts,
+): Pick<Diagnostic, "file" | "start"> {
+  const path = resolve(root, importer);
+  const text = readSource(path);
+  const offsets = [`"`, "'", "`"].map((quote) => text.indexOf(quote + specifier + quote)).filter((at) => at >= 0);
+  return { file: relativePosix(folder, path), start: locator(text)(offsets.length > 0 ? Math.min(...offsets) : 0) };
+}
+
+/** Gives the import in the author's own code that brought a dependency's source in. */
+export function importFinder(output: BuildOutput): (source: string) => Import | undefined {
+  const firstImports = new Map<string, Import>();
+  const byImporter = new Map<string, Import[]>();
+  for (const found of importsOf(output)) {
+    if (!byImporter.has(found.importer)) byImporter.set(found.importer, []);
+    byImporter.get(found.importer)?.push(found);
+    if (packageOf(found.importer) === undefined && packageOf(found.source) !== undefined)
+      firstImports.set(found.source, found);
+  }
+  // A Map's iteration reaches what is added on the way, which makes this a breadth-first search.
+  for (const [source, own] of firstImports) {
+    for (const next of byImporter.get(source) ?? [])
+      if (!firstImports.has(next.source)) firstImports.set(next.source, own);
+  }
+  return (source) => firstImports.get(source);
+}
+
 /** Refuses imports that would carry a stranger's file or a secret into the bundle, or put a second file beside it. */
-export function refusedImports(output: BuildOutput, root: string, folder: string): Diagnostic[] {
+export function refusedImports(output: BuildOutput, where: Whereabouts): Diagnostic[] {
   const assets = output.outputs
     .filter(({ kind }) => kind === "asset")
     .map(({ path }) => basename(path).replace(/-\w+(?=\.[^.]*$|$)/, ""));
   return importsOf(output).flatMap((found) => {
-    const importer = resolve(root, found.importer);
-    const wording = objection(found, importer, assets);
-    if (!wording) return [];
-    const text = readSource(importer);
-    const start = locator(text)(Math.max(0, text.indexOf(found.specifier) - 1));
-    return [
-      { rule: "bundle-import", severity: "error" as const, ...wording, file: relativePosix(folder, importer), start },
-    ];
+    const wording = objection(found, resolve(where.root, found.importer), assets);
+    return wording ? [{ rule: "bundle-import", severity: "error" as const, ...wording, ...placeOf(found, where) }] : [];
   });
 }
 

@@ -4,12 +4,12 @@ import type { Diagnostic } from "../core/diagnostic.ts";
 import { type Message, verbatim } from "../core/locale.ts";
 import { relativePosix } from "../core/paths.ts";
 import { BUNDLE_SOURCE } from "../skill/shipping.ts";
-import { packageNameOf } from "./sources.ts";
+import { packageNameOf, type Whereabouts } from "./sources.ts";
 
 type Log = BuildOutput["logs"][number];
 
-/** The bundler's errors, with their files relative to `folder`. */
-export function errorsOf({ logs }: BuildOutput, root: string, folder: string): Diagnostic[] {
+/** The bundler's errors, with their files relative to the skill. */
+export function errorsOf({ logs }: BuildOutput, { root, folder }: Whereabouts): Diagnostic[] {
   return logs
     .filter(({ level }) => level === "error")
     .map((log) => {

@@ -55,10 +55,14 @@ export const standInPlugin: BunPlugin = {
   setup(build) {
     build.onResolve({ filter: /^(?:bun$|bun:|node:)/ }, ({ path, kind }) => {
       if (builtinOf(path) || path === "bun:wrap") return undefined;
-      return kind === "import-statement" ? { path, namespace: STAND_IN_NAMESPACE } : { path, external: true };
+      // Under the same name, the stand-in would load itself.
+      return kind === "import-statement"
+        ? { path: encodeURIComponent(path), namespace: STAND_IN_NAMESPACE }
+        : { path, external: true };
     });
     build.onLoad({ filter: /./, namespace: STAND_IN_NAMESPACE }, ({ path }) => ({
-      contents: `module.exports = require(${JSON.stringify(path)});`,
+      // In one statement, Bun would take it for a mere redirect and drop it.
+      contents: `const loaded = require(${JSON.stringify(decodeURIComponent(path))}); module.exports = loaded;`,
       loader: "js",
     }));
     build.onLoad({ filter: /\.node$/ }, ({ path }) => ({

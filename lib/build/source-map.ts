@@ -1,5 +1,8 @@
-import type { BuildArtifact } from "bun";
+import type { BuildArtifact, BuildOutput } from "bun";
 import { locator, type Position } from "../core/diagnostic.ts";
+
+export const mapOf = ({ outputs }: BuildOutput): BuildArtifact =>
+  outputs.find(({ kind }) => kind === "sourcemap") as BuildArtifact;
 
 /** Leads from an offset into a bundle back to the position in its source. */
 export async function tracer(

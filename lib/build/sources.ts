@@ -1,4 +1,19 @@
 // A source is named as the bundler names it: by its POSIX path from the root, or as `namespace:name`.
+import { realpathSync } from "node:fs";
+import { basename } from "node:path";
+
+export interface Whereabouts {
+  /** The real path of the skill, or of the shared package. */
+  readonly folder: string;
+  readonly workspace: string | undefined;
+  /** The workspace, else the folder. */
+  readonly root: string;
+}
+
+export function whereaboutsOf({ path, workspace }: { path: string; workspace: string | undefined }): Whereabouts {
+  const folder = realpathSync(path);
+  return { folder, workspace, root: workspace ?? folder };
+}
 
 export const EMBEDDED_NAMESPACE = "skillz";
 export const STAND_IN_NAMESPACE = "unavailable";
@@ -27,3 +42,10 @@ export const packageFolderOf = (source: string): string | undefined => INSTALLED
 /** `@scope/name` in `@scope/name/part`. */
 export const packageNameOf = (specifier: string): string =>
   specifier.split("/", specifier.startsWith("@") ? 2 : 1).join("/");
+
+/** A dependency outside the root is named without the builder's folders that lead to it. */
+export function shownSource(source: string): string {
+  return isOutside(source)
+    ? `../${/\bnode_modules\/(?!.*\bnode_modules\/).*/.exec(source)?.[0] ?? basename(source)}`
+    : source;
+}

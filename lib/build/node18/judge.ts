@@ -3,7 +3,7 @@ import { isStandIn, packageOf } from "../sources.ts";
 import type { Callers } from "./callers.ts";
 import { ANY_VERSION, type Hazard, type Probe } from "./hazard.ts";
 import type { Site } from "./site.ts";
-import { isBunOnly, lastPartOf } from "./surface.ts";
+import { isBunOnly, isOfBrowsers, lastPartOf } from "./surface.ts";
 
 export interface Judgement {
   readonly hazard: Hazard;
@@ -31,7 +31,7 @@ export function judge(hazards: readonly Hazard[], { probes, fileAt, callers }: E
 
   function isProbed({ kind, name }: Hazard, { offset }: Site): boolean {
     if (kind === "native" || kind === "computed-import") return false;
-    const tests = isBunOnly(name) ? [name, "Bun"] : [name, `.${lastPartOf(name)}`, ANY_VERSION];
+    const tests = isBunOnly(name) ? [name, "Bun", ".Bun"] : [name, `.${lastPartOf(name)}`, ANY_VERSION];
     return tests.some((test) => probed.has(`${ownerAt(offset)}\0${test}`));
   }
 
@@ -68,7 +68,8 @@ export function judge(hazards: readonly Hazard[], { probes, fileAt, callers }: E
     const sites = holder && isStandIn(fileAt(offset)) ? callers().of(holder) : [hazard.site];
     return sites.flatMap((site) => {
       const severity = gravityAt(hazard, site, new Set());
-      return severity ? [{ hazard, offset: site.offset, severity }] : [];
+      const isNoise = severity === "warn" && isOfBrowsers(hazard.name) && ownerAt(site.offset) !== undefined;
+      return severity && !isNoise ? [{ hazard, offset: site.offset, severity }] : [];
     });
   });
 }

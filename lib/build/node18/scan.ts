@@ -70,7 +70,8 @@ export function scan(program: Program, isPolyfill: (offset: number) => boolean):
     const probed = RUNTIME_PROBES[name];
     if (typeof probed === "string") probes.push({ name: probed, offset: node.start });
     else if (isMissing(name)) visitName(node, name, trail, false);
-    else if (NEW_METHODS.has(member) && isTested(node, parent)) probes.push({ name: `.${member}`, offset: node.start });
+    else if ((NEW_METHODS.has(member) || /^[A-Z]/.test(member)) && isTested(node, parent))
+      probes.push({ name: `.${member}`, offset: node.start });
     else if (parent?.type !== "CallExpression" || parent.callee !== node) return;
     // Where nothing in the bundle has a method of that name, only the built-in one can be meant.
     else if (NEW_METHODS.has(member))

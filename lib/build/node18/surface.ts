@@ -3,8 +3,9 @@ import table from "./table.json";
 // Things are known by dotted names: `Object.groupBy`, `node:util.styleText`, `import.meta.dir`.
 
 const EXPORTS: Readonly<Record<string, string>> = table.exports;
+const OF_BROWSERS = ["Worker", "self", "alert", "confirm", "prompt"];
 const BUN_ONLY = new Set([
-  ...["Bun", "HTMLRewriter", "Worker", "self", "alert", "confirm", "prompt"],
+  ...["Bun", "HTMLRewriter", ...OF_BROWSERS],
   ...["dir", "env", "file", "path", "require"].map((name) => `import.meta.${name}`),
 ]);
 const MISSING = new Set([...table.missing, ...BUN_ONLY]);
@@ -20,6 +21,9 @@ export const ITERATOR_HELPERS = methodsOf(/^Iterator\.prototype\./);
 export const WATCHED_WORDS = new Set([...MISSING].map(lastPartOf));
 
 export const isMissing = (name: string): boolean => MISSING.has(name);
+
+/** Libraries that also run in browsers are full of these, in branches that Node never takes. */
+export const isOfBrowsers = (name: string): boolean => OF_BROWSERS.includes(name) || name === "navigator";
 
 export const isBunOnly = (name: string): boolean => BUN_ONLY.has(name) || /^bun(?::|$)/.test(name);
 

@@ -4,12 +4,12 @@ import type { Diagnostic } from "../../core/diagnostic.ts";
 import { writeAtomic } from "../../core/disk.ts";
 import { relativePosix } from "../../core/paths.ts";
 import { BUNDLE_FILE, BUNDLE_SOURCE } from "../../skill/shipping.ts";
-import { mapOf } from "../bundle.ts";
+import { bundlerOf } from "../bundler.ts";
 import { errorsOf } from "../logs.ts";
-import { localPackagesOf } from "../packages.ts";
-import { entryPlugin, resolverPlugin, standInPlugin } from "../plugin.ts";
-import { KEPT_ENVIRONMENT, runBundler } from "../recipe.ts";
-import { withInlineMap } from "../source-map.ts";
+import { entryPlugin } from "../plugin.ts";
+import { KEPT_ENVIRONMENT } from "../recipe.ts";
+import { mapOf, withInlineMap } from "../source-map.ts";
+import { type Whereabouts, whereaboutsOf } from "../sources.ts";
 import { locationPlugin } from "./locations.ts";
 
 /** A skill, or the shared package. */
@@ -37,30 +37,24 @@ export function testFilesOf({ path }: Tested): string[] {
 
 /** Bundles a package's tests into `scratch` as its script is bundled, so that whatever builds can be tested. */
 export async function prepareTests(tested: Tested, scratch: string): Promise<Prepared> {
-  const folder = realpathSync(tested.path);
-  const root = tested.workspace ?? folder;
-  const resolvers = [resolverPlugin(localPackagesOf(tested.workspace)), standInPlugin];
+  const where = whereaboutsOf(tested);
+  const { root, folder } = where;
   const files = testFilesOf(tested);
-  const inScript = files.length > 0 ? await scriptSources() : new Set();
-  const plugins = [locationPlugin((path) => (inScript.has(path) ? join(folder, BUNDLE_FILE) : path)), ...resolvers];
-
-  async function scriptSources(): Promise<Set<string>> {
-    const entry = join(folder, BUNDLE_SOURCE);
-    if (!existsSync(entry)) return new Set();
-    const { metafile } = await runBundler(root, { entrypoints: [entry], plugins: [entryPlugin(entry), ...resolvers] });
-    return new Set(Object.keys(metafile?.inputs ?? {}).map((source) => resolve(root, source)));
-  }
+  const inScript = files.length > 0 ? await sourcesOfScript(where) : new Set();
+  const locations = locationPlugin((path) => (inScript.has(path) ? join(folder, BUNDLE_FILE) : path));
 
   const bundles: string[] = [];
   const diagnostics = new Map<string, Diagnostic>();
   for (const file of files) {
-    const output = await runBundler(root, {
-      entrypoints: [file],
-      plugins,
+    const output = await bundlerOf(
+      where,
+      file,
+      locations,
+    )({
       sourcemap: "external",
       define: KEPT_ENVIRONMENT,
     });
-    for (const error of errorsOf(output, root, folder)) diagnostics.set(JSON.stringify(error), error);
+    for (const error of errorsOf(output, where)) diagnostics.set(JSON.stringify(error), error);
     if (!output.success) continue;
     const bundle = join(scratch, relative(root, file).replace(/\.ts$/, ".mjs"));
     const code = (await output.outputs[0]?.text()) ?? "";
@@ -68,4 +62,11 @@ export async function prepareTests(tested: Tested, scratch: string): Promise<Pre
     bundles.push(bundle);
   }
   return { bundles, diagnostics: [...diagnostics.values()] };
+}
+
+async function sourcesOfScript(where: Whereabouts): Promise<Set<string>> {
+  const entry = join(where.folder, BUNDLE_SOURCE);
+  if (!existsSync(entry)) return new Set();
+  const { metafile } = await bundlerOf(where, entry, entryPlugin(entry))();
+  return new Set(Object.keys(metafile?.inputs ?? {}).map((source) => resolve(where.root, source)));
 }

@@ -1,0 +1,58 @@
+import { join, resolve } from "node:path";
+import type { BuildOutput } from "bun";
+import type { Diagnostic } from "../core/diagnostic.ts";
+import { relativePosix } from "../core/paths.ts";
+import { settled } from "../lint/lint.ts";
+import type { LintSettings } from "../lint/settings.ts";
+import { type Suppression, suppressionsIn } from "../lint/suppressions.ts";
+import { BUNDLE_SOURCE } from "../skill/shipping.ts";
+import { importFinder, placeOf } from "./inputs.ts";
+import type { BundleFinding } from "./node18/inspect.ts";
+import { hazardWording } from "./node18/wording.ts";
+import { readSource } from "./plugin.ts";
+import { mapOf, tracer } from "./source-map.ts";
+import { isOnDisk, packageNameOf, packageOf, shownSource, type Whereabouts } from "./sources.ts";
+
+/** Leads findings in `code` back to the sources, through a build of the same that has a source map. */
+export async function placeFindings(
+  findings: readonly BundleFinding[],
+  code: string,
+  mapped: BuildOutput,
+  where: Whereabouts,
+): Promise<Diagnostic[]> {
+  const trace = mapped.success ? await tracer(code, mapOf(mapped)) : undefined;
+  const sources = new Map(Object.keys(mapped.metafile?.inputs ?? {}).map((source) => [shownSource(source), source]));
+  const importOf = importFinder(mapped);
+  const placed = new Map<string, Diagnostic>();
+  for (const { offset, source: shown, ...finding } of findings) {
+    const source = sources.get(shown) ?? shown;
+    const dependency = packageOf(source);
+    const own = finding.rule === "bundle-native" && dependency !== undefined ? importOf(source) : undefined;
+    const file = source && isOnDisk(source) ? relativePosix(where.folder, resolve(where.root, source)) : BUNDLE_SOURCE;
+    const diagnostic = own
+      ? {
+          ...finding,
+          ...hazardWording({ kind: "native", name: packageNameOf(own.specifier) }, undefined, finding.severity),
+          ...placeOf(own, where),
+        }
+      : { ...finding, file, start: trace?.(offset, source) };
+    // The author can mend only their own code, so a dependency gets each thing said once.
+    const key = `${dependency === undefined ? offset : ""} ${diagnostic.severity} ${diagnostic.message.en}`;
+    if (!placed.has(key)) placed.set(key, diagnostic);
+  }
+  return [...placed.values()];
+}
+
+/** Applies the author's levels and comments. The author may know better, as of an import that loads a user's file. */
+export function settleFindings(
+  diagnostics: readonly Diagnostic[],
+  folder: string,
+  settings: LintSettings,
+): Diagnostic[] {
+  const comments = new Map<string, Suppression[]>();
+  return diagnostics.flatMap((diagnostic) => {
+    const { file } = diagnostic;
+    if (!comments.has(file)) comments.set(file, suppressionsIn(file, readSource(join(folder, file))));
+    return settled(diagnostic, settings, comments.get(file) ?? []);
+  });
+}
