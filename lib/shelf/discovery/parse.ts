@@ -64,8 +64,10 @@ export function readSkill({ manifest, problems, folderName }: Skill, file: strin
   if (folderName && name !== folderName) {
     findings.push({ ...faulty("name", "name-matches-dir", mismatch(name, folderName)), fatal: undefined });
   }
-  return { parsed: { frontmatter, body: manifest.body.trim().replaceAll("\r\n", "\n") }, findings };
+  return { parsed: { frontmatter, body: tidyBody(manifest.body) }, findings };
 }
+
+export const tidyBody = (body: string): string => body.trim().replaceAll("\r\n", "\n");
 
 /** Of the encoding, the fences and the YAML. */
 function formFindings({ problems, frontmatter, text, bytes }: Manifest, file: string): Finding[] {

@@ -1,9 +1,9 @@
 import { inNameOrder } from "../../catalog/entries.ts";
-import { createSearchIndex, type SearchIndex } from "../../catalog/search.ts";
+import { createSearchIndex, type SearchDocument, type SearchIndex } from "../../catalog/search.ts";
 import type { SkillConfig } from "./config.ts";
 import { SkillError, unknownSkill } from "./errors.ts";
 import { announce, type SkillDiagnostic, toSkillDiagnostic } from "./findings.ts";
-import type { SkillInfo } from "./merge.ts";
+import type { ResolvedSkill, SkillInfo } from "./merge.ts";
 import { listResources, resourceOf, type SkillResource } from "./resources.ts";
 import { type Scan, scanRoots } from "./scan.ts";
 
@@ -70,7 +70,7 @@ export function registryOf({ skills, findings }: Omit<Scan, "fingerprint">, foll
           zh: "搜索需要一个字符串，且 limit 不能小于 0。",
         });
       }
-      index ??= createSearchIndex(skills.map(({ info, body }) => ({ ...info, id: info.name, body })));
+      index ??= createSearchIndex(documentsOf(skills));
       return index.find(query, { limit }).flatMap(({ id, score }) => {
         const skill = byName.get(id);
         return skill ? [{ ...skill.info, score }] : [];
@@ -78,4 +78,9 @@ export function registryOf({ skills, findings }: Omit<Scan, "fingerprint">, foll
     },
     diagnostics: () => findings.map(toSkillDiagnostic),
   };
+}
+
+/** One at a time, so that the bodies are never all decoded at once. */
+function* documentsOf(skills: readonly ResolvedSkill[]): Generator<SearchDocument> {
+  for (const { info, body } of skills) yield { id: info.name, name: info.name, description: info.description, body };
 }

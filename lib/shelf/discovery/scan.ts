@@ -1,11 +1,10 @@
 import { isFolder } from "../../core/disk.ts";
-import { diskFile } from "../../core/folder.ts";
-import { type Skill, skillOf } from "../../skill/skill.ts";
 import type { SkillConfig, SkillRoot } from "./config.ts";
 import type { Finding } from "./findings.ts";
-import { normalizeTools } from "./frontmatter.ts";
+import { normalizeTools, type SkillFrontmatter } from "./frontmatter.ts";
+import { readHead } from "./head.ts";
 import { mergeSkills, type ResolvedSkill, type SkillInfo } from "./merge.ts";
-import { type ParsedSkill, readSkill } from "./parse.ts";
+import { readSkill, tidyBody } from "./parse.ts";
 import { mayBeMissing } from "./presets.ts";
 import { type SkillFolder, unreadable, type WalkOptions, walkRoot } from "./walk.ts";
 
@@ -79,9 +78,10 @@ function* scanInSteps(options: ScanOptions): Generator<void, Scan> {
 
 /** Adds a skill to its root's group, if it can be used and its name is free. */
 function admit(folder: SkillFolder, root: SkillRoot, group: Map<string, ResolvedSkill>): readonly Finding[] {
-  const { parsed, findings } = readSkill(entryOnly(folder), folder.entryPath);
+  const head = readHead(folder);
+  const { parsed, findings } = readSkill(head.skill, folder.entryPath);
   if (!parsed) return findings;
-  const skill = resolvedSkill(parsed, folder, root);
+  const skill = resolvedSkill(parsed.frontmatter, head.body, folder, root);
   const first = group.get(skill.info.name);
   if (first) return [duplicate(first.info, skill.info)];
   group.set(skill.info.name, skill);
@@ -98,13 +98,12 @@ export function* contentsOf(root: SkillRoot, options: WalkOptions): Generator<Sk
   }
 }
 
-/** A catalog needs no other file, so none is listed. */
-export function entryOnly({ entryName, entryPath, entryStats, route }: SkillFolder): Skill {
-  return skillOf(new Map([[entryName, diskFile(entryPath, entryStats)]]), { folderName: route.at(-1) ?? "" });
-}
-
-export function resolvedSkill(parsed: ParsedSkill, { dir, entryPath }: SkillFolder, root: SkillRoot): ResolvedSkill {
-  const { frontmatter, body } = parsed;
+export function resolvedSkill(
+  frontmatter: SkillFrontmatter,
+  body: () => string,
+  { dir, entryPath }: SkillFolder,
+  root: SkillRoot,
+): ResolvedSkill {
   const tools = frontmatter["allowed-tools"] ?? frontmatter.tools;
   const info: SkillInfo = {
     name: frontmatter.name,
@@ -118,7 +117,12 @@ export function resolvedSkill(parsed: ParsedSkill, { dir, entryPath }: SkillFold
     dir,
     path: entryPath,
   };
-  return { info, body };
+  return {
+    info,
+    get body() {
+      return tidyBody(body());
+    },
+  };
 }
 
 function duplicate({ name, path: first }: SkillInfo, { path }: SkillInfo): Finding {

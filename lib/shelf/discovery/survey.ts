@@ -9,10 +9,11 @@ import { HOSTS, type HostId } from "../../hosts/table.ts";
 import type { Skill } from "../../skill/skill.ts";
 import type { PlaceOptions, SkillRoot } from "./config.ts";
 import type { Finding } from "./findings.ts";
+import { entryOnly } from "./head.ts";
 import type { ResolvedSkill } from "./merge.ts";
 import { readSkill } from "./parse.ts";
 import { hostSkillRoots } from "./presets.ts";
-import { contentsOf, entryOnly, resolvedSkill } from "./scan.ts";
+import { contentsOf, resolvedSkill } from "./scan.ts";
 import type { SkillFolder } from "./walk.ts";
 
 /** What one host makes of one folder. */
@@ -79,10 +80,9 @@ function winnersFirst(roots: readonly SkillRoot[]): SkillRoot[] {
 function examine(folder: SkillFolder, root: SkillRoot, hosts: readonly HostId[]): Candidate | Finding | undefined {
   const entry = entryOnly(folder);
   const { parsed, findings } = readSkill(entry, folder.entryPath);
-  const readAs = ({ name, description }: Loaded): ResolvedSkill => {
-    const body = parsed?.body ?? entry.manifest?.body.trim() ?? "";
-    return resolvedSkill({ frontmatter: { ...parsed?.frontmatter, name, description }, body }, folder, root);
-  };
+  const body = (): string => entry.manifest?.body ?? "";
+  const readAs = ({ name, description }: Loaded): ResolvedSkill =>
+    resolvedSkill({ ...parsed?.frontmatter, name, description }, body, folder, root);
   const standings = new Map<HostId, Standing>();
   let loaded: ResolvedSkill | undefined;
   for (const [host, verdict] of verdictsOn(entry, folder, hosts)) {
@@ -96,7 +96,7 @@ function examine(folder: SkillFolder, root: SkillRoot, hosts: readonly HostId[])
   }
   // A SKILL.md among another skill's files is only a file, unless some host takes it for more.
   if (folder.insideSkill && !loaded) return undefined;
-  const skill = parsed ? resolvedSkill(parsed, folder, root) : loaded;
+  const skill = parsed ? resolvedSkill(parsed.frontmatter, body, folder, root) : loaded;
   return skill ? { dir: folder.dir, realDir: folder.realDir, skill, standings } : findings[0];
 }
 
