@@ -55,9 +55,10 @@ test("a whole skill is one change, which can be read, diffed and reverted as a w
   expect(snapshot(scratch, "out")).toEqual(first);
 });
 
-test("an executable bit survives the store and both kinds of revert", () => {
+test("an executable bit survives build, pack, the store, both kinds of revert and an install", () => {
   const { scratch, store } = withStore();
-  store("save", "bread");
+  for (const verb of ["build", "pack"]) expect(scratch.run([verb, "bread", "--out", "packed"]).code).toBe(0);
+  expect(store("save", "packed/bread.zip").code).toBe(0);
   for (const revert of [["1"], ["bread", "--to", "1"]]) {
     chmodSync(scratch.path("bread/scripts/weigh.sh"), 0o644);
     store("save", "bread");
@@ -66,6 +67,8 @@ test("an executable bit survives the store and both kinds of revert", () => {
     store("export", "bread", "out");
     expect(scratch.exec(scratch.path("out/scripts/weigh.sh"), []).stdout).toBe("250g\n");
   }
+  expect(scratch.run(["install", "store:bread", "--host", "claude-code"]).code).toBe(0);
+  expect(scratch.exec(scratch.path(".claude/skills/bread/scripts/weigh.sh"), []).stdout).toBe("250g\n");
 });
 
 test("a deletion says how to undo it, and that works", () => {

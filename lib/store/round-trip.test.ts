@@ -14,7 +14,11 @@ import { storeAt } from "./store.ts";
 
 const part = fc.constantFrom("a", "b c", "数据", "🍞", "it's", "%20", "__proto__");
 const path = fc.array(part, { minLength: 1, maxLength: 3 }).map((parts) => `${parts.join("/")}.dat`);
-const content = fc.oneof(fc.uint8Array({ size: "medium" }), fc.string({ unit: "binary" }), fc.constantFrom("", "\ufeffa\r\n", "a\0b"));
+const content = fc.oneof(
+  fc.uint8Array({ size: "medium" }),
+  fc.string({ unit: "binary" }),
+  fc.constantFrom("", "\ufeffa\r\n", "a\0b"),
+);
 const entry = fc.constantFrom(
   "---\nname: trip\ndescription: Travels.\n---\n",
   "\ufeff---\r\nname: trip\r\ndescription: a: b\r\n---\r\n",

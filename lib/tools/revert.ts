@@ -1,4 +1,5 @@
 import { SkillzError } from "../core/errors.ts";
+import { type Locale, type Message, translate } from "../core/locale.ts";
 import { manifestOf } from "../shelf/entry.ts";
 import {
   type Change,
@@ -52,10 +53,20 @@ export interface RevertRequest extends Omit<WriteRequest, "id"> {
 export type Reverted = Outcome & { readonly id: string; readonly path?: string };
 
 /** A revert is a change like any other, so it can be reverted too. */
-export function revert(shelf: Shelf, { version_id, id, to, ...rest }: RevertRequest): Reverted {
+export function revert(shelf: Shelf, { version_id, id, to, ...rest }: RevertRequest, locale: Locale = "en"): Reverted {
+  const explained = (otherwise: Message): Omit<WriteRequest, "id"> => ({
+    ...rest,
+    message: rest.message ?? translate(otherwise, locale),
+  });
   if (version_id !== undefined && to === undefined) {
     const version = historyOf(shelf).version(version_id);
-    if (version && (id ?? version.id) === version.id) return revertFile(shelf, version, rest);
+    if (version && (id ?? version.id) === version.id) {
+      return revertFile(
+        shelf,
+        version,
+        explained({ en: `Revert to version ${version_id}`, zh: `恢复到版本 ${version_id}` }),
+      );
+    }
     const owner = id === undefined ? { en: "", zh: "" } : { en: ` of "${id}"`, zh: `“${id}”的` };
     throw new SkillzError(
       "not_found",
@@ -63,7 +74,11 @@ export function revert(shelf: Shelf, { version_id, id, to, ...rest }: RevertRequ
       { hint: { en: "The skill's history lists its version ids.", zh: "技能的历史记录中列有各个版本的 id。" } },
     );
   }
-  if (version_id === undefined && id !== undefined && to !== undefined) return revertSkill(shelf, to, { id, ...rest });
+  if (version_id === undefined && id !== undefined && to !== undefined) {
+    const content = contentAt(shelf, id, to);
+    const request = explained({ en: `Revert to change ${to}`, zh: `恢复到第 ${to} 次变更` });
+    return { id, ...updateFrom(shelf, { ...request, id }, () => content) };
+  }
   throw new SkillzError("invalid_input", {
     en: 'Give either "version_id", for one file, or "id" and "to", for the whole skill.',
     zh: "恢复单个文件请提供“version_id”；恢复整个技能请提供“id”和“to”。二者只能选其一。",
@@ -81,18 +96,11 @@ export function contentAt(shelf: Shelf, id: string, change: number): SkillConten
   );
 }
 
-function revertSkill(shelf: Shelf, to: number, request: WriteRequest): Reverted {
-  const { id, message = `Revert to change ${to}` } = request;
-  const content = contentAt(shelf, id, to);
-  return { id, ...updateFrom(shelf, { ...request, message }, () => content) };
-}
-
 /** SKILL.md takes its name and description back with it. A deleted skill returns with all the files that it had. */
 function revertFile(shelf: Shelf, version: Version, request: Omit<WriteRequest, "id">): Reverted {
-  const { id, path, file, versionId } = version;
+  const { id, path, file } = version;
   const history = historyOf(shelf);
-  const { message = `Revert ${path} to version ${versionId}` } = request;
-  const outcome = updateFrom(shelf, { ...request, id, message }, (old) => {
+  const outcome = updateFrom(shelf, { ...request, id }, (old) => {
     const base = old ?? history.at(id, history.latest(id) - 1);
     const then = isEntryName(path) ? detailsAt(history, version) : {};
     return {

@@ -157,7 +157,7 @@ const restore = defineTool({
   output: OUTPUTS.revert,
   annotations: WRITES,
   needsHistory: true,
-  run: (shelf, input) => revert(shelf, input),
+  run: revert,
 });
 
 const SKILL_TOOLS: readonly Tool[] = [list, search, get, save, remove, history, restore];

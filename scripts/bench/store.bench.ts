@@ -14,8 +14,14 @@ const VERSIONS_EACH = 10;
 const CALLS = 300;
 const TARGETS = { get: 5, save: 5, history: 5, search: 20 } as const;
 
+/** In milliseconds. */
+interface Call {
+  readonly elapsed: number;
+  readonly cpu: number;
+}
+
 interface Measures {
-  readonly times: Record<keyof typeof TARGETS, number[]>;
+  readonly times: Record<keyof typeof TARGETS, Call[]>;
   readonly firstSearch: number;
   readonly peakBeforeSearch: number;
   readonly peakMegabytes: number;
@@ -48,13 +54,16 @@ function fill(path: string, samples: readonly Sample[]): number {
 function measure(path: string): Measures {
   const store = storeAt(path);
   const tools = new Map(toolsFor(store).map((tool) => [tool.name, tool]));
-  function call(name: string, input: object): number {
+  function call(name: string, input: object): Call {
     const tool = tools.get(`skill_${name}`);
     if (!tool) throw new Error(`No tool skill_${name}`);
-    return timed(() => JSON.stringify(tool.run(store, parseInput(tool.input, input), "en")));
+    const before = process.cpuUsage();
+    const elapsed = timed(() => JSON.stringify(tool.run(store, parseInput(tool.input, input), "en")));
+    const { user, system } = process.cpuUsage(before);
+    return { elapsed, cpu: (user + system) / 1000 };
   }
   const ids = Array.from({ length: CALLS }, (_, at) => `skill-${(at * 7919) % SKILLS}`);
-  function save(id: string): number {
+  function save(id: string): Call {
     const content = `${Buffer.from(store.open(id)?.files.get("SKILL.md")?.read() ?? [])}\nOne more line.\n`;
     return call("save", { id, path: "SKILL.md", content });
   }
@@ -65,7 +74,7 @@ function measure(path: string): Measures {
     save: ids.map(save),
   };
   const peakBeforeSearch = peak();
-  const firstSearch = call("search", { query: "first" });
+  const firstSearch = call("search", { query: "first" }).elapsed;
   // Each search follows a save, so it pays for bringing the index up to date.
   const search = ids.map((id) => {
     save(id);
@@ -83,7 +92,9 @@ function* toolFigures(folder: string, samples: readonly Sample[]): Iterable<Figu
   const run = Bun.spawnSync([process.execPath, import.meta.path, path], { env: BARE_ENV });
   if (run.exitCode !== 0) throw new Error(run.stderr.toString());
   const { times, firstSearch, peakBeforeSearch, peakMegabytes }: Measures = JSON.parse(run.stdout.toString());
-  for (const [name, all] of Object.entries(times)) {
+  for (const [name, calls] of Object.entries(times)) {
+    const all = calls.map(({ elapsed }) => elapsed);
+    const cpu = median(calls.map((call) => call.cpu));
     const slow = all.toSorted((a, b) => a - b)[Math.floor(0.95 * all.length)];
     yield {
       name: `store: skill_${name}`,
@@ -91,7 +102,7 @@ function* toolFigures(folder: string, samples: readonly Sample[]): Iterable<Figu
       unit: "ms",
       target: TARGETS[name as keyof typeof TARGETS],
       peakMegabytes: name === "search" ? peakMegabytes : peakBeforeSearch,
-      note: `median, without a transport; 95th percentile ${slow?.toFixed(1)} ms`,
+      note: `median, without a transport; CPU ${cpu.toFixed(1)} ms; 95th percentile ${slow?.toFixed(1)} ms`,
     };
   }
   yield { name: "store: the first skill_search", value: firstSearch, unit: "ms", note: "builds the index" };

@@ -23,10 +23,8 @@ export default defineCommand({
   examples: ["skillz store revert 12", "skillz store revert my-skill --to 3"],
   run: (context, [word = ""], { to, message, store: file }) =>
     withStore(context, file, (store) => {
-      const result = revert(store, {
-        message,
-        ...(to ? { id: word, to } : { version_id: numberArgument(word, FORMS) }),
-      });
+      const request = to ? { id: word, to } : { version_id: numberArgument(word, FORMS) };
+      const result = revert(store, { ...request, message }, context.locale);
       const { id, path, revision, changed } = result;
       const what = path === undefined ? id : `${id}/${path}`;
       const line = changed
