@@ -23,7 +23,15 @@ const indent = fc.constantFrom("  ", "  ", "  ", "  ", "  ", "", " ", "    ");
 const below = (line) =>
   fc.array(fc.tuple(indent, line), { minLength: 1, maxLength: 3 }).map((all) => all.map((parts) => parts.join("")));
 const pair = fc.tuple(key, word).map(([name, text]) => `${name}: ${text}`);
+const item = fc.oneof(
+  pair.map((line) => `- ${line}`),
+  pair.map((line) => `  ${line}`),
+  key.chain((name) =>
+    fc.constantFrom(`- ${name}:`, `  ${name}:`, `-  ${name}: x`, `- ${name}: |`, "  - x", "    x", ""),
+  ),
+);
 const entry = fc.oneof(
+  fc.tuple(key, pair, below(item)).map(([name, first, lines]) => [`${name}:`, `  - ${first}`, ...lines]),
   pair.map((line) => [line]),
   fc.constantFrom([""], ["# note"], ["  # note"], ["  "]),
   fc.tuple(key, fc.array(word, { maxLength: 3 })).map(([name, items]) => [`${name}: [${items.join(", ")}]`]),

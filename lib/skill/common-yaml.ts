@@ -26,8 +26,8 @@ function matchAt(pattern: RegExp, source: string, at: number): RegExpExecArray |
 const pastFiller = (source: string, at: number): number => at + (matchAt(FILLER, source, at)?.[0].length ?? 0);
 
 /**
- * Reads the YAML that nearly all skills have, as the library would and at a tenth of its cost: maps and lists of
- * one-line values, and blocks of text. Anything else, and anything invalid, gives undefined.
+ * Reads the YAML that nearly all skills have, as the library would and at a tenth of its cost: maps, lists,
+ * one-line values and blocks of text. Anything else, and anything invalid, gives undefined.
  */
 export function readCommonYaml(source: string, offset: number): Field[] | undefined {
   if (UNUSUAL.test(source) || !source.endsWith("\n")) return undefined;
@@ -41,12 +41,13 @@ export function readCommonYaml(source: string, offset: number): Field[] | undefi
   }));
 }
 
-function readMap(source: string, from: number, indent: number, depth: number) {
+/** `lead` is the column of `from`, which is above 0 for a map that starts behind the dash of a list. */
+function readMap(source: string, from: number, indent: number, depth: number, lead = 0) {
   const entries = new Map<string, { key: string; at: number; read: Read }>();
   let next = from;
   for (let at = from; ; at = pastFiller(source, next)) {
-    const [head, blanks, key = ""] = matchAt(KEY, source, at) ?? [];
-    if (!head || blanks?.length !== indent)
+    const [head, blanks = "", key = ""] = matchAt(KEY, source, at) ?? [];
+    if (!head || blanks.length + (at === from ? lead : 0) !== indent)
       return entries.size > 0 ? { entries: [...entries.values()], next } : undefined;
     const read = KEYWORD.test(key) || entries.has(key) ? undefined : readValue(source, at + head.length, indent, depth);
     if (!read) return undefined;
@@ -64,11 +65,16 @@ function readValue(source: string, start: number, indent: number, depth: number)
     return value === undefined ? undefined : { value, start, end: start + line.written.length, next: line.next };
   }
   const [, dashIndent] = matchAt(ITEM, source, line.next) ?? [];
-  if (dashIndent !== undefined && dashIndent.length >= indent) return readList(source, line.next, dashIndent.length);
+  if (depth >= DEEPEST) return undefined;
+  if (dashIndent !== undefined && dashIndent.length >= indent)
+    return readList(source, line.next, dashIndent.length, depth);
   const inner = matchAt(KEY, source, line.next)?.[1]?.length ?? 0;
-  const map = inner > indent && depth < DEEPEST ? readMap(source, line.next, inner, depth + 1) : undefined;
-  const value = map && Object.fromEntries(map.entries.map(({ key, read }) => [key, read.value]));
-  return map && { value, start: line.next + inner, end: map.next, next: map.next };
+  const map = inner > indent ? readMap(source, line.next, inner, depth + 1) : undefined;
+  return map && { value: objectOf(map.entries), start: line.next + inner, end: map.next, next: map.next };
+}
+
+function objectOf(entries: readonly { key: string; read: Read }[]): unknown {
+  return Object.fromEntries(entries.map(({ key, read }) => [key, read.value]));
 }
 
 function readLine(source: string, start: number): { written: string; next: number } {
@@ -78,13 +84,15 @@ function readLine(source: string, start: number): { written: string; next: numbe
   return { written: source.slice(start, end), next };
 }
 
-function readList(source: string, from: number, indent: number): Read | undefined {
+function readList(source: string, from: number, indent: number, depth: number): Read | undefined {
   const value: unknown[] = [];
   let next = from;
   for (let item = matchAt(ITEM, source, next); item?.[1]?.length === indent; item = matchAt(ITEM, source, next)) {
-    const line = readLine(source, next + item[0].length);
-    value.push(scalar(line.written));
-    next = line.next;
+    const column = item[0].length;
+    const line = readLine(source, next + column);
+    const map = readMap(source, next + column, column, depth + 1, column);
+    value.push(map ? objectOf(map.entries) : scalar(line.written));
+    next = (map ?? line).next;
   }
   return value.includes(undefined) ? undefined : { value, start: from + indent, end: next, next };
 }
