@@ -2,6 +2,7 @@ import { basename, join, posix, resolve } from "node:path";
 import { linkStatOf, realPathOf, statOf } from "../../core/disk.ts";
 import { type Oddity, readFolder } from "../../core/folder.ts";
 import { isWithin, parentsOf, pathProblem, relativePosix } from "../../core/paths.ts";
+import { isEntryName } from "../../skill/manifest.ts";
 import { neverContent } from "../../skill/shipping.ts";
 import { fsError, SkillError } from "./errors.ts";
 import type { Finding } from "./findings.ts";
@@ -17,7 +18,7 @@ export interface SkillResource {
   path: string;
 }
 
-type Located = Pick<SkillInfo, "name" | "dir" | "path">;
+type Located = Pick<SkillInfo, "name" | "dir">;
 
 const isWithheld = (rel: string): boolean => rel.split("/").some((name) => neverContent(name));
 
@@ -31,7 +32,7 @@ export function listResources(
     const realDir = realPathOf(dir);
     const { files, oddities } = readFolder(dir, {
       skip(rel, { target }) {
-        if (rel === basename(skill.path) || neverContent(basename(rel)) || pathProblem(rel)) return true;
+        if (isEntryName(rel) || neverContent(basename(rel)) || pathProblem(rel)) return true;
         if (target === undefined) return false;
         return !followSymlinks || (isWithin(realDir, target) && isWithheld(relativePosix(realDir, target)));
       },

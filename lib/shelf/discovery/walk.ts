@@ -1,10 +1,10 @@
 import { type Dirent, readdirSync, realpathSync, type Stats } from "node:fs";
 import { sep } from "node:path";
-import { statOf } from "../../core/disk.ts";
+import { linkStatOf, statOf } from "../../core/disk.ts";
 import { toSkillzError } from "../../core/errors.ts";
 import type { Message } from "../../core/locale.ts";
 import { compareText, isWithin } from "../../core/paths.ts";
-import { entryNameIn, isEntryName } from "../../skill/manifest.ts";
+import { ENTRY_FILE, entryNameIn, isEntryName } from "../../skill/manifest.ts";
 import { neverContent } from "../../skill/shipping.ts";
 import { problemOf } from "../../skill/skill.ts";
 import type { Finding } from "./findings.ts";
@@ -43,6 +43,10 @@ export function* walkRoot(root: string, options: WalkOptions): Generator<SkillFo
   let others = 0;
 
   function* visit(folder: Folder): Generator<SkillFolder | Finding> {
+    // Asking for the usual name spares the listing. Where letter case is ignored, it would hide the real spelling.
+    const usual =
+      folder.route.length > 0 && !options.nestedSkills && process.platform === "linux" && usualEntry(folder);
+    if (usual) return yield usual;
     const entries = readdirSync(folder.dir, { withFileTypes: true }).filter(
       (entry) => options.followSymlinks || !entry.isSymbolicLink(),
     );
@@ -72,6 +76,12 @@ export function* walkRoot(root: string, options: WalkOptions): Generator<SkillFo
       yield unreadable(folder.dir, error);
     }
   }
+}
+
+function usualEntry(folder: Folder): SkillFolder | undefined {
+  const entryPath = folder.dir + sep + ENTRY_FILE;
+  const entryStats = linkStatOf(entryPath);
+  return entryStats?.isFile() ? { ...folder, entryName: ENTRY_FILE, entryPath, entryStats } : undefined;
 }
 
 function entryOf(folder: Folder, entries: readonly Dirent[]): SkillFolder | Finding | undefined {
