@@ -48,7 +48,9 @@ export function commandHelp(terminal: Terminal, name: string, command: Command):
       { en: "Usage", zh: "用法" },
       `  ${["skillz", name, command.usage, "[flags]"].filter(Boolean).join(" ")}`,
     ),
-    ...(command.usage.includes("target") ? [terminal.say(TARGETS)] : []),
+    ...(command.usage.includes("target")
+      ? [terminal.say(TARGETS) + (command.usage.includes("[target") ? terminal.say(NO_TARGET) : "")]
+      : []),
     ...(own ? [section(terminal, { en: "Flags", zh: "选项" }, flagTable(terminal, command.flags))] : []),
     commonFlags(terminal),
     section(terminal, { en: "Examples", zh: "示例" }, command.examples.map((example) => `  ${example}`).join("\n")),
@@ -56,8 +58,13 @@ export function commandHelp(terminal: Terminal, name: string, command: Command):
 }
 
 const TARGETS: Message = {
-  en: "  A target is a workspace skill's name, a SKILL.md, a skill folder, a folder of many, or a .zip\n  or .skill archive. With none, it is the workspace, else the current folder.",
-  zh: "  target 可以是工作区中的技能名、SKILL.md、技能文件夹、含多个技能的文件夹，或 .zip / .skill\n  压缩包。不指定时为所在工作区，否则为当前文件夹。",
+  en: "  A target is a workspace skill's name, a SKILL.md, a skill folder, a folder of many, or a .zip\n  or .skill archive.",
+  zh: "  target 可以是工作区中的技能名、SKILL.md、技能文件夹、含多个技能的文件夹，或 .zip / .skill\n  压缩包。",
+};
+
+const NO_TARGET: Message = {
+  en: " With none, it is the workspace, else the current folder.",
+  zh: "不指定时为所在工作区，否则为当前文件夹。",
 };
 
 function commonFlags(terminal: Terminal): string {

@@ -4,6 +4,7 @@ import type { Diagnostic } from "../lib/core/diagnostic.ts";
 import { isFile } from "../lib/core/disk.ts";
 import { receiptPath } from "../lib/core/receipt.ts";
 import { readSkill } from "../lib/shelf/discovery/parse.ts";
+import type { LeftOut } from "../lib/skill/shipping.ts";
 import type { Skill } from "../lib/skill/skill.ts";
 import { type StagedSkill, stage } from "../lib/skill/stage.ts";
 import { stageStored } from "../lib/store/export.ts";
@@ -19,6 +20,7 @@ export interface Source {
   /** Of its folder or archive. */
   readonly path?: string;
   readonly name: string;
+  readonly leftOut: readonly LeftOut[];
   /** Undefined where `diagnostics` says why it cannot be installed. */
   readonly staged: StagedSkill | undefined;
   readonly diagnostics: readonly Diagnostic[];
@@ -39,7 +41,7 @@ export async function mapSources<T>(
   return withStore(context, options.store, async (store) => {
     const results = stored
       .map((label) => ({ label, staged: stageStored(store, label.slice(STORED.length)) }))
-      .map(({ label, staged }) => use({ label, name: staged.name, staged, diagnostics: [] }));
+      .map(({ label, staged }) => use({ label, name: staged.name, leftOut: [], staged, diagnostics: [] }));
     for (const target of targets) results.push(use(await build(target, context.showPath(target.path), options.lint)));
     return results;
   });
@@ -50,7 +52,7 @@ async function build(target: Target, label: string, lint: boolean): Promise<Sour
   const isOwn = workspace !== undefined && dirname(path) === join(workspace, SKILLS_FOLDER);
   const { skill, staged, diagnostics } = await buildSkill(target, { lint: lint && isOwn });
   const result = staged || isOwn || skill.hasBundle ? { staged, diagnostics } : stageAsItIs(skill);
-  return { label, path, name: skill.name, ...result };
+  return { label, path, name: skill.name, leftOut: skill.leftOut, ...result };
 }
 
 /** Someone else's skill is not the user's to mend: if a tolerant host could use it, it is installed. */

@@ -1,3 +1,4 @@
+import { realPathOf } from "../lib/core/disk.ts";
 import type { Message } from "../lib/core/locale.ts";
 import { loadSkill } from "../lib/hosts/load.ts";
 import type { HostId } from "../lib/hosts/table.ts";
@@ -44,7 +45,8 @@ export function* reasonsOnDisk(
   hosts: readonly HostId[],
 ): Generator<[HostId, Message]> {
   const same = sameFilesTest();
-  const placed = copies.filter(({ dir }) => placements.some(({ path }) => path === dir));
+  const folders = placements.map(({ path }) => realPathOf(path));
+  const placed = copies.filter(({ realDir }) => folders.includes(realDir));
   const reasonOf = (copy: Copy, standing: Standing): Message | undefined => {
     if (standing.status === "dropped") return standing.reason;
     if (standing.status === "loads" || same(standing.by.realDir, copy.realDir)) return undefined;

@@ -72,12 +72,14 @@ export function listingJson(listed: Listed, { showPath, locale }: Context): obje
   };
 }
 
+const SPARE: Message = { en: "unused: an identical copy wins", zh: "未使用：另一份相同的副本优先" };
+
 export function listingText(listed: Listed, context: Context): string {
-  const { paint } = context.terminal;
+  const { paint, say } = context.terminal;
   const rows = listed.copies.flatMap((copy) => {
     const loading = hostsLoading(copy).join(", ");
     const remarks = [...(loading ? [loading] : []), ...troublesOf(copy, listed, context).map(paint.yellow)];
-    const [head = "", ...rest] = remarks;
+    const [head = copy.standings.size > 0 ? paint.dim(say(SPARE)) : "", ...rest] = remarks;
     return [[oneLine(homePath(context, copy.dir)), head], ...rest.map((remark) => ["", remark])];
   });
   return `${paint.bold(oneLine(listed.name))}  ${paint.dim(summaryOf(listed.description))}\n${columns(rows, "  ")}`;

@@ -1,8 +1,7 @@
 // What install and uninstall share: their flags, and how they report.
-import { join } from "node:path";
-import { type SkillzError, toSkillzError } from "../lib/core/errors.ts";
-import { type Message, translate } from "../lib/core/locale.ts";
-import { dataFolder } from "../lib/core/platform.ts";
+import { errorJson, type SkillzError, toSkillzError } from "../lib/core/errors.ts";
+import type { Message } from "../lib/core/locale.ts";
+import { replacedFolder } from "../lib/core/platform.ts";
 import type { Action, Placement, UninstallOptions } from "../lib/install/install.ts";
 import type { Context, Flags, FlagValues } from "./command.ts";
 import { homePath } from "./installed.ts";
@@ -27,7 +26,7 @@ export const PLACEMENT_FLAGS = {
 } as const satisfies Flags;
 
 export function placementOptions({ env }: Context, flags: FlagValues<typeof PLACEMENT_FLAGS>): UninstallOptions {
-  return { dryRun: flags["dry-run"], force: flags.force ? { keepIn: join(dataFolder(env), "replaced") } : undefined };
+  return { dryRun: flags["dry-run"], force: flags.force ? { keepIn: replacedFolder(env) } : undefined };
 }
 
 export interface Outcome {
@@ -74,10 +73,6 @@ export function outcomeJson({ name, placements, error }: Outcome, { showPath, lo
   return {
     name,
     placements: placements.map(({ path, action, savedTo }) => ({ path: showPath(path), action, savedTo })),
-    error: error && {
-      code: error.code,
-      message: translate(error.wording, locale),
-      hint: error.hint && translate(error.hint, locale),
-    },
+    error: error && errorJson(error, locale),
   };
 }

@@ -4,10 +4,15 @@ import { destinationsFor } from "../../lib/install/destinations.ts";
 import { installSkill } from "../../lib/install/install.ts";
 import { diagnosticJson } from "../../lib/report/findings.ts";
 import { findingsText } from "../../lib/report/text.ts";
+import type { LeftOutReason } from "../../lib/skill/shipping.ts";
+import { leftOutLine } from "../build-report.ts";
 import { defineCommand } from "../command.ts";
 import { survey } from "../installed.ts";
 import { attempt, outcomeJson, PLACEMENT_FLAGS, placementOptions } from "../placements.ts";
 import { STORE_FLAG } from "../store.ts";
+
+/** A skill that was never built may count on these at run time. */
+const MAY_BE_MISSED: readonly LeftOutReason[] = ["private", "tooling", "test"];
 
 export default defineCommand({
   listed: ["use", 5],
@@ -35,7 +40,7 @@ export default defineCommand({
 
     const labels = new Map<string, string>();
     const options = { lint: !flags["no-lint"], store: flags.store };
-    const results = await mapSources(context, words, options, ({ label, path, name, staged, diagnostics }) => {
+    const results = await mapSources(context, words, options, ({ label, path, name, leftOut, staged, diagnostics }) => {
       const shown = diagnostics.filter(({ severity }) => severity === "error" || (severity === "warn" && !quiet));
       if (shown.length > 0 && !json)
         terminal.complain(findingsText({ path: label, name, diagnostics: shown }, terminal));
@@ -46,18 +51,21 @@ export default defineCommand({
         labels.set(name.toLowerCase(), label);
         return installSkill(staged, destinations, { ...placementOptions(context, flags), source: path });
       });
+      const missed = leftOut.filter(({ reason }) => MAY_BE_MISSED.includes(reason));
+      if (missed.length > 0 && !outcome.error && !json) terminal.note(`  ${terminal.say(leftOutLine(missed))}`);
       const predicted = dryRun && staged && !outcome.error ? [...reasonsInFiles(staged, hosts)] : [];
-      return { label, outcome, diagnostics, predicted };
+      return { label, outcome, leftOut, diagnostics, predicted };
     });
 
     const copies = dryRun ? [] : (await survey(context, hosts)).copies;
-    const skills = results.map(({ label, outcome, diagnostics, predicted }) => {
+    const skills = results.map(({ label, outcome, leftOut, diagnostics, predicted }) => {
       const found = reasonsOnDisk(context, outcome.placements, copies, hosts);
       const warnings = warningsOf(outcome.name, [...predicted, ...found]);
       for (const { message } of warnings) terminal.warn(message);
       return {
         path: label,
         ...outcomeJson(outcome, context),
+        leftOut,
         warnings: warnings.map(({ hosts, message }) => ({ hosts, message: terminal.say(message) })),
         diagnostics: diagnostics.map((diagnostic) => diagnosticJson(diagnostic, locale)),
       };

@@ -15,7 +15,7 @@ test("a folder reaches both skills folders, with its modes and without its secre
   expect(scratch.run(["install", "skills/demo"])).toMatchObject({
     code: 0,
     stdout: `${AGENTS}  installed\n${CLAUDE}  installed\n`,
-    stderr: "",
+    stderr: "  left out: .env (may hold secrets)\n",
   });
   for (const folder of [AGENTS, CLAUDE]) {
     expect(scratch.list(folder)).toEqual(["SKILL.md", "scripts/weigh.sh"]);
@@ -52,6 +52,13 @@ test.each(["demo.zip", "demo.skill"])("%s is installed with its modes", (archive
   scratch.write({ [archive]: "Not a zip." });
   expect(scratch.run(["install", archive, "--force"]).code).toBe(1);
   expect(scratch.list(CLAUDE)).toEqual(Object.keys(files));
+});
+
+test("install replaces what build wrote into a skills folder", () => {
+  const scratch = new Scratch({ ...demo, ...weigh });
+  expect(scratch.run(["build", "skills/demo", "--out", ".agents/skills", "--no-pack", "--no-lint"]).code).toBe(0);
+  scratch.write({ "skills/demo/SKILL.md": skillText("demo", "Newer.\n") });
+  expect(actions(scratch.run(["install", "skills/demo", "--json"]))).toEqual(["updated", "installed"]);
 });
 
 test("a stored skill is installed with its modes", () => {

@@ -79,10 +79,12 @@ console.log(JSON.stringify(await packSkill(JSON.parse(process.argv[2])).catch(({
     expect(pack("demo").entries).toBe(3);
   });
 
-  test("packs the build of a skill with a script, and asks for one that is missing", () => {
-    const { project, pack, filesIn } = packer({ "demo/src/main.ts": "" });
+  test("gives the zip that build gives, and asks for a build that is missing", () => {
+    const { project, pack, filesIn } = packer({ "demo/src/main.ts": "console.log(1);" });
     expect(pack("demo").message).toContain("has to be bundled first");
-    project.write({ "demo/dist/demo/SKILL.md": skillText("demo"), "demo/dist/demo/scripts/main.mjs": "" });
+    expect(project.run(["build", "demo", "--no-lint"]).code).toBe(0);
+    const built = project.bytes("demo/dist/demo.zip");
+    expect(project.bytes(pack("demo").outFile)).toEqual(built);
     expect(filesIn(pack({ skillDir: "demo", rootName: "top" }).outFile)).toEqual([
       "top/SKILL.md",
       "top/scripts/main.mjs",

@@ -1,8 +1,9 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import type { Diagnostic } from "../core/diagnostic.ts";
-import { isFolder, linkStatOf, writeAtomic } from "../core/disk.ts";
-import { assertPath, sha256 } from "../core/files.ts";
+import { isFile, isFolder, linkStatOf, writeAtomic } from "../core/disk.ts";
+import { assertPath, type SkillFile, sha256 } from "../core/files.ts";
+import { diskFile } from "../core/folder.ts";
 import { isWithin } from "../core/paths.ts";
 import { readReceipt, writeReceipt } from "../core/receipt.ts";
 import { writeZip } from "../core/zip.ts";
@@ -10,10 +11,10 @@ import { SkillError } from "../shelf/discovery/errors.ts";
 import { errorOf } from "../shelf/discovery/findings.ts";
 import { readSkill } from "../shelf/discovery/parse.ts";
 import { ENTRY_FILE, entryNameIn } from "../skill/manifest.ts";
-import { readSkillFolder } from "../skill/read-folder.ts";
+import { BUNDLE_FILE } from "../skill/shipping.ts";
 import type { Skill } from "../skill/skill.ts";
 import { type StagedSkill, stage } from "../skill/stage.ts";
-import type { Target } from "./targets.ts";
+import { openTarget, resolveTargets, type Target } from "./targets.ts";
 
 export interface PackOptions {
   skillDir: string;
@@ -33,7 +34,7 @@ export interface PackResult {
   entries: number;
 }
 
-/** Writes a skill's zip, the same bytes for the same files. Of a skill with a script to bundle, it packs the last build. */
+/** Writes a skill's zip, the same bytes for the same files. Node cannot bundle, so a script is that of the last build. */
 export async function packSkill(folderOrOptions: string | PackOptions): Promise<PackResult> {
   const options = typeof folderOrOptions === "string" ? { skillDir: folderOrOptions } : folderOrOptions;
   const skillDir = resolve(options.skillDir);
@@ -45,12 +46,13 @@ export async function packSkill(folderOrOptions: string | PackOptions): Promise<
     throw new SkillError("not_found", wording, { path: skillDir });
   }
   const outDir = resolve(options.outDir ?? join(skillDir, "dist"));
-  // Only packing needs the configuration, so discovery does not wait for its parsers.
-  const { openTarget, resolveTargets } = await import("./targets.ts");
   const source = openTarget(resolveTargets([skillDir], skillDir)[0] as Target);
-  const built = join(outDir, basename(source.name));
-  const { name, files } =
-    source.hasBundle && isFolder(built) ? stageOrThrow(readSkillFolder(built), built) : stageOrThrow(source, skillDir);
+  const bundle = join(outDir, basename(source.name), BUNDLE_FILE);
+  const { name, files } = stageOrThrow(
+    source,
+    skillDir,
+    source.hasBundle && isFile(bundle) ? diskFile(bundle) : undefined,
+  );
   const top = options.rootName ?? name;
   assertPath(top);
   const zip = writeZip(top, files);
@@ -66,10 +68,10 @@ export async function packSkill(folderOrOptions: string | PackOptions): Promise<
 
 const stemOf = (zipFile: string): string => zipFile.slice(0, -".zip".length);
 
-function stageOrThrow(skill: Skill, folder: string): StagedSkill {
+function stageOrThrow(skill: Skill, folder: string, bundle: SkillFile | undefined): StagedSkill {
   const { parsed, findings } = readSkill(skill, join(folder, skill.manifest?.file ?? ENTRY_FILE));
   if (!parsed) throw errorOf(findings[0]);
-  const { staged, problems } = stage(skill);
+  const { staged, problems } = stage(skill, bundle);
   if (staged) return staged;
   const problem = problems[0] as Diagnostic;
   throw errorOf({ ...problem, file: join(folder, problem.file) });

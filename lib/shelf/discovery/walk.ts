@@ -43,7 +43,7 @@ export function* walkRoot(root: string, options: WalkOptions): Generator<SkillFo
   let others = 0;
 
   function* visit(folder: Folder): Generator<SkillFolder | Finding> {
-    // Asking for the usual name spares the listing. Where letter case is ignored, it would hide the real spelling.
+    // Asking for the usual name spares the listing. On systems that ignore letter case it would hide the real one.
     const usual =
       folder.route.length > 0 && !options.nestedSkills && process.platform === "linux" && usualEntry(folder);
     if (usual) return yield usual;
