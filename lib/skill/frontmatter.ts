@@ -2,6 +2,7 @@ import { isMap, isNode, isScalar, parseDocument } from "yaml";
 import type { Range } from "../core/diagnostic.ts";
 import { LIMITS } from "../core/limits.ts";
 import { readCommonYaml } from "./common-yaml.ts";
+import { entriesIn } from "./yaml-entries.ts";
 
 /** One top-level entry. Ranges are offsets into the whole file's text. */
 export interface Field {
@@ -137,28 +138,19 @@ function isDeeperThan(value: unknown, depth: number): boolean {
 
 /** Parses each top-level entry alone, so that one broken value costs no other. */
 function recoverFields(source: string, offset: number): Field[] {
-  const heads = [...source.matchAll(/^([\w-]+):(?:[ \t]+|(?=\r?\n))/gm)];
-  return heads.flatMap((head, index): Field[] => {
-    const entry = source.slice(head.index, heads[index + 1]?.index);
-    const start = offset + head.index;
-    const alone = readYaml(entry, start);
-    if (alone.errors.length === 0) return [...alone.fields];
-    const key = head[1] ?? "";
-    const written = entry.slice(head[0].length).trimEnd();
-    const folded = written
-      .split("\n")
+  const shift = ([start, end]: Range): Range => [offset + start, offset + end];
+  return entriesIn(source, [0, source.length]).flatMap(({ key, range, keyRange, valueRange }): Field[] => {
+    if (key === "") return [];
+    const entry = `${source.slice(...range)}\n`;
+    const alone = readCommonYaml(entry, offset + range[0]) ?? readYaml(entry, offset + range[0]).fields;
+    if (alone.length > 0) return [...alone];
+    const lines = source.slice(...valueRange).split("\n");
+    // What follows a name on later lines is some other mistake.
+    const folded = (key === "name" ? lines.slice(0, 1) : lines)
       .map((line) => line.trim())
       .filter(Boolean)
       .join(" ");
-    const valueStart = start + head[0].length;
-    return [
-      {
-        key,
-        value: folded.replace(/^(["'])(.*)\1$/, "$2"),
-        keyRange: [start, start + key.length],
-        valueRange: [valueStart, valueStart + written.length],
-        recovered: true,
-      },
-    ];
+    const value = folded.replace(/^(["'])(.*)\1$/, "$2");
+    return [{ key, value, keyRange: shift(keyRange), valueRange: shift(valueRange), recovered: true }];
   });
 }

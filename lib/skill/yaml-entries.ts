@@ -12,14 +12,15 @@ export interface Entry {
   readonly valueRange: Range;
 }
 
-const KEY = /^(?:(["'])(.*?)\1 *:(?=\s|$)|([^\s#"'[{-][^:]*?) *:(?=\s|$)|([a-z][a-z_-]*)(?::(?!\/\/)|：))/;
+const KEY =
+  /^(?:(["'])(.{0,200}?)\1 *:(?=\s|$)|([^\s#"'[{-][^:]{0,200}?) {0,20}:(?=\s|$)|([a-z][a-z_-]*)(?::(?!\/\/)|：))/;
 const ITEM = /^-(?=\s|$)/;
 
 /** The entries of the block of lines in `range`. */
 export function entriesIn(text: string, [from, to]: Range): Entry[] {
   const found: { key: string; indent: number; start: number; headEnd: number; end: number }[] = [];
   let isList = false;
-  for (const { 0: line, 1: blanks = "", index } of text.slice(from, to).matchAll(/^([ \t]*)\S.*/gm)) {
+  for (const { 0: line, 1: blanks = "", index } of text.slice(from, to).matchAll(/^([ \t]*)[^ \t\r\n].*/gm)) {
     const [start, indent, content] = [from + index, blanks.length, line.slice(blanks.length).trimEnd()];
     const last = found.at(-1);
     const isDeeper = last !== undefined && indent > last.indent;

@@ -19,6 +19,7 @@ export function quoted(text: string): string {
  * a `# ` after a sentence's end or a wide gap is a remark.
  */
 export function remarkAt(value: string): number {
-  const hash = value.search(/(?<=[.!?。！？\]"'][ \t]|[ \t]{2})#[ \t].*$/);
-  return hash < 0 ? -1 : value.slice(0, hash).trimEnd().length;
+  const lastLine = value.lastIndexOf("\n") + 1;
+  const at = value.slice(lastLine).search(/(?:[.!?。！？\]"'][ \t]|[ \t]{2})#[ \t]/);
+  return at < 0 ? -1 : value.slice(0, lastLine + at + 1).trimEnd().length;
 }

@@ -1,3 +1,4 @@
+import type { Cause } from "../../hosts/load.ts";
 import type { Finding, Subject } from "../rule.ts";
 import { droppedFor, dropsForEntry, misreadBy } from "./hosts.ts";
 
@@ -5,7 +6,12 @@ import { droppedFor, dropsForEntry, misreadBy } from "./hosts.ts";
 export function yamlFindings(subject: Subject, rule: "frontmatter-yaml" | "frontmatter-duplicate-key"): Finding[] {
   const problems = subject.manifest.problems.filter((problem) => problem.rule === rule);
   if (problems.length === 0) return [];
-  const refusing = droppedFor(subject, [rule === "frontmatter-yaml" ? "yaml" : "duplicate-key"]);
+  const causes: Cause[] = rule === "frontmatter-yaml" ? ["yaml"] : ["duplicate-key"];
+  for (const key of rule === "frontmatter-yaml" ? (["name", "description"] as const) : []) {
+    // A host's fallback can miss a field that is there.
+    if (subject.manifest[key] !== undefined) causes.push(`${key}-missing`);
+  }
+  const refusing = droppedFor(subject, causes);
   const minding = problems.map(({ entry }) =>
     entry && rule === "frontmatter-yaml"
       ? dropsForEntry(subject, entry).flatMap(({ host, cause }) => (cause === "yaml" ? [host] : []))

@@ -67,9 +67,11 @@ function wrongType(subject: Subject, field: Field): Finding | undefined {
       ? { en: `By the spec, ${cause.en}.`, zh: `按照规范，${cause.zh}。` }
       : { en: `${cause.en}.`, zh: `${cause.zh}。` },
     hint:
-      wanted && wanted.length < 80
+      value !== null && wanted && wanted.length < 80
         ? { en: `Write it like this: ${key}: ${wanted}`, zh: `请写成：${key}: ${wanted}` }
-        : undefined,
+        : isRequired
+          ? { en: "Write it as one text, in quotes.", zh: "请把它写成一段文本，并加上引号。" }
+          : { en: "Correct the value, or remove the key.", zh: "请改正该值，或删除该键。" },
     fix,
   };
 }

@@ -17,8 +17,10 @@ export const frontmatterUnknownKey: Rule = {
   examples: { bad: withFields("allowed_tools: Read"), good: withFields("allowed-tools: Read") },
   *check(subject) {
     const { manifest, hosts } = subject;
+    const isBroken = manifest.frontmatter?.errors.length !== 0;
     for (const { key, keyRange } of manifest.frontmatter?.fields ?? []) {
-      if (KNOWN_KEYS.has(key)) continue;
+      // In invalid YAML, `Note: …` is more likely a line of some text than a key.
+      if (KNOWN_KEYS.has(key) || (isBroken && !/^(?:[a-z][\w-]*|Name|Description)$/.test(key))) continue;
       const refusing = hosts.filter((host) => LOADERS[host].onlyKeys);
       const meant = meantKey(manifest, key);
       if (meant === undefined) {
@@ -40,7 +42,10 @@ export const frontmatterUnknownKey: Rule = {
         drops: [...refusing, ...(isRequired ? droppedFor(subject, [`${meant}-missing`]) : [])],
         message: { en: `Unknown key "${key}". Did you mean "${meant}"?`, zh: `未知的键“${key}”。是否想写“${meant}”？` },
         hint: { en: `Rename it to ${meant}.`, zh: `请把它改为 ${meant}。` },
-        fix: meant === "description" || letters(key) === letters(meant) ? replacing(keyRange, meant) : undefined,
+        fix:
+          (meant === "description" && /^[a-z]+$/i.test(key)) || letters(key) === letters(meant)
+            ? replacing(keyRange, meant)
+            : undefined,
       };
     }
   },
