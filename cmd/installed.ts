@@ -32,7 +32,7 @@ export interface Available extends ResolvedSkill {
 
 const placesOf = ({ cwd, env }: Context): PlaceOptions => ({ cwd: projectFolder(cwd), home: homeFolder(env) });
 
-function rootsOf({ resolvePath }: Context, words: readonly string[]): SkillRoot[] | undefined {
+export function rootsOf({ resolvePath }: Context, words: readonly string[]): SkillRoot[] | undefined {
   const missing = words.find((word) => !isFolder(resolvePath(word)));
   if (missing !== undefined) {
     throw new UsageError("bad_usage", {

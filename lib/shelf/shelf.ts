@@ -42,6 +42,8 @@ export interface Shelf {
   /** The one write: all of it happens or none, and no other write comes between `old` and the result. */
   update(id: string, edit: Edit, message?: string): Outcome;
   readonly history?: History;
+  /** Takes in what others have changed, where the shelf does not see that by itself. Call it before each request. */
+  refresh?(): void;
   /**
    * Spares a reader of a large shelf from listing it again: the ids that changed since `mark` was handed out, or
    * undefined where the shelf cannot tell.

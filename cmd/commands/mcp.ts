@@ -1,0 +1,83 @@
+import { UsageError } from "../../lib/core/errors.ts";
+import type { Message } from "../../lib/core/locale.ts";
+import type { SkillRoot } from "../../lib/shelf/discovery/config.ts";
+import type { Shelf } from "../../lib/shelf/shelf.ts";
+import { type Context, defineCommand } from "../command.ts";
+import { rootsOf, warnOfSkipped } from "../installed.ts";
+import { STORE_FLAG, withStore } from "../store.ts";
+
+export default defineCommand({
+  listed: ["serve", 10],
+  summary: { en: "Serve skills to an agent over MCP", zh: "通过 MCP 向智能体提供技能" },
+  usage: "",
+  flags: {
+    store: STORE_FLAG,
+    root: {
+      value: "DIR",
+      repeatable: true,
+      description: {
+        en: "Serve this folder, read-only, instead of the store; the last root wins",
+        zh: "以只读方式提供该文件夹，而不是存储库；靠后的优先",
+      },
+    },
+    "read-only": { description: { en: "Offer no tool that writes", zh: "不提供任何写入类工具" } },
+  },
+  examples: ["skillz mcp", "skillz mcp --store team.db --read-only", "skillz mcp --root ./skills"],
+  async run(context, _, flags) {
+    if (flags.store !== undefined && flags.root.length > 0) throw new UsageError("bad_usage", ONE_SOURCE);
+    const roots = rootsOf(context, flags.root);
+    if (roots) await serveShelf(context, await shelfOver(context, roots), true);
+    else {
+      await withStore(context, flags.store, (store) => {
+        // A file that is no store is refused now, where the client shows it, and not at each call.
+        store.open("");
+        return serveShelf(context, store, flags["read-only"]);
+      });
+    }
+    return true;
+  },
+});
+
+/** Each skill has the files that a build of it would take, by its workspace and its configuration. */
+async function shelfOver(context: Context, roots: SkillRoot[]): Promise<Shelf> {
+  const { rootsShelf } = await import("../../lib/shelf/roots.ts");
+  const { openTarget, resolveTargets } = await import("../../lib/workspace/targets.ts");
+  const shelf = rootsShelf({
+    roots,
+    followSymlinks: true,
+    read: (folder) => resolveTargets([folder], folder).map(openTarget)[0],
+    report: (findings) => warnOfSkipped(context, findings),
+  });
+  shelf.refresh();
+  if (shelf.list().length === 0) context.terminal.warn(NO_SKILLS);
+  return shelf;
+}
+
+async function serveShelf({ terminal, locale }: Context, shelf: Shelf, readOnly: boolean): Promise<void> {
+  const { createServer } = await import("../../lib/mcp/server.ts");
+  const { serve } = await import("../../lib/mcp/stdio.ts");
+  const said = new Set<string>();
+  const warn = (message: Message): void => {
+    if (!said.has(message.en)) terminal.warn(message);
+    said.add(message.en);
+  };
+  if (process.stdin.isTTY) terminal.note(FOR_CLIENTS);
+  await serve(() => createServer(shelf, { readOnly, locale, warn }), {
+    input: process.stdin,
+    output: process.stdout,
+    warn,
+  });
+}
+
+const ONE_SOURCE: Message = {
+  en: "One server takes --store or --root, not both.",
+  zh: "同一个服务只能使用 --store 或 --root 之一。",
+};
+const NO_SKILLS: Message = {
+  en: "No skill found yet. A root holds skills in folders of their own: <root>/<name>/SKILL.md.",
+  zh: "暂未找到技能。根目录下的每个技能应有自己的文件夹：<root>/<name>/SKILL.md。",
+};
+const FOR_CLIENTS: Message = {
+  en: "Waiting for an MCP client on stdin. Add this command to your agent, which will start it; Ctrl-C ends it.",
+  zh: "正在标准输入上等待 MCP 客户端。请把此命令添加到智能体中，由它来启动；按 Ctrl-C 退出。",
+};

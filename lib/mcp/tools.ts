@@ -1,0 +1,30 @@
+import type { CallToolResult, McpServer, StandardSchemaWithJSON } from "@modelcontextprotocol/server";
+import { toStandardJsonSchema } from "@valibot/to-json-schema";
+import { toSkillzError } from "../core/errors.ts";
+import { type Locale, translate } from "../core/locale.ts";
+import type { Shelf } from "../shelf/shelf.ts";
+import { clip } from "../tools/bounds.ts";
+import { type ObjectSchema, parseInput, type Tool } from "../tools/tool.ts";
+
+export function registerTool(server: McpServer, shelf: Shelf, tool: Tool, locale: Locale): void {
+  const { name, title, description, annotations } = tool;
+  const schemas = { inputSchema: unchecked(tool.input), outputSchema: toStandardJsonSchema(tool.output) };
+  server.registerTool(name, { title, description, annotations, ...schemas }, (input): CallToolResult => {
+    try {
+      const parsed = parseInput(tool.input, input);
+      shelf.refresh?.();
+      const result = tool.run(shelf, parsed, locale);
+      return { content: [{ type: "text", text: JSON.stringify(result) }], structuredContent: result };
+    } catch (error) {
+      const { code, wording, hint } = toSkillzError(error);
+      const sentences = [wording, ...(hint ? [hint] : [])].map((message) => clip(translate(message, locale)));
+      // No structuredContent: older clients hold it to the output schema even in an error.
+      return { content: [{ type: "text", text: `${sentences.join(" ")} (${code})` }], isError: true };
+    }
+  });
+}
+
+/** Listed as it is, but left to `parseInput` to check, whose refusals say what to do. */
+function unchecked(schema: ObjectSchema): StandardSchemaWithJSON {
+  return { "~standard": { ...toStandardJsonSchema(schema)["~standard"], validate: (value) => ({ value }) } };
+}
