@@ -28,7 +28,8 @@ function skillBlocks(skill: SkillCheck, { terminal, quiet }: Context): string[] 
   const { run, layers } = skill;
   if (!layers.run) return [];
   const { summary, reason } = layers.run;
-  const title = `${marked(terminal, toneOf(layers.run))} ${paint.bold(shown(skill.name))}  ${say(summary)}${reason ? `: ${say(reason)}` : ""}`;
+  const state = reason ? { en: `${summary.en}: ${reason.en}`, zh: `${summary.zh}：${reason.zh}` } : summary;
+  const title = `${marked(terminal, toneOf(layers.run))} ${paint.bold(shown(skill.name))}  ${say(state)}`;
   const tasks = (run?.tasks ?? [])
     .filter(({ outcome }) => !quiet || outcome !== "pass")
     .map((task) => [`${marked(terminal, task.outcome)} ${shown(task.name)}`, say(taskTally(task))]);

@@ -53,7 +53,7 @@ test.skipIf(!HAS_BWRAP)("every layer runs, one skill's failure stops nothing, an
       "SKILL.test.yaml": SPEC,
     }),
   };
-  const { result, scratch } = await check(tree, ["--json", "--junit", "junit.xml"]);
+  const { result, scratch } = await check(tree, ["--json", "--junit", "junit.xml"], obliging, { INPUT_KEY: MOCK_KEY });
   const [bad, broken, good] = result.json.skills;
   expect([bad, broken, good].map(outcomesOf)).toEqual([
     "pass fail fail fail skip skip",

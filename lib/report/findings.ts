@@ -70,11 +70,13 @@ export interface DiagnosticJson {
   readonly file: string;
   readonly line: number;
   readonly column: number;
+  readonly endLine?: number | undefined;
+  readonly endColumn?: number | undefined;
   readonly fixable: boolean;
 }
 
 export function diagnosticJson(diagnostic: Diagnostic, locale: Locale): DiagnosticJson {
-  const { rule, severity, message, hint, file, start, fix } = diagnostic;
+  const { rule, severity, message, hint, file, start, end, fix } = diagnostic;
   return {
     rule,
     severity,
@@ -83,6 +85,8 @@ export function diagnosticJson(diagnostic: Diagnostic, locale: Locale): Diagnost
     file,
     line: start?.line ?? 1,
     column: start?.column ?? 1,
+    endLine: end?.line,
+    endColumn: end?.column,
     fixable: fix !== undefined,
   };
 }

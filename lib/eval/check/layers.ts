@@ -90,8 +90,8 @@ export function taskFindings({ name, file, line, runs, baseline }: TaskResult): 
     if (!check) return [];
     const { en, zh } = times(group, runs);
     const message = {
-      en: `"${title}" failed a check${en}: ${check.label}`,
-      zh: `“${title}”${zh}未通过检查：${check.label}`,
+      en: `"${title}" failed the check [${check.label}]${en}.`,
+      zh: `“${title}”${zh}未通过检查 [${check.label}]。`,
     };
     return finding("task-failed", file, check.line, message, {
       en: oneLine(check.evidence.en),

@@ -55,7 +55,8 @@ function body(report: Report): Content {
     rivalrySection(skills),
     skills.map(
       ({ name, path }, index) =>
-        !!details[index]?.length && section(`skill-${index}`, html`${name}<small>${path}</small>`, details[index]),
+        !!details[index]?.length &&
+        section(`skill-${index}`, html`${name}${path !== name && html`<small>${path}</small>`}`, details[index]),
     ),
   ];
 }

@@ -4,7 +4,7 @@ export const STYLE = `
 @media (prefers-color-scheme: dark) { :root { --page: #101319; --card: #191d26; --well: #222733; --line: #2e3442; --text: #e6e9f0; --soft: #9aa4b7;
   --link: #8fb0ff; --pass: #4cc38a; --warn: #e5ae45; --fail: #ff7b85; --error: #b999f5; --skip: #8d97aa } }
 * { box-sizing: border-box }
-body { max-width: 68rem; margin: 0 auto; padding: 2.5rem 1.25rem 4rem; background: var(--page); color: var(--text); overflow-wrap: anywhere;
+body { max-width: 72rem; margin: 0 auto; padding: 2.5rem 1.25rem 4rem; background: var(--page); color: var(--text); overflow-wrap: anywhere;
   font: 15px/1.5 system-ui, "Segoe UI", "PingFang SC", "Noto Sans CJK SC", "Microsoft YaHei", sans-serif }
 body:has(#en:checked) .zh, body:has(#zh-CN:checked) .en, ul:empty { display: none }
 h1, h2, h3, h4, p, ul, ol, dl, dd, pre { margin: 0; padding: 0 }
@@ -40,7 +40,8 @@ th, td { padding: .6rem .6rem; text-align: left; white-space: nowrap }
 tr > :first-child { padding-left: 1.25rem } tr > :last-child { padding-right: 1.25rem }
 thead th { color: var(--soft); font-size: .8125rem; font-weight: 550 } thead small { display: block; font-size: .6875rem }
 tbody tr { border-top: 1px solid var(--line) } tbody th { max-width: 18rem; overflow: hidden; font-weight: 600; text-overflow: ellipsis }
-.hosts tr > :not(:first-child) { padding-inline: .3rem; text-align: center }
+.summary tr > :first-child { width: 13rem }
+.hosts tr > :not(:first-child) { padding-inline: .3rem; text-align: center } .hosts tr > :last-child { padding-right: .8rem }
 .figures { width: auto } .figures tr > :first-child { padding-left: 0 } .figures tr > :not(:first-child) { padding: .4rem 0 .4rem 2rem; text-align: right }
 
 .rivalry { display: grid; grid-template-columns: 12rem minmax(0, 1fr); gap: .4rem 1rem }
@@ -75,6 +76,7 @@ pre { max-height: 22rem; padding: .45rem .7rem; overflow: auto; white-space: pre
 .call { border-radius: 6px; background: var(--well) }
 .result { margin-top: .3rem; border-left: 2px solid var(--line); color: var(--soft) } .result.failed { border-color: var(--fail) }
 
-@media (max-width: 40rem) { .rivalry, .transcript li { grid-template-columns: minmax(0, 1fr) } h1 { font-size: 1.375rem } }
+@media (max-width: 40rem) { .rivalry, .transcript li { grid-template-columns: minmax(0, 1fr) } h1 { font-size: 1.25rem }
+  header { flex-direction: column-reverse } .languages { align-self: end } }
 @media print { .languages { display: none } pre { max-height: none } * { print-color-adjust: exact } }
 `;

@@ -2,12 +2,14 @@ import { SkillzError } from "../../core/errors.ts";
 import { oneLine } from "../../core/escape.ts";
 import { textOf } from "../../core/files.ts";
 import { type Message, verbatim } from "../../core/locale.ts";
+import type { Finished } from "../sandbox/process.ts";
 import type { Room } from "../sandbox/room.ts";
+import { clip } from "../text.ts";
 import type { Assignment } from "./agent.ts";
 import { grade, type Work } from "./grader.ts";
 import type { CheckResult } from "./result.ts";
 import type { Check, Needle, Probe } from "./task.ts";
-import { COMMAND_SECONDS, outputOf } from "./tools.ts";
+import { COMMAND_SECONDS } from "./tools.ts";
 
 const QUOTED = 200;
 const NOT_FOUND = 127;
@@ -34,16 +36,7 @@ export async function runChecks(work: Work, { room, model, signal }: Assignment)
       const given = grades[rubrics.indexOf(check)];
       return { holds: given?.met, evidence: verbatim(given?.evidence ?? "") };
     }
-    const finished = await room.run(check.command, COMMAND_SECONDS * 1000, signal);
-    const holds = finished.stopped || finished.code === NOT_FOUND ? undefined : finished.code === 0;
-    return {
-      holds,
-      evidence: verbatim(
-        outputOf(finished)
-          .slice(-5 * QUOTED)
-          .toWellFormed(),
-      ),
-    };
+    return judgeCommand(await room.run(check.command, COMMAND_SECONDS * 1000, signal));
   };
   const results: CheckResult[] = [];
   for (const check of work.task.checks) {
@@ -51,6 +44,15 @@ export async function runChecks(work: Work, { room, model, signal }: Assignment)
     results.push({ label: check.label, line: check.line, passed: holds === !check.negated, evidence });
   }
   return results;
+}
+
+function judgeCommand({ code, output, stopped }: Finished): Finding {
+  const said = output.trim() && ` ${clip(output.trim(), 5 * QUOTED)}`;
+  const ending = stopped
+    ? { en: "It was stopped at a limit of time or output.", zh: "命令因超出时间或输出上限而被终止。" }
+    : { en: `It exited with code ${code}.`, zh: `命令的退出码为 ${code}。` };
+  const holds = stopped || code === NOT_FOUND ? undefined : code === 0;
+  return { holds, evidence: { en: ending.en + said, zh: ending.zh + said } };
 }
 
 function inspect(room: Room, { path, needle }: Extract<Probe, { kind: "file" }>): Finding {

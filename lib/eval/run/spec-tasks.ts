@@ -56,12 +56,11 @@ function readFile(item: Entry, home: Home): Placed[] {
 }
 
 function readPattern(entry: Entry): RegExp | undefined {
-  const typed = entry.text();
+  const typed = readText(entry);
   if (typed === undefined) return undefined;
   const [prefix = "", flags = ""] = /^\(\?(i|s|is|si)\)/.exec(typed) ?? [];
   try {
-    // A YAML block ends in a line break that is no part of the pattern.
-    return new RegExp(typed.slice(prefix.length).replace(/\n$/, ""), `m${flags}${/\\p\{/i.test(typed) ? "u" : ""}`);
+    return new RegExp(typed.slice(prefix.length), `m${flags}${/\\p\{/i.test(typed) ? "u" : ""}`);
   } catch (error) {
     const cause = String(error).replace(/^.*: /, "");
     return entry.refuse(
@@ -74,7 +73,8 @@ function readPattern(entry: Entry): RegExp | undefined {
   }
 }
 
-const readText = (entry: Entry): string | undefined => entry.text();
+/** A YAML block ends in a line break that its author does not mean to find. */
+const readText = (entry: Entry): string | undefined => entry.text()?.replace(/\n$/, "");
 
 function replyProbe(needle: Needle | undefined): Probe | undefined {
   return needle ? { kind: "reply", needle } : undefined;
@@ -88,7 +88,7 @@ function fileProbe(entry: Entry, key: string, read: (entry: Entry) => Needle | u
 
 // A value that is missing here has been reported, and a file with a mistake runs no task.
 const PROBES: Readonly<Record<string, (entry: Entry) => Probe | undefined>> = {
-  reply_contains: (entry) => replyProbe(entry.text()),
+  reply_contains: (entry) => replyProbe(readText(entry)),
   reply_matches: (entry) => replyProbe(readPattern(entry)),
   file_exists: (entry) => ({ kind: "file", path: readPath(entry) ?? "" }),
   file_contains: (entry) => fileProbe(entry, "text", readText),

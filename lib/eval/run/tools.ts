@@ -38,7 +38,7 @@ function tool<Schema extends v.GenericSchema>(
 }
 
 /** A command's output, with how it ended where that was not well. */
-export function outputOf({ code, output, stopped }: Finished): string {
+function outputOf({ code, output, stopped }: Finished): string {
   const endings = { time: `stopped after ${COMMAND_SECONDS} s`, output: "stopped for too much output" };
   const ending = stopped ? endings[stopped] : code !== 0 && `exit code ${code}`;
   return [output.trimEnd(), ending && `[${ending}]`].filter(Boolean).join("\n") || "[no output]";

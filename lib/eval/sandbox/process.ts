@@ -6,6 +6,8 @@ import type { Environment } from "../../core/platform.ts";
 const KEPT_BYTES = 16 * 1024;
 const FLOOD_BYTES = 64 * 2 ** 20;
 const DRAIN_MS = 500;
+/** A shorter key is a local server's placeholder, such as `ollama`, which the PATH may well hold. */
+const SECRET = /\S{12,}/;
 
 export interface ProcessOptions {
   readonly cwd: string;
@@ -99,7 +101,10 @@ class Excerpt {
   }
 }
 
-/** For the user's own programs, which may need the rest of the environment. */
+/** For the user's own programs, which may need the rest. CI often holds a key under a second name too. */
 export function withoutModelKeys(env: Environment): Environment {
-  return Object.fromEntries(Object.entries(env).filter(([name]) => !/^(?:ANTHROPIC|OPENAI)_/i.test(name)));
+  const keys = [env.ANTHROPIC_API_KEY, env.OPENAI_API_KEY].flatMap((key) => key?.match(SECRET) ?? []);
+  const isClean = ([name, value]: [string, string | undefined]): boolean =>
+    !/^(?:ANTHROPIC|OPENAI)_/i.test(name) && !keys.some((key) => value?.includes(key));
+  return Object.fromEntries(Object.entries(env).filter(isClean));
 }

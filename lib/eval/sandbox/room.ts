@@ -28,8 +28,19 @@ export interface Contents {
   readonly skill?: { readonly name: string; readonly files: Files } | undefined;
 }
 
-// Skills assume bash where there is one. The last word keeps the outer shell from handing its process over.
-const LAUNCH = `ulimit -f ${LIMITS.skillBytes / 512} 2>/dev/null; "$(command -v bash || echo sh)" -c "$1" 2>&1; exit $?`;
+/**
+ * Runs "$1" in bash, which skills assume, where there is one. A child's streams are sockets, on which
+ * `>/dev/stderr` fails, so the output goes through a real pipe. A background job may hold that open for a second.
+ */
+const LAUNCH = `ulimit -f ${LIMITS.skillBytes / 512} 2>/dev/null
+pipe=$TMPDIR/.skillz-output
+if mkfifo "$pipe" 2>/dev/null; then cat "$pipe" & copier=$!; exec >"$pipe"; rm "$pipe"; fi
+"$(command -v bash || echo sh)" -c "$1" 2>&1
+code=$?
+exec >/dev/null 2>&1
+(sleep 1; kill $copier) &
+wait $copier
+exit $code`;
 
 /** A fresh folder for one run, and the only door to it for commands and file tools. */
 export class Room {

@@ -156,7 +156,10 @@ describe("a room", () => {
   });
 
   test("does not wait for a background job, and passes the exit code on", async () => {
-    expect(await run(open, "sleep 60 & echo out; echo err >&2; exit 3")).toEqual({ code: 3, output: "out\nerr\n" });
+    expect(await run(open, "sleep 60 & echo out; echo err >/dev/stderr; exit 3")).toEqual({
+      code: 3,
+      output: "out\nerr\n",
+    });
   });
 
   test("is removed when it is interrupted, locked folders and all", async () => {
