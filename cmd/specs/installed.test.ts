@@ -62,6 +62,13 @@ describe("list", () => {
     ]);
   });
 
+  test("knows that OpenClaw stops at 200 skills", () => {
+    const crowd = new Scratch();
+    for (let n = 100; n <= 300; n++) crowd.write({ [`.agents/skills/s${n}/SKILL.md`]: skill(`s${n}`, "Counts.") });
+    const { skills } = crowd.run(["list", "--host", "openclaw", "--json"]).json;
+    expect(names(skills.filter(({ hosts }) => hosts.length === 0))).toEqual(["s300"]);
+  });
+
   test("of several roots the last wins, and a mistyped one is bad usage", () => {
     const { skills } = scratch.run(["list", "--root", ".agents/skills", "--root", "~/.agents/skills", "--json"]).json;
     expect(skills.at(-1)).toMatchObject({ description: "An older one.", shadowed: [".agents/skills/pdf"] });

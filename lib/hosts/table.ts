@@ -191,7 +191,7 @@ export const HOSTS: Readonly<Record<HostId, HostTraits>> = {
     projectDirectories: ["skills", ".agents/skills"],
     userDirectories: [".agents/skills", ".openclaw/skills"],
     winningScope: "project",
-    scan: { ...ONE_LEVEL, depth: 6, linkedFolders: false, linkedEntries: false },
+    scan: { ...ONE_LEVEL, depth: 6, linkedFolders: false, linkedEntries: false, mostSkills: 200 },
     extraKeys: {
       ...INVOCATION_KEYS,
       homepage: "string",

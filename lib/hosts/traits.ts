@@ -15,6 +15,8 @@ export interface ScanTraits {
   readonly linkedEntries: boolean;
   /** Whether it finds a skill inside another skill's folder. */
   readonly nestedSkills: boolean;
+  /** It stops after loading this many from one directory. */
+  readonly mostSkills?: number;
 }
 
 export interface CatalogBudget {

@@ -38,7 +38,7 @@ test("the asynchronous factory gives the same, and lets other work in", async ()
   });
   expect((await createAgentSkillsAsync(skills.config)).listSkills()).toEqual(skills.listSkills());
   expect(turned).toBe(true);
-  expect(createAgentSkillsAsync({ roots: [] })).rejects.toThrow("at least one root");
+  await expect(createAgentSkillsAsync({ roots: [] })).rejects.toThrow("at least one root");
 });
 
 test("watching sees a folder removed whole, each save by rename, and a root made later", async () => {

@@ -67,6 +67,7 @@ export function surveyHosts({ hosts, roots, ...places }: SurveyOptions): Survey 
     }
   }
   for (const [host, order] of orders) {
+    markSurplus(host, copies);
     if (HOSTS[host].winningScope !== "both") markShadowed(host, order, copies);
   }
   return { copies, skipped };
@@ -124,6 +125,21 @@ function outOfReach(host: HostId, folder: SkillFolder, root: SkillRoot): Message
   const realEntry = realPathOf(folder.entryPath);
   if (scan.linkedEntries || isWithin(folder.realDir, realEntry)) return undefined;
   return { en: "SKILL.md is a link that leaves the skill", zh: "SKILL.md 是指向技能之外的链接" };
+}
+
+function markSurplus(host: HostId, copies: readonly Candidate[]): void {
+  const { mostSkills = Number.POSITIVE_INFINITY } = HOSTS[host].scan;
+  const reason = {
+    en: `only the first ${mostSkills} skills of a folder are loaded`,
+    zh: `每个文件夹只加载前 ${mostSkills} 个技能`,
+  };
+  const counts = new Map<string, number>();
+  for (const { skill, standings } of copies) {
+    if (standings.get(host)?.status !== "loads") continue;
+    const count = (counts.get(skill.info.root) ?? 0) + 1;
+    counts.set(skill.info.root, count);
+    if (count > mostSkills) standings.set(host, { status: "dropped", reason });
+  }
 }
 
 function markShadowed(host: HostId, order: readonly SkillRoot[], copies: readonly Candidate[]): void {
