@@ -1,4 +1,5 @@
 import { basename, dirname, join } from "node:path";
+import { setImmediate } from "node:timers/promises";
 import { buildSkill } from "../lib/build/build.ts";
 import type { Diagnostic } from "../lib/core/diagnostic.ts";
 import { isFile } from "../lib/core/disk.ts";
@@ -32,7 +33,7 @@ const STORED = "store:";
 export async function mapSources<T>(
   context: Context,
   words: readonly string[],
-  options: { readonly lint: boolean; readonly store: string | undefined },
+  options: { readonly lint: boolean; readonly store: string | undefined; readonly signal: AbortSignal },
   use: (source: Source) => T,
 ): Promise<T[]> {
   const stored = [...new Set(words.filter((word) => word.startsWith(STORED)))];
@@ -42,7 +43,13 @@ export async function mapSources<T>(
     const results = stored
       .map((label) => ({ label, staged: stageStored(store, label.slice(STORED.length)) }))
       .map(({ label, staged }) => use({ label, name: staged.name, leftOut: [], staged, diagnostics: [] }));
-    for (const target of targets) results.push(use(await build(target, context.showPath(target.path), options.lint)));
+    for (const target of targets) {
+      const source = await build(target, context.showPath(target.path), options.lint);
+      // Signals are heard only here, so Ctrl-C never falls in the middle of a swap.
+      await setImmediate();
+      options.signal.throwIfAborted();
+      results.push(use(source));
+    }
     return results;
   });
 }

@@ -7,8 +7,10 @@ import { findingsText } from "../../lib/report/text.ts";
 import type { LeftOutReason } from "../../lib/skill/shipping.ts";
 import { leftOutLine } from "../build-report.ts";
 import { defineCommand } from "../command.ts";
+import type { Source } from "../install-sources.ts";
 import { survey } from "../installed.ts";
 import { attempt, outcomeJson, PLACEMENT_FLAGS, placementOptions } from "../placements.ts";
+import { withProgress } from "../progress.ts";
 import { STORE_FLAG } from "../store.ts";
 
 /** A skill that was never built may count on these at run time. */
@@ -39,8 +41,7 @@ export default defineCommand({
     const dryRun = flags["dry-run"];
 
     const labels = new Map<string, string>();
-    const options = { lint: !flags["no-lint"], store: flags.store };
-    const results = await mapSources(context, words, options, ({ label, path, name, leftOut, staged, diagnostics }) => {
+    const install = ({ label, path, name, leftOut, staged, diagnostics }: Source) => {
       const shown = diagnostics.filter(({ severity }) => severity === "error" || (severity === "warn" && !quiet));
       if (shown.length > 0 && !json)
         terminal.complain(findingsText({ path: label, name, diagnostics: shown }, terminal));
@@ -55,7 +56,10 @@ export default defineCommand({
       if (missed.length > 0 && !outcome.error && !json) terminal.note(`  ${terminal.say(leftOutLine(missed))}`);
       const predicted = dryRun && staged && !outcome.error ? [...reasonsInFiles(staged, hosts)] : [];
       return { label, outcome, leftOut, diagnostics, predicted };
-    });
+    };
+    const results = await withProgress(context, { label: { en: "Installing", zh: "正在安装" } }, ({ signal }) =>
+      mapSources(context, words, { lint: !flags["no-lint"], store: flags.store, signal }, install),
+    );
 
     const copies = dryRun ? [] : (await survey(context, hosts)).copies;
     const skills = results.map(({ label, outcome, leftOut, diagnostics, predicted }) => {

@@ -143,3 +143,13 @@ test("of two targets with one name, the second is refused", () => {
   expect(scratch.run(["install", "skills", "z", "--json"]).json.skills[1].error.code).toBe("duplicate_skill");
   expect(scratch.read(`${AGENTS}/SKILL.md`)).toBe(skillText("demo"));
 });
+
+test("Ctrl-C leaves each skill in both folders or in neither, and no draft", async () => {
+  const scratch = new Scratch();
+  for (let n = 0; n < 400; n++) scratch.write({ [`many/s${n}/SKILL.md`]: skillText(`s${n}`) });
+  const running = scratch.start(["install", "many"]);
+  running.child.stdout.once("data", () => running.stop());
+  expect((await running.done).code).toBe(130);
+  expect(scratch.list(".agents/skills")).toEqual(scratch.list(".claude/skills"));
+  expect(readdirSync(scratch.path(".agents/skills")).filter((name) => name.endsWith("-tmp"))).toEqual([]);
+});
