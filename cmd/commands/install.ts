@@ -14,7 +14,7 @@ import { withProgress } from "../progress.ts";
 import { STORE_FLAG } from "../store.ts";
 
 /** A skill that was never built may count on these at run time. */
-const MAY_BE_MISSED: readonly LeftOutReason[] = ["private", "tooling", "test"];
+const MAY_BE_MISSED: readonly LeftOutReason[] = ["private", "tooling"];
 
 export default defineCommand({
   listed: ["use", 5],
