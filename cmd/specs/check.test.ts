@@ -160,6 +160,16 @@ test("a wrong prompt is annotated at its line, and a failed request is an error"
   expect(sarif.runs[0].results.map(({ ruleId }) => ruleId)).toEqual(["trigger-missed", "trigger-error"]);
 });
 
+test("the lint layer is skillz lint: it compares neighbours, and heeds lint.ignore", () => {
+  const twins = { "a/twin/SKILL.md": skillText("twin"), "b/twin/SKILL.md": skillText("twin") };
+  const scratch = new Scratch({ ...BROKEN, ...twins, ".skillkitrc.json": '{ "lint": { "ignore": ["broken"] } }' });
+  const linted = scratch.run(["lint", "--json"]).json.skills;
+  const [a, b, ignored] = scratch.run(["check", "--json"]).json.skills;
+  expect(linted.flatMap(({ diagnostics }) => diagnostics)).not.toEqual([]);
+  expect([a, b]).toMatchObject(linted);
+  expect(ignored.lint).toMatchObject({ outcome: "skip", reason: "lint.ignore covers it" });
+});
+
 test("--quiet prints only what failed", () => {
   const scratch = new Scratch({ ...BROKEN, ...skill("good") });
   expect(scratch.run(["check", "good", "--quiet"])).toMatchObject({ code: 0, output: "" });

@@ -7,6 +7,7 @@ import { connectModel } from "../../model/connect.ts";
 import { addUsage, type Model, NO_USAGE, type Usage } from "../../model/model.ts";
 import { mapBounded } from "../../model/pool.ts";
 import { settingsFor } from "../../model/settings.ts";
+import { lintTargets } from "../../workspace/lint-targets.ts";
 import type { Target } from "../../workspace/targets.ts";
 import { readTasks } from "../run/read-tasks.ts";
 import { hasWork, NO_TASKS, runSuites, type Suite } from "../run/run.ts";
@@ -67,9 +68,10 @@ export async function checkSkills(targets: readonly Target[], options: CheckOpti
 function localRows(targets: readonly Target[], { env, cwd, showPath }: CheckOptions, watch: Watch): Promise<Row[]> {
   let found: Promise<Sandbox> | undefined;
   const host = (): Promise<Sandbox> => (found ??= withoutSandbox({ env, cwd, projects: [] }));
+  const linted = new Map(lintTargets(targets, { showPath }).map(({ target, diagnostics }) => [target, diagnostics]));
   let done = 0;
   const work = async (target: Target, signal: AbortSignal): Promise<Row> => {
-    const { skill, staged, layers } = await checkLocally(target, { env, signal, host });
+    const { skill, staged, layers } = await checkLocally(target, linted.get(target), { env, signal, host });
     watch.onProgress(++done, targets.length);
     return { target, staged, draft: draftOf(showPath(target.path), target, skill, layers) };
   };

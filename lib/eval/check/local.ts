@@ -2,6 +2,7 @@ import { buildSkill } from "../../build/build.ts";
 import { findNode } from "../../build/node.ts";
 import { runUnitTests } from "../../build/test/run.ts";
 import { checkTypes } from "../../build/typecheck.ts";
+import type { Diagnostic } from "../../core/diagnostic.ts";
 import { toSkillzError } from "../../core/errors.ts";
 import { type Message, plural, verbatim } from "../../core/locale.ts";
 import type { Environment } from "../../core/platform.ts";
@@ -15,13 +16,14 @@ import { withoutModelKeys } from "../sandbox/process.ts";
 import type { Sandbox } from "../sandbox/room.ts";
 import { clip } from "../text.ts";
 import { findingsLayer } from "./layers.ts";
-import { type Layer, skipped } from "./result.ts";
+import { distinct, type Layer, skipped } from "./result.ts";
 import { startScript } from "./start.ts";
 
 const TEST_MINUTES = 10;
 const TEST_OUTPUT = 32_000;
 
 const NO_SOURCES = skipped({ en: `no ${BUNDLE_SOURCE}`, zh: `没有 ${BUNDLE_SOURCE}` });
+const IGNORED = skipped({ en: "lint.ignore covers it", zh: "已被 lint.ignore 忽略" });
 export const NOT_BUILT: Message = { en: "the skill does not build", zh: "技能无法构建" };
 
 export interface LocalOptions {
@@ -37,12 +39,15 @@ export interface Local {
   readonly layers: Readonly<Record<"lint" | "types" | "tests" | "start", Layer>>;
 }
 
-/** The layers that need no model. Only an abort is thrown. */
-export async function checkLocally(target: Target, options: LocalOptions): Promise<Local> {
+/** The layers that need no model. `linted` is undefined for a skill that lint ignores. Only an abort is thrown. */
+export async function checkLocally(
+  target: Target,
+  linted: readonly Diagnostic[] | undefined,
+  options: LocalOptions,
+): Promise<Local> {
   const { signal } = options;
-  const build = await buildSkill(target);
   // A broken link in the text is no reason to learn nothing about the script.
-  const { skill, staged } = build.staged ? build : await buildSkill(target, { lint: false });
+  const { skill, staged, diagnostics } = await buildSkill(target, { lint: false });
   const guarded = async (layer: () => Promise<Layer>): Promise<Layer> => {
     const found = await layer().catch(
       (error): Layer => ({ ...findingsLayer([problemOf(toSkillzError(error))]), outcome: "error" }),
@@ -51,7 +56,7 @@ export async function checkLocally(target: Target, options: LocalOptions): Promi
     return found;
   };
   const layers = {
-    lint: findingsLayer(build.diagnostics),
+    lint: linted ? findingsLayer(distinct([...linted, ...diagnostics])) : IGNORED,
     types: skill.hasBundle ? await guarded(() => typesLayer(target, signal)) : NO_SOURCES,
     tests: skill.hasBundle ? await guarded(() => testsLayer(target, options)) : NO_SOURCES,
     start: staged ? await guarded(() => startLayer(staged, skill.hasBundle, options)) : skipped(NOT_BUILT),

@@ -102,11 +102,14 @@ const isBad = ({ outcome }: Layer): boolean => outcome === "fail" || outcome ===
 
 export const hasFailed = (skill: SkillCheck): boolean => Object.values(skill.layers).some(isBad);
 
+export function distinct(diagnostics: readonly Diagnostic[]): Diagnostic[] {
+  const keyOf = ({ rule, file, start, message }: Diagnostic): string => JSON.stringify([rule, file, start, message.en]);
+  return [...Map.groupBy(diagnostics, keyOf).values()].flatMap((same) => same.slice(0, 1));
+}
+
 /** Once each: two layers read SKILL.test.yaml, and both find a mistake in the file as a whole. */
 export function findingsOf(skill: SkillCheck): SkillFindings {
-  const all = layersOf(skill).flatMap(([, layer]) => layer.diagnostics);
-  const keyOf = ({ rule, file, start, message }: Diagnostic): string => JSON.stringify([rule, file, start, message.en]);
-  return { ...skill, diagnostics: [...Map.groupBy(all, keyOf).values()].flatMap((same) => same.slice(0, 1)) };
+  return { ...skill, diagnostics: distinct(layersOf(skill).flatMap(([, layer]) => layer.diagnostics)) };
 }
 
 /** Each reason once. */
