@@ -22,7 +22,14 @@ const skill = (name, files = {}) => ({
   [`${name}/SKILL.md`]: skillText(name),
   ...Object.fromEntries(Object.entries(files).map(([path, text]) => [`${name}/${path}`, text])),
 });
-const BROKEN = { "broken/SKILL.md": skillText("broken", "See [a](a.md) and [b](b.md).\n") };
+const BROKEN = {
+  "broken/SKILL.md": `---
+name: broken
+description: Drafts release notes from merged pull requests. Use when a version is tagged. Do not use for commit messages.
+---
+See [a](a.md) and [b](b.md).
+`,
+};
 
 const obliging = (request) => {
   if (isAgent(request)) return { text: "Halved." };
