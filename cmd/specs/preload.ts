@@ -1,4 +1,3 @@
-import { setDefaultTimeout } from "bun:test";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -14,4 +13,3 @@ for (const name of Object.keys(process.env)) {
 }
 
 fc.configureGlobal({ seed: Number(process.env.SKILLZ_TEST_SEED ?? 20_261_225) });
-setDefaultTimeout(120_000);

@@ -10,8 +10,11 @@ type Log = BuildOutput["logs"][number];
 
 /** The bundler's errors, with their files relative to the skill. */
 export function errorsOf({ logs }: BuildOutput, { root, folder }: Whereabouts): Diagnostic[] {
-  return logs
-    .filter(({ level }) => level === "error")
+  const errors = logs.filter(({ level }) => level === "error");
+  const lineOf = ({ position }: Log): string => `${position?.file}:${position?.line}`;
+  // What follows a syntax error on its line is only an echo of it.
+  return errors
+    .filter((log, index) => index === 0 || "specifier" in log || lineOf(log) !== lineOf(errors[index - 1] ?? log))
     .map((log) => {
       const { file, line = 0, column = 0 } = log.position ?? {};
       return {

@@ -11,14 +11,15 @@ export interface Engine {
 }
 
 const OLDEST_NODE = 18;
+// Where skillz itself runs under node:test, this would make tests report to that runner, or not run at all.
+const ON_ITS_OWN = { NODE_TEST_CONTEXT: undefined };
 
 /** The user's Node, unless there is none or it is too old for a built skill. */
 export function findNode(env: Environment): (Engine & { readonly version: string }) | undefined {
   const program = Bun.which("node", { PATH: env.PATH ?? env.Path ?? "" });
   const version = program && spawnSync(program, ["--version"], { env, encoding: "utf8" }).stdout?.trim();
   if (!version || !(Number.parseInt(version.slice(1), 10) >= OLDEST_NODE)) return undefined;
-  // Under a test runner of Node's, this would make the tests report to it and not run.
-  return { program, version, args: ["--enable-source-maps"], env: { ...env, NODE_TEST_CONTEXT: undefined } };
+  return { program, version, args: ["--enable-source-maps"], env: { ...env, ...ON_ITS_OWN } };
 }
 
 /** The Bun inside this binary, deaf to the bunfig.toml and .env of the folder that it runs in. */
@@ -30,6 +31,6 @@ export function embeddedBun(env: Environment, scratch: string): Engine {
   return {
     program: process.execPath,
     args: [`--config=${config}`, "--no-env-file", "--no-install"],
-    env: { ...env, BUN_BE_BUN: "1" },
+    env: { ...env, BUN_BE_BUN: "1", ...ON_ITS_OWN },
   };
 }

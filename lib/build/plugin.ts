@@ -55,14 +55,14 @@ export const standInPlugin: BunPlugin = {
   setup(build) {
     build.onResolve({ filter: /^(?:bun$|bun:|node:)/ }, ({ path, kind }) => {
       if (builtinOf(path) || path === "bun:wrap") return undefined;
-      // Under the same name, the stand-in would load itself.
+      // Bun tells modules apart by path alone, so under the same one the stand-in would load itself.
       return kind === "import-statement"
-        ? { path: encodeURIComponent(path), namespace: STAND_IN_NAMESPACE }
+        ? { path: `./${path}`, namespace: STAND_IN_NAMESPACE }
         : { path, external: true };
     });
     build.onLoad({ filter: /./, namespace: STAND_IN_NAMESPACE }, ({ path }) => ({
       // In one statement, Bun would take it for a mere redirect and drop it.
-      contents: `const loaded = require(${JSON.stringify(decodeURIComponent(path))}); module.exports = loaded;`,
+      contents: `const loaded = require(${JSON.stringify(path.slice("./".length))}); module.exports = loaded;`,
       loader: "js",
     }));
     build.onLoad({ filter: /\.node$/ }, ({ path }) => ({

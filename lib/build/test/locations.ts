@@ -17,10 +17,11 @@ export function locationPlugin(locate: (path: string) => string): BunPlugin {
     name: "locations",
     setup(build) {
       build.onResolve({ filter: new RegExp(`^${NAMESPACE}:`) }, ({ path }) => ({
-        path: path.slice(NAMESPACE.length + 1),
+        path,
         namespace: NAMESPACE,
       }));
-      build.onLoad({ filter: /./, namespace: NAMESPACE }, ({ path }) => {
+      build.onLoad({ filter: /./, namespace: NAMESPACE }, ({ path: id }) => {
+        const path = id.slice(NAMESPACE.length + 1);
         const meta = { url: pathToFileURL(path).href, filename: path, dirname: dirname(path) };
         return { contents: JSON.stringify(meta), loader: "json" };
       });
@@ -42,5 +43,5 @@ export function locationPlugin(locate: (path: string) => string): BunPlugin {
 }
 
 function isUndeclared(name: string, text: string): boolean {
-  return text.includes(name) && !new RegExp(`\\b(?:const|let|var|import)\\b[^=;]*\\b${name}\\b`).test(text);
+  return text.includes(name) && !new RegExp(`\\b(?:const|let|var|import)\\s*(?:\\{[^}]*)?\\b${name}\\b|\\b${name}\\s*=[^=]`).test(text);
 }

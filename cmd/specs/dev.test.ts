@@ -1,0 +1,144 @@
+import { describe, expect, test } from "bun:test";
+import { renameSync } from "node:fs";
+import { Scratch, skillText, waitFor } from "./harness.ts";
+import { BUILT, DEMO, dependency, SCRIPT, scriptSkill, workspace } from "./workspace.ts";
+
+async function start(s, args, options = {}) {
+  const running = s.start(args, options);
+  const explained = (what) => () => `${what}\n${running.output()}`;
+  const session = {
+    ...running,
+    sees: (text, times = 1) => waitFor(explained(text), () => running.output().split(text).length > times),
+    holds: (path, text) =>
+      waitFor(explained(`${text} in ${path}`), () => s.exists(path) && s.read(path).includes(text)),
+    drops: (path) => waitFor(explained(`the end of ${path}`), () => !s.exists(path)),
+  };
+  await session.sees("Watching");
+  return session;
+}
+
+function saveAtomically(s, path, text) {
+  s.write({ [`${path}.tmp1`]: text });
+  renameSync(s.path(`${path}.tmp1`), s.path(path));
+}
+
+// With nowhere to unpack its addon, the binary falls back to fs.watch.
+describe.each([
+  ["@parcel/watcher", {}],
+  ["fs.watch", { TMPDIR: "/dev/null/none", BUN_TMPDIR: "/dev/null/none" }],
+])("with %s", (name, env) => {
+  test("dev follows every kind of change, and removes only what it wrote", async () => {
+    const s = workspace(
+      'import { unit } from "@skills/shared"; console.log(unit);',
+      { "references/linked.md": { link: "../../../../guide.md" } },
+      { "guide.md": "first", "out/demo/notes.md": "mine" },
+    );
+    const dev = await start(s, ["dev", "demo", "--out", "out"], { env });
+    if (process.platform === "linux") {
+      expect(/\.node\b/.test(await Bun.file(`/proc/${dev.child.pid}/maps`).text())).toBe(name === "@parcel/watcher");
+    }
+    const script = "out/demo/scripts/main.mjs";
+    for (const unit of ["kg", "oz"]) {
+      saveAtomically(s, "packages/shared/src/index.ts", `export const unit = "${unit}";`);
+      await dev.holds(script, `"${unit}"`);
+    }
+    saveAtomically(s, `${DEMO}/SKILL.md`, skillText("demo", "Sift it."));
+    await dev.holds("out/demo/SKILL.md", "Sift it.");
+    s.write({ "guide.md": "second" });
+    await dev.holds("out/demo/references/linked.md", "second");
+    for (const text of ["new", "changed"]) {
+      s.write({ [`${DEMO}/assets/a/b/c.txt`]: text });
+      await dev.holds("out/demo/assets/a/b/c.txt", text);
+    }
+    s.remove(`${DEMO}/assets`);
+    await dev.drops("out/demo/assets");
+    expect((await dev.stop()).code).toBe(0);
+    expect(s.list("out/demo")).toEqual(["SKILL.md", "notes.md", "references/linked.md", "scripts/main.mjs"]);
+  });
+});
+
+test("dev survives errors, names their lines, and sees a dependency once it is installed", async () => {
+  const s = workspace();
+  const dev = await start(s, ["dev"], { cwd: DEMO });
+  s.write({ [`${DEMO}/src/main.ts`]: "\nconst = ;" });
+  await dev.sees("src/main.ts:2:");
+  s.write({ [`${DEMO}/src/main.ts`]: 'import g from "grams"; console.log(g);' });
+  await dev.sees('Cannot find "grams"');
+  expect(s.read(SCRIPT)).toContain('"one"');
+  s.write(dependency("grams", { "index.js": 'module.exports = "250g";' }));
+  await dev.holds(SCRIPT, "250g");
+  s.write({ ".skillkitrc.json": "{ oops" });
+  await dev.sees(".skillkitrc.json:1:");
+  s.remove(".skillkitrc.json");
+  s.remove(`${DEMO}/SKILL.md`);
+  await dev.sees("SKILL.md");
+  s.write({ [`${DEMO}/SKILL.md`]: skillText("demo", "Back again.") });
+  await dev.holds(`${BUILT}/SKILL.md`, "Back again.");
+  expect((await dev.stop("SIGTERM")).code).toBe(0);
+  expect(s.exists(`${BUILT}.zip`)).toBe(false);
+});
+
+test("--run reruns a changed script through the shell, with traces that lead to the source", async () => {
+  const main = (word) => `console.log("${word}", JSON.stringify(process.argv.slice(2)));\nthrow new Error("here");`;
+  const s = new Scratch({
+    "it's $HOME/demo/SKILL.md": skillText("demo"),
+    "it's $HOME/demo/src/main.ts": main("first"),
+  });
+  const dev = await start(s, ["dev", "it's $HOME/demo", "--run", "--message 'a b'", "--out", "out"]);
+  await dev.sees('first ["--message","a b"]');
+  await dev.sees("it's $HOME/demo/src/main.ts:2");
+  s.write({ "it's $HOME/demo/SKILL.md": skillText("demo", "Only words.") });
+  await dev.holds("out/demo/SKILL.md", "Only words.");
+  s.write({ "it's $HOME/demo/src/main.ts": main("second") });
+  await dev.sees('second ["');
+  expect((await dev.stop()).stdout.match(/^first/gm)).toHaveLength(1);
+});
+
+test("--run ends the last run, even one that will not go", async () => {
+  const s = workspace(
+    'process.on("SIGTERM", () => console.log("staying")); console.log("pid", process.pid); setInterval(() => {}, 1000);',
+  );
+  const dev = await start(s, ["dev", "--run", "--no-sourcemap"]);
+  await dev.sees("pid ");
+  expect(s.read(SCRIPT)).not.toContain("sourceMappingURL");
+  s.write({ [`${DEMO}/src/main.ts`]: 'console.log("pid", process.pid); setInterval(() => {}, 1000);' });
+  await dev.sees("pid ", 2);
+  const { code, stdout } = await dev.stop();
+  expect([code, stdout.includes("staying")]).toEqual([0, true]);
+  const isRunning = (pid) => /^[^Z\s]/.test(s.exec("ps", ["-o", "stat=", "-p", pid]).stdout);
+  expect(stdout.match(/(?<=pid )\d+/g).map(isRunning)).toEqual([false, false]);
+});
+
+test("--host installs on each change, where uninstall finds it, and a new skill joins in", async () => {
+  const s = workspace();
+  const dev = await start(s, ["dev", "--host", "claude-code"]);
+  s.write({ [`${DEMO}/src/main.ts`]: 'console.log("two");' });
+  await dev.holds(".claude/skills/demo/scripts/main.mjs", '"two"');
+  s.write(scriptSkill("later", 'console.log("three");'));
+  await dev.holds(".claude/skills/later/scripts/main.mjs", '"three"');
+  await dev.stop();
+  expect(s.run(["uninstall", "demo", "later"]).code).toBe(0);
+  expect([s.list(".claude"), s.exists(BUILT)]).toEqual([[], false]);
+});
+
+test.each([
+  ["--out", ".claude/skills"],
+  ["--host", "claude-code"],
+])("dev %s stops at a skill that it did not write", (...flags) => {
+  const s = workspace(undefined, {}, { ".claude/skills/demo/SKILL.md": "mine" });
+  expect(s.run(["dev", ...flags])).toMatchObject({ code: 1, stderr: expect.stringContaining("--force") });
+  expect(s.list(".claude").map((path) => s.read(`.claude/${path}`))).toEqual(["mine"]);
+});
+
+test("test --watch runs again for a changed source and a new test", async () => {
+  const unitTest = (name) =>
+    `import test from "node:test"; import { unit } from "@skills/shared"; test("${name} in " + unit, () => {});`;
+  const s = workspace(undefined, { "src/a.test.ts": unitTest("first") });
+  const watch = await start(s, ["test", "demo", "--watch"]);
+  await watch.sees("first in g");
+  saveAtomically(s, "packages/shared/src/index.ts", 'export const unit = "kg";');
+  await watch.sees("first in kg");
+  s.write({ [`${DEMO}/src/new/b.test.ts`]: unitTest("second") });
+  await watch.sees("second in kg");
+  expect((await watch.stop()).code).toBe(0);
+});
