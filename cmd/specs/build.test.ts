@@ -111,6 +111,14 @@ test("a plain folder builds, again and again, without taking in its own output",
   expect(s.bytes("demo/dist/demo/SKILL.md")).toEqual(s.bytes("demo/SKILL.md"));
 });
 
+test("a folder of skills builds again without taking its output for skills", () => {
+  const s = new Scratch({ "skills/demo/SKILL.md": skillText("demo") });
+  for (const out of ["release", "dist", "release"]) {
+    expect(s.run(["build", "--out", out, "--json"]).json.skills).toMatchObject([{ path: "skills/demo", built: true }]);
+  }
+  expect(s.run(["lint", "dist", "--json"]).json.skills).toMatchObject([{ path: "dist/demo" }]);
+});
+
 test("the same source gives the same bytes in any folder and time zone, and through a link", () => {
   const main =
     'import { unit } from "@skills/shared"; import { writeResult } from "agent-skillz/runtime"; writeResult([unit, __dirname]);';

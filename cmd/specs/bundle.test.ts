@@ -266,8 +266,7 @@ test("a finding in the shared package shows its own file, line and text, with CR
 describe("nothing in the user's folder takes effect", () => {
   const mark = 'require("node:fs").writeFileSync(process.env.HOME + "/ran", "");';
   const traps = {
-    "bunfig.toml":
-      'preload = ["./trap.js"]\n[test]\npreload = ["./trap.js"]\n[define]\n"process.env.COLOUR" = "1"\n',
+    "bunfig.toml": 'preload = ["./trap.js"]\n[test]\npreload = ["./trap.js"]\n[define]\n"process.env.COLOUR" = "1"\n',
     "trap.js": mark,
     ".env": "SKILL_KITS_LOCALE=zh-CN\nCOLOUR=blue\n",
   };

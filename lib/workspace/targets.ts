@@ -89,7 +89,7 @@ function expand(word: string, cwd: string, workspace: string | undefined): Found
   const stats = statOf(path);
   if (stats?.isDirectory() && entryNameIn(namesIn(path))) return [placeOf(path)];
   const members = workspace ? skillFoldersOf(workspace) : [];
-  const member = members.find((folder) => basename(folder) === word);
+  const member = members.find((folder) => basename(folder) === word || folder === path);
   if (member) return [placeOf(member)];
   if (stats?.isDirectory()) return skillsUnder(path, word);
   if (stats && isEntryName(basename(path))) return [placeOf(dirname(path))];

@@ -1,7 +1,8 @@
 import { type Dirent, readdirSync, realpathSync } from "node:fs";
-import { sep } from "node:path";
-import { isFolder } from "../core/disk.ts";
+import { basename, dirname, sep } from "node:path";
+import { isFile, isFolder } from "../core/disk.ts";
 import { compareText, isWithin } from "../core/paths.ts";
+import { receiptPath } from "../core/receipt.ts";
 import { isEntryName } from "../skill/manifest.ts";
 import { neverContent } from "../skill/shipping.ts";
 
@@ -42,7 +43,19 @@ export function findSkillFolders(root: string): Place[] {
     const real = folderBehind(path);
     if (real && !isWithin(real, start.real)) visit({ path, real });
   }
-  return found.sort((a, b) => compareText(a.path + sep, b.path + sep));
+  return withoutOwnCopies(found, start).sort((a, b) => compareText(a.path + sep, b.path + sep));
+}
+
+/** What a build or an install wrote must not stand beside its source, nor in for it. */
+function withoutOwnCopies(found: readonly Place[], start: Place): Place[] {
+  const counts = new Map<string, number>();
+  for (const { real } of found) counts.set(basename(real), (counts.get(basename(real)) ?? 0) + 1);
+  const isInDist = ({ real }: Place): boolean =>
+    basename(dirname(real)) === "dist" && !isWithin(dirname(real), start.real);
+  const suspects = found.filter((place) => counts.get(basename(place.real)) !== 1 || isInDist(place));
+  const copies = new Set(suspects.filter(({ real }) => isFile(receiptPath(real))));
+  const originals = new Set(suspects.filter((place) => !copies.has(place)).map(({ real }) => basename(real)));
+  return found.filter((place) => !copies.has(place) || !(originals.has(basename(place.real)) || isInDist(place)));
 }
 
 const below = (folder: string, name: string): string => (folder.endsWith(sep) ? folder : folder + sep) + name;

@@ -43,5 +43,8 @@ export function locationPlugin(locate: (path: string) => string): BunPlugin {
 }
 
 function isUndeclared(name: string, text: string): boolean {
-  return text.includes(name) && !new RegExp(`\\b(?:const|let|var|import)\\s*(?:\\{[^}]*)?\\b${name}\\b|\\b${name}\\s*=[^=]`).test(text);
+  return (
+    text.includes(name) &&
+    !new RegExp(`\\b(?:const|let|var|import)\\s*(?:\\{[^}]*)?\\b${name}\\b|\\b${name}\\s*=[^=]`).test(text)
+  );
 }
