@@ -1,8 +1,7 @@
 import { UsageError } from "../../lib/core/errors.ts";
 import { translate } from "../../lib/core/locale.ts";
-import { type HostId, parseHostIds } from "../../lib/hosts/table.ts";
+import { parseHostIds } from "../../lib/hosts/table.ts";
 import { ALL_RULES, RULE_IDS } from "../../lib/lint/all-rules.ts";
-import { levelFor } from "../../lib/lint/level.ts";
 import { ruleMarkdown } from "../../lib/lint/manual.ts";
 import type { ListedRule } from "../../lib/lint/rule.ts";
 import { unknownRule } from "../../lib/lint/settings.ts";
@@ -18,7 +17,7 @@ export default defineCommand({
     host: {
       value: "ID",
       repeatable: true,
-      description: { en: "Give the levels for this host", zh: "给出针对该宿主的级别" },
+      description: { en: "Show as off the rules that are for other hosts", zh: "把只针对其他宿主的规则显示为 off" },
     },
   },
   examples: ["skillz rules", "skillz rules description-cut", "skillz rules --host claude-ai --json"],
@@ -29,8 +28,10 @@ export default defineCommand({
       throw new UsageError("unknown_rule", message, { hint });
     }
     const settings = configFinder(RULE_IDS)(cwd).lint;
-    const chosen: HostId[] = parseHostIds(flags.host);
-    const levelOf = (rule: ListedRule): string => settings.rules[rule.id] ?? levelFor(rule, chosen);
+    const chosen = parseHostIds(flags.host);
+    const hosts = chosen.length > 0 ? chosen : settings.hosts;
+    const levelOf = ({ id, severity, onlyFor }: ListedRule): string =>
+      onlyFor && !hosts.includes(onlyFor) ? "off" : (settings.rules[id] ?? severity);
     if (json) {
       const entries = rules.map((rule) => ({
         id: rule.id,

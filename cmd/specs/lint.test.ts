@@ -169,11 +169,7 @@ test("the configuration sets levels and ignores skills, and a misspelt rule is r
 test("rules lists, explains and gives a host's levels", () => {
   const scratch = new Scratch();
   const level = (id, host) => scratch.run(["rules", id, "--host", host, "--json"]).json.rules[0].level;
-  expect([level("bom", "codex"), level("bom", "pi"), level("claude-arguments", "pi")]).toEqual([
-    "error",
-    "warn",
-    "off",
-  ]);
+  expect([level("claude-arguments", "claude-code"), level("claude-arguments", "pi")]).toEqual(["warn", "off"]);
   expect(scratch.run(["rules", "description-cut"]).stdout).toContain("#kitchen");
   expect(scratch.run(["rules", "limit", "--locale", "zh"]).stdout).toContain("上限");
   expect(scratch.run(["rules", "descripton-cut"])).toMatchObject({

@@ -24,8 +24,9 @@ export const RULES: readonly Rule[] = [...MANIFEST_RULES, ...CONTENT_RULES];
 
 const ABOUT_MANIFEST: ReadonlySet<Rule> = new Set(MANIFEST_RULES);
 
-/** Each fix to the frontmatter is put to the hosts before it is offered. Past this many, the next run has the rest. */
-const MOST_VETTED_FIXES = 25;
+/** Each fix is put to the hosts before it is offered, which parses the frontmatter anew. This bounds that work. */
+const MOST_VETTED = { fixes: 25, characters: 48_000 };
+const MOST_STRAY_IDS = 20;
 
 /** Everything that is wrong with a skill, the problems of reading it included. Never throws. */
 export function lint(skill: Skill, settings: LintSettings): Diagnostic[] {
@@ -76,9 +77,11 @@ function applyRules(skill: Skill, settings: LintSettings, rules: readonly Rule[]
 function fixVetter({ skill, manifest }: Subject): (fix: Fix | undefined) => Fix | undefined {
   let areHarmless: ReturnType<typeof harmlessFixes> | undefined;
   let vetted = 0;
+  const [start = 0, end = 0] = manifest.frontmatter?.range ?? [];
+  const most = Math.min(MOST_VETTED.fixes, MOST_VETTED.characters / (end - start));
   const isElsewhere = skill.problems.some(({ rule, file }) => rule === "symlink-outside" && file === manifest.file);
   return (fix) => {
-    if (!fix || isElsewhere || ++vetted > MOST_VETTED_FIXES) return undefined;
+    if (!fix || isElsewhere || ++vetted > most) return undefined;
     areHarmless ??= harmlessFixes({ folderName: skill.folderName, entryName: manifest.file, bytes: manifest.bytes });
     return areHarmless([fix]) ? fix : undefined;
   };
@@ -130,7 +133,8 @@ export function applySettings(diagnostics: readonly Diagnostic[], skill: Skill, 
     const suppressions = suppressionsIn(file, textAt(skill, file));
     comments.set(file, suppressions);
     for (const { rules, start } of suppressions) {
-      for (const id of rules.filter((written) => !RULE_IDS.includes(written))) {
+      for (const id of rules) {
+        if (strays.length === MOST_STRAY_IDS || RULE_IDS.includes(id)) continue;
         strays.push({ ...diagnosticOf(suppressionUnknownRule, unknownRule(id, RULE_IDS)), file, start });
       }
     }

@@ -52,6 +52,8 @@ export interface ListedRule {
   /** Why it matters and what to do, in Markdown. */
   readonly explanation: Message;
   readonly examples?: Examples;
+  /** It is silent unless this host is targeted. */
+  readonly onlyFor?: HostId;
 }
 
 export interface Rule extends ListedRule {

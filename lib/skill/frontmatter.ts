@@ -1,4 +1,4 @@
-import { isMap, isNode, isScalar, parseDocument } from "yaml";
+import { type Document, isMap, isNode, isScalar, parseDocument, visit } from "yaml";
 import type { Range } from "../core/diagnostic.ts";
 import { LIMITS } from "../core/limits.ts";
 import { readCommonYaml } from "./common-yaml.ts";
@@ -104,13 +104,16 @@ export function readSimpleYaml(source: string, offset = 0): Field[] | undefined 
 /** Reads a block, or one entry of it, as a strict parser does. */
 export function readYaml(source: string, offset = 0): Block {
   const shift = ([start, end]: readonly [number, number, ...number[]]): Range => [offset + start, offset + end];
-  const document = parseDocument(source, { prettyErrors: false, logLevel: "silent" });
+  const document = parseDocument(source, { prettyErrors: false, logLevel: "silent", uniqueKeys: false });
   if (document.errors.some(({ code }) => code === "RESOURCE_EXHAUSTION")) return refused("TOO_DEEP", "", offset);
   // The library only warns of an unknown tag, and then loses the first word of `!important notes`.
   const faults = [...document.errors, ...document.warnings.filter(({ code }) => code === "TAG_RESOLVE_FAILED")];
   if (faults.length > 0) {
     return { fields: [], errors: faults.map(({ code, message, pos }) => ({ code, text: message, range: shift(pos) })) };
   }
+  const repeated = repeatedKey(document);
+  if (repeated)
+    return { fields: [], errors: [{ code: "DUPLICATE_KEY", text: "a key appears twice", range: shift(repeated) }] };
   if (document.contents === null) return { fields: [], errors: [] };
   if (!isMap(document.contents)) return refused("NOT_A_MAP", "", offset);
   try {
@@ -129,6 +132,21 @@ export function readYaml(source: string, offset = 0): Block {
     const said = error instanceof Error ? error.message : "";
     return refused(said.startsWith("Excessive") ? "TOO_MANY_ALIASES" : "BAD_ALIAS", said, offset);
   }
+}
+
+/** The library's own check takes quadratic time. */
+function repeatedKey(document: Document.Parsed): Range | undefined {
+  let found: Range | undefined;
+  visit(document, {
+    Map(_, map) {
+      const seen = new Set<unknown>();
+      for (const { key } of map.items) {
+        if (isScalar(key) && key.range && seen.has(key.value)) found ??= [key.range[0], key.range[1]];
+        if (isScalar(key)) seen.add(key.value);
+      }
+    },
+  });
+  return found;
 }
 
 function isDeeperThan(value: unknown, depth: number): boolean {

@@ -10,6 +10,12 @@ export const KNOWN_KEYS: ReadonlySet<string> = new Set([
   ...HOST_IDS.flatMap((host) => Object.keys(HOSTS[host].extraKeys)),
 ]);
 
+/** One field for each key. Of a repeated key, the last counts. */
+export function distinctFields({ frontmatter }: Manifest): readonly Field[] {
+  const fields = frontmatter?.fields ?? [];
+  return frontmatter?.errors.length ? [...new Map(fields.map((field) => [field.key, field])).values()] : fields;
+}
+
 /** The name or the description, unless it is a list or a map, which is a fault of its own. */
 export function textField(manifest: Manifest, key: "name" | "description"): string | undefined {
   return typeof manifest.data[key] === "object" ? undefined : manifest[key];

@@ -10,6 +10,7 @@ const AMOUNT = /^\$\d(?:[.,]\d|\/[a-z]|[-–]\$?\d|\+| (?:per|each|a month|[mb]i
 export const claudeArguments: Rule = {
   id: "claude-arguments",
   severity: "warn",
+  onlyFor: "claude-code",
   summary: { en: "No $1 is replaced by accident in Claude Code", zh: "避免 $1 在 Claude Code 中被意外替换" },
   explanation: {
     en: "When a skill is invoked with arguments, Claude Code puts them in place of `$0`, `$1` and so on, in code blocks too: prices and awk programs change silently. A backslash prevents it, but other hosts show the backslash, so `--fix` adds one only to an amount in prose, where it is also Markdown's escape. A skill that has `arguments` or `argument-hint` is not checked.",

@@ -10,6 +10,7 @@ const MAX_SHOWN = 80;
 export const claudeCommand: Rule = {
   id: "claude-command",
   severity: "warn",
+  onlyFor: "claude-code",
   summary: { en: "No example is run as a command in Claude Code", zh: "避免示例在 Claude Code 中被当作命令执行" },
   explanation: {
     en: "As it loads a skill, Claude Code runs what stands between backticks after a space and a `!`, and each block whose fence ends in `!`. It does so inside examples too, and a command that fails stops the skill from loading. A use that looks intended is an info. skillz runs none of them.",

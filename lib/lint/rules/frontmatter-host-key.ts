@@ -1,6 +1,6 @@
 import { LOADERS } from "../../hosts/loaders.ts";
 import { HOST_IDS, HOSTS, type HostId, SPEC_KEYS } from "../../hosts/table.ts";
-import { KNOWN_KEYS, withFields } from "../manifest/fields.ts";
+import { distinctFields, KNOWN_KEYS, withFields } from "../manifest/fields.ts";
 import type { Rule } from "../rule.ts";
 
 export const frontmatterHostKey: Rule = {
@@ -17,7 +17,7 @@ export const frontmatterHostKey: Rule = {
     hosts: ["claude-ai"],
   },
   *check({ manifest, hosts }) {
-    for (const { key, keyRange } of manifest.frontmatter?.fields ?? []) {
+    for (const { key, keyRange } of distinctFields(manifest)) {
       const defines = (host: HostId): boolean => key in HOSTS[host].extraKeys;
       if (!KNOWN_KEYS.has(key) || SPEC_KEYS.includes(key) || hosts.every(defines)) continue;
       const owners = HOST_IDS.filter(defines);

@@ -6,7 +6,7 @@ import { HOSTS, type HostId, SPEC_KEYS } from "../../hosts/table.ts";
 import type { KeyType } from "../../hosts/traits.ts";
 import type { Field } from "../../skill/frontmatter.ts";
 import { quoted, replacing, TEXT_KEY } from "../../skill/yaml-text.ts";
-import { KNOWN_KEYS, withFields } from "../manifest/fields.ts";
+import { distinctFields, KNOWN_KEYS, withFields } from "../manifest/fields.ts";
 import { dropsForEntry } from "../manifest/hosts.ts";
 import type { Finding, Rule, Subject } from "../rule.ts";
 
@@ -21,7 +21,7 @@ export const frontmatterType: Rule = {
   },
   examples: { bad: withFields("argument-hint: [servings]"), good: withFields('argument-hint: "[servings]"') },
   *check(subject) {
-    for (const field of subject.manifest.frontmatter?.fields ?? []) {
+    for (const field of distinctFields(subject.manifest)) {
       if (field.recovered || !KNOWN_KEYS.has(field.key)) continue;
       const finding = wrongType(subject, field) ?? looseMetadata(field);
       if (finding) yield finding;

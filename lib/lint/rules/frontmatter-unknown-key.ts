@@ -1,6 +1,6 @@
 import { LOADERS } from "../../hosts/loaders.ts";
 import { replacing } from "../../skill/yaml-text.ts";
-import { KNOWN_KEYS, meantKey, withFields } from "../manifest/fields.ts";
+import { distinctFields, KNOWN_KEYS, meantKey, withFields } from "../manifest/fields.ts";
 import { droppedFor } from "../manifest/hosts.ts";
 import type { Rule } from "../rule.ts";
 
@@ -18,7 +18,7 @@ export const frontmatterUnknownKey: Rule = {
   *check(subject) {
     const { manifest, hosts } = subject;
     const isBroken = manifest.frontmatter?.errors.length !== 0;
-    for (const { key, keyRange } of manifest.frontmatter?.fields ?? []) {
+    for (const { key, keyRange } of distinctFields(manifest)) {
       // In invalid YAML, `Note: …` is more likely a line of some text than a key.
       if (KNOWN_KEYS.has(key) || (isBroken && !/^(?:[a-z][\w-]*|Name|Description)$/.test(key))) continue;
       const refusing = hosts.filter((host) => LOADERS[host].onlyKeys);
