@@ -16,9 +16,10 @@ import {
   versionRecord,
 } from "../tools/records.ts";
 import { type RevertRequest, revert } from "../tools/revert.ts";
+import { saveFile } from "../tools/save.ts";
 import { INPUTS } from "../tools/schemas.ts";
 import { parseInput } from "../tools/tool.ts";
-import { deleteFrom, type SaveRequest, saveFile, type WriteRequest } from "../tools/writes.ts";
+import { deleteFrom, type SaveRequest, type WriteRequest } from "../tools/writes.ts";
 
 export { SkillzError } from "../core/errors.ts";
 

@@ -1,10 +1,9 @@
 import { isUtf8 } from "node:buffer";
-import { stringify } from "yaml";
 import { type Files, fileOf } from "../core/files.ts";
 import { parseFrontmatter } from "../skill/frontmatter.ts";
 import { fieldOf, type Manifest, parseManifest } from "../skill/manifest.ts";
 import { type Skill, skillOf } from "../skill/skill.ts";
-import { lineEndOf } from "../skill/yaml-text.ts";
+import { lineEndOf, scalar } from "../skill/yaml-text.ts";
 import { type SkillContent, withFile } from "./shelf.ts";
 
 export function manifestOf(files: Files): Manifest | undefined {
@@ -41,15 +40,3 @@ function withFields(manifest: Manifest, fields: Readonly<Record<string, string>>
   const [start] = frontmatter.range;
   return Buffer.from(kept.slice(0, start) + lines.join("") + kept.slice(start));
 }
-
-/** One line that YAML 1.1 and 1.2 read alike. A JSON string is a YAML string, once these few are escaped too. */
-function scalar(value: string): string {
-  const plain = /^\p{L}[^\p{C}\u2028\u2029]*$/u.test(value) && stringify(value, PLAIN) === `${value}\n`;
-  if (plain) return value;
-  return JSON.stringify(value).replace(
-    /[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/g,
-    (found) => `\\u${found.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
-}
-
-const PLAIN = { version: "1.1", lineWidth: 0 } as const;

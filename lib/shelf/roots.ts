@@ -20,10 +20,15 @@ export interface RootsOptions extends ScanOptions {
 
 /** Skills in folders, by the name in their frontmatter. */
 export interface RootsShelf extends Shelf {
-  refresh(): void;
+  /** With `now`, however many skills there are. */
+  refresh(now?: boolean): void;
   /** Where the skill lies, which its name does not tell. */
   folderOf(id: string): string | undefined;
 }
+
+/** With more skills than this, a look at the roots is slow enough to be trusted for a moment. */
+const MANY_SKILLS = 250;
+const TRUSTED_MS = 500;
 
 type Found = ReadonlyMap<string, ResolvedSkill>;
 
@@ -31,9 +36,15 @@ type Found = ReadonlyMap<string, ResolvedSkill>;
  * A read-only shelf over layered roots. It watches nothing, so it holds no descriptor and can miss no event:
  * `refresh` compares each SKILL.md's stamp, and `open` lists the skill's folder anew.
  */
-export function rootsShelf({ read = readSkillFolder, report, ...options }: RootsOptions): RootsShelf {
+export function rootsShelf({
+  read = readSkillFolder,
+  report,
+
+  ...options
+}: RootsOptions): RootsShelf {
   let scan: Scan | undefined;
   let found: Found = new Map();
+  let lookedAt = 0;
 
   function filesIn(folder: string): Files | undefined {
     try {
@@ -81,18 +92,22 @@ export function rootsShelf({ read = readSkillFolder, report, ...options }: Roots
   }
 
   return {
-    refresh() {
-      if (scan && scan.fingerprint === fingerprintOf(options)) return;
-      scan = scanRoots(options);
-      const byName = [...scan.skills].sort((a, b) => compareText(a.info.name, b.info.name));
-      found = new Map(byName.map((skill) => [skill.info.name, skill]));
-      tell(scan.findings);
+    refresh(now) {
+      if (!now && found.size > MANY_SKILLS && performance.now() < lookedAt + TRUSTED_MS) return;
+      if (!scan || scan.fingerprint !== fingerprintOf(options)) {
+        scan = scanRoots(options);
+        const byName = [...scan.skills].sort((a, b) => compareText(a.info.name, b.info.name));
+        found = new Map(byName.map((skill) => [skill.info.name, skill]));
+        tell(scan.findings);
+      }
+      lookedAt = performance.now();
     },
     folderOf: (id) => found.get(id)?.info.dir,
     list: () => Array.from(found.values(), entryOf),
     open(id) {
       const resolved = found.get(id);
-      return resolved && shelved(resolved);
+      const skill = resolved && shelved(resolved);
+      return skill?.files.size ? skill : undefined;
     },
     update() {
       throw new SkillzError("read_only", { en: "These folders are read-only.", zh: "这些文件夹是只读的。" });

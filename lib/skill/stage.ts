@@ -1,11 +1,13 @@
 import { type Diagnostic, hasErrors } from "../core/diagnostic.ts";
+import { toSkillzError } from "../core/errors.ts";
 import { type Files, filesOf, type SkillFile } from "../core/files.ts";
 import { pathProblem } from "../core/paths.ts";
 import { writeZip } from "../core/zip.ts";
 import { ENTRY_FILE } from "./manifest.ts";
 import { nameHint } from "./name.ts";
+import { withComposedBody } from "./sections.ts";
 import { BUNDLE_FILE, BUNDLE_SOURCE } from "./shipping.ts";
-import type { Skill } from "./skill.ts";
+import { problemOf, type Skill } from "./skill.ts";
 
 declare const staged: unique symbol;
 
@@ -27,7 +29,12 @@ export interface Staging {
 export function stage(skill: Skill, bundle?: SkillFile): Staging {
   const problems = [...skill.problems, ...obstacles(skill, bundle)];
   if (hasErrors(problems) || !skill.manifest) return { staged: undefined, problems };
-  const files = new Map(skill.files);
+  let files: Map<string, SkillFile>;
+  try {
+    files = new Map(withComposedBody(skill.files, skill.manifest));
+  } catch (error) {
+    return { staged: undefined, problems: [...problems, problemOf(toSkillzError(error), skill.manifest.file)] };
+  }
   // Hosts look for this spelling only.
   const entry = files.get(skill.manifest.file);
   files.delete(skill.manifest.file);

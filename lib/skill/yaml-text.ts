@@ -1,3 +1,4 @@
+import { stringify } from "yaml";
 import type { Fix, Range } from "../core/diagnostic.ts";
 
 /** The line end that a text uses. */
@@ -23,3 +24,15 @@ export function remarkAt(value: string): number {
   const at = value.slice(lastLine).search(/(?:[.!?。！？\]"'][ \t]|[ \t]{2})#[ \t]/);
   return at < 0 ? -1 : value.slice(0, lastLine + at + 1).trimEnd().length;
 }
+
+/** One line that YAML 1.1 and 1.2 read alike. A JSON string is a YAML string, once these few are escaped too. */
+export function scalar(value: string, inQuotes = false): string {
+  const plain = /^\p{L}[^\p{C}\u2028\u2029]*$/u.test(value) && stringify(value, PLAIN) === `${value}\n`;
+  if (plain && !inQuotes) return value;
+  return JSON.stringify(value).replace(
+    /[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/g,
+    (found) => `\\u${found.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+}
+
+const PLAIN = { version: "1.1", lineWidth: 0 } as const;

@@ -6,9 +6,10 @@ import { fileOrThrow, openOrThrow, type Shelf } from "../shelf/shelf.ts";
 import { clip, filePage, fitting, goOn, RESULT_BYTES, skillPage, withFewerFiles } from "./bounds.ts";
 import { changeRecord, entryRecord, resultRecord, versionRecord } from "./records.ts";
 import { historyFor, revert } from "./revert.ts";
+import { saveFile } from "./save.ts";
 import { INPUTS, OUTPUTS } from "./schemas.ts";
 import { type Annotations, defineTool, type Tool } from "./tool.ts";
-import { deleteFrom, saveFile } from "./writes.ts";
+import { deleteFrom } from "./writes.ts";
 
 const READS: Annotations = { readOnlyHint: true, destructiveHint: false, idempotentHint: true, openWorldHint: false };
 /** What a save or a revert replaces stays in the history. */

@@ -1,10 +1,7 @@
-import type { Diagnostic } from "../core/diagnostic.ts";
 import { SkillzError } from "../core/errors.ts";
 import { assertPath, type Files, fileOf } from "../core/files.ts";
 import { LIMITS } from "../core/limits.ts";
-import { lint } from "../lint/lint.ts";
-import { DEFAULT_LINT_SETTINGS } from "../lint/settings.ts";
-import { completeSkill, manifestOf } from "../shelf/entry.ts";
+import { manifestOf } from "../shelf/entry.ts";
 import {
   type Edit,
   fileOrThrow,
@@ -65,8 +62,8 @@ export function updateFrom(shelf: Shelf, request: WriteRequest, edit: Edit): Out
   );
 }
 
-/** Writes one file, and gives lint's findings on the whole skill as advice. */
-export function saveFile(shelf: Shelf, request: SaveRequest): Outcome & { diagnostics: Diagnostic[] } {
+/** Writes one file, and gives the skill as it then is. */
+export function writeFile(shelf: Shelf, request: SaveRequest): Outcome & { saved: SkillContent | undefined } {
   const { id, path } = request;
   assertPath(path);
   assertContent(path);
@@ -83,7 +80,7 @@ export function saveFile(shelf: Shelf, request: SaveRequest): Outcome & { diagno
     saved = { name, description, files };
     return saved;
   });
-  return { ...outcome, diagnostics: saved ? advise(id, saved) : [] };
+  return { ...outcome, saved };
 }
 
 /** What the frontmatter says now and did not say before. A value that it merely repeats overrides nothing. */
@@ -93,22 +90,6 @@ function newlyStated(before: Files | undefined, after: Files): { name?: string; 
     ...(next?.name !== undefined && next.name !== old?.name && { name: next.name }),
     ...(next?.description !== undefined && next.description !== old?.description && { description: next.description }),
   };
-}
-
-/** Judges the skill as it would be exported, with line numbers of the file as it is kept. */
-function advise(id: string, content: SkillContent): Diagnostic[] {
-  const skill = completeSkill(id, content);
-  const diagnostics = lint(skill, DEFAULT_LINT_SETTINGS);
-  const { manifest } = skill;
-  const kept = skill.files === content.files ? undefined : manifestOf(content.files);
-  if (!manifest || !kept) return diagnostics;
-  const added = manifest.locate(manifest.text.length).line - kept.locate(kept.text.length).line;
-  return diagnostics.map((diagnostic) => {
-    if (diagnostic.file !== manifest.file || !diagnostic.start) return diagnostic;
-    const { line, column } = diagnostic.start;
-    const start = line > added ? { line: line - added, column } : undefined;
-    return { ...diagnostic, start, end: undefined, fix: undefined };
-  });
 }
 
 /** Removes one file, or with no path the whole skill. */

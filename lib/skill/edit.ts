@@ -1,0 +1,100 @@
+// Edits of a SKILL.md that touch only what they are about: other keys, comments, line ends and a BOM stay.
+import { isUtf8 } from "node:buffer";
+import { isDeepStrictEqual } from "node:util";
+import type { Range } from "../core/diagnostic.ts";
+import { SkillzError } from "../core/errors.ts";
+import { fieldOf, type Manifest, parseManifest } from "./manifest.ts";
+import { entriesIn } from "./yaml-entries.ts";
+import { lineEndOf, scalar } from "./yaml-text.ts";
+
+export interface Rewrite {
+  readonly name?: string | undefined;
+  readonly description?: string | undefined;
+  readonly body?: string | undefined;
+}
+
+/** Throws where the file is such that the edit would change something else too. */
+export function rewritten(manifest: Manifest, { name, description, body }: Rewrite): Manifest {
+  if (!isUtf8(manifest.bytes)) throw byHandOnly(manifest);
+  let edited = manifest;
+  if (description !== undefined) edited = withField(edited, "description", description);
+  if (name !== undefined) edited = withField(edited, "name", name);
+  return body === undefined ? edited : withBody(edited, body);
+}
+
+function spliced({ bytes, text, file }: Manifest, [start, end]: Range, insert: string): Manifest {
+  const mark = bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf ? "\ufeff" : "";
+  const lines = insert.replace(/\r?\n/g, lineEndOf(text));
+  return parseManifest(Buffer.from(mark + text.slice(0, start) + lines + text.slice(end)), file);
+}
+
+function withBody(manifest: Manifest, body: string): Manifest {
+  const { text, bodyStart } = manifest;
+  const gap = bodyStart === 0 ? "" : text[bodyStart - 1] === "\n" ? "\n" : "\n\n";
+  return spliced(manifest, [bodyStart, text.length], body && gap + body + (body.endsWith("\n") ? "" : "\n"));
+}
+
+function withField(manifest: Manifest, key: string, value: string): Manifest {
+  if (manifest.data[key] === value) return manifest;
+  const [range, before, after] = placeFor(manifest, key);
+  // Inside braces, a comma ends a value that has no quotes.
+  for (const written of [scalar(value), scalar(value, true)]) {
+    const edited = spliced(manifest, range, before + written + after);
+    if (says(edited, { ...manifest.data, [key]: value }, manifest)) return edited;
+  }
+  throw byHandOnly(manifest);
+}
+
+/** What a new value replaces, and the text that has to go around it. */
+function placeFor(manifest: Manifest, key: string): [range: Range, before: string, after: string] {
+  const { text, frontmatter } = manifest;
+  const field = fieldOf(manifest, key);
+  if (!frontmatter) return [[0, 0], `---\n${key}: `, "\n---\n"];
+  if (!field) return [[frontmatter.range[0], frontmatter.range[0]], `${key}: `, "\n"];
+  const [start, end] = field.valueRange;
+  // A value that was recovered from invalid YAML runs on over the comments below it.
+  const entry = field.recovered ? entriesIn(text, [field.keyRange[0], end])[0] : undefined;
+  const old = text.slice(start, entry?.range[1] ?? end).trimEnd();
+  const remark = /^[|>][-+\d]*([ \t]+#.*)/.exec(old)?.[1] ?? (text[start] === "#" && old === "" ? " " : "");
+  return [[start, start + old.length], text[start - 1] === ":" ? " " : "", remark];
+}
+
+function says(edited: Manifest, data: object, original: Manifest): boolean {
+  const isValid = ({ frontmatter }: Manifest): boolean => !frontmatter?.errors.length;
+  return isDeepStrictEqual(edited.data, data) && (isValid(edited) || !isValid(original));
+}
+
+/** Sets a key in an existing `metadata`, to a value that needs no quotes. Where it cannot, nothing changes. */
+export function withMetadata(manifest: Manifest, key: string, value: string): Manifest {
+  const { text, data } = manifest;
+  const field = fieldOf(manifest, "metadata");
+  if (!field) return manifest;
+  const [start, end] = field.valueRange;
+  const source = text.slice(start, end);
+  const old = new RegExp(`(?<=(?:^|[\\s{,])["']?${key}["']?: +)[^\\s,}]+`).exec(source);
+  const indent = " ".repeat(manifest.locate(start).column - 1);
+  const edited = old
+    ? spliced(manifest, [start + old.index, start + old.index + old[0].length], value)
+    : source.startsWith("{")
+      ? spliced(manifest, [start + 1, start + 1], ` ${key}: ${value},`)
+      : spliced(manifest, [end, end], `${indent}${key}: ${value}\n`);
+  return says(edited, { ...data, metadata: { ...(field.value as object), [key]: value } }, manifest)
+    ? edited
+    : manifest;
+}
+
+function byHandOnly({ file }: Manifest): SkillzError {
+  return new SkillzError(
+    "invalid_skill",
+    {
+      en: `${file} cannot take this edit without a change to something else in it, so it stays as it is.`,
+      zh: `无法在不影响其他内容的前提下修改 ${file}，文件保持原样。`,
+    },
+    {
+      hint: {
+        en: "Edit it by hand: it is not UTF-8, or its YAML is unusual.",
+        zh: "请手动编辑：它不是 UTF-8 编码，或 YAML 写法特殊。",
+      },
+    },
+  );
+}
