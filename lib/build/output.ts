@@ -1,8 +1,8 @@
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmdirSync, rmSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { linkStatOf, realPathOf, withDraftFolder } from "../core/disk.ts";
+import { linkStatOf, pathBeside, realPathOf, withDraftFolder } from "../core/disk.ts";
 import { SkillzError } from "../core/errors.ts";
-import { type Files, fileOf, type SkillFile, sha256 } from "../core/files.ts";
+import { type Files, type SkillFile, sha256 } from "../core/files.ts";
 import { parentsOf } from "../core/paths.ts";
 import { describeFiles, readReceipt, writeReceipt } from "../core/receipt.ts";
 import { saveCopy } from "../install/swap.ts";
@@ -48,27 +48,43 @@ export function writeOutput({ name, files, archive }: Output, out: string, keepI
   const obstacles = [...new Set(inFolder), ...(zipIsUsers ? [zipPath] : [])];
   if (obstacles[0] !== undefined && keepIn === undefined) throw inTheWay(obstacles[0]);
 
-  const drafts = new Map<string, SkillFile>(
-    updates.map(({ path }) => [`files/${path}`, files?.get(path) as SkillFile]),
-  );
-  if (archive && zipState !== zipDigest) drafts.set("archive", fileOf(archive));
-  const changed = [...updates.map(({ path }) => path), ...stale];
+  const drafts = new Map(updates.map(({ path }) => [path, files?.get(path) as SkillFile]));
+  const changed = [...drafts.keys(), ...stale];
   // All is written out before anything is moved, so a full disk leaves the last good output.
-  const saved = withDraftFolder(folder, drafts, (draft) => {
+  const saved = withDrafts(folder, drafts, zipPath, zipState === zipDigest ? undefined : archive, (draft, zipDraft) => {
     const copies = [...(inFolder.length > 0 ? [folder] : []), ...(zipIsUsers ? [zipPath] : [])].map((path) =>
       saveCopy(path, keepIn as string),
     );
     for (const obstacle of obstacles) rmSync(obstacle, { recursive: true, force: true });
     for (const path of stale) removeWithEmptyParents(folder, path);
-    if (!linkStatOf(folder) && updates.length > 0) renameSync(join(draft, "files"), folder);
-    else for (const { path } of updates) moveFile(join(draft, "files", path), join(folder, path));
-    if (drafts.has("archive")) moveFile(join(draft, "archive"), zipPath);
+    if (!linkStatOf(folder) && updates.length > 0) renameSync(draft, folder);
+    else for (const { path } of updates) moveFile(join(draft, path), join(folder, path));
+    if (zipDraft) renameSync(zipDraft, zipPath);
     return copies;
   });
   const next = { files: wanted, archive: zipDigest ?? receipt?.archive };
   if (JSON.stringify([next.files, next.archive]) !== JSON.stringify([receipt?.files, receipt?.archive]))
     writeReceipt(folder, next);
   return { folder: join(out, name), archive: archive && zipPath, changed, saved };
+}
+
+function withDrafts<T>(
+  folder: string,
+  files: Files,
+  zipPath: string,
+  archive: Uint8Array | undefined,
+  commit: (draft: string, zipDraft: string | undefined) => T,
+): T {
+  return withDraftFolder(folder, files, (draft) => {
+    if (!archive) return commit(draft, undefined);
+    const zipDraft = pathBeside(zipPath);
+    try {
+      writeFileSync(zipDraft, archive, { flag: "wx" });
+      return commit(draft, zipDraft);
+    } finally {
+      rmSync(zipDraft, { force: true });
+    }
+  });
 }
 
 /** Undefined unless a real file stands there, in real folders: what lies behind a link is not the output's. */

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { basename } from "node:path";
 import { MODULES } from "skillz:runtime";
 import type { BunPlugin } from "bun";
-import { builtinOf } from "./node18/surface.ts";
+import { BUILTINS } from "./node18/surface.ts";
 import { type LocalPackage, resolveInPackage } from "./packages.ts";
 import { EMBEDDED_NAMESPACE, packageNameOf, STAND_IN_NAMESPACE } from "./sources.ts";
 
@@ -46,6 +46,8 @@ export function resolverPlugin(packages: ReadonlyMap<string, LocalPackage>): Bun
   };
 }
 
+const UNAVAILABLE = new RegExp(`^(?:bun$|bun:(?!wrap$)|node:(?!(?:${BUILTINS.join("|")})$))`);
+
 /**
  * A bundle has all its static imports at the top, so one that Node 18 lacks would fail at start-up even where the
  * module that wants it is never loaded. These stand-ins fail as late as the original would have.
@@ -53,8 +55,7 @@ export function resolverPlugin(packages: ReadonlyMap<string, LocalPackage>): Bun
 export const standInPlugin: BunPlugin = {
   name: "stand-ins",
   setup(build) {
-    build.onResolve({ filter: /^(?:bun$|bun:|node:)/ }, ({ path, kind }) => {
-      if (builtinOf(path) || path === "bun:wrap") return undefined;
+    build.onResolve({ filter: UNAVAILABLE }, ({ path, kind }) => {
       // Bun tells modules apart by path alone, so under the same one the stand-in would load itself.
       return kind === "import-statement"
         ? { path: `./${path}`, namespace: STAND_IN_NAMESPACE }

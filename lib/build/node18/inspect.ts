@@ -4,7 +4,7 @@ import { type Program, parse } from "acorn";
 import type { Files } from "../../core/files.ts";
 import { lastItemFrom } from "../../skill/markdown.ts";
 import { BUNDLE_FILE } from "../../skill/shipping.ts";
-import { packageOf } from "../sources.ts";
+import { EMBEDDED_NAMESPACE, packageOf } from "../sources.ts";
 import { type Callers, findCallers } from "./callers.ts";
 import type { Hazard } from "./hazard.ts";
 import { judge } from "./judge.ts";
@@ -34,7 +34,7 @@ export function inspect(bundle: Inspected): BundleFinding[] {
   const fileAt = (offset: number): string => lastItemFrom(parts, offset)?.source ?? "";
   let program: Program;
   try {
-    program = parse(bundle.code, {
+    program = parse(withoutRuntime(bundle), {
       ecmaVersion: "latest",
       sourceType: "module",
       onComment(_isBlock, text, start, end) {
@@ -78,6 +78,17 @@ export function inspect(bundle: Inspected): BundleFinding[] {
     return { ...hazardWording(hazard, packageOf(source), severity), severity, offset, source };
   });
   return [...judged, ...lostNeighbours(bundle, neighbours, fileAt)];
+}
+
+/** Our runtime is most of a small bundle, and known to be sound. A comment as long as it keeps all offsets. */
+function withoutRuntime({ code, sources }: Inspected): string {
+  const start = code.indexOf(`\n// ${EMBEDDED_NAMESPACE}:runtime\n`);
+  // An export of one of its names would then be a syntax error.
+  if (start < 0 || code.includes("\nexport {")) return code;
+  const next = [...code.slice(start + 1).matchAll(/\n\/\/ (.+)/g)].find(([, source = ""]) => sources.has(source));
+  return next
+    ? `${code.slice(0, start + 1)}/*${" ".repeat(next.index - 4)}*/${code.slice(start + 1 + next.index)}`
+    : code;
 }
 
 /** A path that leads to a file from the source, and to nothing from the bundle. */

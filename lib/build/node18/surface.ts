@@ -34,6 +34,8 @@ export function builtinOf(specifier: string): string | undefined {
   return Object.hasOwn(EXPORTS, id) && !needsPrefix ? `node:${id}` : undefined;
 }
 
+export const BUILTINS: readonly string[] = Object.keys(EXPORTS);
+
 export function hasExport(builtin: string, name: string): boolean {
   return ` ${EXPORTS[builtin.slice("node:".length)]} `.includes(` ${name} `);
 }
