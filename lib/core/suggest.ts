@@ -12,8 +12,8 @@ export function closest(typed: string, known: Iterable<string>): string | undefi
     const candidate = fold(word);
     if (Math.abs(candidate.length - folded.length) >= bound) continue;
     const edits = distance(folded, candidate);
-    // Two swapped letters are two edits, but one slip.
-    const slips = edits === 2 && sortLetters(folded) === sortLetters(candidate) ? 1 : edits;
+    // Two swapped letters are two edits, but one slip, and a likelier one than a wrong letter.
+    const slips = edits === 2 && sortLetters(folded) === sortLetters(candidate) ? 0.5 : edits;
     if (slips < bound) [best, bound] = [word, slips];
   }
   return best;
