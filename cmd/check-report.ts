@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { writeAtomic } from "../lib/core/disk.ts";
 import { toSkillzError } from "../lib/core/errors.ts";
 import { escapeTerminal, oneLine } from "../lib/core/escape.ts";
@@ -16,13 +17,16 @@ import {
 } from "../lib/eval/check/result.ts";
 import { costWording, skipWording, verdictWording } from "../lib/eval/check/wording.ts";
 import { htmlPage } from "../lib/eval/html/page.ts";
+import { ALL_RULES } from "../lib/lint/all-rules.ts";
 import { fails, type SkillFindings, skillJson, summarize } from "../lib/report/findings.ts";
+import { githubAnnotations } from "../lib/report/github.ts";
+import { sarifLog } from "../lib/report/sarif.ts";
 import { findingsText } from "../lib/report/text.ts";
 import { columns } from "./columns.ts";
 import type { Context } from "./command.ts";
 import { hostsJson } from "./hosts-report.ts";
 import { type Format, printFindings } from "./lint-report.ts";
-import type { Terminal } from "./terminal.ts";
+import { jsonText, type Terminal } from "./terminal.ts";
 
 const MARKS = {
   pass: ["green", "✓"],
@@ -39,12 +43,12 @@ export function marked({ paint }: Terminal, tone: keyof typeof MARKS, text = "")
 
 export const shown = (text: string): string => escapeTerminal(oneLine(text));
 
-/** Writes what --junit and --html ask for. Says whether it could: the results are printed already, and stand. */
+/** Writes what --junit, --html and --reports ask for. Says whether it could: the results are printed already, and stand. */
 export function writeReports(
   context: Context,
   report: Report,
   command: string,
-  paths: { junit?: string | undefined; html?: string | undefined },
+  paths: { junit?: string | undefined; html?: string | undefined; reports?: string | undefined },
 ): boolean {
   const { locale, terminal, resolvePath } = context;
   const write = (path: string | undefined, render: () => string): boolean => {
@@ -56,9 +60,19 @@ export function writeReports(
       return false;
     }
   };
+  const renderers = {
+    "skillz.json": () => jsonText(checkJson(report, context)),
+    "skillz.md": () => reportMarkdown(report, locale),
+    "skillz.github.txt": () => githubAnnotations(report.skills.map(findingsOf), locale),
+    "skillz.sarif": () => sarifLog(report.skills.map(findingsOf), ALL_RULES, locale),
+    "skillz.junit.xml": () => reportJunit(report, locale),
+    "skillz.html": () => htmlPage(report, command, locale),
+  };
+  const { junit, html, reports } = paths;
   return [
-    write(paths.junit, () => reportJunit(report, locale)),
-    write(paths.html, () => htmlPage(report, command, locale)),
+    write(junit, renderers["skillz.junit.xml"]),
+    write(html, renderers["skillz.html"]),
+    Object.entries(renderers).every(([name, render]) => write(reports && join(reports, name), render)),
   ].every(Boolean);
 }
 

@@ -46,6 +46,8 @@ export interface Terminal extends Style {
   raw(content: string | Uint8Array): void;
 }
 
+export const jsonText = (document: object): string => `${JSON.stringify({ version: 1, ...document }, null, 2)}\n`;
+
 export function createTerminal(streams: Streams, { locale, quiet, noColor, env }: TerminalOptions): Terminal {
   const wanted = (stream: Stream): boolean =>
     !noColor && !env.NO_COLOR && (env.FORCE_COLOR ? env.FORCE_COLOR !== "0" : !!stream.isTTY && env.TERM !== "dumb");
@@ -82,7 +84,7 @@ export function createTerminal(streams: Streams, { locale, quiet, noColor, env }
       complain(`${paint.red(say({ en: "error:", zh: "错误：" }))} ${say(wording)}`);
       if (hint) complain(`  ${paint.cyan("→")} ${say(hint)}`);
     },
-    json: (document) => write(streams.stdout, `${JSON.stringify({ version: 1, ...document }, null, 2)}\n`),
+    json: (document) => write(streams.stdout, jsonText(document)),
     raw(content) {
       const text = (): string => (typeof content === "string" ? content : new TextDecoder().decode(content));
       write(streams.stdout, streams.stdout.isTTY ? escapeTerminal(text()) : content);

@@ -16,6 +16,10 @@ export default defineCommand({
     model: { value: "ID", description: { en: "The model for trigger and run", zh: "trigger 和 run 使用的模型" } },
     format: FORMAT_FLAG,
     ...REPORT_FLAGS,
+    reports: {
+      value: "DIR",
+      description: { en: "Also write the report there, in every format", zh: "同时将所有格式的报告写入该文件夹" },
+    },
   },
   examples: [
     "skillz check",

@@ -191,6 +191,16 @@ test("a skill's name stays text in Markdown", () => {
   expect(page).not.toMatch(/<img|<a /);
 });
 
+test("--reports holds what each format prints, whatever --quiet hides", () => {
+  const scratch = new Scratch({ ...BROKEN, ...skill("good") });
+  const { code } = scratch.run(["check", "--quiet", "--reports", "out", "--junit", "j.xml", "--html", "page.html"]);
+  expect([code, scratch.list("out").length]).toEqual([1, 6]);
+  for (const [format, ending] of Object.entries({ json: "json", markdown: "md", github: "github.txt", sarif: "sarif" }))
+    expect(scratch.read(`out/skillz.${ending}`)).toBe(scratch.run(["check", "--format", format]).stdout);
+  expect(scratch.read("out/skillz.junit.xml")).toBe(scratch.read("j.xml"));
+  expect(scratch.read("out/skillz.html")).toBe(scratch.read("page.html"));
+});
+
 test("a report that cannot be written fails the check, and the results are still printed", () => {
   const { code, json, stderr } = new Scratch(skill("good")).run(["check", "--json", "--html", "good"]);
   expect([code, json.summary.passed, stderr]).toEqual([1, 1, expect.stringContaining("this is a folder")]);
