@@ -1,6 +1,6 @@
 import type { Diagnostic } from "../core/diagnostic.ts";
 import { escapeTerminal } from "../core/escape.ts";
-import { type Files, textOf } from "../core/files.ts";
+import type { Files } from "../core/files.ts";
 import { LIMITS } from "../core/limits.ts";
 
 /** The line that a diagnostic points at, safe to print, and the columns on screen to underline. */
@@ -27,7 +27,7 @@ export function excerpter(files: Files | undefined): (diagnostic: Diagnostic) =>
   const readers = new Map<string, (line: number) => string>();
   return ({ file, start, end = start }) => {
     if (!start || !end) return undefined;
-    const lineAt = readers.get(file) ?? lineReader(textAt(files, file));
+    const lineAt = readers.get(file) ?? lineReader(bytesAt(files, file));
     readers.set(file, lineAt);
     const line = lineAt(start.line);
     if (!line) return undefined;
@@ -42,23 +42,27 @@ export function excerpter(files: Files | undefined): (diagnostic: Diagnostic) =>
   };
 }
 
-function textAt(files: Files | undefined, path: string): string {
+function bytesAt(files: Files | undefined, path: string): Uint8Array {
   const file = files?.get(path);
   try {
-    const text = file && file.size <= LIMITS.entryBytes ? textOf(file) : "";
-    return text.includes("\0") ? "" : text;
+    return file && file.size <= LIMITS.entryBytes ? file.read() : new Uint8Array();
   } catch {
     // The finding stands without its frame.
-    return "";
+    return new Uint8Array();
   }
 }
 
-/** Looks for line ends only as far as it is asked to. */
-function lineReader(text: string): (line: number) => string {
+const decoder = new TextDecoder();
+
+/** Decodes only the lines that are asked for, each once in a row. A line that is not text reads as empty. */
+function lineReader(bytes: Uint8Array): (line: number) => string {
   const starts = [0];
+  let last = { line: 0, text: "" };
   return (line) => {
-    while (starts.length <= line) starts.push(text.indexOf("\n", starts.at(-1)) + 1 || text.length + 1);
-    const end = (starts[line] ?? 0) - 1;
-    return text.slice(starts[line - 1], text[end - 1] === "\r" ? end - 1 : end);
+    if (line === last.line) return last.text;
+    while (starts.length <= line) starts.push(bytes.indexOf(0x0a, starts.at(-1)) + 1 || bytes.length + 1);
+    const text = decoder.decode(bytes.subarray(starts[line - 1], (starts[line] ?? 0) - 1));
+    last = { line, text: text.includes("\0") ? "" : text.replace(/\r$/, "") };
+    return last.text;
   };
 }
