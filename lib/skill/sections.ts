@@ -60,6 +60,14 @@ export function withComposedBody(files: Files, manifest: Manifest, before?: File
   return new Map(files).set(manifest.file, fileOf(bytes, files.get(manifest.file)?.executable));
 }
 
+/** The body without what came from its sections. */
+export function authoredBody(files: Files, manifest: Manifest): string {
+  const body = manifest.body.replaceAll("\r\n", "\n").trim();
+  if (!isStructured(manifest)) return body;
+  const sides = aroundRecorded(body, String(metadataOf(manifest, DIGEST_KEY)));
+  return sides ? joined(sides) : without(body, sectionsOf(files));
+}
+
 interface Section {
   /** As it stands in the body. */
   readonly text: string;
