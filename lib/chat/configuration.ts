@@ -1,4 +1,5 @@
 import { SkillzError, UsageError } from "../core/errors.ts";
+import { verbatim } from "../core/locale.ts";
 import type { Environment } from "../core/platform.ts";
 
 /** What `initialize` does about a skill that it cannot load. */
@@ -46,6 +47,12 @@ export class Configuration {
     this.resourceNameMaxLength = count("RESOURCE_NAME_MAX_LENGTH", 60);
     this.resourceContentMinLength = count("RESOURCE_CONTENT_MIN_LENGTH", 0);
     this.resourceContentMaxLength = count("RESOURCE_CONTENT_MAX_LENGTH", 10_000);
+  }
+
+  handleWarning(message: string): void {
+    if (this.warnings === "error") throw new SkillzError("invalid_skill", verbatim(message));
+    // biome-ignore lint/suspicious/noConsole: it is what the caller asked for with this mode.
+    if (this.warnings === "log") console.warn(message);
   }
 }
 

@@ -1,7 +1,8 @@
 import { homedir } from "node:os";
 import { resolve } from "node:path";
+import { escapeTerminal } from "../core/escape.ts";
 import { expandHome } from "../shelf/discovery/config.ts";
-import { announce, errorOf, type Finding } from "../shelf/discovery/findings.ts";
+import { type Finding, located } from "../shelf/discovery/findings.ts";
 import { folderShelf } from "../shelf/folder.ts";
 import { memoryShelf } from "../shelf/memory.ts";
 import type { Shelf } from "../shelf/shelf.ts";
@@ -47,9 +48,9 @@ export class Registry {
     this.#library = this.#open((found) => findings.push(...found));
     this.#library.shelf.refresh?.();
     this.#host = service ?? this.#host;
-    const skipped = findings.filter(({ severity }) => severity === "error");
-    if (this.#config.warnings === "error" && skipped[0]) throw errorOf(skipped[0]);
-    if (this.#config.warnings === "log") announce(skipped, false);
+    for (const finding of findings.splice(0)) {
+      if (finding.severity === "error") this.#config.handleWarning(escapeTerminal(located(finding).en));
+    }
     this.#library.changed();
   }
 

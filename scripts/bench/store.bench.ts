@@ -1,18 +1,18 @@
 // The calls are timed in a process of its own, which is this file run as a script, so that its peak memory is known.
-import { rmSync, statSync } from "node:fs";
+import { copyFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { fileOf, filesOf } from "../../lib/core/files.ts";
 import { withFile } from "../../lib/shelf/shelf.ts";
 import { storeAt } from "../../lib/store/store.ts";
 import { toolsFor } from "../../lib/tools/skill-tools.ts";
 import { parseInput } from "../../lib/tools/tool.ts";
-import { BARE_ENV, BINARY, type Figure, median, race, writeTree } from "./measure.ts";
+import { BARE_ENV, BINARY, type Figure, median, race, scratchFolder, writeTree } from "./measure.ts";
 import { corpusSamples, madeUpSamples, type Sample, timed } from "./search.bench.ts";
 
-const SKILLS = 10_000;
+export const SKILLS = 10_000;
 const VERSIONS_EACH = 10;
 const CALLS = 300;
-const TARGETS = { get: 5, save: 5, history: 5, search: 20 } as const;
+export const TARGETS = { get: 5, save: 5, history: 5, search: 20 } as const;
 
 /** In milliseconds. */
 interface Call {
@@ -27,7 +27,7 @@ interface Measures {
   readonly peakMegabytes: number;
 }
 
-const entryText = (id: string, { description, body }: Sample): string =>
+export const entryText = (id: string, { description, body }: Sample): string =>
   `---\nname: ${id}\ndescription: ${JSON.stringify(description)}\n---\n${body}`;
 
 /** Each skill has a whole SKILL.md, and a file of notes that was replaced again and again. Gives the bytes saved. */
@@ -49,6 +49,18 @@ function fill(path: string, samples: readonly Sample[]): number {
   }
   store.close();
   return bytes;
+}
+
+let large: { readonly path: string; readonly saved: number } | undefined;
+
+/** Copies the large store to `path`, and gives the bytes saved in it. It is filled once for all benchmarks. */
+export function copyLargeStore(path: string, samples: readonly Sample[]): number {
+  if (!large) {
+    const original = join(scratchFolder(), "large.db");
+    large = { path: original, saved: fill(original, samples) };
+  }
+  copyFileSync(large.path, path);
+  return large.saved;
 }
 
 function measure(path: string): Measures {
@@ -86,7 +98,7 @@ function measure(path: string): Measures {
 
 function* toolFigures(folder: string, samples: readonly Sample[]): Iterable<Figure> {
   const path = join(folder, "large.db");
-  const saved = fill(path, samples);
+  const saved = copyLargeStore(path, samples);
   const note = `10,000 skills and 100,000 versions, which hold ${Math.round(saved / 2 ** 20)} MB`;
   yield { name: "store: size of the file", value: statSync(path).size / 2 ** 20, unit: "MB", note };
   const run = Bun.spawnSync([process.execPath, import.meta.path, path], { env: BARE_ENV });
