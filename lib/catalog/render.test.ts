@@ -20,6 +20,11 @@ describe("formats", () => {
     expect(renderSkillCatalog(skills, { heading: "## Skills" })).toStartWith("## Skills\n\n- **api**");
   });
 
+  test("Markdown escapes a tag, but not in a code span", () => {
+    const text = renderSkillCatalog([{ name: "a", description: "Runs `diff <rev>` on <file>." }]);
+    expect(text).toEndWith("— Runs `diff <rev>` on \\<file>.\n");
+  });
+
   test("XML and JSON carry the path", () => {
     expect(renderSkillCatalog(skills.slice(0, 1), { format: "xml" })).toBe(`<available_skills>
   <skill>

@@ -25,9 +25,13 @@ export interface CatalogOptions {
 
 const SHORTENING: Shortening = { shortest: 20, ellipsis: "…" };
 
+/** The start of a line in which each `<` stands in a plain code span, where a backslash would show. */
+const PLAIN_START = /^(?:[^`<\\[]|`[^`]+`(?!`))*/;
+
 /** On one line, only raw HTML can reach beyond a list item. The rest of the author's Markdown stays as written. */
 function withoutHtml(line: string): string {
-  return line.replace(/\\.|<(?=[A-Za-z/!?])/g, (found) => (found === "<" ? "\\<" : found));
+  const plain = PLAIN_START.exec(line)?.[0] ?? "";
+  return plain + line.slice(plain.length).replace(/\\.|<(?=[A-Za-z/!?])/g, (found) => (found === "<" ? "\\<" : found));
 }
 
 function markdownItem({ skill, description }: CatalogEntry): string {
