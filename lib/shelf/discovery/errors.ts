@@ -1,4 +1,4 @@
-import { SkillzError, systemCode, toSkillzError, UsageError } from "../../core/errors.ts";
+import { SkillzError, toSkillzError, UsageError } from "../../core/errors.ts";
 import { type Message, verbatim } from "../../core/locale.ts";
 import { closest } from "../../core/suggest.ts";
 
@@ -30,8 +30,7 @@ export class StartupError extends UsageError {
 
 /** Gives an error of the file system one of the library's codes. */
 export function fsError(error: unknown, path: string): SkillError {
-  const code = systemCode(error);
-  const said = error instanceof Error ? error.message : String(error);
+  const { code, message: said = String(error) }: { code?: string; message?: string } = Object(error);
   const { wording } = toSkillzError(Object.assign(new Error(said), { code, path, syscall: "" }));
   if (code === "ENOENT") return new SkillError("not_found", wording, { path });
   return new SkillError(code === "EISDIR" || code === "ENOTDIR" ? "not_a_file" : "io_error", wording, { path });

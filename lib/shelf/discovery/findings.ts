@@ -40,9 +40,10 @@ export function errorOf(finding: Finding): SkillError {
   return new SkillError(fatal?.code ?? "invalid_skill", located(finding), fields, hint);
 }
 
+/** Takes one warning, with its line end. */
 export type WarnSink = (message: string) => void;
 
-const toStderr: WarnSink = (message) => void process.stderr.write(`${escapeTerminal(message)}\n`);
+const toStderr: WarnSink = (message) => void process.stderr.write(escapeTerminal(message));
 let sink = toStderr;
 
 /** Redirects the warnings of the whole process. `null` sends them to stderr again. */
@@ -51,7 +52,7 @@ export function setWarnSink(next: WarnSink | null): void {
 }
 
 export function warn(message: string): void {
-  sink(`agent-skillz: ${message}`);
+  sink(`agent-skillz: ${message}\n`);
 }
 
 /** Throws what strict mode does not pass, and sends the rest to the sink. An `info` is only kept as data. */

@@ -98,8 +98,10 @@ describe("precedence", () => {
     const tree = { "root/a/demo/SKILL.md": manifest("demo"), "root/demo/SKILL.md": manifest("demo", "", "first") };
     expect(discover(tree).skills.loadSkill("demo").body).toBe("first");
     expect(warnings[0]).toContain("duplicate");
+    expect(warnings[0]).toEndWith("\n");
     const { code, fields } = thrownBy(() => discover(tree, { strict: true }));
-    expect([code, fields.name, fields.paths.length]).toEqual(["duplicate_skill", "demo", 2]);
+    expect([code, fields.name]).toEqual(["duplicate_skill", "demo"]);
+    expect(fields.paths).toEqual([expect.stringMatching(/root.demo$/), expect.stringMatching(/root.a.demo$/)]);
   });
 });
 
@@ -146,6 +148,12 @@ describe("the walk", () => {
     expect(skills.diagnostics().map(({ rule }) => rule)).toEqual(["symlink-broken", "symlink-broken"]);
   });
 
+  test("a SKILL.md that lies in the root itself is reported, and hides no skill below it", () => {
+    const { skills, names } = discover({ ...tree, "root/SKILL.md": manifest("loose") }, { strict: true });
+    expect(names()).toEqual(["a", "b"]);
+    expect(skills.diagnostics()).toMatchObject([{ rule: "root-is-skill" }]);
+  });
+
   test("a mistyped root is reported, but not one that agents define or that is optional", () => {
     discover({}, { roots: [".agents/skills", "~/.pi/agent/skills", { path: "extra", optional: true }], strict: true });
     expect(warnings).toEqual([]);
@@ -161,8 +169,7 @@ test.each([
   ["EACCES", "io_error"],
   [undefined, "io_error"],
 ])("fsError makes %s into %s", (system, code) => {
-  expect(fsError(Object.assign(new Error("failed"), { code: system }), "/a")).toMatchObject({
-    code,
-    fields: { path: "/a" },
-  });
+  for (const error of [new Error("failed"), { message: "failed" }]) {
+    expect(fsError(Object.assign(error, { code: system }), "/a")).toMatchObject({ code, fields: { path: "/a" } });
+  }
 });

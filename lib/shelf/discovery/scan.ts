@@ -125,17 +125,17 @@ export function resolvedSkill(
   };
 }
 
-function duplicate({ name, path: first }: SkillInfo, { path }: SkillInfo): Finding {
+function duplicate({ name, dir: first }: SkillInfo, { dir, path }: SkillInfo): Finding {
   return {
     rule: "name-duplicate",
     severity: "error",
     file: path,
     message: {
-      en: `The name "${name}" is a duplicate: ${first} has it already.`,
+      en: `This is a duplicate skill: ${first} has the name "${name}" already.`,
       zh: `名称“${name}”重复：${first} 已经使用了它。`,
     },
     hint: { en: "Rename one of the two, or remove it.", zh: "请重命名或删除其中一个。" },
-    fatal: { code: "duplicate_skill", fields: { name, paths: [first, path] } },
+    fatal: { code: "duplicate_skill", fields: { name, paths: [first, dir] } },
   };
 }
 

@@ -50,7 +50,9 @@ export function* walkRoot(root: string, options: WalkOptions): Generator<SkillFo
     const entries = readdirSync(folder.dir, { withFileTypes: true }).filter(
       (entry) => options.followSymlinks || !entry.isSymbolicLink(),
     );
-    const found = folder.route.length > 0 ? entryOf(folder, entries) : undefined;
+    const own = entryOf(folder, entries);
+    const found = folder.route.length > 0 ? own : undefined;
+    if (own && !found) yield looseEntry("rule" in own ? own.file : own.entryPath);
     if (found) yield found;
     else others++;
     if (folder.route.length >= (options.maxDepth ?? DEFAULT_MAX_DEPTH) || (found && !options.nestedSkills)) return;
@@ -105,6 +107,14 @@ export function unreadable(path: string, error: unknown): Finding {
 export function brokenLink(file: string): Finding {
   const message: Message = { en: "This is a dangling symlink: it leads nowhere.", zh: "这是一个失效的链接。" };
   return { rule: "symlink-broken", severity: "error", file, message };
+}
+
+function looseEntry(file: string): Finding {
+  const message: Message = {
+    en: "It lies in the root itself. Give the skill a folder of its own, or take the folder above as the root.",
+    zh: "它直接位于根目录中。请把技能放进单独的文件夹，或改用上一级文件夹作为根目录。",
+  };
+  return { rule: "root-is-skill", severity: "error", file, message };
 }
 
 function tooLarge(root: string): Finding {
