@@ -37,7 +37,8 @@ export function printFindings(
   else if (format === "markdown") {
     terminal.raw(`## skillz lint\n\n${terminal.say(summary)}\n\n${findingsMarkdown(shown, locale)}`);
   } else {
-    const sections = shown.map((skill) => findingsText(skill, terminal)).filter(Boolean);
-    if (sections.length > 0 || !quiet) terminal.print([...sections, terminal.say(summary)].join("\n\n"));
+    const withFindings = shown.filter(({ diagnostics }) => diagnostics.length > 0);
+    for (const skill of withFindings) terminal.print(`${findingsText(skill, terminal)}\n`);
+    if (withFindings.length > 0 || !quiet) terminal.print(summary);
   }
 }

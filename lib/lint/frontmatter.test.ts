@@ -192,7 +192,8 @@ test("a rule that is off takes its drops with it", () => {
 
 test("the essentials are what makes the output no skill", () => {
   const rules = (text) => lintEssentials(skillIn({ "SKILL.md": text }), settings()).map(({ rule }) => rule);
-  expect(rules(file(`name: other\n${DESCRIPTION}\nversion: 1\nallowed-tools: [Read]`))).toEqual([]);
+  expect(rules(file(`name: other\n${DESCRIPTION}\nversion: 1\nargument-hint: [x]`))).toEqual([]);
+  expect(rules(described("description: [a, b]"))).toEqual(["frontmatter-type"]);
   expect(rules(described("descripton: Converts."))).toEqual(["description-missing"]);
   expect(rules("No frontmatter.")).toEqual(["frontmatter-fence"]);
 });

@@ -12,7 +12,7 @@ import { RULE_IDS } from "./all-rules.ts";
 import { CONTENT_RULES } from "./content-rules.ts";
 import { isIgnored } from "./ignore.ts";
 import { droppedFor, dropsOf } from "./manifest/hosts.ts";
-import { MANIFEST_RULES } from "./manifest-rules.ts";
+import { ABOUT_MANIFEST, MANIFEST_RULES } from "./manifest-rules.ts";
 import { harmlessFixes } from "./repair.ts";
 import type { Finding, ListedRule, Rule, Subject } from "./rule.ts";
 import { hostDrops } from "./rules/host-drops.ts";
@@ -21,8 +21,6 @@ import { type LintSettings, unknownRule } from "./settings.ts";
 import { type Suppression, suppresses, suppressionsIn } from "./suppressions.ts";
 
 export const RULES: readonly Rule[] = [...MANIFEST_RULES, ...CONTENT_RULES];
-
-const ABOUT_MANIFEST: ReadonlySet<Rule> = new Set(MANIFEST_RULES);
 
 /** Each fix is put to the hosts before it is offered, which parses the frontmatter anew. This bounds that work. */
 const MOST_VETTED = { fixes: 25, characters: 48_000 };
@@ -37,7 +35,10 @@ export function lint(skill: Skill, settings: LintSettings): Diagnostic[] {
 export function lintEssentials(skill: Skill, settings: LintSettings): Diagnostic[] {
   const others = RULES.filter((rule) => !rule.essential).map(({ id }) => [id, "off"]);
   const narrowed = { ...settings, ignore: [], rules: { ...settings.rules, ...Object.fromEntries(others) } };
-  const essentials = RULES.filter((rule) => rule.essential);
+  const essentials = RULES.filter((rule) => rule.essential).map((rule) => ({
+    ...rule,
+    check: (subject: Subject) => [...rule.check(subject)].filter(({ essential = true }) => essential),
+  }));
   return applySettings(applyRules(skill, narrowed, essentials), skill, narrowed).filter(
     ({ severity }) => severity === "error",
   );
@@ -54,7 +55,7 @@ function applyRules(skill: Skill, settings: LintSettings, rules: readonly Rule[]
   const locate = locatorOf(skill, manifest);
   const vet = fixVetter(subject);
   for (const rule of rules) {
-    const isAboutManifest = ABOUT_MANIFEST.has(rule);
+    const isAboutManifest = ABOUT_MANIFEST.has(rule.id);
     // A rule that is off still explains its drops, or they would come back under another id.
     if (settings.rules[rule.id] === "off" && !(isAboutManifest && isDropped)) continue;
     if (!isText && !isAboutManifest) continue;

@@ -43,3 +43,5 @@ export const MANIFEST_RULES: readonly Rule[] = [
   compatibilityLength,
   hostDrops,
 ];
+
+export const ABOUT_MANIFEST: ReadonlySet<string> = new Set(MANIFEST_RULES.map(({ id }) => id));

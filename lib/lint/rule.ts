@@ -32,6 +32,8 @@ export interface Finding {
   readonly drops?: readonly HostId[] | undefined;
   /** The same for those that load it with less than the whole description. */
   readonly cuts?: readonly HostId[] | undefined;
+  /** `false` where the rule is essential, but a skill with this finding is still a skill. */
+  readonly essential?: boolean;
 }
 
 /** A skill's files by path. */

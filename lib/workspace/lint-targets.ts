@@ -8,12 +8,13 @@ import { lintRoot, type Neighbour, neighbourOf } from "../lint/across.ts";
 import { type FileChange, fixSkill } from "../lint/fix.ts";
 import { isIgnored } from "../lint/ignore.ts";
 import { inTextOrder, lint } from "../lint/lint.ts";
+import { ABOUT_MANIFEST } from "../lint/manifest-rules.ts";
 import type { LintSettings } from "../lint/settings.ts";
 import type { SkillFindings } from "../report/findings.ts";
 import type { Skill } from "../skill/skill.ts";
 import { openTarget, type Target } from "./targets.ts";
 
-export interface LintOptions {
+interface LintOptions {
   /** In place of each skill's configured hosts, unless it is empty. */
   readonly hosts?: readonly HostId[] | undefined;
   /** `preview` works out the repairs, but writes none and reports the skills as they are. */
@@ -44,7 +45,7 @@ export function lintTargets(targets: readonly Target[], options: LintOptions): L
     const neighbour = isArchive
       ? undefined
       : neighbourOf(skill, settings, { shownPath: path, parent: dirname(target.path) });
-    const result = { ...outcome, target, path, name: skill.name, isArchive, files: skill.files };
+    const result = { ...outcome, target, path, name: skill.name, isArchive, ...lasting(skill, outcome.diagnostics) };
     linted.push(result);
     if (!neighbour) continue;
     const root = rootOf(target);
@@ -58,6 +59,14 @@ export function lintTargets(targets: readonly Target[], options: LintOptions): L
     }
   }
   return linted;
+}
+
+/** What a report needs of a skill, and no more: thousands are held until the end. */
+function lasting({ files, manifest }: Skill, found: readonly Diagnostic[]): Pick<LintedSkill, "files" | "diagnostics"> {
+  const paths = new Set([manifest?.file, ...found.map(({ file }) => file)]);
+  // A message that quotes the body holds a slice of it, and so the whole text. Its copy does not.
+  const diagnostics = found.map((one) => (ABOUT_MANIFEST.has(one.rule) ? one : structuredClone(one)));
+  return { files: new Map([...files].filter(([path]) => paths.has(path))), diagnostics };
 }
 
 /** The nearest folder with a name such as `skills` or `team-skills`, else the one that was searched, else the parent. */

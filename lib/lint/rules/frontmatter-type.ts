@@ -62,6 +62,7 @@ function wrongType(subject: Subject, field: Field): Finding | undefined {
   return {
     range: written ? valueRange : keyRange,
     severity: isRequired && typeof value === "object" ? "error" : "warn",
+    essential: isRequired,
     drops: drops.map(({ host }) => host),
     message: isAccepted
       ? { en: `By the spec, ${cause.en}.`, zh: `按照规范，${cause.zh}。` }
