@@ -1,0 +1,94 @@
+// The third step: the job summary, the outputs, the comment and the verdict. Only this one has the GitHub token.
+import { createHash } from "node:crypto";
+import { appendFileSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { keepComment, Refusal } from "./comment.mjs";
+import { COMMENT_LIMIT, codeBlock, codeSpan, fit, SUMMARY_LIMIT } from "./markdown.mjs";
+import { annotate, booleanInput, input, pathsInput, reasonOf, say, setOutputs, step, variable } from "./runner.mjs";
+
+/** @typedef {{ number: number, head: { sha: string, repo: { full_name: string } | null } }} PullRequest */
+
+const LABEL_LENGTH = 300;
+
+function readResult() {
+  const reports = variable("SKILLZ_ACTION_REPORTS");
+  if (!reports) {
+    const problem = variable("SKILLZ_ACTION_PROBLEM");
+    const verdict = say({ en: "The check could not run.", zh: "检查未能运行。" });
+    const markdown = `## skillz check\n\n${verdict}\n\n${codeBlock(problem)}\n`;
+    return { outputs: { outcome: "error", passed: 0, failed: 0, reports }, markdown, failure: problem };
+  }
+  const { passed, failed } = JSON.parse(readFileSync(join(reports, "skillz.json"), "utf8")).summary;
+  const total = passed + failed;
+  return {
+    outputs: { outcome: failed > 0 ? "fail" : "pass", passed, failed, reports },
+    markdown: readFileSync(join(reports, "skillz.md"), "utf8"),
+    failure:
+      failed > 0 &&
+      say({ en: `Skills that failed: ${failed} of ${total}.`, zh: `${total} 个技能中有 ${failed} 个未通过。` }),
+  };
+}
+
+/** @param {number} rows */
+const cutNote = (rows) =>
+  say({
+    en: `_Rows left out to fit GitHub's size limit: ${rows}. The job's log has them all._`,
+    zh: `_为符合 GitHub 的长度限制，省略了 ${rows} 行。完整内容见作业日志。_`,
+  });
+
+/**
+ * Between a marker that tells this job's comment from another's, and a line that does so for the reader.
+ * @param {string} markdown
+ * @param {PullRequest} pull
+ */
+function commentOf(markdown, pull) {
+  const identity = [pathsInput().join(", "), input("comment-key")];
+  const marker = `<!-- skillz ${createHash("sha256").update(JSON.stringify(identity)).digest("hex").slice(0, 16)} -->`;
+  const labels = identity.filter(Boolean).map((text) => codeSpan(text.slice(0, LABEL_LENGTH)));
+  const run = `${variable("GITHUB_SERVER_URL")}/${variable("GITHUB_REPOSITORY")}/actions/runs/${variable("GITHUB_RUN_ID")}`;
+  const footer = [pull.head.sha, ...labels, `[${say({ en: "Log", zh: "日志" })}](${run})`].join(" · ");
+  const around = (/** @type {string} */ text) => `${marker}\n${text}\n${footer}\n`;
+  return around(fit(markdown, { ...COMMENT_LIMIT, most: COMMENT_LIMIT.most - around("").length }, cutNote));
+}
+
+/**
+ * A comment that cannot be written fails nothing: the summary and the annotations say the same.
+ * @param {string} markdown
+ * @param {PullRequest} pull
+ */
+async function comment(markdown, pull) {
+  const repository = variable("GITHUB_REPOSITORY");
+  const thread = { api: variable("GITHUB_API_URL"), token: input("github-token"), repository, number: pull.number };
+  try {
+    setOutputs({ "comment-url": await keepComment(thread, commentOf(markdown, pull)) });
+  } catch (error) {
+    const isDenied = error instanceof Refusal && error.lacksPermission;
+    const isFork = isDenied && pull.head.repo?.full_name !== repository;
+    // fetch quotes a header that it cannot send.
+    const reason = reasonOf(error).replaceAll(thread.token, "[token]");
+    const why = isFork
+      ? { en: "A fork's pull request may not write one.", zh: "来自复刻仓库的拉取请求无权发表评论。" }
+      : isDenied
+        ? {
+            en: `The job needs "pull-requests: write" (${reason}).`,
+            zh: `作业需要“pull-requests: write”权限（${reason}）。`,
+          }
+        : { en: `The request failed (${reason}).`, zh: `请求失败（${reason}）。` };
+    annotate(
+      isFork ? "notice" : "warning",
+      say({
+        en: `No comment was written. ${why.en} The results are in the job summary.`,
+        zh: `未发表评论。${why.zh}结果见作业摘要。`,
+      }),
+    );
+  }
+}
+
+await step(async () => {
+  const { outputs, markdown, failure } = readResult();
+  setOutputs(outputs);
+  appendFileSync(variable("GITHUB_STEP_SUMMARY"), fit(markdown, SUMMARY_LIMIT, cutNote));
+  const pull = JSON.parse(readFileSync(variable("GITHUB_EVENT_PATH"), "utf8")).pull_request;
+  if (booleanInput("comment", true) && pull && input("github-token")) await comment(markdown, pull);
+  if (failure) throw new Error(failure);
+});
