@@ -1,9 +1,9 @@
 import { realpathSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { resolve } from "node:path";
 import { isFolder } from "../lib/core/disk.ts";
 import { UsageError } from "../lib/core/errors.ts";
 import { type Locale, parseLocale } from "../lib/core/locale.ts";
-import { relativePosix } from "../lib/core/paths.ts";
+import { expandHome, relativePosix } from "../lib/core/paths.ts";
 import { type Environment, homeFolder } from "../lib/core/platform.ts";
 import { configFinder } from "../lib/workspace/config.ts";
 import type { Context, FlagValues, GLOBAL_FLAGS } from "./command.ts";
@@ -21,8 +21,7 @@ export function createContext(
   flags: FlagValues<typeof GLOBAL_FLAGS>,
 ): { context: Context; problem: unknown } {
   const { env } = system;
-  const expand = (from: string, path: string): string =>
-    /^~(?:$|[/\\])/.test(path) ? join(homeFolder(env), path.slice(1)) : resolve(from, path);
+  const expand = (from: string, path: string): string => resolve(from, expandHome(path, homeFolder(env)));
   let cwd = ".";
   let configured: Locale | undefined;
   let problem: unknown;

@@ -78,6 +78,12 @@ test("--global and --host choose the folder", () => {
   expect(scratch.run(["install", "skills", "--host", "claude-ai"]).code).toBe(2);
 });
 
+test("a target may start with a ~ that no shell has expanded", () => {
+  const scratch = new Scratch();
+  scratch.write({ [join(scratch.home, "demo/SKILL.md")]: skillText("demo") });
+  expect(actions(scratch.run(["install", "~/demo", "--json"]))).toEqual(["installed", "installed"]);
+});
+
 test("an edit stops both commands until --force, which saves it", () => {
   const scratch = new Scratch({ ...demo, "skills/soup/SKILL.md": skillText("soup") });
   scratch.run(["install", "skills/demo"]);

@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { resolve } from "node:path";
 import { escapeTerminal } from "../core/escape.ts";
-import { expandHome } from "../shelf/discovery/config.ts";
+import { expandHome } from "../core/paths.ts";
 import { type Finding, located } from "../shelf/discovery/findings.ts";
 import { folderShelf } from "../shelf/folder.ts";
 import { memoryShelf } from "../shelf/memory.ts";

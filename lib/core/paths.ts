@@ -1,4 +1,4 @@
-import { isAbsolute, relative, sep } from "node:path";
+import { isAbsolute, join, relative, sep } from "node:path";
 import type { Message } from "./locale.ts";
 
 /** The one validator of paths inside a skill. Says why `path` is not a plain relative POSIX path, if it is not. */
@@ -33,4 +33,9 @@ export function isWithin(folder: string, path: string): boolean {
 /** A system path as reports show it: relative to `from`, with forward slashes. */
 export function relativePosix(from: string, path: string): string {
   return relative(from, path).split(sep).join("/") || ".";
+}
+
+/** For a path that no shell has expanded: one in quotes, in a configuration or on Windows. */
+export function expandHome(path: string, home: string): string {
+  return /^~(?:$|[/\\])/.test(path) ? join(home, path.slice(1)) : path;
 }

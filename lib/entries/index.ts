@@ -1,3 +1,4 @@
+export { expandHome } from "../core/paths.ts";
 export type { HostId } from "../hosts/table.ts";
 export {
   type AgentSkills,
@@ -9,7 +10,6 @@ export {
   type AgentSkillsOptions,
   DEFAULT_FOLLOW_SYMLINKS,
   DEFAULT_STRICT,
-  expandHome,
   resolveAgainst,
   resolveConfig,
   resolveWorkspaceDir,

@@ -1,4 +1,5 @@
 import { join, resolve } from "node:path";
+import { expandHome } from "../core/paths.ts";
 import { dataFolder, type Environment, homeFolder } from "../core/platform.ts";
 import type { History, Shelf } from "../shelf/shelf.ts";
 import { databaseAt, type Sql } from "./database.ts";
@@ -21,8 +22,7 @@ export interface Store extends Shelf {
 export function defaultStorePath(env: Environment, cwd: string): string {
   const named = env.SKILLZ_STORE?.trim();
   if (!named) return join(dataFolder(env), "store.db");
-  // An MCP client's configuration passes through no shell.
-  return /^~[/\\]/.test(named) ? join(homeFolder(env), named.slice(1)) : resolve(cwd, named);
+  return resolve(cwd, expandHome(named, homeFolder(env)));
 }
 
 interface Mark {

@@ -1,9 +1,10 @@
 import { existsSync, readdirSync, realpathSync } from "node:fs";
+import { homedir } from "node:os";
 import { basename, dirname, resolve, sep } from "node:path";
 import picomatch from "picomatch";
 import { isFolder, statOf } from "../core/disk.ts";
 import { UsageError } from "../core/errors.ts";
-import { parentsOf, relativePosix } from "../core/paths.ts";
+import { expandHome, parentsOf, relativePosix } from "../core/paths.ts";
 import { closest } from "../core/suggest.ts";
 import { RULE_IDS } from "../lint/all-rules.ts";
 import { entryNameIn, isEntryName } from "../skill/manifest.ts";
@@ -85,7 +86,7 @@ function overrideOf({ include, exclude }: Config["build"]): ReadOptions["overrid
 }
 
 function expand(word: string, cwd: string, workspace: string | undefined): Found[] {
-  const path = resolve(cwd, word);
+  const path = resolve(cwd, expandHome(word, homedir()));
   const stats = statOf(path);
   if (stats?.isDirectory() && entryNameIn(namesIn(path))) return [placeOf(path)];
   const members = workspace ? skillFoldersOf(workspace) : [];

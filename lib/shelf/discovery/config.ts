@@ -1,7 +1,8 @@
 import { homedir } from "node:os";
-import { join, resolve } from "node:path";
+import { resolve } from "node:path";
 import * as v from "valibot";
 import { isFolder } from "../../core/disk.ts";
+import { expandHome } from "../../core/paths.ts";
 import { StartupError } from "./errors.ts";
 
 export const DEFAULT_STRICT = false;
@@ -51,10 +52,6 @@ export interface SkillConfig {
   strict: boolean;
   followSymlinks: boolean;
   maxDepth?: number | undefined;
-}
-
-export function expandHome(path: string, home: string): string {
-  return /^~(?:$|[/\\])/.test(path) ? join(home, path.slice(1)) : path;
 }
 
 export function resolveAgainst(base: string, path: string, home: string): string {
