@@ -1,9 +1,16 @@
-import { join } from "node:path";
+import { mkdirSync } from "node:fs";
+import { dirname, join } from "node:path";
 import type { BunPlugin } from "bun";
 import { embeddedModules } from "./embedded.ts";
-import { PROJECT, packageFolder } from "./project.ts";
+import { bundledPackages, PROJECT, packageFolder } from "./project.ts";
 
-export { PROJECT };
+/** What a binary for another system is made of. */
+export interface CrossParts {
+  readonly target: Bun.Build.CompileTarget;
+  /** Bun's executable for that system. */
+  readonly executablePath: string;
+  readonly addon: string;
+}
 
 function embeddedPlugin(modules: Readonly<Record<string, string>>): BunPlugin {
   return {
@@ -44,21 +51,34 @@ function installedAddon(): string | undefined {
   }
 }
 
-export async function compileBinary(outfile: string): Promise<void> {
-  await Bun.build({
-    entrypoints: [join(PROJECT, "cmd/main.ts")],
-    format: "esm",
-    minify: true,
-    bytecode: true,
-    splitting: true,
-    // With any of these on, the binary would load files of the folder that it is run in.
-    compile: {
-      outfile,
-      autoloadDotenv: false,
-      autoloadBunfig: false,
-      autoloadTsconfig: false,
-      autoloadPackageJson: false,
-    },
-    plugins: [embeddedPlugin(await embeddedModules()), watcherPlugin(installedAddon())],
-  });
+/** Gives the folders of the packages that went into it. */
+export async function compileBinary(outfile: string, { addon, ...cross }: Partial<CrossParts> = {}): Promise<string[]> {
+  const plugins = [embeddedPlugin(await embeddedModules()), watcherPlugin(addon ?? installedAddon())];
+  // Bun drafts the executable in the current folder, and the project's may be read-only.
+  const before = process.cwd();
+  mkdirSync(dirname(outfile), { recursive: true });
+  process.chdir(dirname(outfile));
+  try {
+    const built = await Bun.build({
+      entrypoints: [join(PROJECT, "cmd/main.ts")],
+      format: "esm",
+      minify: true,
+      bytecode: true,
+      splitting: true,
+      metafile: true,
+      // With any of these on, the binary would load files of the folder that it is run in.
+      compile: {
+        ...cross,
+        outfile,
+        autoloadDotenv: false,
+        autoloadBunfig: false,
+        autoloadTsconfig: false,
+        autoloadPackageJson: false,
+      },
+      plugins,
+    });
+    return bundledPackages(built);
+  } finally {
+    process.chdir(before);
+  }
 }

@@ -9,6 +9,8 @@ const project = fileURLToPath(new URL("..", import.meta.url));
 const readJson = (path) => JSON.parse(readFileSync(join(project, path), "utf8"));
 
 function isInstalled() {
+  // A packed copy has no lock file: whoever installed it brought its dependencies.
+  if (!existsSync(join(project, "package-lock.json"))) return true;
   return Object.entries(readJson("package-lock.json").packages).every(([path, { version, optional }]) => {
     if (path === "" || optional) return true;
     return existsSync(join(project, path, "package.json")) && readJson(join(path, "package.json")).version === version;

@@ -1,7 +1,10 @@
-import { join } from "node:path";
-import { compileBinary, PROJECT } from "./binary.ts";
+// Compiles the binary and the library for this machine, into dist/ or the folder given.
+import { join, resolve } from "node:path";
+import { compileBinary } from "./binary.ts";
 import { buildLibrary } from "./library.ts";
+import { PROJECT } from "./project.ts";
 
-await compileBinary(join(PROJECT, "dist/skillz"));
-await buildLibrary(join(PROJECT, "dist/library"));
-console.error("Compiled dist/skillz and dist/library.");
+const folder = process.argv[2] ?? "dist";
+await compileBinary(resolve(PROJECT, folder, "skillz"));
+await buildLibrary(resolve(PROJECT, folder, "library"));
+console.error(`Compiled ${join(folder, "skillz")} and ${join(folder, "library")}.`);

@@ -1,6 +1,7 @@
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { dirname, join, relative } from "node:path";
+import { relativePosix } from "../lib/core/paths.ts";
 import { PROJECT, packageFolder } from "./project.ts";
 
 /** Writes the .d.ts files of `entries` and of all that they import, at their paths in the project. */
@@ -23,5 +24,26 @@ export function emitDeclarations(entries: readonly string[], outDir: string): vo
     if (!tsc.success) throw new Error(`tsc failed:\n${tsc.stdout}${tsc.stderr}`);
   } finally {
     rmSync(folder, { recursive: true });
+  }
+}
+
+/**
+ * The package depends on nothing, so its declarations bring valibot's along. Those that no entry leads to are removed.
+ */
+export function makeSelfContained(entries: readonly string[], outDir: string): void {
+  const valibot = join(outDir, "vendor/valibot.d.ts");
+  const declarationOf = (source: string): string => source.replace(/\.ts$/, ".d.ts");
+  const reached = new Set(entries.map((entry) => declarationOf(join(outDir, relative(PROJECT, entry)))));
+  for (const file of reached) {
+    const text = readFileSync(file, "utf8").replace(/(?<=from "|import\(")[^"]+/g, (specifier) => {
+      if (specifier.startsWith(".")) reached.add(declarationOf(join(dirname(file), specifier)));
+      if (specifier !== "valibot") return specifier;
+      cpSync(join(packageFolder("valibot"), "dist/index.d.mts"), valibot);
+      return `${relativePosix(dirname(file), outDir)}/vendor/valibot.js`;
+    });
+    writeFileSync(file, text);
+  }
+  for (const file of [...new Bun.Glob("**/*.d.ts").scanSync({ cwd: outDir, absolute: true })]) {
+    if (!reached.has(file) && file !== valibot) rmSync(file);
   }
 }

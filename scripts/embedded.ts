@@ -67,12 +67,17 @@ function ambientTypes(): string {
   ].join("\n");
 }
 
+/** The folders of the packages whose declarations the binary carries. */
+export const EMBEDDED_TYPES = {
+  node: packageFolder("node18-types"),
+  undici: dirname(Bun.resolveSync("undici-types/package.json", packageFolder("node18-types"))),
+};
+
 function typeFiles(): Record<string, string> {
   const own = mkdtempSync(join(tmpdir(), "skillz-types-"));
   try {
     emitDeclarations(LIBRARIES.map(entryOf), own);
-    const node = packageFolder("node18-types");
-    const undici = dirname(Bun.resolveSync("undici-types/package.json", node));
+    const { node, undici } = EMBEDDED_TYPES;
     return Object.fromEntries([
       ["skillz/index.d.ts", ambientTypes()],
       ...readTexts(own, "**", "node_modules/agent-skillz/"),

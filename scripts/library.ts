@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
-import { emitDeclarations } from "./declarations.ts";
-import { PROJECT } from "./project.ts";
+import { emitDeclarations, makeSelfContained } from "./declarations.ts";
+import { bundledPackages, PROJECT } from "./project.ts";
 
 /** jsonc-parser's main file is UMD, whose requires a bundler cannot follow. */
 const jsoncAsModule: Bun.BunPlugin = {
@@ -12,14 +12,17 @@ const jsoncAsModule: Bun.BunPlugin = {
   },
 };
 
-/** Writes each library entry as JavaScript for plain Node, with its type declarations beside it. */
-export async function buildLibrary(outdir: string): Promise<void> {
+/**
+ * Writes each library entry as JavaScript for plain Node, with its type declarations beside it. Gives the folders of
+ * the packages that went into it.
+ */
+export async function buildLibrary(outdir: string): Promise<string[]> {
   const entries = ["lib/entries/*.ts", "runtime/index.ts", "testing/index.ts"]
     .flatMap((pattern) => [...new Bun.Glob(pattern).scanSync({ cwd: PROJECT, absolute: true })])
     .filter((path) => !/\.test(-d)?\.ts$/.test(path))
     .sort();
   rmSync(outdir, { recursive: true, force: true });
-  await Bun.build({
+  const built = await Bun.build({
     entrypoints: entries,
     root: PROJECT,
     outdir,
@@ -27,9 +30,12 @@ export async function buildLibrary(outdir: string): Promise<void> {
     format: "esm",
     // Entries share chunks, so that a class is the same class whichever entry it came from.
     splitting: true,
+    metafile: true,
     naming: { chunk: "chunks/[hash].js" },
     plugins: [jsoncAsModule],
     define: { "process.env.NODE_ENV": "process.env.NODE_ENV" },
   });
   emitDeclarations(entries, outdir);
+  makeSelfContained(entries, outdir);
+  return bundledPackages(built);
 }

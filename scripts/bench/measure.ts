@@ -1,7 +1,7 @@
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { PROJECT } from "../binary.ts";
+import { PROJECT } from "../project.ts";
 
 export const BINARY = join(PROJECT, "dist/skillz");
 export const NODE = Bun.which("node") ?? "node";
