@@ -1,0 +1,35 @@
+import { UsageError } from "../../lib/core/errors.ts";
+import { defineCommand } from "../command.ts";
+import { SHELLS } from "../completions/shells.ts";
+
+const WRITERS = {
+  bash: () => import("../completions/bash.ts"),
+  zsh: () => import("../completions/zsh.ts"),
+  fish: () => import("../completions/fish.ts"),
+};
+
+export default defineCommand({
+  listed: ["other", 1],
+  summary: { en: "Print the completions for bash, zsh or fish", zh: "输出 bash、zsh 或 fish 的补全脚本" },
+  usage: "<shell>",
+  flags: {},
+  examples: [
+    'eval "$(skillz completions bash)"',
+    "skillz completions zsh > ~/.zfunc/_skillz",
+    "skillz completions fish > ~/.config/fish/completions/skillz.fish",
+  ],
+  async run({ json, terminal }, [typed = ""]) {
+    const shell = SHELLS.find((known) => known === typed.toLowerCase());
+    if (!shell) {
+      throw new UsageError("bad_usage", {
+        en: `The shell must be one of ${SHELLS.join(", ")}, not "${typed}".`,
+        zh: `shell 只能是 ${SHELLS.join(", ")} 之一，而不是“${typed}”。`,
+      });
+    }
+    const { completionTable } = await import("../completions/table.ts");
+    const script = (await WRITERS[shell]()).script(await completionTable(terminal.say));
+    if (json) terminal.json({ shell, script });
+    else terminal.raw(script);
+    return true;
+  },
+});
