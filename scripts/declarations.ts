@@ -13,6 +13,7 @@ export function emitDeclarations(entries: readonly string[], outDir: string): vo
       declaration: true,
       emitDeclarationOnly: true,
       noCheck: true,
+      stripInternal: true,
       rootDir: PROJECT,
       outDir,
       typeRoots: [dirname(packageFolder("node18-types"))],

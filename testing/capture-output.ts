@@ -57,7 +57,7 @@ export async function captureOutput(fn: () => unknown): Promise<CaptureResult> {
   return { stdout, stderr, json: parseJson(stdout), exitCode: Number(capture.exitCode ?? 0) };
 }
 
-/** The unfinished capture that the calling code runs in. */
+/** @internal The unfinished capture that the calling code runs in. */
 export function currentCapture(): Capture | undefined {
   const capture = context.getStore();
   return capture && running.has(capture) ? capture : undefined;

@@ -28,13 +28,10 @@ export function consumer(tree: Tree = {}): Scratch {
 }
 
 /** Type-checks files of a consumer strictly, the package's declarations included. Gives what tsc complains of. */
-export function typeErrors(scratch: Scratch, files: string[]): string {
-  // Declarations may name Node's types, and valibot, which npm would have installed.
-  for (const name of ["valibot", "@types/node"]) {
-    const place = `node_modules/${name}`;
-    if (!scratch.exists(place)) scratch.write({ [place]: { link: join(PROJECT, place) } });
-  }
-  const compilerOptions = { strict: true, noEmit: true, module: "nodenext", target: "es2022", types: ["node"] };
+export function typeErrors(scratch: Scratch, files: string[], types = ["node"]): string {
+  const place = "node_modules/@types/node";
+  if (types.includes("node") && !scratch.exists(place)) scratch.write({ [place]: { link: join(PROJECT, place) } });
+  const compilerOptions = { strict: true, noEmit: true, module: "nodenext", target: "es2022", types };
   scratch.write({ "tsconfig.json": JSON.stringify({ compilerOptions, files }) });
   const { code, output } = scratch.exec("node", [join(PROJECT, "node_modules/typescript/bin/tsc"), "-p", "."]);
   return code === 0 ? "" : output || `tsc exited ${code}`;

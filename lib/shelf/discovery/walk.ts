@@ -28,6 +28,7 @@ interface Folder {
 export interface SkillFolder extends Folder {
   readonly entryName: string;
   readonly entryPath: string;
+  /** @internal The published declarations do without Node's types. */
   readonly entryStats: Stats;
 }
 
