@@ -245,8 +245,8 @@ describe("the process", () => {
     expect(await done).toMatchObject({ code: 0, stderr: "" });
   });
 
-  test("words its refusals in the chosen language", () => {
-    const input = `${hello}\n${line(2, "tools/call", { name: "skill_get", arguments: { id: "a" } })}\n`;
+  test("answers a last line without its line end, in the chosen language", () => {
+    const input = `${hello}\n${line(2, "tools/call", { name: "skill_get", arguments: { id: "a" } })}`;
     expect(new Scratch().run(["mcp", "--locale", "zh-CN"], { input }).stdout).toContain("找不到技能“a”");
   });
 

@@ -15,7 +15,8 @@ export function pollChanges(shelf: Shelf, changed: () => void, failed: (error: u
       shelf.refresh?.();
       const feed = shelf.changedSince?.(mark);
       mark = feed?.mark;
-      if (feed && feed.ids?.length !== 0) changed();
+      // A store whose file does not exist yet cannot tell what changed, however often it is asked.
+      if ((feed?.ids ?? shelf.list()).length > 0) changed();
     } catch (error) {
       failed(error);
     }

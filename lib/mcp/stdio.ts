@@ -44,12 +44,14 @@ export function serve(factory: () => McpServer, { input, output, warn }: Channel
     }
     transport.onmessage?.(message);
   };
-  input.on("end", () =>
+  input.on("end", () => {
+    // The last line may lack its line end.
+    held.write("\n");
     setImmediate(() => {
       inputEnded = true;
       closeIfDone();
-    }),
-  );
+    });
+  });
   output.on("error", () => {
     readerLeft = true;
   });
