@@ -217,3 +217,33 @@ test.each(["..", ".", "", "../skills", "a/b", "a\\b", ".demo.skillz.json"])("%j 
   const p = project();
   expect(() => uninstallSkill(name, p.destinations(), { force: p.force })).toThrow("not the name of a skill");
 });
+
+test("a file in the way of a skills folder is named, in a dry run too", () => {
+  const p = project({ ".claude": "mine" });
+  for (const dryRun of [true, false]) expect(() => p.install(demo("One."), { dryRun })).toThrow(/ENOTDIR.*\.claude\/'/);
+  expect(readdirSync(p.dir)).toEqual([".claude"]);
+});
+
+describe("other processes", () => {
+  test("that install one skill at once take turns", async () => {
+    const p = project();
+    const script = `import { installSkill } from ${JSON.stringify(join(import.meta.dir, "install.ts"))};
+for (let turn = 0; turn < 40; turn++) {
+  const bytes = Buffer.from(process.pid + " " + turn);
+  const files = new Map([["SKILL.md", { size: bytes.length, executable: false, read: () => bytes }]]);
+  installSkill({ name: "demo", files }, ${JSON.stringify(p.destinations())});
+}`;
+    const runs = [1, 2, 3].map(() => Bun.spawn([process.execPath, "-e", script], { env: p.env }).exited);
+    expect(await Promise.all(runs)).toEqual([0, 0, 0]);
+    expect(p.read(`${AGENTS}/SKILL.md`)).toBe(p.read(`${CLAUDE}/SKILL.md`));
+    expect(actions(p.uninstall())).toEqual(["removed", "removed"]);
+    expect(p.list()).toEqual([]);
+  });
+
+  test("that were killed hold nobody up", () => {
+    const { pid } = Bun.spawnSync([process.execPath, "--version"]);
+    const p = project({ ".agents/skills/.demo.lock.skillz-tmp": String(pid) });
+    p.install(demo("One."));
+    expect(p.list(".agents/skills")).toEqual([".demo.skillz.json", "demo/SKILL.md"]);
+  });
+});

@@ -1,10 +1,12 @@
-import { join } from "node:path";
-import { isFolder, linkStatOf, realPathOf } from "../core/disk.ts";
+import { accessSync, constants } from "node:fs";
+import { join, sep } from "node:path";
+import { ancestorsOf, isFolder, linkStatOf, realPathOf, statOf } from "../core/disk.ts";
 import { SkillzError, UsageError } from "../core/errors.ts";
 import { isWithin, pathProblem } from "../core/paths.ts";
 import { describeFiles, type Receipt, readReceipt, writeReceipt } from "../core/receipt.ts";
 import type { StagedSkill } from "../skill/stage.ts";
 import { changesIn } from "./changes.ts";
+import { withLocks } from "./lock.ts";
 import { isUsers, type Occupant, occupantOf, refusal } from "./occupant.ts";
 import { saveCopy, swapAll } from "./swap.ts";
 
@@ -45,11 +47,19 @@ interface Place {
 
 /** Copies a skill into all destinations or none. Throws a SkillzError where that would cost the user anything. */
 export function installSkill(
-  { name, files }: StagedSkill,
+  skill: StagedSkill,
   destinations: readonly string[],
   options: InstallOptions = {},
 ): Placement[] {
-  const places = placesOf(name, destinations);
+  destinations.forEach(assertWritable);
+  // An install that is refused makes no folder, and where none exists nothing can refuse it.
+  const existing = destinations.filter(isFolder);
+  return inTurn(skill.name, existing.length > 0 ? existing : destinations, options, () =>
+    install(skill, placesOf(skill.name, destinations), options),
+  );
+}
+
+function install({ files }: StagedSkill, places: readonly Place[], options: InstallOptions): Placement[] {
   const source = options.source === undefined ? undefined : realPathOf(options.source);
   const wanted = describeFiles(files);
 
@@ -92,12 +102,24 @@ export function uninstallSkill(
       },
     );
   }
-  const places = placesOf(name, destinations).filter(({ folder, receipt }) => receipt || linkStatOf(folder));
-  const decide = (place: Place): Action => (linksToAnother(place, places) && !options.force ? "linked" : "removed");
-  return carryOut(
-    places.map((place) => ({ ...place, action: decide(place) })),
-    options,
-  );
+  return inTurn(name, destinations.filter(isFolder), options, () => {
+    const places = placesOf(name, destinations).filter(({ folder, receipt }) => receipt || linkStatOf(folder));
+    const decide = (place: Place): Action => (linksToAnother(place, places) && !options.force ? "linked" : "removed");
+    return carryOut(
+      places.map((place) => ({ ...place, action: decide(place) })),
+      options,
+    );
+  });
+}
+
+function inTurn<T>(name: string, destinations: readonly string[], { dryRun }: UninstallOptions, work: () => T): T {
+  return withLocks(dryRun ? [] : destinations.map((destination) => join(realPathOf(destination), name)), work);
+}
+
+/** Fails in a dry run too, and names what is in the way rather than a draft below it. */
+function assertWritable(destination: string): void {
+  const nearest = [...ancestorsOf(destination)].find((path) => statOf(path));
+  accessSync(nearest + sep, constants.W_OK);
 }
 
 function placesOf(name: string, destinations: readonly string[]): Place[] {
