@@ -4,12 +4,12 @@ import { UsageError } from "../lib/core/errors.ts";
 import { isWithin, relativePosix } from "../lib/core/paths.ts";
 import { homeFolder } from "../lib/core/platform.ts";
 import { type HostId, parseHostIds } from "../lib/hosts/table.ts";
-import { assertReadsFolders, projectFolder } from "../lib/install/destinations.ts";
+import { assertReadsFolders, projectWithSkills } from "../lib/install/destinations.ts";
 import type { PlaceOptions, SkillRoot } from "../lib/shelf/discovery/config.ts";
 import { type Finding, located } from "../lib/shelf/discovery/findings.ts";
 import type { ResolvedSkill } from "../lib/shelf/discovery/merge.ts";
 import { hostSkillRoots } from "../lib/shelf/discovery/presets.ts";
-import { scanRoots } from "../lib/shelf/discovery/scan.ts";
+import { type Scan, scanRoots } from "../lib/shelf/discovery/scan.ts";
 import type { Survey } from "../lib/shelf/discovery/survey.ts";
 import type { Context, Flags, FlagValues } from "./command.ts";
 
@@ -30,7 +30,7 @@ export interface Available extends ResolvedSkill {
   readonly hidden?: boolean;
 }
 
-const placesOf = ({ cwd, env }: Context): PlaceOptions => ({ cwd: projectFolder(cwd), home: homeFolder(env) });
+const placesOf = ({ cwd, env }: Context): PlaceOptions => ({ cwd: projectWithSkills(cwd), home: homeFolder(env) });
 
 export function rootsOf({ resolvePath }: Context, words: readonly string[]): SkillRoot[] | undefined {
   const missing = words.find((word) => !isFolder(resolvePath(word)));
@@ -53,6 +53,11 @@ export async function survey(
   return surveyHosts({ ...placesOf(context), hosts, roots: rootsOf(context, roots) });
 }
 
+/** In these roots or else in every host's folders, as the library reads them. */
+export function installedSkills(context: Context, roots: readonly string[] = []): Scan {
+  return scanRoots({ roots: rootsOf(context, roots) ?? hostSkillRoots(placesOf(context)), followSymlinks: true });
+}
+
 export function hostOf({ host }: FlagValues<typeof PLACE_FLAGS>): HostId | undefined {
   const [first, second] = parseHostIds(host === undefined ? [] : [host]);
   if (second)
@@ -64,8 +69,7 @@ export function hostOf({ host }: FlagValues<typeof PLACE_FLAGS>): HostId | undef
 export async function availableSkills(context: Context, flags: FlagValues<typeof PLACE_FLAGS>): Promise<Available[]> {
   const host = hostOf(flags);
   if (!host) {
-    const roots = rootsOf(context, flags.root) ?? hostSkillRoots(placesOf(context));
-    const { skills, findings } = scanRoots({ roots, followSymlinks: true });
+    const { skills, findings } = installedSkills(context, flags.root);
     warnOfSkipped(context, findings);
     return [...skills];
   }

@@ -26,6 +26,15 @@ describe("list", () => {
     expect(stderr).toContain("Skipped .agents/skills/broken/SKILL.md:1:1: The file has no frontmatter.");
   });
 
+  test("deep in a repository, finds the skills at its root, and none above it", () => {
+    const project = new Scratch({ ".git/HEAD": "", ".claude/skills/demo/SKILL.md": skillText("demo") });
+    project.write({ "app/src/main.py": "", "vendor/.git": "" });
+    expect(project.run(["list", "--json"], { cwd: "app/src" }).json.skills).toMatchObject([
+      { path: "../../.claude/skills/demo" },
+    ]);
+    expect(project.run(["list", "--json"], { cwd: "vendor" }).json.skills).toEqual([]);
+  });
+
   test("as JSON", () => {
     const { skills, skipped } = scratch.run(["list", "--host", "copilot,claude-code", "--json"]).json;
     expect(skills.map(({ name, hosts, shadowed }) => [name, hosts, shadowed])).toEqual([

@@ -1,8 +1,8 @@
 import { join } from "node:path";
-import { realPathOf } from "../core/disk.ts";
+import { ancestorsOf, isFolder, linkStatOf, realPathOf } from "../core/disk.ts";
 import { UsageError } from "../core/errors.ts";
 import { type Environment, homeFolder } from "../core/platform.ts";
-import { DEFAULT_HOSTS, HOSTS, type HostId, SHARED_DIRECTORY } from "../hosts/table.ts";
+import { DEFAULT_HOSTS, HOST_IDS, HOSTS, type HostId, SHARED_DIRECTORY } from "../hosts/table.ts";
 import { findWorkspace } from "../workspace/workspace.ts";
 
 export interface DestinationOptions {
@@ -16,6 +16,15 @@ export interface DestinationOptions {
 /** Where an agent is started: the root of the workspace around `cwd`, else `cwd` itself. */
 export function projectFolder(cwd: string): string {
   return findWorkspace(cwd) ?? cwd;
+}
+
+/** The same or, where that has no skills folder, the nearest folder above it in its repository that has one. */
+export function projectWithSkills(cwd: string): string {
+  const start = projectFolder(cwd);
+  const above = [...ancestorsOf(start)];
+  const inRepository = above.slice(0, above.findIndex((folder) => linkStatOf(join(folder, ".git"))) + 1);
+  const directories = HOST_IDS.flatMap((host) => HOSTS[host].projectDirectories);
+  return inRepository.find((folder) => directories.some((directory) => isFolder(join(folder, directory)))) ?? start;
 }
 
 /** The skills folders that reach these hosts, as absolute paths. Two that are one through a link count once. */
