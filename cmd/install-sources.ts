@@ -38,7 +38,7 @@ export async function mapSources<T>(
 ): Promise<T[]> {
   const stored = [...new Set(words.filter((word) => word.startsWith(STORED)))];
   const paths = words.filter((word) => !word.startsWith(STORED));
-  const targets = paths.length > 0 ? withoutOwnCopies(resolveTargets(paths, context.cwd)) : [];
+  const targets = paths.length > 0 ? withoutRenamedCopies(resolveTargets(paths, context.cwd)) : [];
   return withStore(context, options.store, async (store) => {
     const results = stored
       .map((label) => ({ label, staged: stageStored(store, label.slice(STORED.length)) }))
@@ -70,9 +70,9 @@ function stageAsItIs(skill: Skill): Pick<Source, "staged" | "diagnostics"> {
   return { staged, diagnostics: problems };
 }
 
-/** A walk of the project also meets what an earlier install wrote there, which must not stand in for its source. */
-function withoutOwnCopies(targets: readonly Target[]): readonly Target[] {
-  const isCopy = ({ path }: Target): boolean => isFile(receiptPath(path));
+/** A walk knows an installed copy by its source's folder name. Install names a copy by the frontmatter, which may differ. */
+function withoutRenamedCopies(targets: readonly Target[]): readonly Target[] {
+  const isCopy = ({ path, searched }: Target): boolean => searched !== undefined && isFile(receiptPath(path));
   if (!targets.some(isCopy)) return targets;
   const originals = new Set(targets.filter((target) => !isCopy(target)).map((target) => openTarget(target).name));
   return targets.filter((target) => !isCopy(target) || !originals.has(basename(target.path)));

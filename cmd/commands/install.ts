@@ -1,10 +1,13 @@
 import { SkillzError } from "../../lib/core/errors.ts";
+import { textOf } from "../../lib/core/files.ts";
 import { DEFAULT_HOSTS, parseHostIds } from "../../lib/hosts/table.ts";
 import { destinationsFor } from "../../lib/install/destinations.ts";
 import { installSkill } from "../../lib/install/install.ts";
 import { diagnosticJson } from "../../lib/report/findings.ts";
 import { findingsText } from "../../lib/report/text.ts";
-import type { LeftOutReason } from "../../lib/skill/shipping.ts";
+import { ENTRY_FILE } from "../../lib/skill/manifest.ts";
+import type { LeftOut, LeftOutReason } from "../../lib/skill/shipping.ts";
+import type { StagedSkill } from "../../lib/skill/stage.ts";
 import { leftOutLine } from "../build-report.ts";
 import { defineCommand } from "../command.ts";
 import type { Source } from "../install-sources.ts";
@@ -52,7 +55,7 @@ export default defineCommand({
         labels.set(name.toLowerCase(), label);
         return installSkill(staged, destinations, { ...placementOptions(context, flags), source: path });
       });
-      const missed = leftOut.filter(({ reason }) => MAY_BE_MISSED.includes(reason));
+      const missed = staged ? missedBy(staged, leftOut) : [];
       if (missed.length > 0 && !outcome.error && !json) terminal.note(`  ${terminal.say(leftOutLine(missed))}`);
       const predicted = dryRun && staged && !outcome.error ? [...reasonsInFiles(staged, hosts)] : [];
       return { label, outcome, leftOut, diagnostics, predicted };
@@ -78,6 +81,12 @@ export default defineCommand({
     return results.every(({ outcome }) => !outcome.error);
   },
 });
+
+function missedBy({ files }: StagedSkill, leftOut: readonly LeftOut[]): LeftOut[] {
+  const entry = files.get(ENTRY_FILE);
+  const text = entry && leftOut.length > 0 ? textOf(entry) : "";
+  return leftOut.filter(({ reason, path }) => MAY_BE_MISSED.includes(reason) || text.includes(path));
+}
 
 function notBuilt(label: string): SkillzError {
   return new SkillzError("invalid_skill", {

@@ -84,6 +84,29 @@ test("a target may start with a ~ that no shell has expanded", () => {
   expect(actions(scratch.run(["install", "~/demo", "--json"]))).toEqual(["installed", "installed"]);
 });
 
+test.each([
+  ["soup", "It is in .agents/skills/stew: give that folder's name."],
+  ["bread", "It is in .gemini/skills/bread: uninstall takes only"],
+  ["cake", "It is in .claude/skills/cake: leave out --global and --host."],
+  ["braed", 'Did you mean "bread"?'],
+])("uninstall says where %s is", (name, hint) => {
+  const scratch = new Scratch({
+    ".agents/skills/stew/SKILL.md": skillText("soup"),
+    ".gemini/skills/bread/SKILL.md": skillText("bread"),
+    ".claude/skills/cake/SKILL.md": skillText("cake"),
+  });
+  expect(scratch.run(["uninstall", name, "--host", "gemini"]).stderr).toContain(hint);
+});
+
+test("what SKILL.md mentions is not left out in silence", () => {
+  const scratch = new Scratch({
+    "demo/SKILL.md": skillText("demo", "Run tests/check.py.\n"),
+    "demo/tests/check.py": "",
+    "demo/evals/evals.json": "{}",
+  });
+  expect(scratch.run(["install", "demo"]).stderr).toBe("  left out: tests/ (tests and evals)\n");
+});
+
 test("an edit stops both commands until --force, which saves it", () => {
   const scratch = new Scratch({ ...demo, "skills/soup/SKILL.md": skillText("soup") });
   scratch.run(["install", "skills/demo"]);
@@ -124,10 +147,10 @@ test("what no agent could use is refused", () => {
   expect(scratch.list()).toEqual(["a/SKILL.md", "b/SKILL.md"]);
 });
 
-test("installing the whole project again takes the sources, not the copies", () => {
-  const scratch = new Scratch(demo);
+test.each(["skills/demo", "downloads/demo-main"])("installing the project again takes %s, not its copies", (source) => {
+  const scratch = new Scratch({ [`${source}/SKILL.md`]: skillText("demo") });
   scratch.run(["install", "."]);
-  scratch.write({ "skills/demo/SKILL.md": skillText("demo", "Newer.\n") });
+  scratch.write({ [`${source}/SKILL.md`]: skillText("demo", "Newer.\n") });
   expect(actions(scratch.run(["install", ".", "--json"]))).toEqual(["updated", "updated"]);
 });
 
