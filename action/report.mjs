@@ -44,7 +44,7 @@ const cutNote = (rows) =>
 function commentOf(markdown, pull) {
   const identity = [pathsInput().join(", "), input("comment-key")];
   const marker = `<!-- skillz ${createHash("sha256").update(JSON.stringify(identity)).digest("hex").slice(0, 16)} -->`;
-  const labels = identity.filter(Boolean).map((text) => codeSpan(text.slice(0, LABEL_LENGTH)));
+  const labels = identity.filter((text) => text && text !== ".").map((text) => codeSpan(text.slice(0, LABEL_LENGTH)));
   const run = `${variable("GITHUB_SERVER_URL")}/${variable("GITHUB_REPOSITORY")}/actions/runs/${variable("GITHUB_RUN_ID")}`;
   const footer = [pull.head.sha, ...labels, `[${say({ en: "Log", zh: "日志" })}](${run})`].join(" · ");
   const around = (/** @type {string} */ text) => `${marker}\n${text}\n${footer}\n`;
