@@ -72,7 +72,11 @@ const rootSchema = v.pipe(
   v.transform((root) => (typeof root === "string" ? { path: root } : root)),
   v.object({
     path: v.string(),
-    scope: v.optional(v.picklist(["user", "workspace"]), "workspace"),
+    // Only a label: plain JavaScript may use one of its own.
+    scope: v.optional(
+      v.custom<SkillScope>((scope) => typeof scope === "string"),
+      "workspace",
+    ),
     source: v.optional(v.string(), ""),
     optional: v.optional(v.boolean()),
   }),

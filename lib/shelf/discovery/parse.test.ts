@@ -108,3 +108,16 @@ describe("tools", () => {
     expect(infoWith("")).not.toHaveProperty("allowedTools");
   });
 });
+
+test.each([
+  ["[Read, Bash(a, b, c), Grep]", ["Read", "Bash(a, b, c)", "Grep"]],
+  ['\n  - Bash(git: *)\n  - "Read"', ["Bash(git: *)", "Read"]],
+  ["[Read, Bash(git: *)]", ["Read", "Bash(git: *)"]],
+])("allowed-tools: %j keeps each tool whole, whatever YAML makes of the list", (list, tools) => {
+  const { skills } = discover({ "root/a/SKILL.md": manifest("a", `allowed-tools: ${list}\n`) });
+  expect(skills.listSkills()[0].allowedTools).toEqual(tools);
+});
+
+test("a key in another letter case is named as the cause", () => {
+  expect(() => parseSkill("---\nname: a\nDescription: Bakes.\n---\n")).toThrow('"Description" must be in lower case');
+});

@@ -48,7 +48,7 @@ export function readSkill({ manifest, problems, folderName }: Skill, file: strin
   if (broken && (!description || manifest.frontmatter?.fields.some(isCutShort))) return skip(broken);
   const name = isUsableName(manifest.name) ? manifest.name : folderName;
   if (!name) return skip(faulty("name", "name-invalid", NO_NAME));
-  if (!description) return skip(faulty("description", "description-missing", NO_DESCRIPTION));
+  if (!description) return skip(faulty("description", "description-missing", noDescription(manifest)));
 
   const frontmatter: SkillFrontmatter = { ...manifest.data, name, description };
   const issues = v.safeParse(skillFrontmatterSchema, manifest.data).issues ?? [];
@@ -110,7 +110,12 @@ const NO_NAME: Message = {
   en: "The frontmatter needs a name, with no slash in it.",
   zh: "frontmatter 需要 name，且其中不能含有斜杠。",
 };
-const NO_DESCRIPTION: Message = { en: "The frontmatter has no description.", zh: "frontmatter 缺少 description。" };
+
+function noDescription({ data }: Manifest): Message {
+  const key = Object.keys(data).find((key) => key !== "description" && key.toLowerCase() === "description");
+  if (!key) return { en: "The frontmatter has no description.", zh: "frontmatter 缺少 description。" };
+  return { en: `The key "${key}" must be in lower case.`, zh: `键名“${key}”必须小写。` };
+}
 
 function oddName(name: string, written: string | undefined): Message {
   if (name !== written) {

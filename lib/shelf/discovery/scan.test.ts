@@ -32,6 +32,10 @@ describe("options", () => {
     });
   });
 
+  test("a scope is any label", () => {
+    expect(resolveConfig({ roots: [{ path: "a", scope: "project" }] }).roots[0].scope).toBe("project");
+  });
+
   test.each([
     [undefined, "at least one root"],
     [{ roots: [] }, "at least one root"],
