@@ -160,6 +160,7 @@ test("no name makes a write or a delete reach beyond its own skill", async () =>
       if (tool !== "delete_skill") expect(kept(after)).toBe(kept(before));
       if (touched.length > 0) succeeded.add(tool);
     }
+    scratch.remove(".");
   });
   await fc.assert(property, { seed: 1, numRuns: 50 });
   expect([...succeeded]).toEqual(expect.arrayContaining(["delete_skill", "set_skill", "set_skill_resource"]));

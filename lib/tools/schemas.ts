@@ -109,6 +109,8 @@ export const OUTPUTS = {
         file: string,
         line: number,
         column: number,
+        endLine: v.optional(number),
+        endColumn: v.optional(number),
         fixable: v.boolean(),
       }),
     ),
