@@ -1,7 +1,7 @@
 import Anthropic from "@anthropic-ai/sdk";
 import type { Choice } from "./choose.ts";
 import type { Reply, Turn } from "./model.ts";
-import { clientOptions, type Transport } from "./transport.ts";
+import { clientOptions, type Transport, withoutError } from "./transport.ts";
 
 export function anthropicTransport(choice: Choice): Transport {
   const client = new Anthropic({ ...clientOptions(choice), webhookKey: null, openTelemetry: false });
@@ -18,7 +18,7 @@ export function anthropicTransport(choice: Choice): Transport {
         return { name, description, input_schema: { ...parameters, type: "object" } };
       });
     }
-    return replyOf(await client.messages.create(body, { signal }));
+    return replyOf(withoutError(await client.messages.create(body, { signal })));
   };
   return { send, errors: Anthropic };
 }
@@ -34,14 +34,16 @@ function messageOf(turn: Turn): Anthropic.MessageParam {
 
 const COMPLETE: readonly (Anthropic.StopReason | null)[] = ["end_turn", "tool_use", "stop_sequence"];
 
+/** A gateway may leave out `usage`. */
 function replyOf({ content, stop_reason, usage }: Anthropic.Message): Reply {
   return {
     text: content.map((block) => (block.type === "text" ? block.text : "")).join(""),
     calls: content.filter((block) => block.type === "tool_use").map(({ id, name, input }) => ({ id, name, input })),
     stop: COMPLETE.includes(stop_reason) ? "complete" : stop_reason === "refusal" ? "refused" : "cut-off",
     usage: {
-      input: usage.input_tokens + (usage.cache_creation_input_tokens ?? 0) + (usage.cache_read_input_tokens ?? 0),
-      output: usage.output_tokens,
+      input:
+        (usage?.input_tokens ?? 0) + (usage?.cache_creation_input_tokens ?? 0) + (usage?.cache_read_input_tokens ?? 0),
+      output: usage?.output_tokens ?? 0,
     },
     native: content,
   };

@@ -11,7 +11,11 @@ test.each([
   ["OpenAI:ft:mine", ALL, "openai", "ft:mine", "o"],
   ["compatible:anthropic/claude-x", ALL, "compatible", "anthropic/claude-x", "o"],
   ["gpt-oss:20b", SERVER, "compatible", "gpt-oss:20b", undefined],
-  ["house-model", ALL, "anthropic", "house-model", "a"],
+  ["llama3", ALL, "compatible", "llama3", "o"],
+  ["ft:gpt-6-luna:mine", ALL, "openai", "ft:gpt-6-luna:mine", "o"],
+  ["us.anthropic.claude-x", ALL, "anthropic", "us.anthropic.claude-x", "a"],
+  ["anthropic/claude-x", SERVER, "compatible", "anthropic/claude-x", undefined],
+  ["house-model", { ANTHROPIC_API_KEY: "a" }, "anthropic", "house-model", "a"],
   [undefined, { ANTHROPIC_API_KEY: " a\r\n" }, "anthropic", DEFAULT_MODEL, "a"],
 ])("%s goes to its provider, with only that provider's key", (model, env, provider, id, key) => {
   expect(chooseModel({ model }, env)).toMatchObject({ provider, id, key });

@@ -54,9 +54,10 @@ function parseModel(typed: string, env: Environment): Pick<Choice, "provider" | 
   if (!id) throw new UsageError("unknown_model", { en: `"${typed}" names no model.`, zh: `“${typed}”没有指明模型。` });
   if (prefix) return { provider: prefix.toLowerCase() as Provider, id };
   if (/^claude/i.test(id)) return { provider: "anthropic", id };
-  if (/^(?:gpt-(?!oss)|o\d|chatgpt)/i.test(id)) return { provider: "openai", id };
-  const onlyServer = read(env, VARIABLES.compatible.endpoint) && !read(env, VARIABLES.anthropic.key);
-  return { provider: onlyServer ? "compatible" : "anthropic", id };
+  if (/^(?:ft:)?(?:gpt-(?!oss)|o\d|chatgpt|codex-)/i.test(id)) return { provider: "openai", id };
+  // Many users have an Anthropic key set all the time. It claims only a gateway's name for a Claude.
+  const isAnthropics = /claude|anthropic/i.test(id) && read(env, VARIABLES.anthropic.key);
+  return { provider: read(env, VARIABLES.compatible.endpoint) && !isAnthropics ? "compatible" : "anthropic", id };
 }
 
 function keyOf(provider: Provider, id: string, env: Environment): string | undefined {

@@ -3,7 +3,7 @@ import type { ChatCompletion, ChatCompletionMessageParam } from "openai/resource
 import type { Choice } from "./choose.ts";
 import type { Reply, Turn } from "./model.ts";
 import { openaiClient, parseArguments, resultText } from "./openai-client.ts";
-import type { Transport } from "./transport.ts";
+import { type Transport, withoutError } from "./transport.ts";
 
 /** Ollama, llama.cpp and any other server that speaks Chat Completions. */
 export function completionsTransport(choice: Choice): Transport {
@@ -22,7 +22,7 @@ export function completionsTransport(choice: Choice): Transport {
       },
       { signal },
     );
-    return replyOf(completion);
+    return replyOf(withoutError(completion));
   };
   return { send, errors: OpenAI };
 }

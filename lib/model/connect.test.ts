@@ -58,14 +58,22 @@ describe.each(Object.entries(MOCK_MODELS))("%s", (provider, model) => {
     [{ fault: "drop" }, "connection"],
     [{ fault: "hang" }, "timeout"],
     [{ fault: "hang", midway: true }, "timeout"],
-    [{ raw: "<html>" }, "bad_reply"],
-    [{ raw: "{}" }, "bad_reply"],
   ])("reports %j as the failure of one request", async (answer, code) => {
     using mock = await startMock(() => answer);
     const settings = { model, retries: 0, requestSeconds: code === "timeout" ? 0.1 : 60 };
     const error = await failureOf(connectModel(settings, mock.env).send(ASK));
     expect(error).toBeInstanceOf(ModelError);
     expect(error.code).toBe(code);
+  });
+
+  test.each([
+    ["<html>", "is not in this API's format. Check"],
+    ["{}", "is not in this API's format. Check"],
+    ['{"error":{"message":"Upstream is down"}}', "no usable reply: Upstream is down"],
+  ])("says what is wrong with a 200 that holds %s", async (raw, words) => {
+    using mock = await startMock(() => ({ raw }));
+    const error = await failureOf(connectModel({ model }, mock.env).send(ASK));
+    expect([error.code, error.message]).toEqual(["bad_reply", expect.stringContaining(words)]);
   });
 
   test("a bad key and an unknown model are usage errors, and are not retried", async () => {
@@ -102,6 +110,11 @@ test("a compatible server gets no key unless one is set, and its broken argument
   const reply = await connectModel({ model: "qwen3:8b" }, { OPENAI_BASE_URL: `${mock.url}/v1/` }).send(ASK);
   expect(reply.calls[0]?.input).toBe("{oops");
   expect(mock.requests[0]?.headers.authorization).toBeUndefined();
+});
+
+test("a reply without a count of tokens is still an answer", async () => {
+  using mock = await startMock(() => ({ raw: '{"content":[{"type":"text","text":"Yes."}],"stop_reason":"end_turn"}' }));
+  expect(await connectModel({}, mock.env).send(ASK)).toMatchObject({ text: "Yes.", usage: { input: 0, output: 0 } });
 });
 
 test("stops sending to a server that fails every request", async () => {

@@ -1,4 +1,4 @@
-import { UsageError } from "../core/errors.ts";
+import { systemCode, UsageError } from "../core/errors.ts";
 import { oneLine } from "../core/escape.ts";
 import { type Choice, VARIABLES } from "./choose.ts";
 import { ModelError } from "./model.ts";
@@ -62,7 +62,18 @@ export function failureOf(
     });
   }
   if (thrown instanceof errors.APIConnectionError) {
-    return new ModelError("connection", { en: `The connection to ${host} failed.`, zh: `与 ${host} 的连接失败。` });
+    const cause = systemCode(thrown.cause);
+    return new ModelError("connection", {
+      en: `The connection to ${host} failed${cause ? ` (${cause})` : ""}.`,
+      zh: `与 ${host} 的连接失败${cause ? `（${cause}）` : ""}。`,
+    });
+  }
+  // Reading a reply of another shape, such as a login page, fails in words that help nobody.
+  if (thrown instanceof TypeError || thrown instanceof SyntaxError) {
+    return new ModelError("bad_reply", {
+      en: `The reply of ${host} is not in this API's format. Check ${names.endpoint}.`,
+      zh: `${host} 的回复不符合该 API 的格式，请检查 ${names.endpoint}。`,
+    });
   }
   return new ModelError("bad_reply", {
     en: `${host} gave no usable reply: ${said}`,

@@ -3,7 +3,7 @@ import type { Response, ResponseInputItem } from "openai/resources/responses/res
 import type { Choice } from "./choose.ts";
 import type { Reply, Turn } from "./model.ts";
 import { openaiClient, parseArguments, resultText } from "./openai-client.ts";
-import type { Transport } from "./transport.ts";
+import { type Transport, withoutError } from "./transport.ts";
 
 /** OpenAI's own models, whose newest refuse tools on Chat Completions. */
 export function responsesTransport(choice: Choice): Transport {
@@ -24,8 +24,7 @@ export function responsesTransport(choice: Choice): Transport {
       },
       { signal },
     );
-    if (response.error) throw new Error(response.error.message);
-    return replyOf(response);
+    return replyOf(withoutError(response));
   };
   return { send, errors: OpenAI };
 }

@@ -11,6 +11,16 @@ export interface Transport {
   >;
 }
 
+/** A gateway that has already sent its 200 reports a failure in the body. */
+export function withoutError<Body extends object>(body: Body): Body {
+  const { error } = body as { error?: { message?: string } | null };
+  if (error) throw new Error(error.message ?? JSON.stringify(error));
+  return body;
+}
+
+/** Bun gives up on a silent socket after five minutes, and a local model may think for longer. */
+const NO_IDLE_TIMEOUT = { timeout: false };
+
 const PROTOCOL_HEADERS = ["accept", "content-type", "user-agent", "anthropic-version"];
 
 /**
@@ -35,7 +45,7 @@ export function clientOptions(choice: Choice) {
     timeout: choice.timeoutMs,
     logLevel: "off" as const,
     async fetch(url: string | URL | Request, init?: RequestInit): Promise<Response> {
-      const response = await fetch(url, { ...init, headers: headersOf(choice, init) });
+      const response = await fetch(url, { ...init, ...NO_IDLE_TIMEOUT, headers: headersOf(choice, init) });
       // Read here, the body too comes under the SDK's timeout and retries.
       return new Response(await response.arrayBuffer(), response);
     },
