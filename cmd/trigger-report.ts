@@ -1,16 +1,16 @@
-import { writeAtomic } from "../lib/core/disk.ts";
 import { oneLine } from "../lib/core/escape.ts";
 import { type Message, translate } from "../lib/core/locale.ts";
+import { planLayer, triggerLayer } from "../lib/eval/check/layers.ts";
+import { draftOf, type Report } from "../lib/eval/check/result.ts";
 import type { Estimate } from "../lib/eval/trigger/estimate.ts";
 import { estimateJson, triggerJson } from "../lib/eval/trigger/json.ts";
-import { triggerSuite } from "../lib/eval/trigger/junit.ts";
 import { NO_PROMPTS, type TriggerPlan } from "../lib/eval/trigger/plan.ts";
 import { estimateText, totalsText, triggerText } from "../lib/eval/trigger/text.ts";
 import type { TriggerReport, TriggerResult } from "../lib/eval/trigger/trigger.ts";
 import type { Model } from "../lib/model/model.ts";
 import { diagnosticJson } from "../lib/report/findings.ts";
-import { junitXml } from "../lib/report/junit.ts";
 import { findingsText } from "../lib/report/text.ts";
+import { openTarget } from "../lib/workspace/targets.ts";
 import type { Context } from "./command.ts";
 
 /** What `skillz trigger` found. A plan that was not ready has no entry in `byPlan`. */
@@ -44,10 +44,15 @@ export function printJson({ terminal, locale, showPath }: Context, { plans, byPl
   terminal.json({ skills, ...spent });
 }
 
-export function writeJunit({ locale, resolvePath, showPath }: Context, { plans, asked }: Findings, file: string): void {
+/** In the form that `check` writes its files from. */
+export function reportOf({ showPath }: Context, { plans, asked }: Findings): Report {
   const results = new Map(asked?.report.results.map((result) => [result.plan, result]));
-  const suites = plans.map((plan) => triggerSuite(showPath(plan.target.path), plan, results.get(plan), locale));
-  writeAtomic(resolvePath(file), junitXml(suites));
+  const skills = plans.map((plan) => {
+    const [{ target }, trigger] = [plan, results.get(plan)];
+    const layers = { trigger: trigger ? triggerLayer(trigger) : planLayer(plan) };
+    return { ...draftOf(showPath(target.path), target, openTarget(target), layers), trigger };
+  });
+  return { skills, cost: asked && { model: asked.model, usage: asked.report.usage } };
 }
 
 export function printText(context: Context, { plans, byPlan, asked }: Findings): void {

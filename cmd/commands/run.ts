@@ -1,7 +1,5 @@
-import { UsageError } from "../../lib/core/errors.ts";
-import { MOST_RUNS } from "../../lib/eval/spec/prompts.ts";
 import { defineCommand } from "../command.ts";
-import { REPORT_FLAGS } from "../eval-flags.ts";
+import { assertRuns, REPORT_FLAGS } from "../eval-flags.ts";
 import { withProgress } from "../progress.ts";
 
 export default defineCommand({
@@ -43,12 +41,7 @@ export default defineCommand({
   async run(context, args, flags) {
     const { cwd, env, locale, terminal, showPath } = context;
     const { runs = 1, baseline, cheap } = flags;
-    if (runs > MOST_RUNS) {
-      throw new UsageError("bad_usage", {
-        en: `--runs must be at most ${MOST_RUNS}.`,
-        zh: `--runs 不能超过 ${MOST_RUNS}。`,
-      });
-    }
+    assertRuns(runs);
     const { resolveTargets } = await import("../../lib/workspace/targets.ts");
     const { runSkills } = await import("../../lib/eval/check/run-only.ts");
     const { hasFailed } = await import("../../lib/eval/check/result.ts");

@@ -1,12 +1,11 @@
 import { UsageError } from "../../lib/core/errors.ts";
 import { cacheFolder } from "../../lib/core/platform.ts";
-import { MOST_RUNS } from "../../lib/eval/spec/prompts.ts";
 import type { TriggerPlan } from "../../lib/eval/trigger/plan.ts";
 import { parseHostIds } from "../../lib/hosts/table.ts";
 import { settingsFor } from "../../lib/model/settings.ts";
 import { resolveTargets } from "../../lib/workspace/targets.ts";
 import { type Context, defineCommand, type Flags, type FlagValues } from "../command.ts";
-import { REPORT_FLAGS } from "../eval-flags.ts";
+import { assertRuns, REPORT_FLAGS } from "../eval-flags.ts";
 import { withProgress } from "../progress.ts";
 import type { Findings } from "../trigger-report.ts";
 
@@ -55,12 +54,13 @@ export default defineCommand({
     const plans = await plan(context, args, flags);
     const ready = plans.filter(({ status }) => status === "ready");
     const findings = flags.offline || ready.length === 0 ? await estimate(plans) : await ask(context, plans, flags);
-    const { printJson, printText, writeJunit } = await import("../trigger-report.ts");
+    const { printJson, printText, reportOf } = await import("../trigger-report.ts");
     (context.json ? printJson : printText)(context, findings);
-    if (flags.junit) writeJunit(context, findings, flags.junit);
-    if (flags.html) (await import("../trigger-page.ts")).writePage(context, findings, flags.html);
+    const { writeReports } = await import("../check-report.ts");
+    const written =
+      !(flags.junit || flags.html) || writeReports(context, reportOf(context, findings), "trigger", flags);
     if (plans.some(({ status }) => status === "invalid")) return 2;
-    return !findings.asked?.report.results.some(({ failed, errors }) => failed + errors > 0);
+    return written && !findings.asked?.report.results.some(({ failed, errors }) => failed + errors > 0);
   },
 });
 
@@ -70,10 +70,7 @@ async function plan(
   flags: FlagValues<typeof FLAGS>,
 ): Promise<TriggerPlan[]> {
   const [host] = parseHostIds(flags.host ? [flags.host] : []);
-  if ((flags.runs ?? 0) > MOST_RUNS) {
-    const wording = { en: `--runs must be at most ${MOST_RUNS}.`, zh: `--runs 不能超过 ${MOST_RUNS}。` };
-    throw new UsageError("bad_usage", wording);
-  }
+  assertRuns(flags.runs);
   const rivals = flags.rivals.flatMap((folder) => resolveTargets([resolvePath(folder)], cwd));
   const { planTriggers } = await import("../../lib/eval/trigger/plan.ts");
   const plans = planTriggers(resolveTargets(args, cwd), { rivals, host });

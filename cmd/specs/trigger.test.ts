@@ -296,6 +296,13 @@ describe("configuration", () => {
     expect(stdout).toContain('other/SKILL.test.yaml:2:3 error Unknown key "should_activte"');
   });
 
+  test("a report that cannot be written fails it, and the results are still one document", () => {
+    const spec = "triggering: { should_activate: [halve a recipe] }";
+    const scratch = new Scratch({ "demo/SKILL.md": skillText("demo"), "demo/SKILL.test.yaml": spec });
+    const { code, json, stderr } = scratch.run(["trigger", "--offline", "--json", "--junit", "demo"]);
+    expect([code, json.skills.length, stderr]).toEqual([1, 1, expect.stringContaining("demo: this is a folder")]);
+  });
+
   test("lint takes the flags that skill-test takes everywhere", () => {
     expect(new Scratch(skill("demo", ["use demo"])).run(["lint", "demo", "--cheap", "--model", "any"]).code).toBe(0);
   });

@@ -74,7 +74,8 @@ export function writeAtomic(target: string, content: string | Uint8Array): void 
     renameSync(draft, target);
   } catch (error) {
     rmSync(draft, { force: true });
-    throw error;
+    // The draft's name would mean nothing to the user.
+    throw Object.assign(error as Error, { path: target });
   }
 }
 

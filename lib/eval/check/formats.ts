@@ -7,7 +7,7 @@ import { findingsMarkdown, markdownTable } from "../../report/markdown.ts";
 import { runJson } from "../run/json.ts";
 import { worstOf } from "../run/result.ts";
 import { triggerJson } from "../trigger/json.ts";
-import { triggerSuite } from "../trigger/junit.ts";
+import { caseWording, placeOf as placeOfPrompt } from "../trigger/wording.ts";
 import { taskFindings } from "./layers.ts";
 import {
   columnsOf,
@@ -86,8 +86,11 @@ function casesOf(skill: SkillCheck, id: LayerId, layer: Layer, locale: Locale): 
   if (id === "lint")
     return lintSuite({ ...skill, diagnostics }, { strict: outcome === "fail" && !hasErrors(diagnostics), locale })
       .cases;
-  const { trigger } = skill;
-  const prompts = id === "trigger" && trigger ? triggerSuite(skill.path, trigger.plan, trigger, locale).cases : [];
+  const prompts = (id === "trigger" ? (skill.trigger?.cases ?? []) : []).map((found) => {
+    const message = translate(caseWording(found), locale);
+    const details = `${placeOfPrompt(skill.path, found)} ${message}`;
+    return { name: `trigger: ${oneLine(found.prompt)}`, outcome: found.outcome, message, details };
+  });
   const tasks = (id === "run" ? (skill.run?.tasks ?? []) : []).map((task) => ({
     name: `run: ${oneLine(task.name)}`,
     outcome: worstOf([task, ...task.baseline.filter((attempt) => attempt.outcome === "error")]),

@@ -6,6 +6,7 @@ import type { Target } from "../../workspace/targets.ts";
 import { isRecord } from "./data-file.ts";
 import { ownEntries, repositoryEntriesFinder } from "./prompt-files.ts";
 import { type Entry, entriesOfSpec, type Found, isEntry } from "./prompt-lists.ts";
+import { MOST_RUNS } from "./runs.ts";
 import { readSpec, type Spec } from "./spec.ts";
 import { testFilesOf } from "./test-files.ts";
 
@@ -25,8 +26,6 @@ export interface PromptSet {
   readonly runs?: number | undefined;
   readonly threshold?: number | undefined;
 }
-
-export const MOST_RUNS = 100;
 
 /** The reader never throws, and reads a file that several skills share only once. */
 export function promptReader(): (target: Target, name: string) => PromptSet {
