@@ -10,7 +10,7 @@ import { Interrupted } from "./progress.ts";
 export async function dispatch(argv: readonly string[], system: System): Promise<number> {
   const line = argv[0] === "help" ? [...argv.slice(1), "--help"] : argv;
   const words = parseArguments(line, GLOBAL_FLAGS).args;
-  const name = [words.slice(0, 2).join(" "), words[0] ?? ""].find((candidate) => COMMANDS.has(candidate));
+  const name = nameIn(words) ?? (await nameAfterFlags(line, words));
   const command = name && (await COMMANDS.get(name)?.())?.default;
   const parsed = parseArguments(line, { ...(command ? command.flags : {}), ...GLOBAL_FLAGS });
   const { context, problem } = createContext(system, parsed.flags);
@@ -29,6 +29,19 @@ export async function dispatch(argv: readonly string[], system: System): Promise
   } catch (error) {
     return reportFailure(context, error);
   }
+}
+
+function nameIn(words: readonly string[]): string | undefined {
+  return [words.slice(0, 2).join(" "), words[0] ?? ""].find((candidate) => COMMANDS.has(candidate));
+}
+
+/** In `skillz --model x trigger`, only the command knows that `x` is a flag's value. */
+async function nameAfterFlags(line: readonly string[], words: readonly string[]): Promise<string | undefined> {
+  for (const name of words.flatMap((_, index) => nameIn(words.slice(index)) ?? [])) {
+    const flags = (await COMMANDS.get(name)?.())?.default.flags;
+    if (nameIn(parseArguments(line, { ...flags, ...GLOBAL_FLAGS }).args) === name) return name;
+  }
+  return undefined;
 }
 
 async function withoutCommand({ terminal }: Context, words: readonly string[], misuse?: UsageError): Promise<number> {

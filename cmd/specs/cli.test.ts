@@ -45,6 +45,13 @@ test("every listed command has help with examples, in both languages and without
   }
 });
 
+test("a command's own flag may stand before it, with its value", () => {
+  const scratch = new Scratch({ "demo/SKILL.md": skillText("demo") });
+  expect(scratch.run(["--junit", "out.xml", "--model", "x", "check", "demo"]).code).toBe(0);
+  expect(scratch.exists("out.xml")).toBe(true);
+  expect(scratch.run(["out.xml", "check"]).stderr).toContain('Unknown command "out.xml"');
+});
+
 test("flags may stand before the command", () => {
   expect(withSkill().run(["--cwd", "demo", "--json", "lint"]).json.skills[0].path).toBe(".");
 });
