@@ -15,6 +15,7 @@ import {
   skipsOf,
   toneOf,
 } from "../lib/eval/check/result.ts";
+import { CHECK_RULES } from "../lib/eval/check/rules.ts";
 import { costWording, skipWording, verdictWording } from "../lib/eval/check/wording.ts";
 import { htmlPage } from "../lib/eval/html/page.ts";
 import { ALL_RULES } from "../lib/lint/all-rules.ts";
@@ -25,8 +26,10 @@ import { findingsText } from "../lib/report/text.ts";
 import { columns } from "./columns.ts";
 import type { Context } from "./command.ts";
 import { hostsJson } from "./hosts-report.ts";
-import { type Format, printFindings } from "./lint-report.ts";
+import type { Format } from "./lint-report.ts";
 import { jsonText, type Terminal } from "./terminal.ts";
+
+const RULES = [...ALL_RULES, ...CHECK_RULES];
 
 const MARKS = {
   pass: ["green", "✓"],
@@ -64,7 +67,7 @@ export function writeReports(
     "skillz.json": () => jsonText(checkJson(report, context)),
     "skillz.md": () => reportMarkdown(report, locale),
     "skillz.github.txt": () => githubAnnotations(report.skills.map(findingsOf), locale),
-    "skillz.sarif": () => sarifLog(report.skills.map(findingsOf), ALL_RULES, locale),
+    "skillz.sarif": () => sarifLog(report.skills.map(findingsOf), RULES, locale),
     "skillz.junit.xml": () => reportJunit(report, locale),
     "skillz.html": () => htmlPage(report, command, locale),
   };
@@ -88,7 +91,8 @@ export function printCheck(context: Context, report: Report, format: Format, str
   };
   if (format === "json") terminal.json(checkJson(report, context));
   else if (format === "markdown") terminal.raw(reportMarkdown(report, locale));
-  else if (format !== "text") printFindings(context, format, report.skills.map(findings), []);
+  else if (format === "sarif") terminal.raw(sarifLog(report.skills.map(findings), RULES, locale));
+  else if (format === "github") terminal.raw(githubAnnotations(report.skills.map(findings), locale));
   else {
     const skills = quiet ? report.skills.filter(hasFailed) : report.skills;
     if (skills.length === 0) return;

@@ -1,5 +1,6 @@
 import { UsageError } from "../../lib/core/errors.ts";
 import { translate } from "../../lib/core/locale.ts";
+import { CHECK_RULES } from "../../lib/eval/check/rules.ts";
 import { parseHostIds } from "../../lib/hosts/table.ts";
 import { ALL_RULES, RULE_IDS } from "../../lib/lint/all-rules.ts";
 import { ruleMarkdown } from "../../lib/lint/manual.ts";
@@ -22,7 +23,8 @@ export default defineCommand({
   },
   examples: ["skillz rules", "skillz rules description-cut", "skillz rules --host claude-ai --json"],
   run({ cwd, json, locale, terminal }, [id], flags) {
-    const rules = ALL_RULES.filter((rule) => id === undefined || rule.id === id.toLowerCase());
+    const rules =
+      id === undefined ? ALL_RULES : [...ALL_RULES, ...CHECK_RULES].filter((rule) => rule.id === id.toLowerCase());
     if (rules.length === 0) {
       const { message, hint } = unknownRule(id ?? "", RULE_IDS);
       throw new UsageError("unknown_rule", message, { hint });

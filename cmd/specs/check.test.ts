@@ -164,7 +164,9 @@ test("a wrong prompt is annotated at its line, and a failed request is an error"
   expect(result.stdout).toContain("::error file=good/SKILL.test.yaml,line=2,col=1,title=trigger-missed::");
   expect(result.stdout).toContain("::error file=good/SKILL.test.yaml,line=3,col=1,title=trigger-error::");
   const sarif = (await check(tree, ["--cheap", "--format", "sarif"], script)).result.json;
-  expect(sarif.runs[0].results.map(({ ruleId }) => ruleId)).toEqual(["trigger-missed", "trigger-error"]);
+  const [{ results, tool }] = sarif.runs;
+  expect(results.map(({ ruleIndex }) => tool.driver.rules[ruleIndex].id)).toEqual(["trigger-missed", "trigger-error"]);
+  expect(new Scratch().run(["rules", "trigger-missed"]).stdout).toContain("in the description");
 });
 
 test("the lint layer is skillz lint: it compares neighbours, and heeds lint.ignore", () => {

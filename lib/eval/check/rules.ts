@@ -1,0 +1,77 @@
+import type { ListedRule } from "../../lint/rule.ts";
+
+/** What `trigger`, `run` and `check` report beside lint's rules. They are results of tests, so no level can be set. */
+export const CHECK_RULES: readonly ListedRule[] = [
+  {
+    id: "test-spec",
+    severity: "error",
+    summary: { en: "The files of tests hold no mistake", zh: "测试文件没有错误" },
+    explanation: {
+      en: "`SKILL.test.yaml`, or a file in `evals/`, does not parse or has a wrong key or value. Until it is mended, the layer that reads it does not run for this skill.",
+      zh: "`SKILL.test.yaml` 或 `evals/` 中的文件无法解析，或含有错误的键或值。修正之前，读取它的那一层不会对该技能运行。",
+    },
+  },
+  {
+    id: "test-failed",
+    severity: "error",
+    summary: { en: "The unit tests pass", zh: "单元测试通过" },
+    explanation: {
+      en: "A test in `src/**/*.test.ts` failed or did not end. `skillz test` runs them alone.",
+      zh: "`src/**/*.test.ts` 中有测试失败或未能结束。可用 `skillz test` 单独运行。",
+    },
+  },
+  {
+    id: "start-failed",
+    severity: "error",
+    summary: { en: "The packed script starts", zh: "打包后的脚本能够启动" },
+    explanation: {
+      en: "`scripts/main.mjs --help` crashed once the skill was unpacked away from its project, with an empty environment. It may need a package or a file that does not ship.",
+      zh: "技能解压到项目之外、环境变量为空时，`scripts/main.mjs --help` 崩溃了。它可能依赖了不会随技能发布的包或文件。",
+    },
+  },
+  {
+    id: "trigger-missed",
+    severity: "error",
+    summary: { en: "The skill loads where it should", zh: "技能在该加载时被加载" },
+    explanation: {
+      en: "The model loaded the skill in too few runs of this prompt. Name this kind of request in the description, and say how the skill differs from any rival that took it.",
+      zh: "对这条提示词，模型加载该技能的次数太少。请在 description 中写明这类请求，并说明它与抢走提示词的技能有何不同。",
+    },
+  },
+  {
+    id: "trigger-misfired",
+    severity: "error",
+    summary: { en: "The skill does not load where it should not", zh: "技能在不该加载时不被加载" },
+    explanation: {
+      en: "The model loaded the skill for a prompt that is not its job. Narrow the description, or say there what the skill is not for.",
+      zh: "模型为不属于该技能的提示词加载了它。请收窄 description，或在其中说明它不适用的场景。",
+    },
+  },
+  {
+    id: "trigger-error",
+    severity: "error",
+    summary: { en: "Each run of a prompt reaches a decision", zh: "提示词的每次运行都有结果" },
+    explanation: {
+      en: "A request failed, was refused or was cut off, which says nothing about the skill. Errors are never cached, so running again repeats only those runs.",
+      zh: "请求失败、被拒绝或被截断，这不能说明技能的好坏。错误不会被缓存，再次运行时只会重试这些请求。",
+    },
+  },
+  {
+    id: "task-failed",
+    severity: "error",
+    summary: { en: "Each task passes its checks", zh: "每个任务都通过检查" },
+    explanation: {
+      en: "A check failed, or the agent used up its turns or its time. The transcript and the outputs are in `.skillz/runs/`.",
+      zh: "某项检查未通过，或智能体用完了轮数或时间。对话记录和产出文件保存在 `.skillz/runs/` 中。",
+    },
+  },
+  {
+    id: "task-error",
+    severity: "error",
+    summary: { en: "Each run of a task can be judged", zh: "任务的每次运行都能判定" },
+    explanation: {
+      en: "A request failed, was refused or was cut off, or the grader gave no evidence. The run counts in no rate.",
+      zh: "请求失败、被拒绝或被截断，或评分模型没有给出证据。这次运行不计入任何比率。",
+    },
+  },
+];
