@@ -154,6 +154,12 @@ test.each([
   });
 });
 
+test("a run that leaves more files than can be kept is an error that names the limit", async () => {
+  const script = ({ history }) => (history.length > 0 ? { text: "Done." } : shell("seq 5001 | xargs touch"));
+  const { result } = await run(skillWith(oneTask()), script);
+  expect([result.code, result.stdout]).toEqual([1, expect.stringContaining("working folder is over the limit")]);
+});
+
 test("a call that goes wrong is answered, and the agent goes on", async () => {
   const calls = [
     { name: "browse", input: {} },

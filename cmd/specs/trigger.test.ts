@@ -291,7 +291,7 @@ describe("configuration", () => {
     const scratch = new Scratch({ ...skill("demo", ["use demo"]), ...skill("other") });
     scratch.write({ "other/SKILL.test.yaml": "triggering:\n  should_activte:\n    - a\n" });
     const { code, stdout } = await trigger(scratch, mock, "--junit", "report.xml");
-    expect(scratch.read("report.xml")).toContain('<error message="other/SKILL.test.yaml:2');
+    expect(scratch.read("report.xml")).toMatch(/<failure .*other\/SKILL.test.yaml:2/);
     expect([code, stdout]).toEqual([2, expect.stringContaining("✓ demo")]);
     expect(stdout).toContain('other/SKILL.test.yaml:2:3 error Unknown key "should_activte"');
   });

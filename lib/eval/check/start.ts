@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { fileOf, filesOf, textOf } from "../../core/files.ts";
 import type { Message } from "../../core/locale.ts";
 import { BUNDLE_FILE } from "../../skill/shipping.ts";
-import { type Finished, runProcess } from "../sandbox/process.ts";
+import { type Finished, runWithinLimits } from "../sandbox/process.ts";
 import { type Contents, Room, type Sandbox } from "../sandbox/room.ts";
 
 const SECONDS = 10;
@@ -28,7 +28,7 @@ export function startScript(
 ): Promise<Start> {
   return Room.with(sandbox, { inputs: filesOf([["witness.cjs", fileOf(WITNESS)]]), skill }, async (room) => {
     const args = ["--require", "./witness.cjs", join(room.skills, skill.name, BUNDLE_FILE), "--help"];
-    const finished = await runProcess(node, args, {
+    const finished = await runWithinLimits(node, args, {
       cwd: room.folder,
       env: room.env,
       timeoutMs: SECONDS * 1000,

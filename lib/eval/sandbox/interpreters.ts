@@ -1,7 +1,7 @@
 import { basename, dirname } from "node:path";
 import * as v from "valibot";
 import type { Environment } from "../../core/platform.ts";
-import { runProcess, withoutModelKeys } from "./process.ts";
+import { runWithinLimits, withoutModelKeys } from "./process.ts";
 
 /** One of the user's own interpreters. */
 export interface Interpreter {
@@ -26,7 +26,7 @@ const answerSchema = v.pipe(v.string(), v.parseJson(), v.tuple([v.tuple([v.strin
 export async function findInterpreters(env: Environment, cwd: string): Promise<Interpreter[]> {
   const ask = async (names: readonly [string, ...string[]], args: readonly string[]): Promise<Interpreter[]> => {
     const options = { cwd, env: withoutModelKeys(env), timeoutMs: 30_000 };
-    const finished = await runProcess(names[0], args, options).catch(() => undefined);
+    const finished = await runWithinLimits(names[0], args, options).catch(() => undefined);
     const answer = v.safeParse(answerSchema, finished?.output.match(/^\[\[.*/m)?.[0]);
     if (!answer.success) return [];
     const [[executable], prefixes, libraries] = answer.output;

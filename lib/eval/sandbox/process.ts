@@ -28,7 +28,7 @@ export interface Finished {
 }
 
 /** Runs a program with no input, within limits, and ends its process group with it. Rejects when aborted. */
-export function runProcess(program: string, args: readonly string[], options: ProcessOptions): Promise<Finished> {
+export function runWithinLimits(program: string, args: readonly string[], options: ProcessOptions): Promise<Finished> {
   const { cwd, env, timeoutMs, signal, shell } = options;
   return new Promise((resolve, reject) => {
     signal?.throwIfAborted();

@@ -11,7 +11,7 @@ import { isWithin } from "../../core/paths.ts";
 import type { Environment } from "../../core/platform.ts";
 import type { Policy } from "./confinement.ts";
 import type { Interpreter } from "./interpreters.ts";
-import { type Finished, runProcess } from "./process.ts";
+import { type Finished, runWithinLimits } from "./process.ts";
 
 /** How commands are started on this machine. */
 export interface Sandbox {
@@ -106,10 +106,10 @@ export class Room {
 
   #launch(command: string, cwd: string, timeoutMs: number, signal?: AbortSignal): Promise<Finished> {
     const options = { cwd, env: this.env, timeoutMs, signal };
-    if (process.platform === "win32") return runProcess(command, [], { ...options, shell: true });
+    if (process.platform === "win32") return runWithinLimits(command, [], { ...options, shell: true });
     const folders = { readable: [this.skills, this.#bin], writable: [this.folder, this.#scratch], cwd };
     const [program, ...args] = [...this.#sandbox.prefix(folders), "/bin/sh", "-c", LAUNCH, "sh", command] as const;
-    return runProcess(program, args, options);
+    return runWithinLimits(program, args, options);
   }
 
   /** The regular file at `path`, if there is one. Throws where the path, or a link on it, leads out of the room. */
