@@ -1,9 +1,7 @@
-import { describe, expect, setDefaultTimeout, test } from "bun:test";
+import { describe, expect, test } from "bun:test";
 import { join } from "node:path";
 import { nodeOfVersion, PROJECT, Scratch, skillText } from "./harness.ts";
 import { consumer, typeErrors } from "./packed.ts";
-
-setDefaultTimeout(60_000);
 
 const [NODE_18, NODE_22] = [nodeOfVersion(18), nodeOfVersion(22)];
 const HOST = "node_modules/@johannes.latzel/llm-chat";

@@ -1,9 +1,7 @@
-import { describe, expect, setDefaultTimeout, test } from "bun:test";
+import { describe, expect, test } from "bun:test";
 import { existsSync, readdirSync, renameSync } from "node:fs";
 import { Scratch, skillText, waitFor } from "./harness.ts";
 import { mcpClients, REVISIONS } from "./mcp-client.ts";
-
-setDefaultTimeout(60_000);
 
 const connect = mcpClients();
 const PNG = Buffer.from([0x89, 0x50, 0x4e, 0x47, 0, 0xff]);

@@ -164,7 +164,7 @@ test("no name makes a write or a delete reach beyond its own skill", async () =>
   });
   await fc.assert(property, { seed: 1, numRuns: 50 });
   expect([...succeeded]).toEqual(expect.arrayContaining(["delete_skill", "set_skill", "set_skill_resource"]));
-}, 60_000);
+});
 
 test("links and unlisted files are neither read nor written, and a near name deletes nothing", async () => {
   const scratch = crowd();
