@@ -38,7 +38,7 @@ export function changesIn(folder: string, expected: readonly WrittenFile[]): Cha
 
 function matches(path: string, file: WrittenFile): boolean {
   const stats = lstatSync(path);
-  return (
-    stats.isFile() && ((stats.mode & 0o100) !== 0) === file.executable && sha256(readFileSync(path)) === file.sha256
-  );
+  // Windows has no execute bit to keep.
+  const sameMode = process.platform === "win32" || ((stats.mode & 0o100) !== 0) === file.executable;
+  return stats.isFile() && sameMode && sha256(readFileSync(path)) === file.sha256;
 }
