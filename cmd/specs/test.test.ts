@@ -93,3 +93,17 @@ test("a request that no mock answers fails the test, even through httpGet", () =
 test("no tests is a warning", () => {
   expect(workspace().run(["test"])).toMatchObject({ code: 0, stderr: expect.stringContaining("no tests") });
 });
+
+test("a skill that is linked in from elsewhere is tested, and nothing is left behind", () => {
+  const s = workspace(
+    undefined,
+    {},
+    {
+      "../elsewhere/SKILL.md": "",
+      "../elsewhere/src/a.test.ts": passing("linked"),
+      "packages/skills/linked": { link: "../../../elsewhere" },
+    },
+  );
+  expect(s.run(["test"])).toMatchObject({ code: 0, stdout: expect.stringContaining("pass 1") });
+  expect(s.list("../tmp")).toEqual([]);
+});

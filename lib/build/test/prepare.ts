@@ -1,8 +1,8 @@
 import { existsSync, realpathSync } from "node:fs";
-import { join, relative, resolve } from "node:path";
+import { basename, join, relative, resolve } from "node:path";
 import type { Diagnostic } from "../../core/diagnostic.ts";
 import { writeAtomic } from "../../core/disk.ts";
-import { relativePosix } from "../../core/paths.ts";
+import { isWithin, relativePosix } from "../../core/paths.ts";
 import { BUNDLE_FILE, BUNDLE_SOURCE } from "../../skill/shipping.ts";
 import { bundlerOf } from "../bundler.ts";
 import { errorsOf } from "../logs.ts";
@@ -56,7 +56,9 @@ export async function prepareTests(tested: Tested, scratch: string): Promise<Pre
     });
     for (const error of errorsOf(output, where)) diagnostics.set(JSON.stringify(error), error);
     if (!output.success) continue;
-    const bundle = join(scratch, relative(root, file).replace(/\.ts$/, ".mjs"));
+    // By the path as given: the real one of a linked skill may lead out of the root, and so out of `scratch`.
+    const home = isWithin(root, tested.path) ? relative(root, tested.path) : basename(folder);
+    const bundle = join(scratch, home, relative(folder, file).replace(/\.ts$/, ".mjs"));
     const code = (await output.outputs[0]?.text()) ?? "";
     writeAtomic(bundle, await withInlineMap(code, mapOf(output), relativePosix(join(bundle, ".."), root)));
     bundles.push(bundle);
