@@ -235,6 +235,35 @@ test("an edit made in dist/ by mistake is saved before it is replaced", () => {
   expect(s.read(`${/kept in (.*)/.exec(stderr)[1]}/SKILL.md`)).toBe("an hour's work");
 });
 
+test("builds that run at once take turns, and leave one whole output", async () => {
+  const assets = Object.fromEntries(Array.from({ length: 200 }, (_, index) => [`assets/${index}.txt`, ""]));
+  const s = workspace(undefined, assets);
+  const builds = [[], ["--minify"], [], ["--minify"]].map((flags) => s.start(["build", "--out", "out", ...flags]).done);
+  for (const result of await Promise.all(builds)) expect(result).toMatchObject({ code: 0, stderr: "" });
+  expect(Buffer.from(unzipSync(s.bytes("out/demo.zip"))["demo/scripts/main.mjs"])).toEqual(
+    s.bytes("out/demo/scripts/main.mjs"),
+  );
+});
+
+test("a build that was killed half-way is not packed, and the next one tidies up", () => {
+  const s = workspace();
+  const build = (word) =>
+    s.write({ [`${DEMO}/src/main.ts`]: `console.log("${word}");` }).run(["build", "--out", "out"]);
+  build("first");
+  const firstReceipt = s.read("out/.demo.skillz.json");
+  build("second");
+  const { pid } = Bun.spawnSync([process.execPath, "--version"]);
+  s.write({
+    "out/.demo.pending.skillz.json": s.read("out/.demo.skillz.json"),
+    "out/.demo.skillz.json": firstReceipt,
+    "out/.demo.lock.skillz-tmp": `${pid}`,
+    [`out/.${pid}-draft.skillz-tmp/SKILL.md`]: "",
+  });
+  expect(s.run(["pack", "--out", "out"])).toMatchObject({ code: 1, stderr: expect.stringContaining("did not finish") });
+  expect(build("third")).toMatchObject({ code: 0, stderr: "" });
+  expect(s.list("out")).toEqual([".demo.skillz.json", "demo.zip", "demo/SKILL.md", "demo/scripts/main.mjs"]);
+});
+
 describe("pack refuses output", () => {
   test("that is missing", () => {
     expect(workspace().run(["pack"])).toMatchObject({ code: 1, stderr: expect.stringContaining("skillz build") });

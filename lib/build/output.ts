@@ -1,11 +1,12 @@
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { linkStatOf, pathBeside, realPathOf, withDraftFolder } from "../core/disk.ts";
+import { basename, dirname, join } from "node:path";
+import { isFile, isFolder, linkStatOf, pathBeside, realPathOf, withDraftFolder } from "../core/disk.ts";
 import { SkillzError } from "../core/errors.ts";
-import { type Files, type SkillFile, sha256 } from "../core/files.ts";
+import { type Files, filesOf, type SkillFile, sha256 } from "../core/files.ts";
 import { parentsOf } from "../core/paths.ts";
-import { describeFiles, readReceipt, writeReceipt } from "../core/receipt.ts";
+import { describeFiles, type Receipt, readReceipt, receiptPath, writeReceipt } from "../core/receipt.ts";
 import { saveCopy } from "../install/swap.ts";
+import { withLock } from "./lock.ts";
 
 export interface Output {
   readonly name: string;
@@ -28,10 +29,41 @@ export interface Written {
  * Brings `<out>/<name>/` and `<out>/<name>.zip` up to date, and leaves all else there alone. A file that skillz did
  * not write, or that was edited since, is refused or, given `keepIn`, saved there first.
  */
-export function writeOutput({ name, files, archive }: Output, out: string, keepIn?: string): Written {
-  const folder = realPathOf(join(out, name));
+export function writeOutput(output: Output, out: string, keepIn?: string): Written {
+  const folder = realPathOf(join(out, output.name));
+  return withLock(folder, () => update(folder, output, out, keepIn));
+}
+
+/** Takes back what skillz wrote into `path` and nobody has edited since. */
+export function removeOutput(path: string): void {
+  const folder = realPathOf(path);
+  if (!isFolder(folder) || !readReceipt(folder)) return;
+  writeOutput({ name: basename(path), files: filesOf([]) }, dirname(path));
+  if (linkStatOf(path)?.isDirectory() && readdirSync(folder).length === 0) rmdirSync(folder);
+  if (readReceipt(folder)?.archive === undefined) rmSync(receiptPath(folder));
+}
+
+/** The next receipt is written under this name before any file moves, and renamed after the last. */
+const pendingOf = (folder: string): string => `${folder}.pending`;
+
+export const wasInterrupted = (folder: string): boolean => isFile(receiptPath(pendingOf(folder)));
+
+/** What an interrupted run had already moved into place is skillz's own too. */
+function settledReceipt(folder: string, zipPath: string): Receipt | undefined {
+  const [last, pending] = [readReceipt(folder), readReceipt(pendingOf(folder))];
+  if (!pending) return last;
+  const arrived = pending.files.filter(({ path, sha256 }) => stateOf(folder, path)?.sha256 === sha256);
+  const files = [...new Map([...(last?.files ?? []), ...arrived].map((file) => [file.path, file])).values()];
+  const hasZip = stateOf(dirname(zipPath), basename(zipPath))?.sha256 === pending.archive;
+  const receipt = { files, archive: hasZip ? pending.archive : last?.archive };
+  writeReceipt(folder, receipt);
+  rmSync(receiptPath(pendingOf(folder)));
+  return receipt;
+}
+
+function update(folder: string, { name, files, archive }: Output, out: string, keepIn: string | undefined): Written {
   const zipPath = join(out, `${name}.zip`);
-  const receipt = readReceipt(folder);
+  const receipt = settledReceipt(folder, zipPath);
   const ours = new Map(receipt?.files.map((file) => [file.path, file.sha256]));
   const wanted = files ? describeFiles(files) : (receipt?.files ?? []);
   const isOurs = (path: string): boolean => ours.has(path) && stateOf(folder, path)?.sha256 === ours.get(path);
@@ -50,21 +82,21 @@ export function writeOutput({ name, files, archive }: Output, out: string, keepI
 
   const drafts = new Map(updates.map(({ path }) => [path, files?.get(path) as SkillFile]));
   const changed = [...drafts.keys(), ...stale];
+  const next = { files: wanted, archive: zipDigest ?? receipt?.archive };
   // All is written out before anything is moved, so a full disk leaves the last good output.
   const saved = withDrafts(folder, drafts, zipPath, zipState === zipDigest ? undefined : archive, (draft, zipDraft) => {
     const copies = [...(inFolder.length > 0 ? [folder] : []), ...(zipIsUsers ? [zipPath] : [])].map((path) =>
       saveCopy(path, keepIn as string),
     );
+    writeReceipt(pendingOf(folder), next);
     for (const obstacle of obstacles) rmSync(obstacle, { recursive: true, force: true });
     for (const path of stale) removeWithEmptyParents(folder, path);
     if (!linkStatOf(folder) && updates.length > 0) renameSync(draft, folder);
     else for (const { path } of updates) moveFile(join(draft, path), join(folder, path));
     if (zipDraft) renameSync(zipDraft, zipPath);
+    renameSync(receiptPath(pendingOf(folder)), receiptPath(folder));
     return copies;
   });
-  const next = { files: wanted, archive: zipDigest ?? receipt?.archive };
-  if (JSON.stringify([next.files, next.archive]) !== JSON.stringify([receipt?.files, receipt?.archive]))
-    writeReceipt(folder, next);
   return { folder: join(out, name), archive: archive && zipPath, changed, saved };
 }
 

@@ -15,6 +15,7 @@ import { type StagedSkill, stage } from "../skill/stage.ts";
 import type { Target } from "../workspace/targets.ts";
 import { buildSkill } from "./build.ts";
 import { distOf } from "./destination.ts";
+import { wasInterrupted } from "./output.ts";
 
 export interface Packable {
   readonly staged: StagedSkill;
@@ -28,6 +29,8 @@ export async function readOutput(target: Target, source: Skill, out: string | un
   const folder = places.find(isFolder) ?? places[0] ?? "";
   if (pathProblem(source.name) || !isFolder(folder))
     throw refusal("output_missing", { en: `${folder} has not been built.`, zh: `${folder} 尚未构建。` });
+  if (wasInterrupted(realPathOf(folder)))
+    throw incomplete(folder, { en: "its last build did not finish", zh: "上一次构建没有完成" });
   const written = new Map(readReceipt(realPathOf(folder))?.files.map((file) => [file.path, file.sha256]));
   const included = new Set([...written.keys()].flatMap((path) => [path, ...parentsOf(path)]));
   const built = readSkillFolder(folder, { override: (path) => (included.has(path) ? "include" : undefined) });
