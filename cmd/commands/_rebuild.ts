@@ -1,4 +1,5 @@
 import { defineCommand } from "../command.ts";
+import { untilInterrupted } from "../watching.ts";
 
 export default defineCommand({
   summary: { en: "One round of dev, in a process of its own", zh: "在独立进程中执行 dev 的一轮构建" },
@@ -7,7 +8,8 @@ export default defineCommand({
   examples: [],
   async run({ cwd, terminal }, [request = "", ...paths]) {
     const { rebuild } = await import("../../lib/build/dev/rebuild.ts");
-    terminal.json({ results: await rebuild({ ...JSON.parse(request), paths }, cwd) });
+    // Ctrl-C reaches this process too, which finishes what it is writing.
+    terminal.json({ results: await untilInterrupted(() => rebuild({ ...JSON.parse(request), paths }, cwd)) });
     return true;
   },
 });

@@ -142,3 +142,31 @@ test("test --watch runs again for a changed source and a new test", async () => 
   await watch.sees("second in kg");
   expect((await watch.stop()).code).toBe(0);
 });
+
+test("a skill that is renamed or deleted leaves the output, but for the user's files", async () => {
+  const s = workspace(undefined, {}, scriptSkill("soup", ""));
+  const dev = await start(s, ["dev", "--out", "out"]);
+  s.write({ "out/soup/notes.md": "mine", [`${DEMO}/SKILL.md`]: skillText("renamed") });
+  await dev.drops("out/demo");
+  s.remove("packages/skills/soup");
+  await dev.drops("out/soup/SKILL.md");
+  await dev.stop();
+  expect(s.list("out")).toEqual([
+    ".renamed.skillz.json",
+    "renamed/SKILL.md",
+    "renamed/scripts/main.mjs",
+    "soup/notes.md",
+  ]);
+});
+
+test("a plain skill that is deleted and restored is still watched", async () => {
+  const s = new Scratch({ "demo/SKILL.md": skillText("demo") });
+  const dev = await start(s, ["dev", "demo", "--out", "out"]);
+  s.remove("demo");
+  await dev.sees("There is no skill");
+  for (const body of ["Restored.", "Edited."]) {
+    s.write({ "demo/SKILL.md": skillText("demo", body) });
+    await dev.holds("out/demo/SKILL.md", body);
+  }
+  expect((await dev.stop()).code).toBe(0);
+});

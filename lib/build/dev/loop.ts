@@ -3,6 +3,7 @@ import { realPathOf } from "../../core/disk.ts";
 import { isWithin } from "../../core/paths.ts";
 import type { Target } from "../../workspace/targets.ts";
 import { SKILLS_FOLDER } from "../../workspace/workspace.ts";
+import { removeOutput } from "../output.ts";
 import type { Rebuilt } from "./rebuild.ts";
 import { type Changes, PROJECT_FILE, rootsOf, watchRoots } from "./watch.ts";
 
@@ -19,6 +20,7 @@ export interface Loop {
 /** Builds all, and then what each change concerns, until the signal is aborted. */
 export async function rebuildOnChange({ targets, rebuild, signal }: Loop): Promise<void> {
   const last = new Map<string, Rebuilt>();
+  const sweep = sweeper();
   const roots = rootsOf(targets());
   const isOutput = (path: string): boolean =>
     [...last.values()].some(({ folders }) => folders.some((folder) => isWithin(folder, path)));
@@ -26,10 +28,13 @@ export async function rebuildOnChange({ targets, rebuild, signal }: Loop): Promi
   try {
     for (let changes: Changes = "unknown"; !signal.aborted; ) {
       const current = targets();
+      const paths = new Set(current.map(({ path }) => path));
+      for (const path of last.keys()) if (!paths.has(path)) last.delete(path);
       const due = current.filter((target) => isConcerned(target, last.get(target.path), changes));
       for (const result of due.length > 0 ? await rebuild(due.map(({ path }) => path)) : [])
         last.set(result.path, result);
-      const results = current.flatMap(({ path }) => last.get(path) ?? []);
+      const results = [...last.values()];
+      sweep(results);
       const linked = results
         .flatMap(({ inputs }) => inputs)
         .filter((path) => !isInstalled(path) && !roots.some((root) => isWithin(root, path)));
@@ -41,6 +46,21 @@ export async function rebuildOnChange({ targets, rebuild, signal }: Loop): Promi
   } finally {
     await watcher.close();
   }
+}
+
+/** Takes back the output of a skill that was renamed or deleted, which an agent would go on loading. */
+function sweeper(): (results: readonly Rebuilt[]) => void {
+  let placed = new Map<string, readonly string[]>();
+  return (results) => {
+    const before = placed;
+    // One that fails keeps its last good output.
+    placed = new Map(
+      results.map(({ path, folders }) => [path, folders.length > 0 ? folders : (before.get(path) ?? [])]),
+    );
+    // A host's folder may be the source itself.
+    const kept = new Set([...[...placed.values()].flat(), ...before.keys()].map(realPathOf));
+    for (const folder of [...before.values()].flat()) if (!kept.has(realPathOf(folder))) removeOutput(folder);
+  };
 }
 
 const isInstalled = (path: string): boolean => path.split(sep).includes("node_modules");

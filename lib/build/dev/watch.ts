@@ -76,12 +76,20 @@ export async function watchRoots(
             changed.add(path);
           }
           // On Linux, @parcel/watcher often misses what is later written in a new folder.
-          lostTrack ||= path === undefined || (isNew === true && isFolder(path));
+          lostTrack ||= path === undefined || path === root || (isNew === true && isFolder(path));
           wake();
         }),
       ),
     );
   let subscriptions = await subscribeAll();
+  // A subscription ends with its folder, and does not pass to one that is put in its place.
+  for (const root of roots) {
+    watchFile(root, { interval: POLL_MS }, (now, before) => {
+      if (now.ino === before.ino && now.birthtimeMs === before.birthtimeMs) return;
+      lostTrack = true;
+      wake();
+    });
+  }
   const unsubscribeAll = (): Promise<unknown> => Promise.allSettled(subscriptions.map((unsubscribe) => unsubscribe()));
 
   /** Whether something happened before the time was up. */
@@ -123,6 +131,7 @@ export async function watchRoots(
     },
     async close() {
       poll([]);
+      for (const root of roots) unwatchFile(root);
       await unsubscribeAll();
     },
   };
