@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { findNodeAtLocation, getNodeValue, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
-import { type Document, isAlias, isMap, isNode, isScalar, isSeq, parseDocument, visit } from "yaml";
+import { type Document, isAlias, isMap, isNode, isScalar, isSeq, parseDocument, visit, type YAMLError } from "yaml";
 import { type Diagnostic, locator, type Position } from "../../core/diagnostic.ts";
 import { toSkillzError } from "../../core/errors.ts";
 import { type SkillFile, textOf } from "../../core/files.ts";
@@ -107,15 +107,16 @@ function parseJson(text: string): Parsed {
 
 function parseYaml(text: string): Parsed {
   const document = parseDocument(text, { prettyErrors: false, logLevel: "error", merge: true, uniqueKeys: false });
-  const [error] = document.errors;
+  // A text that starts with ! is read as a tag, and would lose its first word with only a warning.
+  const error = document.errors[0] ?? document.warnings.find(({ code }) => code === "TAG_RESOLVE_FAILED");
   if (error?.code === "RESOURCE_EXHAUSTION") return { offset: error.pos[0], message: TOO_DEEP };
   if (error?.code === "MULTIPLE_DOCS") {
     const message = { en: "A second YAML document starts here.", zh: "这里开始了第二个 YAML 文档。" };
     return { offset: error.pos[0], message, hint: { en: "Remove the line ---.", zh: "请删除 --- 这一行。" } };
   }
-  if (error) return { offset: error.pos[0], message: invalid("YAML", error.message), hint: QUOTE_HINT };
+  if (error) return { offset: startOf(error, document), message: invalid("YAML", error.message), hint: QUOTE_HINT };
   return (
-    repeatedKey(document) ?? {
+    faultIn(document) ?? {
       data: document.toJS({ maxAliasCount: LIMITS.frontmatterAliases }),
       offsetOf(keys) {
         let value: unknown = document.contents;
@@ -132,11 +133,32 @@ function parseYaml(text: string): Parsed {
   );
 }
 
-/** The library's own check takes quadratic time. */
-function repeatedKey(document: Document): Fault | undefined {
-  let fault: Fault | undefined;
+/** The library finds a quote or bracket unclosed where it gives up, which may be far below the mistake. */
+function startOf({ pos: [at], message }: YAMLError, document: Document): number {
+  let start = at;
+  if (!/Missing closing|end with a/.test(message)) return start;
   visit(document, {
-    Map(_, { items }) {
+    Value(_, node) {
+      const opens = isScalar(node) ? node.type?.startsWith("QUOTE") : node.flow;
+      if (opens && node.range && node.range[0] < at && at <= node.range[2]) start = node.range[0];
+    },
+  });
+  return start;
+}
+
+/** The library takes quadratic time to find a repeated key, and gives no line for an alias without an anchor. */
+function faultIn(document: Document): Fault | undefined {
+  let fault: Fault | undefined;
+  const anchors = new Set<string | undefined>();
+  visit(document, {
+    Alias(_, { source, range }) {
+      if (anchors.has(source)) return;
+      const message = { en: `*${source} refers to no anchor.`, zh: `*${source} 没有对应的锚点。` };
+      fault ??= { offset: range?.[0] ?? 0, message, hint: QUOTE_HINT };
+    },
+    Value: (_, { anchor }) => void anchors.add(anchor),
+    Map(_, { items, anchor }) {
+      anchors.add(anchor);
       const seen = new Set<unknown>();
       for (const key of items.map((item) => item.key).filter(isScalar)) {
         if (seen.has(key.value)) {

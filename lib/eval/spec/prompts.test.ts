@@ -132,3 +132,16 @@ test("any prompt survives being written as JSON or YAML", () => {
   });
   fc.assert(property, { seed: 1, numRuns: 100 });
 });
+
+test.each(["'open", '"open', "[open", "{open", "[[a], open", "*all* of it", "!important: no", "!urgent fix it"])(
+  "the prompt %s is a mistake at its own line",
+  (typed) => {
+    const text = `triggering:\n  should_activate: &first\n    - "one"\n    - ${typed}\n    - two\n\n  runs: 1\n`;
+    expect(read({ "SKILL.test.yaml": text }).mistakes).toEqual([expect.stringMatching(/^SKILL.test.yaml:4 /)]);
+  },
+);
+
+test("anchors on a text, a list and a map still resolve", () => {
+  const { data } = readDataFile("a.yaml", fileOf("- &a x\n- &b [*a]\n- &c { k: *b }\n- *c\n"));
+  expect(data).toEqual(["x", ["x"], { k: ["x"] }, { k: ["x"] }]);
+});
