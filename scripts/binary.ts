@@ -1,8 +1,7 @@
-import { mkdirSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import type { BunPlugin } from "bun";
 import { embeddedModules } from "./embedded.ts";
-import { bundledPackages, PROJECT, packageFolder } from "./project.ts";
+import { bundledPackages, enterProject, PROJECT, packageFolder } from "./project.ts";
 
 /** What a binary for another system is made of. */
 export interface CrossParts {
@@ -53,32 +52,25 @@ function installedAddon(): string | undefined {
 
 /** Gives the folders of the packages that went into it. */
 export async function compileBinary(outfile: string, { addon, ...cross }: Partial<CrossParts> = {}): Promise<string[]> {
+  enterProject();
   const plugins = [embeddedPlugin(await embeddedModules()), watcherPlugin(addon ?? installedAddon())];
-  // Bun drafts the executable in the current folder, and the project's may be read-only.
-  const before = process.cwd();
-  mkdirSync(dirname(outfile), { recursive: true });
-  process.chdir(dirname(outfile));
-  try {
-    const built = await Bun.build({
-      entrypoints: [join(PROJECT, "cmd/main.ts")],
-      format: "esm",
-      minify: true,
-      bytecode: true,
-      splitting: true,
-      metafile: true,
-      // With any of these on, the binary would load files of the folder that it is run in.
-      compile: {
-        ...cross,
-        outfile,
-        autoloadDotenv: false,
-        autoloadBunfig: false,
-        autoloadTsconfig: false,
-        autoloadPackageJson: false,
-      },
-      plugins,
-    });
-    return bundledPackages(built);
-  } finally {
-    process.chdir(before);
-  }
+  const built = await Bun.build({
+    entrypoints: [join(PROJECT, "cmd/main.ts")],
+    format: "esm",
+    minify: true,
+    bytecode: true,
+    splitting: true,
+    metafile: true,
+    // With any of these on, the binary would load files of the folder that it is run in.
+    compile: {
+      ...cross,
+      outfile,
+      autoloadDotenv: false,
+      autoloadBunfig: false,
+      autoloadTsconfig: false,
+      autoloadPackageJson: false,
+    },
+    plugins,
+  });
+  return bundledPackages(built);
 }

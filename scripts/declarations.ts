@@ -19,10 +19,17 @@ export function emitDeclarations(entries: readonly string[], outDir: string): vo
       typeRoots: [dirname(packageFolder("node18-types"))],
       types: ["node18-types"],
     };
-    const config = { extends: join(PROJECT, "tsconfig.json"), compilerOptions, files: entries, include: [] };
-    writeFileSync(join(folder, "tsconfig.json"), JSON.stringify(config));
-    const tsc = Bun.spawnSync([process.execPath, join(packageFolder("typescript"), "bin/tsc"), "-p", folder]);
-    if (!tsc.success) throw new Error(`tsc failed:\n${tsc.stdout}${tsc.stderr}`);
+    const tsc = (files: readonly string[], ...flags: string[]): string => {
+      const config = { extends: join(PROJECT, "tsconfig.json"), compilerOptions, files, include: [] };
+      writeFileSync(join(folder, "tsconfig.json"), JSON.stringify(config));
+      const program = join(packageFolder("typescript"), "bin/tsc");
+      const { success, stdout, stderr } = Bun.spawnSync([process.execPath, program, "-p", folder, ...flags]);
+      if (!success) throw new Error(`tsc failed:\n${stdout}${stderr}`);
+      return stdout.toString();
+    };
+    // Below a node_modules folder, as when installed from source, tsc emits only the files that it is given by name.
+    const isOwn = (file: string): boolean => /^(lib|runtime|testing)\//.test(relativePosix(PROJECT, file));
+    tsc(PROJECT.includes("node_modules") ? tsc(entries, "--listFilesOnly").split(/\r?\n/).filter(isOwn) : entries);
   } finally {
     rmSync(folder, { recursive: true });
   }

@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
 import { emitDeclarations, makeSelfContained } from "./declarations.ts";
-import { bundledPackages, PROJECT } from "./project.ts";
+import { bundledPackages, enterProject, PROJECT } from "./project.ts";
 
 /** jsonc-parser's main file is UMD, whose requires a bundler cannot follow. */
 const jsoncAsModule: Bun.BunPlugin = {
@@ -17,6 +17,7 @@ const jsoncAsModule: Bun.BunPlugin = {
  * the packages that went into it.
  */
 export async function buildLibrary(outdir: string): Promise<string[]> {
+  enterProject();
   const entries = ["lib/entries/*.ts", "runtime/index.ts", "testing/index.ts"]
     .flatMap((pattern) => [...new Bun.Glob(pattern).scanSync({ cwd: PROJECT, absolute: true })])
     .filter((path) => !/\.test(-d)?\.ts$/.test(path))
