@@ -76,7 +76,6 @@ pre { max-height: 22rem; padding: .45rem .7rem; overflow: auto; white-space: pre
 .call { border-radius: 6px; background: var(--well) }
 .result { margin-top: .3rem; border-left: 2px solid var(--line); color: var(--soft) } .result.failed { border-color: var(--fail) }
 
-@media (min-width: 60rem) { .summary td { white-space: normal; word-break: keep-all } }
 @media (max-width: 40rem) { .rivalry, .transcript li { grid-template-columns: minmax(0, 1fr) } h1 { font-size: 1.25rem }
   header { flex-direction: column-reverse } .languages { align-self: end } }
 @media print { .languages { display: none } pre { max-height: none } * { print-color-adjust: exact } }
