@@ -4,18 +4,17 @@ import { PROJECT, Scratch, type Tree } from "./harness.ts";
 
 let unpacked: string | undefined;
 
-function mustRun(scratch: Scratch, program: string, args: string[]): string {
-  const { code, stdout, output } = scratch.exec(program, args);
+function mustRun(scratch: Scratch, program: string, args: string[]): void {
+  const { code, output } = scratch.exec(program, args);
   if (code !== 0) throw new Error(`${program} exited ${code}:\n${output}`);
-  return stdout;
 }
 
 /** The folder that `npm pack` ships, unpacked. It is made once for all tests, with no network. */
 export function packedPackage(): string {
   if (unpacked) return unpacked;
   const scratch = new Scratch();
-  const packed = mustRun(scratch, "npm", ["pack", PROJECT, "--offline", "--ignore-scripts", "--json"]);
-  mustRun(scratch, "tar", ["-xzf", JSON.parse(packed)[0].filename]);
+  mustRun(scratch, "npm", ["pack", PROJECT, "--offline", "--ignore-scripts"]);
+  mustRun(scratch, "tar", ["-xzf", ...scratch.list()]);
   unpacked = scratch.path("package");
   return unpacked;
 }
