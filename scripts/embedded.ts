@@ -61,6 +61,8 @@ function ambientTypes(): string {
     ...modules,
     ...texts,
     ...data,
+    // Node has it, but only the DOM's types describe it.
+    "declare var WebAssembly: any;",
     "interface ImportMeta { dirname: string; filename: string; }",
     `interface Array<T> ${finders}`,
     `interface ReadonlyArray<T> ${finders}\n`,

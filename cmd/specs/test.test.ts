@@ -107,3 +107,19 @@ test("a skill that is linked in from elsewhere is tested, and nothing is left be
   expect(s.run(["test"])).toMatchObject({ code: 0, stdout: expect.stringContaining("pass 1") });
   expect(s.list("../tmp")).toEqual([]);
 });
+
+test("check fails a skill whose shared code fails its tests, and no other", () => {
+  const s = workspace(
+    'import { unit } from "@skills/shared"; console.log(unit, typeof WebAssembly.compile);',
+    {},
+    {
+      ...scriptSkill("other", "console.log(1);"),
+      "packages/shared/src/index.test.ts": FAILING,
+    },
+  );
+  const { skills } = s.run(["check", "--json"]).json;
+  expect(skills.map(({ types, tests }) => [types.outcome, tests.outcome])).toEqual([
+    ["pass", "fail"],
+    ["pass", "skip"],
+  ]);
+});

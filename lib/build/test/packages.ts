@@ -1,5 +1,6 @@
 import { join, resolve } from "node:path";
 import { isFolder } from "../../core/disk.ts";
+import { isWithin } from "../../core/paths.ts";
 import { resolveTargets } from "../../workspace/targets.ts";
 import { findWorkspace, SHARED_FOLDER, SKILLS_FOLDER, skillFoldersOf } from "../../workspace/workspace.ts";
 import type { Tested } from "./prepare.ts";
@@ -17,4 +18,10 @@ export function testedPackages(word: string | undefined, cwd: string): Tested[] 
     if (shared.length > 0 && (isSharedName || resolve(cwd, word) === path)) return [{ path, workspace }];
   }
   return resolveTargets(word === undefined ? [] : [word], cwd).filter(({ kind }) => kind === "folder");
+}
+
+/** The shared package, if some of a script's `inputs` are from it. */
+export function sharedPackageIn(inputs: readonly string[], workspace: string | undefined): Tested[] {
+  const path = workspace === undefined ? undefined : join(workspace, SHARED_FOLDER);
+  return path !== undefined && inputs.some((input) => isWithin(path, input)) ? [{ path, workspace }] : [];
 }

@@ -1,10 +1,13 @@
+import { join } from "node:path";
 import { buildSkill } from "../../build/build.ts";
 import { findNode } from "../../build/node.ts";
+import { sharedPackageIn } from "../../build/test/packages.ts";
 import { runUnitTests } from "../../build/test/run.ts";
 import { checkTypes } from "../../build/typecheck.ts";
 import type { Diagnostic } from "../../core/diagnostic.ts";
 import { toSkillzError } from "../../core/errors.ts";
 import { type Message, plural, verbatim } from "../../core/locale.ts";
+import { relativePosix } from "../../core/paths.ts";
 import type { Environment } from "../../core/platform.ts";
 import { settled } from "../../lint/lint.ts";
 import { skillOfZip } from "../../skill/read-archive.ts";
@@ -47,7 +50,7 @@ export async function checkLocally(
 ): Promise<Local> {
   const { signal } = options;
   // A broken link in the text is no reason to learn nothing about the script.
-  const { skill, staged, diagnostics } = await buildSkill(target, { lint: false });
+  const { skill, staged, diagnostics, inputs } = await buildSkill(target, { lint: false });
   const guarded = async (layer: () => Promise<Layer>): Promise<Layer> => {
     const found = await layer().catch(
       (error): Layer => ({ ...findingsLayer([problemOf(toSkillzError(error))]), outcome: "error" }),
@@ -58,7 +61,7 @@ export async function checkLocally(
   const layers = {
     lint: linted ? findingsLayer(distinct([...linted, ...diagnostics])) : IGNORED,
     types: skill.hasBundle ? await guarded(() => typesLayer(target, signal)) : NO_SOURCES,
-    tests: skill.hasBundle ? await guarded(() => testsLayer(target, options)) : NO_SOURCES,
+    tests: skill.hasBundle ? await guarded(() => testsLayer(target, inputs, options)) : NO_SOURCES,
     start: staged ? await guarded(() => startLayer(staged, skill.hasBundle, options)) : skipped(NOT_BUILT),
   };
   return { skill, staged, layers };
@@ -80,13 +83,17 @@ async function typesLayer(target: Target, signal: AbortSignal): Promise<Layer> {
   return findingsLayer(found.flatMap((diagnostic) => settled(diagnostic, target.config.lint, [])));
 }
 
-async function testsLayer(target: Target, { env, signal }: LocalOptions): Promise<Layer> {
+async function testsLayer(target: Target, inputs: readonly string[], { env, signal }: LocalOptions): Promise<Layer> {
   const deadline = AbortSignal.timeout(TEST_MINUTES * 60_000);
   const options = { env: withoutModelKeys(env), capture: true, signal: AbortSignal.any([signal, deadline]) };
-  const { outcome, diagnostics, passed, failed, output } = await runUnitTests([target], options);
+  const packages = [target, ...sharedPackageIn(inputs, target.workspace)];
+  const { outcome, diagnostics, passed, failed, output } = await runUnitTests(packages, options);
   if (outcome === "none") return skipped({ en: "no src/**/*.test.ts", zh: "没有 src/**/*.test.ts" });
   if (outcome === "pass") return { outcome, summary: verbatim(`${passed}/${passed}`), diagnostics: [] };
-  if (diagnostics.flat().length > 0) return findingsLayer(diagnostics.flat());
+  const uncompiled = packages.flatMap(({ path }, index) =>
+    (diagnostics[index] ?? []).map((found) => ({ ...found, file: relativePosix(target.path, join(path, found.file)) })),
+  );
+  if (uncompiled.length > 0) return findingsLayer(uncompiled);
   const message = deadline.aborted
     ? {
         en: `The unit tests did not end within ${TEST_MINUTES} minutes.`,
