@@ -79,9 +79,9 @@ export function createTerminal(streams: Streams, { locale, quiet, noColor, env }
     note,
     complain,
     print: (line) => writeLine(streams.stdout, line),
-    warn: (message) => note(`${paint.yellow(say({ en: "warning:", zh: "警告：" }))} ${say(message)}`),
+    warn: (message) => note(`${paint.yellow(say({ en: "warning: ", zh: "警告：" }))}${say(message)}`),
     fail({ wording, hint }) {
-      complain(`${paint.red(say({ en: "error:", zh: "错误：" }))} ${say(wording)}`);
+      complain(`${paint.red(say({ en: "error: ", zh: "错误：" }))}${say(wording)}`);
       if (hint) complain(`  ${paint.cyan("→")} ${say(hint)}`);
     },
     json: (document) => write(streams.stdout, jsonText(document)),
