@@ -2,11 +2,11 @@ import { type Diagnostic, hasErrors } from "../core/diagnostic.ts";
 import { toSkillzError } from "../core/errors.ts";
 import { type Files, fileOf } from "../core/files.ts";
 import { lint } from "../lint/lint.ts";
-import type { Outcome } from "../shelf/shelf.ts";
+import { type Outcome, withFile } from "../shelf/shelf.ts";
 import { toValidName } from "../skill/name.ts";
-import type { LeftOut } from "../skill/shipping.ts";
+import { BUNDLE_FILE, type LeftOut } from "../skill/shipping.ts";
 import { problemOf, type Skill } from "../skill/skill.ts";
-import { type StagedSkill, stage } from "../skill/stage.ts";
+import { stage } from "../skill/stage.ts";
 import { openTarget, type Target } from "../workspace/targets.ts";
 import type { Store } from "./store.ts";
 import { assertId } from "./update.ts";
@@ -14,8 +14,8 @@ import { assertId } from "./update.ts";
 export interface ImportOptions {
   readonly id?: string | undefined;
   readonly message?: string | undefined;
-  /** Bundles a skill that has sources. It is passed in because it needs Bun, and the store does not. */
-  build(target: Target): Promise<{ staged: StagedSkill | undefined; diagnostics: readonly Diagnostic[] }>;
+  /** For a skill that has sources. It is passed in because it needs Bun, and the store does not. */
+  bundle(target: Target, files: Files): Promise<{ code: string | undefined; diagnostics: readonly Diagnostic[] }>;
 }
 
 export interface Imported {
@@ -93,14 +93,23 @@ async function prepare(target: Target, options: ImportOptions): Promise<Prepared
   });
   if (!skill.manifest) return refused(skill.problems);
   if (id === undefined) return refused([noId(skill.name, skill.manifest.file)]);
-  const built = skill.hasBundle ? await options.build(target) : undefined;
-  if (built && hasErrors(built.diagnostics)) return refused(built.diagnostics);
   try {
+    const built = skill.hasBundle ? await options.bundle(target, skill.files) : undefined;
+    if (built && hasErrors(built.diagnostics)) return refused(built.diagnostics);
+    const script = built?.code === undefined ? undefined : fileOf(built.code, true);
+    const { staged, problems } = stage(skill, script);
+    if (script && skill.files.has(BUNDLE_FILE)) return refused(problems);
     // A skill that cannot ship yet is still somebody's work.
-    const shipped = (built ?? stage(skill)).staged?.files ?? skill.files;
+    const shipped = staged?.files ?? (script ? withFile(skill.files, BUNDLE_FILE, script) : skill.files);
     // Read now, so that a file that cannot be read fails its own skill, and no lock is held meanwhile.
     const files = new Map([...shipped].map(([path, file]) => [path, fileOf(file.read(), file.executable)]));
-    return { target, skill, id, files, diagnostics: lint(skill, target.config.lint) };
+    return {
+      target,
+      skill,
+      id,
+      files,
+      diagnostics: [...lint(skill, target.config.lint), ...(built?.diagnostics ?? [])],
+    };
   } catch (error) {
     return refused([problemOf(toSkillzError(error))]);
   }

@@ -4,8 +4,8 @@ import { type Message, plural } from "../../../lib/core/locale.ts";
 import { diagnosticJson } from "../../../lib/report/findings.ts";
 import { findingsText } from "../../../lib/report/text.ts";
 import { LEFT_OUT_REASONS } from "../../../lib/skill/shipping.ts";
-import type { Imported } from "../../../lib/store/import.ts";
-import { resolveTargets, type Target } from "../../../lib/workspace/targets.ts";
+import type { Imported, ImportOptions } from "../../../lib/store/import.ts";
+import { resolveTargets } from "../../../lib/workspace/targets.ts";
 import { type Context, defineCommand } from "../../command.ts";
 import { MESSAGE_FLAG, STORE_FLAG, withStore } from "../../store.ts";
 
@@ -30,14 +30,12 @@ export default defineCommand({
         zh: `--id 只能用于单个技能，但找到了 ${targets.length} 个。`,
       });
     }
-    const [{ importTargets }, { buildSkill }] = await Promise.all([
-      import("../../../lib/store/import.ts"),
-      import("../../../lib/build/build.ts"),
-    ]);
+    const { importTargets } = await import("../../../lib/store/import.ts");
+    const bundle: ImportOptions["bundle"] = async (target, files) =>
+      (await import("../../../lib/build/bundle.ts")).bundleSkill(target, files);
     const results: Imported[] = [];
     await withStore(context, file, async (store) => {
-      const build = (target: Target) => buildSkill(target, { lint: false });
-      for await (const result of importTargets(store, targets, { ...options, build })) {
+      for await (const result of importTargets(store, targets, { ...options, bundle })) {
         results.push(result);
         if (result.replaces) context.terminal.warn(sameId(context, result, result.replaces));
         if (!context.json) report(context, result, targets.length === 1);
