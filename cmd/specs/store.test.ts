@@ -133,8 +133,15 @@ test("a skill with sources is saved as it ships, and one that does not bundle is
   expect(store("list", "--json").json.skills[0].revision).toBe(1);
 });
 
+test("lint errors are advice for a skill with sources too", () => {
+  const entry = `---\nname: a/b\ndescription: ${"Long. ".repeat(200)}\n---\nText.\n`;
+  const { store } = withStore({ "bread/SKILL.md": entry, "bread/src/main.ts": "console.log(250);\n" });
+  expect(store("save", "bread")).toMatchObject({ code: 0, stdout: expect.stringContaining("[description-too-long]") });
+  expect(store("get", "a-b", "scripts/main.mjs").stdout).toContain("250");
+});
+
 test("export adds missing frontmatter, fills an empty folder in place, and replaces only its own untouched work", async () => {
-  const { scratch, store } = withStore({ "mine/notes.md": "mine", file: "mine" });
+  const { scratch, store } = withStore({ "mine/SKILL.md": "mine", "all/rye/notes.md": "mine", file: "mine" });
   const library = openStore(scratch.path("store.db"));
   const save = (content) =>
     library.skillSave({ id: "rye", path: "SKILL.md", content, name: "Rye", description: "Bakes: rye." });
@@ -151,9 +158,21 @@ test("export adds missing frontmatter, fills an empty folder in place, and repla
 
   scratch.write({ "rye/SKILL.md": "edited" });
   const before = snapshot(scratch, ".");
-  const refusals = ["rye", "mine", "file", "."].map((dir) => store("export", "rye", dir, "--json").json.error.code);
+  const refusals = ["rye", "mine", "file", "all"].map((dir) => store("export", "rye", dir, "--json").json.error.code);
   expect(refusals).toEqual(["destination_edited", ...Array(3).fill("destination_foreign")]);
   expect(snapshot(scratch, ".")).toEqual(before);
+});
+
+test("export puts a skill below a folder that is for many, and never over another skill", () => {
+  const { scratch, store } = withStore({ "soup/SKILL.md": skillText("soup"), "mine/notes.md": "mine" });
+  store("save", ".");
+  for (const dir of ["mine", ".agents/skills"]) {
+    for (const id of ["bread", "soup"]) expect(store("export", id, dir, "--json").json.path).toBe(`${dir}/${id}`);
+    expect(snapshot(scratch, `${dir}/bread`)).toEqual(snapshot(scratch, "bread"));
+  }
+  expect(store("export", "bread", "out").stderr).toContain("expect it to be called bread");
+  expect(store("export", "soup", "out")).toMatchObject({ code: 1, stderr: expect.stringContaining("another skill") });
+  expect(snapshot(scratch, "out")).toEqual(snapshot(scratch, "bread"));
 });
 
 test.skipIf(!Bun.which("git"))("git can apply a piped diff, of a rewritten long file too", () => {

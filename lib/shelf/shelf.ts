@@ -96,6 +96,11 @@ export interface History {
   at(id: string, revision: number): SkillContent | undefined;
 }
 
+/** Whether the skill exists or once did. One that was deleted before changes were recorded has versions only. */
+export function hasPast(history: History, id: string): boolean {
+  return history.latest(id) > 0 || history.versions(id, { limit: 1 }).length > 0;
+}
+
 function sameFile(a: SkillFile, b: SkillFile): boolean {
   return a === b || (a.size === b.size && a.executable === b.executable && Buffer.compare(a.read(), b.read()) === 0);
 }
@@ -131,7 +136,7 @@ export function openOrThrow(shelf: Shelf, id: string): ShelvedSkill {
 
 export function noSuchSkill(shelf: Shelf, id: string): SkillzError {
   const wording = { en: `There is no skill "${id}".`, zh: `找不到技能“${id}”。` };
-  if (shelf.history?.versions(id, { limit: 1 }).length) {
+  if (shelf.history && hasPast(shelf.history, id)) {
     const hint = {
       en: "It was deleted. Revert to a version from its history to bring it back.",
       zh: "它已被删除。恢复其历史中的任一版本即可找回。",

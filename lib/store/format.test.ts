@@ -58,6 +58,8 @@ describe("a registry of @kentcdodds/skills", () => {
     const store = openStore(databaseOf(`PRAGMA journal_mode = ${mode};${dumpOfFormat(0)}`));
     const before = folderOf(store.path);
     expect((await store.skillList()).map(({ id }) => id)).toEqual(["Odd_One", "bread", "orphan"]);
+    expect((await store.skillGet({ id: "Odd_One" })).name).toBe("日报");
+    expect(store.shelf.deleted().map(({ id }) => id)).toEqual(["gone"]);
     expect((await store.skillGet({ id: "bread" })).files[1].content).toBe("\ufeff面粉\r\n\0end");
     expect((await store.skillHistory({ id: "bread" })).map((version) => version.version_id)).toEqual([7, 3]);
     expect((await store.skillSearch({ query: "BAKES" })).results.map(({ id }) => id)).toEqual(["bread"]);
@@ -70,8 +72,12 @@ describe("a registry of @kentcdodds/skills", () => {
     await store.skillRevert({ version_id: 3 });
     expect((await store.skillGet({ id: "bread" })).files[0].content).toBe("# Bread, first try");
     expect((await store.skillHistory({ id: "bread" })).map((version) => version.version_id)).toEqual([8, 7, 3]);
+    await expect(store.skillRevert({ id: "gone", to: 1 })).rejects.toThrow("before skillz recorded changes");
     await store.skillRevert({ version_id: 4 });
-    expect(await store.skillGet({ id: "gone" })).toMatchObject({ name: "gone", description: "Was deleted." });
+    expect(await store.skillGet({ id: "gone" })).toMatchObject({
+      description: "Was deleted.",
+      files: [{ path: "SKILL.md" }, { path: "notes.md", content: "Last." }],
+    });
   });
 
   test("a reader follows another's writes, through the migration", async () => {
@@ -85,14 +91,27 @@ describe("a registry of @kentcdodds/skills", () => {
     expect((await reader.skillGet({ id: "bread" })).revision).toBe(2);
   });
 
-  test("a path that leaves the skill never reaches the disk, and can be deleted", async () => {
-    const store = registry();
+  test.each(["../escape.md", ".git/config"])("%s never reaches the disk, and can be deleted", async (path) => {
+    const store = openStore(databaseOf(dumpOfFormat(0).replace("../escape.md", path)));
     const out = join(dirname(store.path), "out");
-    expect(() => exportSkill("Odd_One", store.shelf.open("Odd_One"), out)).toThrow('goes up with ".."');
-    expect(() => stageStored(store.shelf, "Odd_One")).toThrow('goes up with ".."');
-    await store.skillDelete({ id: "Odd_One", path: "../escape.md" });
+    expect(() => exportSkill("Odd_One", store.shelf.open("Odd_One"), out)).toThrow("cannot write");
+    expect(() => stageStored(store.shelf, "Odd_One")).toThrow("cannot write");
+    await expect(store.skillSave({ ...NEW, id: "Odd_One" })).rejects.toMatchObject({
+      hint: { en: expect.stringContaining(`Read "${path}", delete it`) },
+    });
+    await store.skillDelete({ id: "Odd_One", path });
     expect([...stageStored(store.shelf, "Odd_One").files.keys()]).toEqual(["SKILL.md"]);
   });
+});
+
+test("a skill that was deleted with no file left is still known as deleted", async () => {
+  const store = openStore(
+    databaseOf(`${dumpOfFormat(0)} INSERT INTO skills VALUES ('Bare', 'Bare', 'Is bare.', '', '')`),
+  );
+  await store.skillDelete({ id: "Bare" });
+  expect(store.shelf.deleted().map(({ id }) => id)).toEqual(["Bare", "gone"]);
+  await store.skillRevert({ id: "Bare", to: 1 });
+  expect(await store.skillGet({ id: "Bare" })).toMatchObject({ description: "Is bare.", files: [] });
 });
 
 test("the three tables say what is true, and hold each content once", async () => {

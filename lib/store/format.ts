@@ -37,7 +37,13 @@ const REGISTRY_COLUMNS: Readonly<Record<string, string>> = {
 /** Files whose skill has no row would otherwise be out of reach. */
 const ORPHANS = `
   SELECT skill_id, skill_id, '', min(updated_at), max(updated_at) FROM main.skill_files
-  WHERE skill_id NOT IN (SELECT id FROM main.skills) GROUP BY skill_id`;
+  WHERE NOT EXISTS (SELECT 1 FROM main.skills WHERE id = skill_id) GROUP BY skill_id`;
+
+/** Format 0 lets an id be NULL, which no file can belong to, and a driver may have bound a text as bytes. */
+const FIRST_CHANGES = `
+  SELECT id AS skill_id, revision, 'create' AS action, updated_at AS created_at,
+    CAST(name AS TEXT) AS name, CAST(description AS TEXT) AS description
+  FROM skills WHERE id NOT NULL`;
 
 /** A content's length in bytes. The indexes hold it, so that listing a skill reads none of its contents. */
 export const SIZE = "length(CAST(content AS BLOB))";
@@ -67,8 +73,7 @@ const MIGRATIONS: readonly string[] = [
     description TEXT,
     UNIQUE (skill_id, revision)
   );
-  INSERT INTO skill_changes (skill_id, revision, action, created_at, name, description)
-    SELECT id, 1, 'create', updated_at, name, description FROM skills;
+  INSERT INTO skill_changes (skill_id, revision, action, created_at, name, description) ${FIRST_CHANGES};
   CREATE INDEX skill_files_listing ON skill_files (skill_id, path, since, executable, ${SIZE});
   CREATE INDEX skill_versions_listing
     ON skill_versions (skill_id, id, path, since, until, executable, replaced_at, ${SIZE});
@@ -110,6 +115,5 @@ export function overlayRegistry(db: DatabaseSync): void {
       FROM (SELECT id, name, description, created_at, updated_at FROM main.skills UNION ALL ${ORPHANS});
     CREATE TEMP VIEW skill_files AS SELECT *, 0 AS executable, 1 AS since FROM main.skill_files;
     CREATE TEMP VIEW skill_versions AS SELECT *, 0 AS executable, NULL AS since, NULL AS until FROM main.skill_versions;
-    CREATE TEMP VIEW skill_changes AS SELECT 0 AS id, id AS skill_id, revision, 'create' AS action,
-      updated_at AS created_at, NULL AS message, name, description FROM temp.skills;`);
+    CREATE TEMP VIEW skill_changes AS SELECT 0 AS id, NULL AS message, * FROM (${FIRST_CHANGES});`);
 }

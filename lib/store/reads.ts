@@ -18,7 +18,8 @@ type ChangeRow = Pick<Change, "revision" | "action" | "createdAt"> &
 
 const FILE = `path, ${SIZE} AS size, executable, since`;
 const VERSION = `${FILE}, id AS versionId, skill_id AS id, replaced_at AS replacedAt, until`;
-const SKILL = "id, name, description, revision, updated_at AS updatedAt";
+const SKILL =
+  "id, CAST(name AS TEXT) AS name, CAST(description AS TEXT) AS description, revision, updated_at AS updatedAt";
 /** As bytes: Node 22 ends a text at its first NUL. */
 const CONTENT = "CAST(content AS BLOB) AS content";
 
@@ -47,7 +48,7 @@ export function listSkills(database: Database): ShelfEntry[] {
   return database
     .read((sql) =>
       sql.all<Omit<ShelfEntry, "paths"> & { paths: string }>(
-        `SELECT ${SKILL}, (${paths}) AS paths FROM skills ORDER BY id`,
+        `SELECT ${SKILL}, (${paths}) AS paths FROM skills WHERE id NOT NULL ORDER BY id`,
       ),
     )
     .map((row) => ({ ...row, paths: JSON.parse(row.paths).sort(compareText) }));
@@ -60,8 +61,10 @@ export interface Deleted {
 
 export function listDeleted(database: Database): Deleted[] {
   const query = `
-    SELECT skill_id AS id, max(replaced_at) AS deletedAt FROM skill_versions
-    WHERE skill_id NOT IN (SELECT id FROM skills) GROUP BY skill_id ORDER BY skill_id`;
+    SELECT skill_id AS id, max(time) AS deletedAt FROM (
+      SELECT skill_id, created_at AS time FROM skill_changes WHERE action = 'delete'
+      UNION ALL SELECT skill_id, replaced_at FROM skill_versions WHERE until IS NULL)
+    WHERE skill_id NOT IN (SELECT id FROM skills WHERE id NOT NULL) GROUP BY skill_id ORDER BY skill_id`;
   return database.read((sql) => sql.all<Deleted>(query));
 }
 

@@ -1,10 +1,10 @@
 import { isUtf8 } from "node:buffer";
 import { SkillzError } from "../core/errors.ts";
 import { filesOf, type SkillFile } from "../core/files.ts";
-import { differenceOf, type Edit, type Outcome } from "../shelf/shelf.ts";
+import { differenceOf, type Edit, hasPast, type Outcome } from "../shelf/shelf.ts";
 import { nameHint, nameProblem } from "../skill/name.ts";
 import type { Database, Sql } from "./database.ts";
-import { latestRevision, openSkill } from "./reads.ts";
+import { historyIn, latestRevision, openSkill } from "./reads.ts";
 
 export function assertId(id: string): void {
   const problem = nameProblem(id);
@@ -35,7 +35,7 @@ export function updateSkill(database: Database, id: string, edit: Edit, message?
     const paths = differenceOf(old, next);
     if (!paths) return { revision: latest, changed: false };
     // What came in with an imported registry may break the rules for ids and paths, and can still be put right.
-    if (!old && !sql.all("SELECT 1 FROM skill_versions WHERE skill_id = :id LIMIT 1", { id })[0]) assertId(id);
+    if (!old && !hasPast(historyIn(database), id)) assertId(id);
     if (next && paths.some(({ kind }) => kind !== "deleted")) filesOf(next.files);
 
     const stamp = { id, revision: latest + 1, now: new Date().toISOString() };

@@ -1,9 +1,11 @@
 import { SkillzError } from "../core/errors.ts";
 import { type Locale, type Message, translate } from "../core/locale.ts";
+import { parentsOf, pathProblem } from "../core/paths.ts";
 import { manifestOf } from "../shelf/entry.ts";
 import {
   type Change,
   type History,
+  hasPast,
   noSuchSkill,
   type Outcome,
   type Shelf,
@@ -26,7 +28,7 @@ function historyOf({ history }: Shelf): History {
 /** The history of a skill that exists or once did. */
 export function historyFor(shelf: Shelf, id: string): History {
   const history = historyOf(shelf);
-  if (history.latest(id) === 0 && history.versions(id, { limit: 1 }).length === 0) throw noSuchSkill(shelf, id);
+  if (!hasPast(history, id)) throw noSuchSkill(shelf, id);
   return history;
 }
 
@@ -37,6 +39,16 @@ export function changeOf(shelf: Shelf, id: string, number?: number): Change {
   const wanted = number ?? latest;
   const [change] = history.changes(id, { limit: 1, offset: latest - wanted });
   if (change?.revision === wanted) return change;
+  if (latest === 0) {
+    throw new SkillzError(
+      "not_found",
+      {
+        en: `"${id}" was deleted before skillz recorded changes.`,
+        zh: `“${id}”在 skillz 开始记录变更之前就已被删除。`,
+      },
+      { hint: { en: "Revert to one of its versions to bring it back.", zh: "恢复它的任一版本即可找回。" } },
+    );
+  }
   throw new SkillzError(
     "not_found",
     { en: `"${id}" has no change ${wanted}.`, zh: `“${id}”没有第 ${wanted} 次变更。` },
@@ -101,15 +113,24 @@ function revertFile(shelf: Shelf, version: Version, request: Omit<WriteRequest, 
   const { id, path, file } = version;
   const history = historyOf(shelf);
   const outcome = updateFrom(shelf, { ...request, id }, (old) => {
-    const base = old ?? history.at(id, history.latest(id) - 1);
+    const base = old ?? history.at(id, history.latest(id) - 1) ?? fromVersions(history, id);
     const then = isEntryName(path) ? detailsAt(history, version) : {};
     return {
-      name: then.name ?? base?.name ?? id,
-      description: then.description ?? base?.description ?? "",
-      files: withFile(base?.files, path, file),
+      name: then.name ?? base.name,
+      description: then.description ?? base.description,
+      files: withFile(base.files, path, file),
     };
   });
   return { id, path, ...outcome };
+}
+
+/** Where no change recorded a deletion, the last version of each path is the best account of what the skill was. */
+function fromVersions(history: History, id: string): SkillContent {
+  const oldestFirst = history.versions(id).reverse();
+  const files = new Map(oldestFirst.flatMap(({ path, file }) => (pathProblem(path) ? [] : [[path, file] as const])));
+  for (const folder of [...files.keys()].flatMap(parentsOf)) files.delete(folder);
+  const manifest = manifestOf(files);
+  return { name: manifest?.name ?? id, description: manifest?.description ?? "", files };
 }
 
 type Details = { readonly [Key in keyof Omit<SkillContent, "files">]?: string | undefined };

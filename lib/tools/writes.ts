@@ -1,7 +1,8 @@
 import { SkillzError } from "../core/errors.ts";
-import { assertPath, type Files, fileOf } from "../core/files.ts";
+import { type Files, fileOf } from "../core/files.ts";
 import { LIMITS } from "../core/limits.ts";
 import { manifestOf } from "../shelf/entry.ts";
+import { assertKeptPaths, assertSkillPath } from "../shelf/paths.ts";
 import {
   type Edit,
   fileOrThrow,
@@ -14,7 +15,6 @@ import {
   withoutFile,
 } from "../shelf/shelf.ts";
 import { isEntryName } from "../skill/manifest.ts";
-import { neverContent } from "../skill/shipping.ts";
 import { decode } from "./content.ts";
 
 export interface WriteRequest {
@@ -65,12 +65,12 @@ export function updateFrom(shelf: Shelf, request: WriteRequest, edit: Edit): Out
 /** Writes one file, and gives the skill as it then is. */
 export function writeFile(shelf: Shelf, request: SaveRequest): Outcome & { saved: SkillContent | undefined } {
   const { id, path } = request;
-  assertPath(path);
-  assertContent(path);
+  assertSkillPath(path);
   const bytes = decode(request.content, request.encoding);
   if (isEntryName(path) && bytes.length > LIMITS.entryBytes) throw entryTooLarge(path);
   let saved: SkillContent | undefined;
   const outcome = updateFrom(shelf, request, (old) => {
+    if (old) assertKeptPaths(id, old.files);
     if (old && !old.files.has(path)) assertNoTwin(old.files, path);
     const files = withFile(old?.files, path, fileOf(bytes, request.executable ?? old?.files.get(path)?.executable));
     const stated = isEntryName(path) ? newlyStated(old?.files, files) : {};
@@ -103,20 +103,6 @@ export function deleteFrom(shelf: Shelf, request: WriteRequest & { readonly path
     fileOrThrow(old, path);
     return { ...old, files: withoutFile(old.files, path) };
   });
-}
-
-/** Once exported, a .git folder would be obeyed by git. */
-function assertContent(path: string): void {
-  const part = path.split("/").find((name) => neverContent(name) === "tooling");
-  if (part === undefined) return;
-  throw new SkillzError(
-    "invalid_path",
-    {
-      en: `"${part}" belongs to other tools, and is never part of a skill.`,
-      zh: `“${part}”属于其他工具，不能作为技能的一部分。`,
-    },
-    { hint: { en: "Use a path such as references/api.md.", zh: "请使用形如 references/api.md 的路径。" } },
-  );
 }
 
 /** Two paths that differ only in letter case are one file on macOS and Windows. */
