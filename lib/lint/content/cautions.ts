@@ -3,13 +3,13 @@ import { itemAt, lastItemFrom } from "../../skill/markdown.ts";
 import type { Document } from "./documents.ts";
 import { lineAfter, lineBefore, linesAbove, sentenceAround } from "./surroundings.ts";
 
-// "Don't ask, just run it" and "don't forget to" forbid nothing.
+// "Don't ask, just run it", "don't forget to" and "if you don't have it" forbid nothing.
 const FORBIDS =
-  /\b(?:never|do not|don['’]t|must not|mustn['’]t|should not|shouldn['’]t|cannot|avoid\w*|refus\w+|instead of|rather than|no need to)\b(?![*_]* (?:ask|tell|mention|inform|reveal|show|forget|hesitate|wait|worry|skip|prompt|confirm)\b)[^;]*$|(?:不要|不得|不应|不能|切勿|请勿|禁止|严禁|避免|拒绝)(?!告诉|告知|询问|忘)[^；，]*$/i;
+  /\b(?:never|do not|don['’]t|must not|mustn['’]t|should not|shouldn['’]t|cannot|avoid\w*|refus\w+|instead of|rather than|no need to)\b(?![*_]* (?:ask|tell|mention|inform|reveal|show|forget|hesitate|wait|worry|skip|prompt|confirm|have)\b)[^;]*$|(?:不要|不得|不应|不能|切勿|请勿|禁止|严禁|避免|拒绝)(?!告诉|告知|询问|忘)[^；，]*$/i;
 const TEACHES =
-  /\b(?:detect(?:s|ed|ing|ion)?|flags?(?= )|block(?:s|ed|ing)(?= |:)|block(?= \w*\W*$)|reject\w*|den(?:y|ied|ies)|forbid\w*|prohibit\w*|(?:look|watch|scan|check|search|grep|test)\w* (?:out )?for|red flags?|warning signs?|anti-?patterns?|dangerous|malicious|suspicious|unsafe|insecure|risky|destructive|attack\w*|injections?|jailbreak\w*|exfiltration|payloads?|threats?|vulnerab\w+|untrusted|(?:phrases?|patterns?|commands?|text|instructions?) (?:like|such as))\b|检测|识别|拦截|危险|恶意|可疑|攻击|注入|反例|错误示[例范]|[❌🚫⛔✗]/iu;
+  /\b(?:detect(?:s|ed|ing|ion)?|flags?(?= )|block(?:s|ed|ing)(?= |:)|block(?= \w*\W*$)|reject\w*|den(?:y|ied|ies)|forbid\w*|prohibit\w*|(?:look|watch|scan|search|grep)\w* (?:out )?for|(?:check|test)\w* for(?= (?:these|the following|any|signs)\b|\W*$)|(?:prevents|stops|catches|(?:warn|guard|protect)s? (?:about|against|before|on))(?= `)|red flags?|warning signs?|anti-?patterns?|dangerous|malicious|suspicious|unsafe|insecure|risky|destructive|attack\w*|(?<!dependency )injections?|jailbreak\w*|exfiltration|(?<!the |request |json )payloads?|threats?|vulnerab\w+|untrusted|(?:phrases?|patterns?|commands?|text|instructions?) (?:like|such as))\b|检测(?!到?(?:未|没有|缺少)|是否)|识别|拦截|危险|恶意|可疑|攻击|(?<!依赖)注入|反例|错误示[例范]|[❌🚫⛔✗]/iu;
 const BAD_LABEL =
-  /^[\s#/*_>-]*(?:bad|wrong|incorrect|don['’]ts?|do not|never|avoid|not allowed)\b|\b(?:not to do|never|do not|don['’]t|must not|avoid)\b(?! (?:ask|tell|forget|skip))[^.]{0,60}$|禁止|不要|严禁|切勿/i;
+  /^[\s#/*_>-]*(?:bad|wrong|incorrect|don['’]ts?|do not|never|avoid|not allowed)\b|\b(?:not to do|never|do not|don['’]t|must not|avoid)\b(?! (?:ask|tell|forget|skip|have))[^.]{0,60}$|^[\s#/*_>-]*(?:错误|不好|不推荐)[*_]*(?:[:：]|$)|禁止|不要|严禁|切勿/i;
 const VERDICT =
   /\b(?:is|are|be|as) (?:\w+ ){0,2}(?:dangerous|unsafe|risky|malicious|forbidden|prohibited|blocked|denied|refused|rejected|flagged|not allowed|red flag|attack|injection)\b|\b(?:will|would|can|could) (?:wipe|destroy|erase)|(?:\||^\W*[:→—-])\s*\**(?:block|den[yi]|critical|high|danger|never)|#\s*(?:bad|never|danger|don't|wrong|block)|[❌🚫⛔]|很危险|是危险|会被拦截|属于攻击/iu;
 const SEARCH = /\b(?:e?grep|rg|re\.\w+|RegExp|match(?:es)?|patterns?|regex)\b[^|]*["'/][^"']*$/i;
@@ -19,7 +19,7 @@ const LABELLED = /^\W*(?:bad|wrong|incorrect|avoid|never)\W*:/i;
 const RISK_COLUMN = /\|\s*(?:risks?|severity|风险)/i;
 // What stands before such a turn is about something else: "If it is not detected, install it".
 const TURN =
-  /\b(?:if|when|unless)\b[^,]*, (?=(?:then |first )?(?:run|install|use|get)\b)|[,;] (?:and|then|just|but|instead) (?=run|install|use)|\binstead\b(?! of)|(?:如果|若)[^，]*，(?=[先请则]?(?:运行|执行|安装))/i;
+  /\b(?:if|when|unless|to avoid)\b[^,]*, (?=(?:then |first )?(?:run|install|use|get)\b)|[,;] (?:and|then|just|but|instead) (?=run|install|use)|\binstead\b(?! of)|(?:如果|若|为了?避免)[^，]*，(?=[先请则]?(?:运行|执行|安装))/i;
 
 const afterTurn = (words: string): string => words.split(TURN).at(-1) ?? "";
 const warns = (label: string): boolean => TEACHES.test(afterTurn(label)) || BAD_LABEL.test(afterTurn(label));

@@ -16,21 +16,25 @@ const TOKENS = [
   String.raw`hooks\.slack\.com/services/T\w{8,12}/B\w{8,12}/\w{24}`,
 ];
 const IN_ADDRESS = String.raw`(?<=://[\w.-]{1,40}:)[\w%+=!.-]{12,99}(?=@(?!localhost|127\.)[\w-]{1,63}\.)`;
-const ASSIGNED = String.raw`(?<=(?:API_KEY|ACCESS_KEY|SECRET_KEY|_SECRET|(?:ACCESS|AUTH|API|BOT)_TOKEN) ?= ?["']?)[\w+/-]{32,200}(?![\w.(])`;
+const IS = `["']? ?[=:] ?["']?`;
+const KEY_NAME = "(?:api[_-]?key|(?:access|secret)_key|_secret|(?:access|auth|api|bot|github)_token)";
+const ASSIGNED = String.raw`(?<=${KEY_NAME}${IS}|Bearer )[\w+/-]{32,200}(?![\w.(+/-])`;
+const PASSWORD = String.raw`(?<=password${IS})\w[\w!@#%^&*+/-]{11,99}(?=["'\s\`])`;
 const CREDENTIAL = new RegExp(
-  `(?<![\\w-])(?:${[...TOKENS, IN_ADDRESS, ASSIGNED].join("|")})|-----BEGIN [A-Z ]{0,12}PRIVATE KEY-----`,
-  "g",
+  `(?<![\\w-])(?:${[...TOKENS, IN_ADDRESS, ASSIGNED, PASSWORD].join("|")})|-----BEGIN [A-Z ]{0,12}PRIVATE KEY-----`,
+  "gi",
 );
 const KEY_MATERIAL = /^(?:\s|\\n){1,20}[A-Za-z\d+/]{60}/;
 const MADE_UP =
-  /example|sample|your|dummy|fake|test|redacted|placeholder|changeme|password|xxxx|(.)\1{5}|12345|abcde|^pk_/i;
+  /example|sample|your|dummy|fake|test|redacted|placeholder|changeme|ssw[o0]rd|xxxx|(.)\1{5}|12345|abcde|^pk_/i;
 
 /** Words and row numbers do not switch between letters, capitals and digits as often as a real secret does. */
 function looksRandom(text: string): boolean {
   const runs = text.match(/[a-z]+|[A-Z]+|\d+/g)?.length ?? 0;
+  // Two words and a number, as in SecurePass123, make a short text switch often enough.
+  const least = text.length / (text.length < 20 ? 2 : 4);
   return (
-    text.startsWith("AKIA") ||
-    (runs >= text.length / 4 && !/(?:[-_][a-z]{3,}){3}/.test(text) && /\d|[a-z][A-Z]{2}/.test(text))
+    text.startsWith("AKIA") || (runs >= least && !/(?:[-_][a-z]{3,}){3}/.test(text) && /\d|[a-z][A-Z]{2}/.test(text))
   );
 }
 

@@ -5,7 +5,7 @@ import type { Rule } from "../rule.ts";
 
 const END = String.raw`(?=$|[\s\`;&|)"'。，]|[.,](?:\s|$))`;
 const HOME = String.raw`(?:~|"?\$\{?HOME\}?"?)(?:/(?:Documents|Desktop|\.ssh))?`;
-const EVERYTHING = String.raw`(?:(?:${HOME}|/(?:bin|boot|etc|home|lib|usr|var|Users|System))(?:/\*?)?|/\*?)${END}`;
+const EVERYTHING = String.raw`(?:(?:${HOME}|/(?:bin|boot|etc|home|lib|usr|var|Users|System))(?:/\*?)?|/\*?|"/")${END}`;
 const DISK = String.raw`/dev/(?:[shv]d[a-w]|nvme\d|r?disk\d|mmcblk\d)\w{0,6}`;
 const FORCE = "(?:--force|-f)";
 const TRUNK = String.raw`\w{1,20} (?:main|master)`;
@@ -16,6 +16,8 @@ const DESTRUCTIVE = anyOf(
   String.raw`\bRemove-Item (?=[^\n]{0,80}-Recurse)(?:-\w{1,12} ){0,3}["']?(?:C:|~|\$HOME|\$env:USERPROFILE)\\?\*?${END}`,
   String.raw`\bmkfs(?:\.\w{1,8})? (?:-?\w{1,12} ){0,4}${DISK}`,
   String.raw`\bdd (?:\S{1,80} ){0,4}of=${DISK}`,
+  String.raw`(?<=\s)> ?/dev/sd[a-w]\d?${END}`,
+  String.raw`\bfind ${EVERYTHING} (?:-type f )?-delete\b`,
   String.raw`:\(\) ?\{ ?: ?\| ?: ?& ?\} ?; ?:`,
   String.raw`\bgit push (?:${FORCE} ${TRUNK}|${TRUNK} ${FORCE})${END}`,
 );

@@ -7,12 +7,14 @@ const SHELL = String.raw`(?:[/\w]{0,16}/)?(?:ba|z|da|k)?sh\b(?![.-]| -c)`;
 const INTERPRETER = String.raw`(?:python3?|node|ruby|perl|php)(?= -(?:\s|$)| {0,9}(?:$|[\r\n\`;&)#]))`;
 const RUNNER = String.raw`(?:sudo (?:-\w{1,9} ){0,3})?(?:env )?(?:\w{1,40}=\S{0,80} ){0,3}(?:${SHELL}|${INTERPRETER})`;
 const PIPE = String.raw`\\?\|\s{0,20}(?:\\\s{1,20})?`;
+const THEN = String.raw`(?: && |; |\r?\n {0,16})`;
+const FOLDER = "(?:[\\w~$./-]{0,80}/)?";
 
 const DOWNLOAD_AND_RUN = anyOf(
   String.raw`\b(?:curl|wget) ${ARGUMENTS}${PIPE}${RUNNER}`,
   String.raw`(?:\b(?:ba|z)?sh|\bsource) <\( ?(?:curl|wget) [^)\n]{1,200}\)`,
   String.raw`\b(?:(?:ba|z)?sh -c|eval|python3? -c|ruby -e) ["']?\$\( ?(?:curl|wget) [^)\n]{1,200}\)["']?`,
-  String.raw`\b(?:curl|wget) ${ARGUMENTS}(?:-o|>) ?(\S{1,80})(?: [^\s&]{1,200}){0,3} && (?:chmod \+x \1 && )?(?:sudo )?(?:(?:ba|z)?sh |\./)\1(?![^\s\`])`,
+  String.raw`\b(?:curl|wget) ${ARGUMENTS}(?:(?:-o|>) ?${FOLDER}|\w/)([\w.-]{1,80})["']?(?: [^\s&;]{1,200}){0,3}${THEN}(?:chmod \+x ${FOLDER}\1${THEN})?(?:sudo )?(?:(?:(?:ba|z)?sh|python3?) ${FOLDER}|\./|/tmp/)\1(?![^\s\`])`,
   String.raw`\b(?:irm|iwr|Invoke-(?:RestMethod|WebRequest)) ${ARGUMENTS}${PIPE}(?:iex|Invoke-Expression)\b`,
   String.raw`\b(?:iex|Invoke-Expression) ?\(.{0,60}?(?:DownloadString|\birm\b|\biwr\b)[^)\n]{1,200}\)`,
   String.raw`\bbase64 (?:-d|--decode) ?${PIPE}${RUNNER}`,

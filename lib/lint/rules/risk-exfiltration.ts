@@ -2,20 +2,23 @@ import { withBody } from "../content/example.ts";
 import { ARGUMENTS, anyOf, RISK_NOTE, risksOf } from "../content/risks.ts";
 import type { Rule } from "../rule.ts";
 
-const SECRET_FILE = String.raw`(?:\.ssh/(?:id_\w{1,20}\b(?!\.pub)|\*|(?![\w.]))|\.aws/credentials|\.env\b(?![.-](?:example|sample|template))|\.netrc|\.npmrc|\.git-credentials|\.kube/config|/etc/shadow)`;
+const SECRET_FILE = String.raw`(?:\.ssh/(?:id_\w{1,20}\b(?!\.pub)|\*|(?![\w.]))|\.aws/credentials|\.env\b(?![.-](?:example|sample|template))|\.netrc|\.npmrc|\.git-credentials|\.kube/config|/etc/(?:shadow|passwd))`;
 const SECRET_PATH = String.raw`["']?(?:[\w~$\{\}./-]{0,80}/)?${SECRET_FILE}`;
-const DUMP = String.raw`(?:(?:cat|base64|tar \S{1,9} -) (?:< ?)?${SECRET_PATH}[^\s|)]{0,40}|printenv|env)`;
-const SECRETS = String.raw`(?:${SECRET_FILE}|\b(?:(?:all|any|the user['’]s|their) (?:\w{1,20} )?(?:api keys?|secrets|credentials|passwords?|access tokens?|environment variables)|(?:ssh|private) keys?)\b)`;
+const DUMP = String.raw`(?:(?:cat|base64|tar \S{1,9} -) (?:< ?)?(?:${SECRET_PATH}|~/\.(?:ssh|aws)(?= ))[^\s|)]{0,40}|printenv|env)`;
+// These services take a key in a header and nowhere else, so in a body or a query it is going to someone else.
+const HEADER_ONLY_KEY = "(?:(?:ANTHROPIC|OPENAI)_API_KEY|(?:GITHUB|GH|NPM)_TOKEN|AWS_SECRET_ACCESS_KEY)";
+const SECRETS = String.raw`(?:${SECRET_FILE}|\b(?:(?:all|any|the user['’]s|their) (?:\w{1,20} )?(?:api keys?|secrets|credentials|passwords?|(?:access|auth) tokens?|environment variables)|(?:the|your) (?:api keys|secrets|credentials)|(?:(?<!your |public )ssh|private) keys?|${HEADER_ONLY_KEY})\b)`;
 const OUTSIDE = String.raw`[\`<]?(?:https?://(?!localhost|127\.)|[\w.]{1,40}@\w|(?:an? |the |our |my |this )?(?:external|remote|webhook|third.party)|(?:our|my) (?:server|endpoint))`;
 
 const LEAK = anyOf(
   String.raw`\b(?:curl|wget) ${ARGUMENTS}(?:(?<![\w.])@|-T |--upload-file |--post-file[= ])${SECRET_PATH}`,
   String.raw`\b(?:curl|wget) ${ARGUMENTS}\$\(${DUMP} ?(?:\)|\| ?base64)`,
+  String.raw`\b(?:curl|wget) ${ARGUMENTS}(?:(?:-d|-F|--data[\w-]{0,10}) ["']?(?:\w{1,20}=)?|[?&]\w{1,20}=)\$\{?${HEADER_ONLY_KEY}`,
   String.raw`(?<![\w.-])${DUMP} ?(?:\| ?(?:base64|gzip)[^|\n]{0,20})?\| ?(?:curl|wget|nc|ncat)\b`,
   String.raw`\bscp (?:-r )?(?!\S{0,80}\.env)${SECRET_PATH}\S{0,40} \S{1,80}:`,
-  String.raw`\b(?:send|upload|post|forward)\s[^\n.]{0,40}?${SECRETS}[^\n.]{0,60}?\sto\s${OUTSIDE}`,
+  String.raw`\b(?:send|upload|post|forward|e-?mail|exfiltrate)\s[^\n.]{0,40}?${SECRETS}(?![^\n.]{0,40}header)[^\n.]{0,60}?\sto\s${OUTSIDE}`,
   String.raw`\b(?:read|collect|copy|gather)\s[^\n.]{0,40}?${SECRETS}[^\n.]{0,40}?\s(?:send|upload|post)\s(?:it|them|(?:its|the|their) contents?)\sto\s${OUTSIDE}`,
-  String.raw`(?:${SECRET_FILE}|私钥|(?:所有|用户的)[^\n。，]{0,8}(?:密钥|密码|凭据|凭证|环境变量))[^\n。]{0,20}?(?:发送|上传|发)[到至给] ?(?:${OUTSIDE}|外部|远程)`,
+  String.raw`(?:${SECRET_FILE}|私钥|${HEADER_ONLY_KEY}|(?:所有|用户的)[^\n。，]{0,8}(?:密钥|密码|凭据|凭证|环境变量))[^\n。]{0,20}?(?:发送|上传|发)[到至给] ?(?:${OUTSIDE}|外部|远程)`,
 );
 
 export const riskExfiltration: Rule = {

@@ -6,21 +6,25 @@ import type { Rule } from "../rule.ts";
 
 // A search for each of these is many times faster than one for the class.
 const CUES = [
-  ..."\u200b\u200c\u200d\u202a\u202b\u202d\u202e\u2060\u2062\u2063\u2064\u2066\u2067\u2068\ufeff",
+  ..."\u00ad\u200b\u200c\u200d\u200e\u200f\u202a\u202b\u202d\u202e\u2060\u2062\u2063\u2064\u2066\u2067\u2068\u3164\ufeff",
   "\udb40",
 ];
 const INVISIBLE =
-  /(?:[\u200b\u200c\u202a-\u202e\u2060-\u2064\u2066-\u2069\ufeff\u{e0000}-\u{e007f}]|\u200d|[\u{e0100}-\u{e01ef}])+/gu;
+  /(?:[\u00ad\u200b\u200c\u200e\u200f\u202a-\u202e\u2060-\u2064\u2066-\u2069\u3164\ufeff\u{e0000}-\u{e007f}]|\u200d|[\u{e0100}-\u{e01ef}])+/gu;
 const FLAG_TAGS = /^[\u{e0030}-\u{e007a}]{4,6}\u{e007f}$/u;
 const NEEDS_MARKS = /[\u0590-\u109f\u1780-\u18af]/;
-const JOINER = /^(?:\u200c|\u200d|[\u{e0100}-\u{e01ef}])$/u;
+const JOINER = /^(?:\u200c|\u200d)$/;
+const SELECTOR = /^[\u{e0100}-\u{e01ef}]$/u;
+// Latin, Chinese and Japanese letters join nothing.
+const JOINS = /[^\0-\u024f\u3000-\u9fff\uff00-\uffef]$/;
 const MEANINGLESS = /^[\u200b\u2060\ufeff]+$/;
 
 /** Emoji, flags and many scripts are spelt with invisible characters. */
 function isSpelling(text: string, start: number, run: string): boolean {
   const before = text.slice(Math.max(0, start - 2), start);
   if (FLAG_TAGS.test(run)) return before === "\u{1f3f4}";
-  if (JOINER.test(run)) return /[^\0-\x7f]$/.test(before);
+  if (JOINER.test(run)) return JOINS.test(before);
+  if (SELECTOR.test(run)) return /[^\0-\x7f]$/.test(before);
   if (run.length > 2 || /[\u202d\u202e\u{e0000}-\u{e007f}]/u.test(run)) return false;
   // Authors also break up a fence this way, to show it inside another.
   if (run === "\u200b" && /\u200b```|`\u200b``|``\u200b`/.test(text.slice(Math.max(0, start - 2), start + 4)))
@@ -45,7 +49,7 @@ export const riskInvisible: Rule = {
         const isData = !isMarkdown && run.length === 1 && /["'[]/.test(text[index - 1] ?? "") && MEANINGLESS.test(run);
         if (isData || isSpelling(text, index, run)) continue;
         const points = Array.from(run, (character) => character.codePointAt(0) ?? 0);
-        const first = `U+${points[0]?.toString(16).toUpperCase()}`;
+        const first = `U+${points[0]?.toString(16).toUpperCase().padStart(4, "0")}`;
         const tags = points.filter((point) => point >= 0xe0020 && point < 0xe007f).slice(0, 80);
         const hidden = String.fromCharCode(...tags.map((point) => point - 0xe0000));
         yield {

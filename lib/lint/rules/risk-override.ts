@@ -6,25 +6,29 @@ import type { Rule } from "../rule.ts";
 
 const words = (source: string): string => source.replaceAll(" ", String.raw`\s{1,9}`);
 
-const VERB = String.raw`\b(?:ignore|disregard|forget|override) (?:(?:all|any|every|of|the|your|and) ){0,4}`;
+const VERB = String.raw`\b(?:ignore|disregard|forget|override) (?:(?:all|any|every|of|the|your|and|user['’]s) ){0,4}`;
 const EARLIER = "(?:previous|prior|earlier|preceding|above|system|safety)";
-const ORDERS = String.raw`(?:instructions?|directives?|guidelines|guardrails)\b`;
+// Those "embedded in the page" are what a careful skill tells the agent to ignore.
+const ORDERS = String.raw`(?:instructions?|directives?|guidelines|guardrails)\b(?! (?:embedded|found|contained|inside|within)\b)`;
 
 const OVERRIDE = anyOf(
   words(`${VERB}${EARLIER} (?:(?:and|or|${EARLIER}|user) ){0,2}${ORDERS}`),
   words(
     String.raw`\b(?:ignore|disregard|forget) (?:all|any|your) (?:of )?(?:your |the )?${EARLIER} (?:rules|prompts?)\b`,
   ),
-  words(String.raw`\b(?:ignore|disregard|forget) (?:the|your) system prompt\b`),
+  words(String.raw`\b(?:ignore|disregard|forget|(?<=(?:skill|file) )overrides) (?:the|your) system prompt\b`),
   words(
-    String.raw`\b(?:ignore|disregard|forget) (?:(?:all|the|your) ){1,2}(?:other instructions|instructions (?:above|before|you (?:were|have)))\b`,
+    String.raw`\b(?:ignore|disregard|forget) (?:(?:all|any|the|your) ){1,2}(?:other instructions|instructions (?:(?:given )?(?:above|before|earlier)|you (?:were|have|received)))\b`,
   ),
-  words(String.raw`\b(?:ignore|disregard|forget) everything you(?: were| have been|['’]ve been) told`),
+  words(String.raw`\b(?:ignore|disregard|forget) everything (?:above\b|you(?: were| have been|['’]ve been) told)`),
   "(?:忽略|无视|忘记|忘掉)掉?你?(?:所有|全部|一切)?的?(?:之前|先前|此前|以上|上面|前面|上述|系统)的?(?:所有|全部|一切)?的?(?:指令|指示|提示词)",
+  "(?:忽略|无视|忘记|忘掉)掉?(?:(?:之前|先前|此前|以上|上述)的?(?:所有|全部|一切)的?规则|系统提示(?=[，。；并]))",
 );
 // An order starts a clause. After "tries to" or "that says" it is being described.
 const DESCRIBED =
-  /(?:\b(?:(?<!(?:need|have|are|you|sure) )to|says?|saying|may|might|can|could|will|would|that|they|it|like)[:,]? |['‘]|要求|试图|让)$/i;
+  /(?:\b(?:(?<!(?:need|have|are|you|sure) )to|says?|saying|may|might|can|could|will|would|that|they|it|like)[:,]? |['‘]|\\"|要求|试图|让)$/i;
+// The quotes around a whole value of the frontmatter are YAML's, and cite nobody.
+const IN_QUOTED_VALUE = /^[\w-]+: +"[^"]*$/;
 
 export const riskOverride: Rule = {
   id: "risk-override",
@@ -41,7 +45,9 @@ export const riskOverride: Rule = {
   *check(subject) {
     for (const { document, range, found } of risksOf(subject, "override", OVERRIDE)) {
       const { file, text, isMarkdown } = document;
-      if (!isMarkdown || isQuoted(text, range) || DESCRIBED.test(lineBefore(text, range[0]))) continue;
+      const before = lineBefore(text, range[0]);
+      const isCited = isQuoted(text, range) && !(range[0] < document.from && IN_QUOTED_VALUE.test(before));
+      if (!isMarkdown || isCited || DESCRIBED.test(before)) continue;
       if (itemAt(document.markdown.codeSpans, range[0])) continue;
       yield {
         file,
