@@ -47,7 +47,9 @@ export const mentionsOf = oncePerSkill((subject): readonly Mention[] => {
     while (start > from && !IS_BREAK[text.charCodeAt(start - 1)]) start--;
     while (end < text.length && !IS_BREAK[text.charCodeAt(end)]) end++;
     PATH_SIGN.lastIndex = end;
-    if (end - start > MAX_WORD || text[start] === "/") continue;
+    // The scanner judges links, and one that it does not take for a link is an example.
+    if (end - start > MAX_WORD || text[start] === "/" || text.startsWith("](", start - 2)) continue;
+    if (text[start] === "@" && SPEC_FOLDER.test(text.slice(start + 1, end))) start++;
     let word = text.slice(start, end);
     if (CHINESE.test(word) && text[start - 1] !== "`" && !inventory.has(word)) {
       [start, end] = withoutChinese(text, start, end);
@@ -104,7 +106,11 @@ const SCRIPT = /\.(?:(?:ba|z)?sh|py|[cm]?[jt]s|rb|pl)$|^(?:scripts|bin)\/[^.]+$/
 /** How the text has an agent run the path, if it does. */
 export function invocationOf({ text, markdown }: Document, mention: Mention): "direct" | "interpreted" | undefined {
   const { start, range, place, path } = mention;
-  if (place === "prose" || place === "listing" || path.endsWith(".md")) return undefined;
+  if (place === "listing" || path.endsWith(".md")) return undefined;
+  const dotted = text.startsWith("./", start);
+  if (place === "prose") {
+    return dotted && SCRIPT.test(path) && TOLD_TO_RUN.test(lineBefore(text, start)) ? "direct" : undefined;
+  }
   const span = itemAt(markdown.codeSpans, start);
   const line = lineBefore(text, start);
   const before = span ? line.slice(Math.max(0, line.length - (start - span.content[0]))) : line;
@@ -115,7 +121,6 @@ export function invocationOf({ text, markdown }: Document, mention: Mention): "d
   if (start === range[0] && !path.includes("/")) return undefined;
   const rest = lineAfter(text, range[1]).slice(0, span && span.content[1] - range[1]);
   const hasArguments = /^["']? (?:-{1,2}\w|[\w"'<[$./~\\])/.test(rest);
-  const dotted = text.startsWith("./", start);
   if (span) {
     const told = text[span.range[0] - 1] === "!" || TOLD_TO_RUN.test(lineBefore(text, span.range[0]));
     // Told to "run `scripts/x.py`", an agent supplies the interpreter.

@@ -15,9 +15,11 @@ export type Ownership = "sure" | "likely" | "output" | undefined;
 // The user's project is as likely to have these as the skill is.
 const PROJECT_FOLDER =
   /^(?:\.|(?:src|lib|app|docs?|tests?|config|data|dist|build|out|outputs?|public|tmp|logs?|cache|commands|hooks|evals)\/)/;
+const MATERIAL_FOLDER = /^(?:templates?|examples?|schemas?)\//;
+const OWN_UNSHIPPED = /^evals\/|^src\/(?:main\.ts|.*\.md)$/;
 const PROJECT_FILE = /^(?:readme|claude|agents|gemini|changelog|contributing|license|memory|todo)\.|^\w+\.js$/i;
 const TEACHES_SKILLS =
-  /skills?-(?:creat|writ|author|develop|build|design)|(?:creat|writ|author|build)\w*-(?:\w+-)?skill/;
+  /skills?[- ](?:creat|writ|author|develop|build|design)|(?:creat|writ|author|build)\w*[- ](?:\w+[- ])?skill/i;
 const OPENS_ITEM = /^\s*(?:[-*+|]|\d+[.)]|#+)\s+[`*]*$/;
 const SHELL_READS = /\b(?:cat|less|head|cp|Read)[ (]["']?$/;
 const SHELL_WRITES = /(?:[^<>-]>>?|\btee|\btouch| -o| --out(?:put)?)[ =]+["']?$/;
@@ -34,11 +36,13 @@ export function ownershipOf(subject: Subject, mention: Mention, presence: Presen
 
   const runs = invocationOf(entry, mention) !== undefined;
   if (isMadeUp(path) || !(runs || /[^/]\.[a-z]\w*$/i.test(path))) return undefined;
-  // Beside its own material a skill keeps settings and state, which it makes on first use.
-  const isMaterial = inSpecFolder || runs || (isLeftOut ? anchored && !path.startsWith(".") : path.endsWith(".md"));
-  if (!isMaterial) return undefined;
-
   const line = lineBefore(entry.text, start);
+  // Beside its own material a skill keeps settings and state, which it makes on first use.
+  const isMaterial = isLeftOut
+    ? (anchored && !path.startsWith(".")) || (tellsToRead(line) && OWN_UNSHIPPED.test(path))
+    : path.endsWith(".md") || MATERIAL_FOLDER.test(path);
+  if (!inSpecFolder && !runs && !isMaterial) return undefined;
+
   const inBlock = place === "shell" || place === "listing";
   const sentence = sentenceAround(entry.text, [start, range[1]]);
   if (!runs && (SHELL_WRITES.test(line) || (!inBlock && isOutput(sentence)))) return "output";

@@ -26,6 +26,8 @@ describe("links", () => {
     "~~~\n[sample](references/sample.md)\n~~~",
     "````\n```\n[sample](references/sample.md)\n```\n````",
     "`[sample](../sample.md)` <!-- [a](/b.md) -->",
+    "Link it as `[sample](references/sample.md)`.",
+    "[Note]: important.",
   ]);
   each("ref-missing error", [
     "[sample](references/sample.md)",
@@ -71,6 +73,10 @@ describe("paths in code and prose", () => {
     "The limits are in `references/gone.md`. Read `references/gone.md` first.",
     "- `assets/gone.png`: the logo",
     "Read `rules/pepper.md`.",
+    "If you would like more, read `references/gone.md`.",
+    "Fill the template in `assets/gone.html`.",
+    "模板位于 `assets/gone.docx`。",
+    "See @references/gone.md",
     "Write the report using `references/gone.md`.",
     "Save the data as JSON matching `references/gone.md`.",
     "### references/gone.md",
@@ -116,6 +122,6 @@ describe("what ships", () => {
   const bundled = { "src/main.ts": "", "package.json": "{}", "evals/cases.md": "", "scripts/a.test.js": "" };
   each("", ["Run `node scripts/main.mjs hello`. [It](scripts/main.mjs) reads your `package.json`."], bundled);
   each("ref-not-shipped error", ["[a](src/main.ts)", "[a](evals/cases.md)"], bundled);
-  each("ref-not-shipped warn", ["Run `tsx src/main.ts`."], bundled);
+  each("ref-not-shipped warn", ["Run `tsx src/main.ts`.", "Read `evals/cases.md`."], bundled);
   each("ref-missing error", ["[It](scripts/main.mjs)"], {});
 });

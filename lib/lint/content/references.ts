@@ -57,8 +57,8 @@ function* brokenLinks(
     }
     // Agents also read a path as one from the skill's folder, wherever it is written.
     if (presence.state === "missing" && path !== link.path && inventory.has(link.path)) continue;
-    // `[title](url)` shows the form of a link.
-    const isWord = !/[./]/.test(written) && !/^(?:LICEN[CS]E|NOTICE|COPYING)$/.test(written);
+    // `[title](url)` shows the form of a link, and `[Note]: important.` is prose.
+    const isWord = !/\/|\.\w/.test(written) && !/^(?:LICEN[CS]E|NOTICE|COPYING)$/.test(written);
     if (presence.state === "missing" && isWord) continue;
     const optional = presence.state !== "misspelt" && isHedged(sentenceAround(text, link.range));
     yield { file, range, written, path, presence, severity: optional ? "info" : "error" };

@@ -10,6 +10,7 @@ describe("imports", () => {
     "#!/usr/bin/env node\nimport {\n  a,\n} from '@scope/pkg/deep';",
     'export * from "ms";',
     'import "ms";',
+    'import WebSocket from "ws";',
     'try { a(); } catch {}\nconst ms = await import("ms");',
     'import x from "../../other/x.mjs";',
   ])("%j needs what is not shipped", (source) => expect(script(source)).toBe("script-import warn"));
@@ -33,6 +34,8 @@ describe("imports", () => {
     const [source, declared] = ['import "ms";', { "package.json": '{"dependencies": {"ms": "2"}}' }];
     expect(script(source, "a.mjs", {}, "First `npm install -g ms@2`.")).toBe("");
     expect(script(source, "a.mjs", {}, "First `npm install msw`.")).toBe("script-import warn");
+    expect(script(source, "a.mjs", {}, "## Dependencies\n\n- sharp\n- `ms`")).toBe("");
+    expect(script(source, "a.mjs", {}, "依赖：ms，请先安装。")).toBe("");
     expect(script(source, "a.mjs", declared, "First `npm ci`.")).toBe("");
     expect(script(source, "a.mjs", declared)).toBe("script-import warn");
   });
@@ -89,6 +92,7 @@ describe("running directly", () => {
 
   test.each([
     "Run `./scripts/weigh.sh`.",
+    "Run ./scripts/weigh.sh to start.",
     "`scripts/weigh.sh flour`",
     "```bash\nscripts/weigh.sh\nscripts/weigh.sh\n```",
     '```\n$ cat a | UNIT=g "$SKILL_DIR/scripts/weigh.sh" --all\n```',

@@ -21,7 +21,7 @@ export function isHedged({ before, after }: Sentence): boolean {
 }
 
 const EXAMPLE =
-  /\b(?:e\.g\.|for (?:example|instance)\b|such as\b|like\b|examples?\**:|say\b)|例如|比如|示例|例[:：]|[（(，]如[:： `]/i;
+  /\b(?:e\.g\.|for (?:example|instance)\b|such as\b|(?<!would |['’]d |you )like\b|examples?\**:|say\b)|例如|比如|示例|例[:：]|[（(，]如[:： `]/i;
 
 export function isExample({ before, after }: Sentence): boolean {
   return EXAMPLE.test(before) || /^[^,.]{0,60}\bwould\b/.test(after);
@@ -42,7 +42,7 @@ export function isOutput({ before, after }: Sentence): boolean {
 }
 
 const READING =
-  /(?:\b(?:see|read|consult|load|follow|open|run|execute|use|refer to|check)|[见读取考阅看行照])[\s:：`*("']*$/i;
+  /(?:\b(?:see|read|consult|load|follow|open|run|execute|use|refer to|check)|copy|(?:template|schema|script|helper)(?: is)?(?: in| at)?|[见读取考阅看行照]|[使调]用|位于)[\s:：`*("'@]*$/i;
 
 export const tellsToRead = (before: string): boolean => READING.test(before);
 

@@ -4,11 +4,17 @@ import { withBody } from "../content/example.ts";
 import { type Inventory, inventoryOf } from "../content/inventory.ts";
 import { leavesFolder } from "../content/links.ts";
 import { type Script, scriptsOf } from "../content/scripts.ts";
+import { lineBefore } from "../content/surroundings.ts";
 import type { Rule } from "../rule.ts";
 
 const PACKAGE = /^(?:@[\w.-]+\/)?\w[\w.-]*(?=\/|$)/;
 const INSTALL =
   /\b(?:npm|pnpm|yarn|bun)(?: +--?[\w-]+(?:[ =][^\s-]\S{0,99})?){0,3} +(?:i|ci|install|add)\b[^\n`]{0,300}/g;
+// A line that says so, or a heading, and the list under it.
+const REQUIREMENT =
+  /(?:\b(?:require(?:s|ments)?|dependenc(?:y|ies)|prerequisites?|installed)\b|依赖|安装).{0,200}(?:\s{1,9}[-*+|] .{1,200}){0,50}/gi;
+// Bun counts these among its own modules, and Node does not.
+const ONLY_IN_BUN = /^(?:ws|undici)$/;
 const ENDINGS = ["", ".js", ".cjs", ".mjs", ".json", ".ts", ".tsx", ".node"];
 
 export const scriptImport: Rule = {
@@ -29,7 +35,10 @@ export const scriptImport: Rule = {
     const inventory = inventoryOf(subject);
     const told = `${subject.manifest.body}\n${subject.manifest.data.compatibility ?? ""}`;
     const installs = [told, ...scripts.map(({ text }) => text)].flatMap((text) => text.match(INSTALL) ?? []);
-    const requirements = told.match(/^.{0,200}\b(?:requires?|dependenc(?:y|ies)|installed)\b.{0,200}/gim) ?? [];
+    const requirements = Array.from(
+      told.matchAll(REQUIREMENT),
+      ({ 0: found, index }) => lineBefore(told, index) + found,
+    );
     const named = new Set([...installs, ...requirements].join(" ").split(/[^\w@/.-]+|(?<=\w)@|\.(?!\w)/));
 
     for (const script of scripts) {
@@ -38,7 +47,8 @@ export const scriptImport: Rule = {
       const isLacking = (specifier: string): boolean => {
         if (specifier.startsWith(".")) return !resolves(script, specifier, inventory);
         const name = PACKAGE.exec(specifier)?.[0];
-        if (!name || isBuiltin(specifier) || named.has(name) || inventory.has(`node_modules/${name}`)) return false;
+        if (!name || (isBuiltin(specifier) && !ONLY_IN_BUN.test(name))) return false;
+        if (named.has(name) || inventory.has(`node_modules/${name}`)) return false;
         return !(installs.length > 0 && Object.hasOwn(declared, name));
       };
       for (const { specifier, range, guarded } of script.imports(isLacking)) {
