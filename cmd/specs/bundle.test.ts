@@ -1,5 +1,5 @@
 import { describe, expect, test } from "bun:test";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { PROJECT, Scratch } from "./harness.ts";
 import { DEMO, dependency, OLDEST_NODE, ROOT_FILES, SCRIPT, scriptSkill, workspace } from "./workspace.ts";
 
@@ -126,6 +126,24 @@ const LIBRARIES = {
     "data.txt": "",
     "index.js": '\nexports.path = () => __dirname + "/data.txt"; exports.a = 1;',
   }),
+  ...dependency("wasm-loader", {
+    "core.wasm": "",
+    "index.js": '\nconst here = __dirname + "/"; exports.path = () => here + "core.wasm";',
+  }),
+  ...dependency(
+    "either-kind",
+    {
+      "fonts/a.flf": "",
+      "index.js": `import path from "path"; import { fileURLToPath } from "url";
+      const here = import.meta.url ? path.dirname(fileURLToPath(import.meta.url)) : __dirname; export const fonts = path.join(here, "fonts");`,
+    },
+    { type: "module" },
+  ),
+  ...dependency("sloppy", { "index.js": "\ncount = 0; exports.next = () => ++count;" }),
+  ...dependency("tries-global", { "index.js": "try { shared = {}; } catch { globalThis.other = {}; }" }),
+  ...dependency("ids", {
+    "index.js": "exports.next = () => crypto.randomUUID(); exports.Upload = class extends File {};",
+  }),
   ...dependency("sets", { "index.js": "exports.make = () => ({ union() { return 1; } });" }),
 };
 
@@ -166,6 +184,8 @@ const FAILS = [
   ['import "./Missing.ts";', "unresolved"],
   ["const = 1;", "failed"],
   ['import { nope } from "agent-skillz/runtime"; nope();', "failed"],
+  ['console.log(Uint8Array.fromHex("61"));', "node18"],
+  ['import { next } from "sloppy"; next();', "node18", "sloppy"],
   ['import "eager-bun";', "bun", "eager-bun"],
   ['import { read } from "called-bun"; read();', "bun", "called-bun"],
   ['import { paint } from "new-export"; console.log(paint);', "node18", "new-export"],
@@ -191,10 +211,15 @@ const WARNS = [
   ['import * as all from "peers"; console.log(all);', "dynamic-import", "peers"],
   ['import * as all from "locator"; console.log(all);', "dynamic-import", "locator"],
   ['import * as all from "reader"; console.log(all);', "file-path", "reader"],
+  ['import { path } from "wasm-loader"; path();', "file-path", "wasm-loader"],
+  ['import { fonts } from "either-kind"; console.log(fonts);', "file-path", "either-kind"],
 ];
 
 const PASSES = [
   'import "prober";',
+  'import "tries-global";',
+  'import { next } from "ids"; next();',
+  'import script from "./run.sh"; if (script !== "echo") process.exit(1);',
   'if (typeof Bun !== "undefined") Bun.file("a");',
   'if (process.versions.bun) await import("bun:sqlite");',
   'function name() { if (typeof navigator === "undefined") return "none"; return navigator.language; } console.log(name());',
@@ -211,7 +236,13 @@ const PASSES = [
 ];
 
 describe("on Node 18", () => {
-  const own = { "src/data.json": "{}", "src/addon.node": "\0", "src/picture.png": "\x89PNG", "assets/a.txt": "" };
+  const own = {
+    "src/run.sh": "echo",
+    "src/data.json": "{}",
+    "src/addon.node": "\0",
+    "src/picture.png": "\x89PNG",
+    "assets/a.txt": "",
+  };
   const lines = [...FAILS, ...WARNS].map(([line]) => line).concat(PASSES);
   const skills = lines.map((line, index) => scriptSkill(`s${index}`, `// first line\n${line}\n`, own));
   const s = new Scratch(Object.assign({ ...ROOT_FILES, ...LIBRARIES, ".env": "A=1", "../outside.txt": "" }, ...skills));
@@ -261,6 +292,20 @@ test("a finding in the shared package shows its own file, line and text, with CR
   expect(code).toBe(1);
   expect(stderr).toContain("packages/shared/src/index.ts:3:21");
   expect(stderr).toContain("export const unit = Bun.version;");
+});
+
+test("a dependency is given the crypto that Node 18 lacks, when minified and in tests too", () => {
+  const main = 'import { next } from "ids"; console.log(next().length);';
+  const s = workspace(main, { "src/a.test.ts": main }, LIBRARIES);
+  expect(s.run(["build", "--minify"])).toMatchObject({ code: 0, stderr: "" });
+  expect(runElsewhere(s).stdout).toBe("36\n");
+  expect(s.run(["test"], { env: { PATH: dirname(OLDEST_NODE) } }).code).toBe(0);
+});
+
+test("a missing package is to be added with the workspace's own package manager", () => {
+  expect(workspace('import "grams";', {}, { "pnpm-lock.yaml": "" }).run(["build"]).stderr).toContain(
+    "pnpm add -w grams",
+  );
 });
 
 describe("nothing in the user's folder takes effect", () => {

@@ -12,6 +12,7 @@ import { importsOf, refusedImports } from "./inputs.ts";
 import { errorsOf } from "./logs.ts";
 import { inspect } from "./node18/inspect.ts";
 import { entryPlugin } from "./plugin.ts";
+import { withGlobals } from "./recipe.ts";
 import { mapOf, withInlineMap } from "./source-map.ts";
 import { isOnDisk, shownSource, whereaboutsOf } from "./sources.ts";
 
@@ -44,13 +45,13 @@ export async function bundleSkill(target: Target, files: Files, options: BundleO
   if (refusals.length > 0) return { code: undefined, diagnostics: refusals, inputs };
 
   const code = await codeOf(plain, root);
-  const findings = inspect({ code, root, sources: new Set([...sources].map(shownSource)), files });
+  const { findings, supplied } = inspect({ code, root, sources: new Set([...sources].map(shownSource)), files });
   // A source map is slow to make, and most builds have no use for one.
   const mapped = findings.length > 0 && (await run({ sourcemap: "external" }));
   const placed = mapped ? await placeFindings(findings, code, mapped, where) : [];
   const diagnostics = settleFindings(placed, folder, target.config.lint);
   const { minify, sourceMapFrom } = options;
-  if (!minify && sourceMapFrom === undefined) return { code, diagnostics, inputs };
+  if (!minify && sourceMapFrom === undefined) return { code: withGlobals(code, supplied), diagnostics, inputs };
 
   // Shortening names too would change `constructor.name`, which code may rely on.
   const final = await run({
@@ -58,7 +59,7 @@ export async function bundleSkill(target: Target, files: Files, options: BundleO
     sourcemap: sourceMapFrom ? "external" : "none",
   });
   if (!final.success) return { code: undefined, diagnostics: errorsOf(final, where), inputs };
-  const finalCode = await codeOf(final, root);
+  const finalCode = withGlobals(await codeOf(final, root), supplied);
   return {
     code: sourceMapFrom ? await withInlineMap(finalCode, mapOf(final), relativePosix(sourceMapFrom, root)) : finalCode,
     diagnostics,

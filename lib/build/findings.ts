@@ -37,8 +37,9 @@ export async function placeFindings(
         }
       : { ...finding, file, start: trace?.(offset, source) };
     // The author can mend only their own code, so a dependency gets each thing said once.
-    const key = `${dependency === undefined ? offset : ""} ${diagnostic.severity} ${diagnostic.message.en}`;
-    if (!placed.has(key)) placed.set(key, diagnostic);
+    const key = `${dependency === undefined ? offset : ""} ${diagnostic.message.en}`;
+    if (!placed.has(key) || (placed.get(key)?.severity === "warn" && diagnostic.severity === "error"))
+      placed.set(key, diagnostic);
   }
   return [...placed.values()];
 }

@@ -1,12 +1,19 @@
-import { resolve } from "node:path";
+import { join, resolve } from "node:path";
 import type { BuildOutput } from "bun";
 import type { Diagnostic } from "../core/diagnostic.ts";
+import { isFile } from "../core/disk.ts";
 import { type Message, verbatim } from "../core/locale.ts";
 import { relativePosix } from "../core/paths.ts";
 import { BUNDLE_SOURCE } from "../skill/shipping.ts";
 import { packageNameOf, type Whereabouts } from "./sources.ts";
 
 type Log = BuildOutput["logs"][number];
+
+const ADD_COMMANDS = [
+  ["pnpm-lock.yaml", "pnpm add -w"],
+  ["bun.lock", "bun add"],
+  ["yarn.lock", "yarn add"],
+] as const;
 
 /** The bundler's errors, with their files relative to the skill. */
 export function errorsOf({ logs }: BuildOutput, { root, folder }: Whereabouts): Diagnostic[] {
@@ -20,14 +27,14 @@ export function errorsOf({ logs }: BuildOutput, { root, folder }: Whereabouts): 
       return {
         rule: "specifier" in log ? "bundle-unresolved" : "bundle-failed",
         severity: "error",
-        ...wordingOf(log),
+        ...wordingOf(log, root),
         file: file ? relativePosix(folder, resolve(root, file)) : BUNDLE_SOURCE,
         start: line > 0 ? { line, column: Math.max(column, 1) } : undefined,
       };
     });
 }
 
-function wordingOf(log: Log): { message: Message; hint?: Message } {
+function wordingOf(log: Log, root: string): { message: Message; hint?: Message } {
   if (/macros are disabled/i.test(log.message)) {
     return {
       message: {
@@ -51,12 +58,14 @@ function wordingOf(log: Log): { message: Message; hint?: Message } {
       },
     };
   }
-  const name = packageNameOf(specifier);
+  // One package manager's command spoils what another has installed.
+  const [, add = "npm install"] = ADD_COMMANDS.find(([lockfile]) => isFile(join(root, lockfile))) ?? [];
+  const command = `${add} ${packageNameOf(specifier)}`;
   return {
     message,
     hint: {
-      en: `If it is a package, install it: npm install ${name}`,
-      zh: `如果是依赖包，请先安装：npm install ${name}`,
+      en: `If it is a package, install it: ${command}`,
+      zh: `如果是依赖包，请先安装：${command}`,
     },
   };
 }

@@ -4,12 +4,23 @@ export const FILE_VARIABLE = "__skillz_file";
 export const FOLDER_VARIABLE = "__skillz_dir";
 
 /** Files of these types are imported as their text. */
-export const TEXT_EXTENSIONS = ["md", "markdown", "txt", "html", "css", "csv", "tsv", "sql", "xml", "svg"];
+export const TEXT_EXTENSIONS = ["md", "markdown", "txt", "html", "css", "csv", "tsv", "sql", "xml", "svg", "sh"];
 
 const BANNER = `#!/usr/bin/env node
 import { dirname as __skillz_dirname } from "node:path";
 import { fileURLToPath as __skillz_path } from "node:url";
 const ${FILE_VARIABLE} = __skillz_path(import.meta.url), ${FOLDER_VARIABLE} = __skillz_dirname(${FILE_VARIABLE});`;
+
+/** Globals that Node 18 has only as exports. Packages such as uuid take them for granted, and an author cannot mend that. */
+export const SUPPLIED_GLOBALS = new Map([
+  ["crypto", 'import { webcrypto as __skillz_crypto } from "node:crypto"; globalThis.crypto ??= __skillz_crypto;'],
+  ["File", 'import __skillz_buffer from "node:buffer"; globalThis.File ??= __skillz_buffer.File;'],
+]);
+
+/** Adds no line, so a source map still holds. */
+export function withGlobals(code: string, names: Iterable<string>): string {
+  return code.replace(BANNER, () => [BANNER, ...[...names].sort().map((name) => SUPPLIED_GLOBALS.get(name))].join(" "));
+}
 
 /** Left alone, Bun would put the builder's values in their place. */
 export const KEPT_ENVIRONMENT = {

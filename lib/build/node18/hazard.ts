@@ -7,6 +7,8 @@ export type HazardKind =
   | "module"
   | "computed-import"
   | "native"
+  /** An assignment to a variable that nothing declares, which old CommonJS may do and a module may not. */
+  | "undeclared"
   /** These two stop the whole file from loading, wherever they stand. */
   | "syntax"
   | "export";

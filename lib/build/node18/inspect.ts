@@ -1,9 +1,10 @@
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { join, posix } from "node:path";
 import { type Program, parse } from "acorn";
 import type { Files } from "../../core/files.ts";
 import { lastItemFrom } from "../../skill/markdown.ts";
 import { BUNDLE_FILE } from "../../skill/shipping.ts";
+import { SUPPLIED_GLOBALS } from "../recipe.ts";
 import { EMBEDDED_NAMESPACE, packageOf } from "../sources.ts";
 import { type Callers, findCallers } from "./callers.ts";
 import type { Hazard } from "./hazard.ts";
@@ -28,8 +29,14 @@ export interface Inspected {
   readonly files: Files;
 }
 
+export interface Inspection {
+  readonly findings: readonly BundleFinding[];
+  /** Those of SUPPLIED_GLOBALS that a dependency relies on. */
+  readonly supplied: ReadonlySet<string>;
+}
+
 /** Finds what would fail once the bundle runs on Node 18, away from its sources. */
-export function inspect(bundle: Inspected): BundleFinding[] {
+export function inspect(bundle: Inspected): Inspection {
   const parts: { range: [number, number]; source: string }[] = [];
   const fileAt = (offset: number): string => lastItemFrom(parts, offset)?.source ?? "";
   let program: Program;
@@ -45,7 +52,7 @@ export function inspect(bundle: Inspected): BundleFinding[] {
     const { pos: offset, message } = error as SyntaxError & { pos?: number };
     if (offset === undefined) throw error;
     const wording = hazardWording({ kind: "syntax", name: message.replace(/ \(\d+:\d+\)$/, "") }, undefined);
-    return [{ ...wording, severity: "error", offset, source: fileAt(offset) }];
+    return { findings: [{ ...wording, severity: "error", offset, source: fileAt(offset) }], supplied: new Set() };
   }
 
   const { hazards, probes, neighbours } = scan(program, (offset) => /^core-js/.test(packageOf(fileAt(offset)) ?? ""));
@@ -73,11 +80,15 @@ export function inspect(bundle: Inspected): BundleFinding[] {
     ({ site, kind }) => kind === "syntax" || kind === "export" || !isNative(fileAt(site.offset)),
   );
 
-  const judged = judge([...addons, ...others], { probes, fileAt, callers }).map(({ hazard, offset, severity }) => {
+  const supplied = new Set<string>();
+  const judged = judge([...addons, ...others], { probes, fileAt, callers }).flatMap(({ hazard, offset, severity }) => {
     const source = fileAt(offset);
-    return { ...hazardWording(hazard, packageOf(source), severity), severity, offset, source };
+    if (hazard.kind !== "api" || !SUPPLIED_GLOBALS.has(hazard.name) || packageOf(source) === undefined)
+      return [{ ...hazardWording(hazard, packageOf(source), severity), severity, offset, source }];
+    supplied.add(hazard.name);
+    return [];
   });
-  return [...judged, ...lostNeighbours(bundle, neighbours, fileAt)];
+  return { findings: [...judged, ...lostNeighbours(bundle, neighbours, fileAt)], supplied };
 }
 
 /** Our runtime is most of a small bundle, and known to be sound. A comment as long as it keeps all offsets. */
@@ -93,11 +104,26 @@ function withoutRuntime({ code, sources }: Inspected): string {
 
 /** A path that leads to a file from the source, and to nothing from the bundle. */
 function lostNeighbours(
-  { root, files }: Inspected,
+  { code, root, sources, files }: Inspected,
   neighbours: Scan["neighbours"],
   fileAt: (offset: number) => string,
 ): BundleFinding[] {
-  return neighbours.flatMap(({ path, offset }) => {
+  // Code that takes its bare folder adds the name elsewhere, as a loader of WebAssembly does.
+  const namedBeside = (source: string): string[] =>
+    readdirSync(join(root, source, "..")).filter(
+      (name) =>
+        /\.(?!json$|[cm]?[jt]s$)\w+$/.test(name) &&
+        !sources.has(posix.join(source, "..", name)) &&
+        code.includes(`"${name}"`),
+    );
+  const named = neighbours.flatMap(({ path, offset }) =>
+    /^[./]?\/?$/.test(path) && existsSync(join(root, fileAt(offset)))
+      ? namedBeside(fileAt(offset))
+          .sort()
+          .map((name) => ({ path: name, offset }))
+      : [{ path, offset }],
+  );
+  return named.flatMap(({ path, offset }) => {
     const source = fileAt(offset);
     if (!/[^./]/.test(path) || !existsSync(join(root, source, "..", path))) return [];
     const wanted = posix.join(BUNDLE_FILE, "..", path).replace(/\/$/, "");

@@ -43,7 +43,7 @@ export function judge(hazards: readonly Hazard[], { probes, fileAt, callers }: E
 
   function inDependency(hazard: Hazard, site: Site, seen: Set<AnyNode>): Gravity {
     if (isProbed(hazard, site) && (site.conditional || site.deferred)) return undefined;
-    if (site.caught) return hazard.kind === "api" ? undefined : "warn";
+    if (site.caught) return hazard.kind === "api" || hazard.kind === "undeclared" ? undefined : "warn";
     // A package does not go without its addon just because it loads it late.
     if (hazard.kind === "native" && site.deferred) return "error";
     if (site.conditional) return "warn";

@@ -55,6 +55,13 @@ export class Names {
       }
       case "CallExpression":
         return this.#resultOf(node, depth + 1);
+      case "ConditionalExpression": {
+        // Code that is both CommonJS and a module finds its own folder in two ways.
+        const name = this.of(node.consequent, depth + 1);
+        return name !== undefined && FOLLOWED.has(name) && name === this.of(node.alternate, depth + 1)
+          ? name
+          : undefined;
+      }
       default:
         return undefined;
     }

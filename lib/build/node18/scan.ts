@@ -17,6 +17,7 @@ import {
   builtinOf,
   hasExport,
   ITERATOR_HELPERS,
+  isGlobal,
   isMissing,
   lastPartOf,
   memberOf,
@@ -135,8 +136,11 @@ export function scan(program: Program, isPolyfill: (offset: number) => boolean):
       const name = names.of(node) ?? "";
       if (isMissing(name)) visitName(node, name, trail, !names.isAlias(node.name));
     },
-    VariablePattern({ name }: { name: string }) {
-      variables.add(name);
+    VariablePattern({ name }: { name: string }, _, trail) {
+      const parent = trail.at(-2)?.type ?? "";
+      if (/^(?:AssignmentExpression|For(?:In|Of)Statement)$/.test(parent))
+        report("undeclared", name, trail, () => variables.has(name) || properties.has(name) || isGlobal(name));
+      else variables.add(name);
       names.forget(name);
     },
     VariableDeclarator: ({ id, init }: Node<"VariableDeclarator">) => names.bind(id, names.of(init)),

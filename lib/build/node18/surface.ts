@@ -8,7 +8,9 @@ const BUN_ONLY = new Set([
   ...["Bun", "HTMLRewriter", ...OF_BROWSERS],
   ...["dir", "env", "file", "path", "require"].map((name) => `import.meta.${name}`),
 ]);
-const MISSING = new Set([...table.missing, ...BUN_ONLY]);
+// Bun has these, and none of the Nodes that the table is made from.
+const NEWEST = ["Uint8Array.fromBase64", "Uint8Array.fromHex", "Math.sumPrecise"];
+const MISSING = new Set([...table.missing, ...BUN_ONLY, ...NEWEST]);
 
 export const lastPartOf = (name: string): string => name.slice(name.lastIndexOf(".") + 1);
 
@@ -21,6 +23,8 @@ export const ITERATOR_HELPERS = methodsOf(/^Iterator\.prototype\./);
 export const WATCHED_WORDS = new Set([...MISSING].map(lastPartOf));
 
 export const isMissing = (name: string): boolean => MISSING.has(name);
+
+export const isGlobal = (name: string): boolean => name in globalThis && !isMissing(name);
 
 /** Libraries that also run in browsers are full of these, in branches that Node never takes. */
 export const isOfBrowsers = (name: string): boolean => OF_BROWSERS.includes(name) || name === "navigator";

@@ -62,6 +62,16 @@ function plainWording({ kind, name }: Pick<Hazard, "kind" | "name">): Wording {
       hint: { en: "Write it with the syntax of ES2023.", zh: "请改用 ES2023 的语法。" },
     };
   }
+  if (kind === "undeclared") {
+    return {
+      rule: "bundle-node18",
+      message: {
+        en: `${name} is assigned but never declared, which throws in the built module.`,
+        zh: `${name} 未经声明就被赋值，这在构建出的模块中会抛出错误。`,
+      },
+      hint: { en: "Declare it with let or const.", zh: "请用 let 或 const 声明它。" },
+    };
+  }
   if (isBunOnly(name)) {
     return {
       rule: "bundle-bun",

@@ -7,7 +7,7 @@ import { BUNDLE_FILE, BUNDLE_SOURCE } from "../../skill/shipping.ts";
 import { bundlerOf } from "../bundler.ts";
 import { errorsOf } from "../logs.ts";
 import { entryPlugin } from "../plugin.ts";
-import { KEPT_ENVIRONMENT } from "../recipe.ts";
+import { KEPT_ENVIRONMENT, SUPPLIED_GLOBALS, withGlobals } from "../recipe.ts";
 import { mapOf, withInlineMap } from "../source-map.ts";
 import { type Whereabouts, whereaboutsOf } from "../sources.ts";
 import { locationPlugin } from "./locations.ts";
@@ -59,7 +59,7 @@ export async function prepareTests(tested: Tested, scratch: string): Promise<Pre
     // By the path as given: the real one of a linked skill may lead out of the root, and so out of `scratch`.
     const home = isWithin(root, tested.path) ? relative(root, tested.path) : basename(folder);
     const bundle = join(scratch, home, relative(folder, file).replace(/\.ts$/, ".mjs"));
-    const code = (await output.outputs[0]?.text()) ?? "";
+    const code = withGlobals((await output.outputs[0]?.text()) ?? "", SUPPLIED_GLOBALS.keys());
     writeAtomic(bundle, await withInlineMap(code, mapOf(output), relativePosix(join(bundle, ".."), root)));
     bundles.push(bundle);
   }
