@@ -219,6 +219,11 @@ describe("--out", () => {
     },
   );
 
+  test("that cannot be written is named, and not a temporary file in it", () => {
+    const { code, stderr } = workspace(undefined, {}, { out: "a file" }).run(["build", "--out", "out"]);
+    expect([code, stderr]).toEqual([1, expect.stringMatching(/\/out: /)]);
+  });
+
   test("is not shared by two skills of one name", () => {
     const s = new Scratch({ "a/demo/SKILL.md": skillText("demo", "A"), "b/demo/SKILL.md": skillText("demo", "B") });
     expect(s.run(["build", "--out", "out"])).toMatchObject({ code: 1, stderr: expect.stringContaining("both named") });

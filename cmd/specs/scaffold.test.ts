@@ -14,7 +14,13 @@ describe.each(["en", "zh-CN"])("a new workspace in %s", (locale) => {
 
   test("passes lint --strict, build and test under any valid name", () => {
     const { json, code } = run("lint", "--strict", "--json");
-    expect({ code, ...json.summary }).toMatchObject({ code: 0, skills: NAMES.length + 1, errors: 0, warnings: 0 });
+    expect({ code, ...json.summary }).toMatchObject({
+      code: 0,
+      skills: NAMES.length + 1,
+      errors: 0,
+      warnings: 0,
+      infos: 0,
+    });
     expect(run("build")).toMatchObject({ code: 0, stderr: "" });
     expect(run("test", "123")).toMatchObject({ code: 0, stdout: expect.stringContaining("pass 1") });
   });
