@@ -79,6 +79,13 @@ console.log(JSON.stringify([pkg.tutorial(), tools]));`;
     }
   });
 
+  test("a deleted folder is copied to the data folder, with no warning from Node", () => {
+    const scratch = consumer({ ...SKILLS, "main.js": `${PLAIN}await registry.deleteSkill('my_tool');` });
+    scratch.env.XDG_DATA_HOME = scratch.path("data");
+    expect(scratch.exec(NODE_18, ["main.js"])).toMatchObject({ code: 0, output: "" });
+    expect(scratch.list("data/skillz/replaced").join()).toMatch(/my-tool.SKILL\.md,.*guide\.md$/);
+  });
+
   test("a pattern that backtracks without end is stopped", () => {
     const program = `import { SkillRegistry, SearchResourcesTool } from 'agent-skillz/chat';
 const registry = new SkillRegistry();
@@ -133,8 +140,15 @@ console.log(JSON.stringify(await store.skillList()));`;
   expect(JSON.parse(run(NODE_22, program))).toMatchObject([{ id: "code-review", name: "code_review" }]);
 });
 
-test("the declarations hold", () => {
+test("the declarations hold, also against llm-chat's own", () => {
   const scratch = consumer({
+    [HOST]: { link: join(PROJECT, HOST) },
+    "host.ts": `import type { ChatService } from "@johannes.latzel/llm-chat";
+import { SkillRegistry, SkillToolPackage } from "agent-skillz/chat";
+declare const service: ChatService;
+const registry = new SkillRegistry();
+await registry.initialize(service);
+service.tools().add(new SkillToolPackage(registry) as never);`,
     "main.ts": `import { LoadSkillTool, SkillRegistry, SkillRegistryConfiguration, WarningMode } from "agent-skillz/chat";
 const registry = new SkillRegistry(new SkillRegistryConfiguration("skills", WarningMode.Log));
 const results = await new LoadSkillTool(registry).execute({ name: "a" });
@@ -142,7 +156,7 @@ export const texts: (string | undefined)[] = [results.result, results[0]?.result
 // @ts-expect-error
 new SkillRegistryConfiguration("skills", "loud");`,
   });
-  expect(typeErrors(scratch, ["main.ts"])).toBe("");
+  expect(typeErrors(scratch, ["main.ts", "host.ts"])).toBe("");
 });
 
 test("a structured skill is installed with its body, and its source stays as it is", () => {

@@ -1,6 +1,6 @@
 import { SkillzError, UsageError } from "../core/errors.ts";
 import { verbatim } from "../core/locale.ts";
-import type { Environment } from "../core/platform.ts";
+import { type Environment, replacedFolder } from "../core/platform.ts";
 
 /** What `initialize` does about a skill that it cannot load. */
 export const WarningMode = { Error: "error", Log: "log", Silent: "silent" } as const;
@@ -19,6 +19,8 @@ const BOUNDED = {
 export class Configuration {
   /** Empty keeps the skills in memory. */
   skillDir: string;
+  /** Where a skill's folder is copied before it is deleted. */
+  backupDir: string;
   warnings: WarningMode;
   maxHintResourceNames: number;
   skillNameMinLength: number;
@@ -35,6 +37,7 @@ export class Configuration {
   constructor(env: Environment, skillDir?: string, warnings?: WarningMode, maxHintResourceNames?: number) {
     const count = (name: string, otherwise: number): number => countIn(env, `LLM_CHAT_${name}`) ?? otherwise;
     this.skillDir = skillDir ?? env.LLM_CHAT_SKILL_DIR?.trim() ?? "";
+    this.backupDir = replacedFolder(env);
     this.warnings = warnings ?? modeIn(env, "LLM_CHAT_SKILL_WARNINGS");
     this.maxHintResourceNames = maxHintResourceNames ?? count("SKILL_MAX_HINT_RESOURCE_NAMES", 8);
     this.skillNameMinLength = count("SKILL_NAME_MIN_LENGTH", 0);

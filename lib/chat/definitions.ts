@@ -79,8 +79,8 @@ export const deleteSkill = define({
   description: "Deletes a skill with all its resources. To delete one resource, use delete_skill_resource.",
   input: v.strictObject({ name: skillName }),
   run(library, { name }) {
-    operations.deleteSkill(library, name);
-    return `Skill "${name}" deleted.`;
+    const copy = operations.deleteSkill(library, name);
+    return `Skill "${name}" deleted.${copy ? ` A copy is kept in ${copy}.` : ""}`;
   },
 });
 

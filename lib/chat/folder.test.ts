@@ -50,8 +50,22 @@ test("an edit and a rename keep the frontmatter, its comments, and every other f
     "SKILL.md": `${0o100600} ${entry("tool", "New", "New.\r\nLines.")}`,
     "scripts/a.sh": `${0o100755} new`,
   });
-  await ok("delete_skill", { name: "tool" });
+});
+
+test("a deleted skill's folder is kept as a copy, with all that the model never saw, or else stays", async () => {
+  const scratch = new Scratch({
+    file: "",
+    ...under("skills/soup", { ...UNLISTED, "SKILL.md": skillText("soup"), link: { link: "../../file" } }),
+  });
+  const before = snapshot(scratch.path("skills/soup"));
+  const { ok, refusal, config } = await chatOn(scratch.path("skills"));
+  config.backupDir = scratch.path("file/below");
+  expect(await refusal("delete_skill", { name: "soup" })).toContain("no copy of it could be kept");
+  expect(snapshot(scratch.path("skills/soup"))).toEqual(before);
+  config.backupDir = scratch.path("kept");
+  const [, copy] = /kept in (.*)\.$/.exec(await ok("delete_skill", { name: "soup" }));
   expect(readdirSync(scratch.path("skills"))).toEqual([]);
+  expect(snapshot(copy)).toEqual(before);
 });
 
 function crowd() {

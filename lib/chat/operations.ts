@@ -1,6 +1,9 @@
 // What the registry, a Skill and the tools do to a shelf, by the names that a model uses.
-import { SkillzError } from "../core/errors.ts";
+import { dirname } from "node:path";
+import { realPathOf } from "../core/disk.ts";
+import { SkillzError, toSkillzError } from "../core/errors.ts";
 import { type Files, fileOf } from "../core/files.ts";
+import { saveCopy } from "../install/swap.ts";
 import { manifestOf } from "../shelf/entry.ts";
 import type { FolderShelf } from "../shelf/folder.ts";
 import { type Shelf, type ShelvedSkill, type SkillContent, withFile } from "../shelf/shelf.ts";
@@ -135,9 +138,34 @@ function moveBetweenIds(shelf: Library["shelf"]): NonNullable<Library["shelf"]["
     });
 }
 
-export function deleteSkill(library: Library, name: string): void {
-  deleteFrom(library.shelf, { id: openSkill(library, name, "write").id });
+/** Gives the place of the copy, where it made one. */
+export function deleteSkill(library: Library, name: string): string | undefined {
+  const { id } = openSkill(library, name, "write");
+  const copy = copyOfFolder(library, id);
+  deleteFrom(library.shelf, { id });
   library.changed();
+  return copy;
+}
+
+/** A folder has no history, and holds what a model never sees, such as .git. One that lies elsewhere loses only its link. */
+function copyOfFolder({ shelf, root, config }: Library, id: string): string | undefined {
+  const linked = shelf.folderOf?.(id);
+  const folder = linked && realPathOf(linked);
+  if (!folder || dirname(folder) !== realPathOf(root)) return undefined;
+  try {
+    return saveCopy(folder, config.backupDir);
+  } catch (error) {
+    const { code, wording } = toSkillzError(error);
+    const refusal = {
+      en: `"${id}" was not deleted, because no copy of it could be kept. ${wording.en}`,
+      zh: `无法保存“${id}”的副本，因此未删除。${wording.zh}`,
+    };
+    const hint = {
+      en: "Set backupDir or XDG_DATA_HOME to a folder that can be written, or delete it by hand.",
+      zh: "请把 backupDir 或 XDG_DATA_HOME 设为可写的文件夹，或手动删除。",
+    };
+    throw new SkillzError(code, refusal, { hint, cause: error });
+  }
 }
 
 export function setResource(library: Library, skillName: string, type: string, name: string, content: string): void {
