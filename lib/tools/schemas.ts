@@ -1,7 +1,11 @@
 import * as v from "valibot";
 import { SEVERITIES } from "../core/diagnostic.ts";
+import { LIMITS } from "../core/limits.ts";
 
 const text = (description: string) => v.pipe(v.string(), v.description(description));
+/** What every listing carries is held to the size of a frontmatter. */
+const detail = (description: string) =>
+  v.pipe(v.string(), v.maxLength(LIMITS.frontmatterBytes), v.description(description));
 const whole = (least: number, description: string) =>
   v.pipe(v.number(), v.integer(), v.minValue(least), v.maxValue(Number.MAX_SAFE_INTEGER), v.description(description));
 
@@ -11,7 +15,7 @@ const guarded = {
   base_revision: v.optional(
     whole(0, "The revision that you read. If the skill has changed since, nothing is written. 0 means it must be new."),
   ),
-  message: v.optional(text("Why you made this change, in one line. It is kept in the history.")),
+  message: v.optional(detail("Why you made this change, in one line. It is kept in the history.")),
 };
 
 /** A write refuses keys that it does not know: a misspelt `path` or `base_revision` must not widen what it does. */
@@ -29,9 +33,9 @@ export const INPUTS = {
     content: text("The whole new content of the file, not a patch."),
     encoding: v.optional(v.pipe(v.picklist(["base64", "utf8", "utf-8"]), v.description("base64 for a binary file."))),
     executable: v.optional(v.pipe(v.boolean(), v.description("Left out, a file keeps the mode that it has."))),
-    name: v.optional(text("The name in listings. Needed for a new skill, unless the frontmatter gives it.")),
+    name: v.optional(detail("The name in listings. Needed for a new skill, unless the frontmatter gives it.")),
     description: v.optional(
-      text("What the skill does and when to load it. Needed for a new skill, unless the frontmatter gives it."),
+      detail("What the skill does and when to load it. Needed for a new skill, unless the frontmatter gives it."),
     ),
     ...guarded,
   }),

@@ -132,6 +132,18 @@ test("the frontmatter gives the name and description, and overrides them only wh
   expect(save("Two.", "y")).toBe("Two.");
 });
 
+test("quoted numbers are numbers, an empty path is none in a read only, and details have a limit", () => {
+  const call = agentOn(storeAt(freshPath()));
+  call("save", BREAD);
+  call("save", { ...BREAD, content: "7", base_revision: "1", executable: "true" });
+  expect(call("get", { id: "bread", path: "" }).files).toEqual([{ path: "SKILL.md", content: "7", executable: true }]);
+  expect(call("history", { id: "bread", path: "", limit: "5" }).versions).toHaveLength(1);
+  expect(call("revert", { version_id: "1" }).revision).toBe(3);
+  expect(failure(() => call("delete", { id: "bread", path: "" }))).toStartWith("not_found");
+  expect(failure(() => call("delete", { id: "bread", base_revision: "" }))).toStartWith("invalid_input");
+  expect(failure(() => call("save", { ...BREAD, description: "a".repeat(70_000) }))).toContain("over the limit");
+});
+
 test("advice judges the skill as exported, at the lines of the file as saved", () => {
   const { diagnostics } = agentOn(memoryShelf())("save", { ...BREAD, content: "# Bread\n\n[Flour](/flour.md)\n" });
   expect(diagnostics.map(({ rule }) => rule)).not.toContain("frontmatter-fence");

@@ -25,6 +25,7 @@ export interface Tool<Input extends ObjectSchema = ObjectSchema, Output extends 
   readonly output: Output;
   readonly annotations: Annotations;
   readonly needsHistory?: true;
+  readonly needsIndex?: true;
   /** Takes what `parseInput` gives. A failure is thrown as a SkillzError, whose hint says what to do. */
   run(shelf: Shelf, input: v.InferOutput<Input>, locale: Locale): v.InferOutput<Output>;
 }
@@ -35,12 +36,9 @@ export function defineTool<Input extends ObjectSchema, Output extends ObjectSche
   return tool;
 }
 
-/** Checks what a model or a program sent. A null counts as left out, which is how strict function calling says it. */
+/** Checks what a model or a program sent. */
 export function parseInput<Input extends ObjectSchema>(schema: Input, input: unknown): v.InferOutput<Input> {
-  const given =
-    typeof input === "object" && input !== null
-      ? Object.fromEntries(Object.entries(input).filter(([, value]) => value !== null))
-      : (input ?? {});
+  const given = typeof input === "object" && input !== null ? asMeant(schema, input) : (input ?? {});
   const result = v.safeParse(schema, given, { abortEarly: true });
   if (result.success) return result.output;
   const known = Object.keys(schema.entries);
@@ -52,11 +50,31 @@ export function parseInput<Input extends ObjectSchema>(schema: Input, input: unk
   throw new SkillzError("invalid_input", inputProblem(result.issues[0], key, known), { hint });
 }
 
+/** Takes the habits of models and their clients as they are meant, where that leaves no doubt. */
+function asMeant({ type, entries }: ObjectSchema, input: object): object {
+  const meant = Object.entries(input).flatMap(([key, value]) => {
+    const entry = Object.hasOwn(entries, key) ? entries[key] : undefined;
+    // Strict function calling says "left out" with null. A write takes no "" for it: an empty path would delete all.
+    if (value === null || (value === "" && type !== "strict_object" && entry?.type === "optional")) return [];
+    const isQuoted = entry && typeof value === "string" && LITERAL.test(value) && !v.is(entry, value);
+    return [[key, isQuoted ? JSON.parse(value) : value]];
+  });
+  return Object.fromEntries(meant);
+}
+
+const LITERAL = /^(?:0|[1-9]\d{0,14}|true|false)$/;
+
 function inputProblem(issue: v.GenericIssue, key: string | null, known: readonly string[]): Message {
   if (key === null) return { en: "The input must be an object.", zh: "参数必须是一个对象。" };
   const name = key.slice(0, 80);
   if (!known.includes(key)) return { en: `There is no input "${name}".`, zh: `不存在参数“${name}”。` };
   if (issue.input === undefined) return { en: `"${name}" is required.`, zh: `缺少参数“${name}”。` };
+  if (issue.type === "max_length") {
+    return {
+      en: `"${name}" is over the limit of ${issue.requirement} characters.`,
+      zh: `参数“${name}”超过了 ${issue.requirement} 个字符的上限。`,
+    };
+  }
   const expected = issue.expected ?? issue.type;
   const received = issue.received.slice(0, 80);
   return {
