@@ -6,6 +6,7 @@ import { VERSION } from "../core/version.ts";
 import type { Shelf } from "../shelf/shelf.ts";
 import { toolsFor } from "../tools/skill-tools.ts";
 import { pollChanges } from "./changes.ts";
+import { indexInBackground } from "./indexing.ts";
 import { skillSource } from "./skill-source.ts";
 import { registerTool } from "./tools.ts";
 
@@ -41,7 +42,11 @@ export function createServer(shelf: Shelf, { readOnly, locale, warn }: ServerOpt
       extensions: [skills],
     },
   );
-  for (const tool of toolsFor(shelf, { readOnly })) registerTool(server, shelf, tool, locale);
-  server.server.onclose = () => stopPolling?.();
+  const indexing = indexInBackground(shelf);
+  for (const tool of toolsFor(shelf, { readOnly })) registerTool(server, tool, { shelf, locale, indexing });
+  server.server.onclose = () => {
+    indexing.stop();
+    stopPolling?.();
+  };
   return server;
 }

@@ -5,13 +5,21 @@ import { type Locale, translate } from "../core/locale.ts";
 import type { Shelf } from "../shelf/shelf.ts";
 import { clip } from "../tools/bounds.ts";
 import { type ObjectSchema, parseInput, type Tool } from "../tools/tool.ts";
+import type { Indexing } from "./indexing.ts";
 
-export function registerTool(server: McpServer, shelf: Shelf, tool: Tool, locale: Locale): void {
+interface Setting {
+  readonly shelf: Shelf;
+  readonly locale: Locale;
+  readonly indexing: Indexing;
+}
+
+export function registerTool(server: McpServer, tool: Tool, { shelf, locale, indexing }: Setting): void {
   const { name, title, description, annotations } = tool;
   const schemas = { inputSchema: unchecked(tool.input), outputSchema: toStandardJsonSchema(tool.output) };
-  server.registerTool(name, { title, description, annotations, ...schemas }, (input): CallToolResult => {
+  server.registerTool(name, { title, description, annotations, ...schemas }, async (input): Promise<CallToolResult> => {
     try {
       const parsed = parseInput(tool.input, input);
+      if (tool.needsIndex && indexing.underWay) await indexing.underWay;
       shelf.refresh?.();
       const result = tool.run(shelf, parsed, locale);
       return { content: [{ type: "text", text: JSON.stringify(result) }], structuredContent: result };

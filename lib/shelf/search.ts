@@ -11,6 +11,8 @@ export interface Found extends Summary {
 interface Cache {
   readonly index: SearchIndex;
   readonly indexed: Map<string, Summary>;
+  /** The ids that have changed and are not yet read again. */
+  readonly pending: Set<string>;
   mark?: unknown;
 }
 
@@ -18,30 +20,41 @@ const caches = new WeakMap<Shelf, Cache>();
 
 /** Best first. The first search of a shelf indexes it; each later one reads only the skills that changed. */
 export function searchShelf(shelf: Shelf, query: string, limit?: number): Found[] {
-  const cache = caches.get(shelf) ?? { index: createSearchIndex(), indexed: new Map() };
-  caches.set(shelf, cache);
-  refresh(shelf, cache);
+  const cache = cacheWithChanges(shelf);
+  for (const id of cache.pending) reindex(shelf, cache, id);
   return cache.index.find(query, { limit }).flatMap(({ id, score }) => {
     const summary = cache.indexed.get(id);
     return summary ? [{ ...summary, score }] : [];
   });
 }
 
-function refresh(shelf: Shelf, cache: Cache): void {
-  // The mark is taken first, so that a write during the refresh is seen by the next one.
+/** Does the work of the first search, one skill a step. A search may come between any two steps. */
+export function* indexSteps(shelf: Shelf): Generator<void> {
+  const cache = cacheWithChanges(shelf);
+  for (const id of cache.pending) yield reindex(shelf, cache, id);
+}
+
+function cacheWithChanges(shelf: Shelf): Cache {
+  const cache: Cache = caches.get(shelf) ?? { index: createSearchIndex(), indexed: new Map(), pending: new Set() };
+  caches.set(shelf, cache);
+  // The mark is taken before any skill is read, so that a write meanwhile is seen the next time.
   const feed = shelf.changedSince?.(cache.mark);
-  for (const id of feed?.ids ?? staleIds(shelf, cache)) {
-    const skill = shelf.open(id);
-    if (skill) {
-      const { files, ...summary } = skill;
-      cache.index.set({ ...summary, body: manifestOf(files)?.body });
-      cache.indexed.set(id, summary);
-    } else {
-      cache.index.delete(id);
-      cache.indexed.delete(id);
-    }
-  }
+  for (const id of feed?.ids ?? staleIds(shelf, cache)) cache.pending.add(id);
   cache.mark = feed?.mark;
+  return cache;
+}
+
+function reindex(shelf: Shelf, { index, indexed, pending }: Cache, id: string): void {
+  const skill = shelf.open(id);
+  if (skill) {
+    const { files, ...summary } = skill;
+    index.set({ ...summary, body: manifestOf(files)?.body });
+    indexed.set(id, summary);
+  } else {
+    index.delete(id);
+    indexed.delete(id);
+  }
+  pending.delete(id);
 }
 
 function staleIds(shelf: Shelf, { indexed }: Cache): Set<string> {

@@ -50,6 +50,7 @@ const search = defineTool({
   input: INPUTS.search,
   output: OUTPUTS.search,
   annotations: READS,
+  needsIndex: true,
   run(shelf, { query, limit = isBroadQuery(query) ? MOST_ENTRIES : SEARCH_RESULTS, offset = 0 }) {
     const count = Math.min(limit, MOST_ENTRIES);
     const found = searchShelf(shelf, query, offset + count + 1).slice(offset);

@@ -84,7 +84,12 @@ async function* storeFigures(path: string): AsyncIterable<Figure> {
     const note = `median; 95th percentile ${slow?.toFixed(1)} ms; a ping takes ${median(times.ping).toFixed(2)} ms`;
     yield { name: `mcp: skill_${tool}`, value: median(all), unit: "ms", target, note };
   }
-  yield { name: "mcp: the first skill_search", value: first.milliseconds, unit: "ms", note: "builds the index" };
+  yield {
+    name: "mcp: the first skill_search",
+    value: first.milliseconds,
+    unit: "ms",
+    note: "sent at the start, so it waits for the index",
+  };
   yield {
     name: "mcp: skills/list",
     value: page.milliseconds,
