@@ -10,6 +10,8 @@ export interface ZipEntry {
   readonly file: SkillFile;
   /** The file's content is the path that it leads to. */
   readonly isLink: boolean;
+  /** The name is in a code page, and the archive does not say which. */
+  readonly isNameGuessed: boolean;
 }
 
 const SIGNATURE = { local: 0x04034b50, central: 0x02014b50, end: "PK\x05\x06", locator64: 0x07064b50 } as const;
@@ -72,8 +74,7 @@ function extraField(extra: Buffer, id: number): Buffer | undefined {
 }
 
 /** Finder writes UTF-8 without the flag that says so. What is not UTF-8 is in the format's own code page. */
-function nameOf(raw: Buffer, extra: Buffer): string {
-  const name = extraField(extra, EXTRA.unicodePath)?.subarray(5) ?? raw;
+function decodeName(name: Buffer): string {
   return isUtf8(name)
     ? name.toString()
     : Array.from(name, (byte) => CP437[byte - 128] ?? String.fromCharCode(byte)).join("");
@@ -82,7 +83,8 @@ function nameOf(raw: Buffer, extra: Buffer): string {
 function readEntry(zip: Buffer, at: number): ZipEntry | undefined {
   const nameEnd = at + 46 + zip.readUInt16LE(at + 28);
   const extra = zip.subarray(nameEnd, nameEnd + zip.readUInt16LE(at + 30));
-  const path = nameOf(zip.subarray(at + 46, nameEnd), extra)
+  const name = extraField(extra, EXTRA.unicodePath)?.subarray(5) ?? zip.subarray(at + 46, nameEnd);
+  const path = decodeName(name)
     .replaceAll("\\", "/")
     .replace(/^(?:\.\/)+/, "");
   const mode = zip.readUInt16LE(at + 40);
@@ -112,7 +114,8 @@ function readEntry(zip: Buffer, at: number): ZipEntry | undefined {
     if (content?.length === size && zlib.crc32(content) === zip.readUInt32LE(at + 16)) return content;
     throw badArchive({ en: `${path} is damaged in the archive.`, zh: `压缩包中的 ${path} 已损坏。` });
   };
-  return { path, isLink: (mode & FILE_TYPE) === LINK, file: { size, executable: (mode & 0o100) !== 0, read } };
+  const file = { size, executable: (mode & 0o100) !== 0, read };
+  return { path, file, isLink: (mode & FILE_TYPE) === LINK, isNameGuessed: !isUtf8(name) };
 }
 
 /** Stops at the size that the directory states, so that an entry which lies about it costs no more. */

@@ -80,6 +80,8 @@ test("Windows' backslashes, and Finder's litter and unflagged names", () => {
   const explorer = zip({ "SKILL.md": TEXT, "cafX.md": "" });
   explorer[explorer.lastIndexOf("X.md")] = 0x82;
   expect(paths(explorer)).toEqual(["SKILL.md", "café.md"]);
+  expect(open(explorer).problems).toMatchObject([{ rule: "encoding", severity: "warn" }]);
+  expect(skill.problems).toEqual([]);
 });
 
 test("the skill may lie at the top or deeper, but only one", () => {

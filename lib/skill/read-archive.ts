@@ -1,5 +1,6 @@
 import { readFileSync, statSync } from "node:fs";
 import { basename, posix } from "node:path";
+import type { Diagnostic } from "../core/diagnostic.ts";
 import { assertWithinLimits, filesOf, type SkillFile, textOf } from "../core/files.ts";
 import { compareText } from "../core/paths.ts";
 import { badArchive, type ZipEntry, zipEntries } from "../core/unzip.ts";
@@ -47,9 +48,27 @@ export function skillOfZip(bytes: Uint8Array, stem: string): Skill {
   const leftOut = [...unwanted]
     .flatMap(([path, reason]) => (path.startsWith(top) ? [{ path: path.slice(top.length), reason }] : []))
     .sort((a, b) => compareText(a.path, b.path));
-  const skill = skillOf(files, { folderName: top ? spell(posix.basename(top)) : stem, leftOut });
+  const guessed = own.find(({ isNameGuessed }) => isNameGuessed);
+  const problems = guessed ? [guessedName(guessed.path)] : [];
+  const skill = skillOf(files, { folderName: top ? spell(posix.basename(top)) : stem, leftOut, problems });
   // With no folder of its own, the skill is unpacked under its name.
   return top ? skill : { ...skill, folderName: skill.name };
+}
+
+function guessedName(path: string): Diagnostic {
+  return {
+    rule: "encoding",
+    severity: "warn",
+    file: ".",
+    message: {
+      en: `The archive's file names are not UTF-8, so they may come out garbled. One is read as ${path}.`,
+      zh: `压缩包中的文件名不是 UTF-8（可能是 GBK），因此可能出现乱码。其中一个被读作 ${path}。`,
+    },
+    hint: {
+      en: "Unpack it where it was made, and pack the folder with skillz build.",
+      zh: "请在生成它的电脑上解压，再用 skillz build 重新打包。",
+    },
+  };
 }
 
 function unwantedPart(path: string): LeftOut | undefined {
