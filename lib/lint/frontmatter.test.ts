@@ -143,7 +143,12 @@ test("what every targeted host accepts is a warning", () => {
   expect(brief(`\ufeff${BASE}`, { hosts: ["gemini"] })).toEqual(["warn bom"]);
   expect(brief(withLines("argument-hint: [x]"), { hosts: ["claude-code"] })).toEqual(["warn frontmatter-type"]);
   expect(brief(withLines("allowed-tools: [Read, Grep]"))).toEqual(["warn frontmatter-type"]);
-  expect(brief(described("description: Converts. # later"))).toEqual(["warn description-cut"]);
+});
+
+test("what may be a real comment still cuts the description, but has no fix", () => {
+  expect(faults(described("description: Converts. # later"))).toMatchObject([
+    { rule: "description-cut", severity: "error", fix: undefined },
+  ]);
 });
 
 test("each of two faults is laid to the hosts that mind it", () => {
@@ -203,3 +208,21 @@ test("configured hints replace the usual ones", () => {
   expect(rules({})).toEqual(["description-negative"]);
   expect(rules({ triggerHints: ["bei bedarf"], negativeHints: ["COOK"] })).toEqual(["description-trigger"]);
 });
+
+test.each([
+  ["a".repeat(79), "warn"],
+  ["料".repeat(39), "warn"],
+  ["料".repeat(79), "info"],
+  ["料".repeat(80), undefined],
+])("a short description in Chinese says more (%#)", (description, severity) => {
+  const found = lint(skillIn({ "SKILL.md": described(`description: ${description}`) }), settingsWith());
+  expect(found.find(({ rule }) => rule === "description-length")?.severity).toBe(severity);
+});
+
+test.each(["hooks:\n  - a: b\n     c: d", "hooks: [a, b]]", 'hooks:\n  - a: "b\n  - c', "hooks: {a: b, a: c}"])(
+  "the cause of %j is given in Chinese",
+  (lines) => {
+    const { message } = faults(withLines(lines)).find(({ rule }) => rule === "frontmatter-yaml");
+    expect(message.zh.split("。")[0]).toMatch(/^YAML 无效：[^a-z]+$/i);
+  },
+);

@@ -1,5 +1,5 @@
 import type { Range } from "../core/diagnostic.ts";
-import { type Message, verbatim } from "../core/locale.ts";
+import type { Message } from "../core/locale.ts";
 import { type Frontmatter, readYaml, type YamlError } from "./frontmatter.ts";
 import type { Problem } from "./problems.ts";
 import { type Entry, entriesIn } from "./yaml-entries.ts";
@@ -22,11 +22,26 @@ export function yamlProblems(text: string, { range, errors: [error] }: Frontmatt
 const CAUSES: Readonly<Record<string, Message>> = {
   NOT_A_MAP: { en: "the frontmatter is not a set of key: value lines", zh: "frontmatter 不是由 key: value 组成的映射" },
   BAD_INDENT: { en: "lines that belong together are not indented alike", zh: "同级的各行缩进不一致" },
+  DUPLICATE_KEY: { en: "a key appears twice", zh: "有一个键重复出现" },
+  BLOCK_AS_IMPLICIT_KEY: {
+    en: "a key is indented under a value, or a value holds an unquoted colon",
+    zh: "有键被缩进到了某个值之下，或值中含有未加引号的冒号",
+  },
+  MULTILINE_IMPLICIT_KEY: { en: "a line lacks its colon or its indentation", zh: "有一行缺少冒号或缩进" },
+  MISSING_CHAR: { en: "a quote, a colon or a space is missing", zh: "缺少引号、冒号或空格" },
+  UNEXPECTED_TOKEN: { en: "a bracket, a comma or some text is out of place", zh: "有多余的括号、逗号或文字" },
+  BAD_DQ_ESCAPE: { en: "a backslash in double quotes starts no escape", zh: "双引号中的反斜杠不是有效的转义" },
+  BAD_SCALAR_START: { en: "a value starts with a sign that YAML takes for syntax", zh: "值以 YAML 的语法符号开头" },
+  BAD_ALIAS: {
+    en: "a value starts with * or &, which YAML takes for syntax",
+    zh: "值以 * 或 & 开头，被 YAML 当作了语法",
+  },
+  TAB_AS_INDENT: { en: "a line is indented with a tab", zh: "有一行用制表符缩进" },
 };
 
 function causeOf({ code, text }: YamlError): Message {
   if (text.startsWith("Flow ")) return { en: "a bracket or a comma is missing", zh: "缺少括号或逗号" };
-  return CAUSES[code] ?? verbatim(text);
+  return CAUSES[code] ?? { en: text, zh: `此处不符合语法（${code}）` };
 }
 
 function* faultsIn(text: string, block: Range, depth: number): Generator<Problem> {

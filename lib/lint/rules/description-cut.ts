@@ -12,8 +12,8 @@ export const descriptionCut: Rule = {
   severity: "error",
   summary: { en: "Hosts read the whole description", zh: "宿主必须能读到完整的 description" },
   explanation: {
-    en: "In an unquoted value ` #` starts a comment. The YAML is valid, so the rest is lost without a word; `--fix` quotes the value. A `# ` after a sentence's end may be a real comment, and is only a warning. Codex also ends the frontmatter at an indented `---`, and Claude Code shows 1,536 characters of `description` and `when_to_use` together.",
-    zh: "在未加引号的值中，` #` 表示注释开始。YAML 本身有效，所以后面的内容会悄悄丢失；`--fix` 会给值加上引号。句末之后的 `# ` 可能确实是注释，因此只给出警告。此外，Codex 遇到带缩进的 `---` 也会结束 frontmatter；Claude Code 对 `description` 和 `when_to_use` 合计只显示 1536 个字符。",
+    en: "In an unquoted value ` #` starts a comment. The YAML is valid, so the rest is lost without a word; `--fix` quotes the value. A `# ` after a sentence's end may be a real comment, so there is no fix for it. Codex also ends the frontmatter at an indented `---`, and Claude Code shows 1,536 characters of `description` and `when_to_use` together.",
+    zh: "在未加引号的值中，` #` 表示注释开始。YAML 本身有效，所以后面的内容会悄悄丢失；`--fix` 会给值加上引号。句末之后的 `# ` 可能确实是注释，因此不提供自动修复。此外，Codex 遇到带缩进的 `---` 也会结束 frontmatter；Claude Code 对 `description` 和 `when_to_use` 合计只显示 1536 个字符。",
   },
   examples: {
     bad: withFields("description: Post the menu to #kitchen when lunch is ready."),
@@ -48,20 +48,23 @@ function cutAtHash(subject: Subject, field: Field): Finding | undefined {
         zh: "description 以 # 开头，YAML 会把它整个当作注释。",
       }
     : { en: `" #" starts a comment, so hosts see only "${seen}".`, zh: `“ #”表示注释开始，宿主只能看到“${seen}”。` };
+  const isCut = (read: string): boolean => !oneLine(read).includes(oneLine(lost));
+  const cuts = subject.outcomes.flatMap(({ host, verdict }) =>
+    verdict.loads && isCut(verdict.description) ? [host] : [],
+  );
   if (remark === end - start) {
     const hint = {
       en: "If that is meant, put the comment on a line of its own. If not, quote the whole value.",
       zh: "如果确实是注释，请把它单独写成一行；否则请给整个值加上引号。",
     };
-    return { range, message, hint, severity: "warn" };
+    return { range, message, hint, cuts };
   }
   const value = remark < 0 ? written : written.slice(0, remark);
-  const isCut = (read: string): boolean => !oneLine(read).includes(oneLine(lost));
   return {
     range,
     message,
     drops: allComment ? droppedFor(subject, ["description-missing", "type"], "description") : [],
-    cuts: subject.outcomes.flatMap(({ host, verdict }) => (verdict.loads && isCut(verdict.description) ? [host] : [])),
+    cuts,
     hint: { en: "Put quotes around the whole value.", zh: "请给整个值加上引号。" },
     fix: replacing([start + value.search(/\S/), start + value.length], quoted(value.trimStart())),
   };
