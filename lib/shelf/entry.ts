@@ -2,6 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { type Files, fileOf } from "../core/files.ts";
 import { parseFrontmatter } from "../skill/frontmatter.ts";
 import { fieldOf, type Manifest, parseManifest } from "../skill/manifest.ts";
+import { toValidName } from "../skill/name.ts";
 import { type Skill, skillOf } from "../skill/skill.ts";
 import { lineEndOf, scalar } from "../skill/yaml-text.ts";
 import { type SkillContent, withFile } from "./shelf.ts";
@@ -18,7 +19,9 @@ export function completeSkill(id: string, { description, files }: SkillContent):
   const skill = skillOf(files, { folderName: id });
   const { manifest } = skill;
   if (!manifest || manifest.description !== undefined || description === "") return skill;
-  const bytes = withFields(manifest, manifest.name === undefined ? { name: id, description } : { description });
+  // An imported registry may hold an id that no host takes as a name.
+  const name = toValidName(id) ?? id;
+  const bytes = withFields(manifest, manifest.name === undefined ? { name, description } : { description });
   // Frontmatter that is broken, or is one flow mapping, takes no further line: lint reports it as it stands.
   if (!bytes || parseManifest(bytes).frontmatter?.errors.length !== 0) return skill;
   const entry = fileOf(bytes, files.get(manifest.file)?.executable);

@@ -11,7 +11,7 @@ import { completeSkill } from "../shelf/entry.ts";
 import { assertKeptPaths } from "../shelf/paths.ts";
 import { openOrThrow, type Shelf, type SkillContent } from "../shelf/shelf.ts";
 import { entryNameIn, parseManifest } from "../skill/manifest.ts";
-import { nameProblem, toValidName } from "../skill/name.ts";
+import { toValidName } from "../skill/name.ts";
 import type { Skill } from "../skill/skill.ts";
 import { type StagedSkill, stage } from "../skill/stage.ts";
 
@@ -43,7 +43,7 @@ export interface Exported {
  */
 export function exportSkill(id: string, content: SkillContent, destination: string): Exported {
   const skill = leaving(id, content);
-  const name = nameProblem(skill.name) ? (toValidName(id) ?? "skill") : skill.name;
+  const name = stage(skill).staged?.name ?? toValidName(id) ?? "skill";
   const path = isForMany(destination, name) ? join(destination, name) : destination;
   return { path, name, changed: writeSkill(skill, path) };
 }

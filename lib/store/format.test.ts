@@ -101,6 +101,7 @@ describe("a registry of @kentcdodds/skills", () => {
     });
     await store.skillDelete({ id: "Odd_One", path });
     expect([...stageStored(store.shelf, "Odd_One").files.keys()]).toEqual(["SKILL.md"]);
+    expect(stageStored(store.shelf, "Odd_One").name).toBe("odd-one");
   });
 });
 
