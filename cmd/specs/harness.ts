@@ -79,7 +79,7 @@ const children = new Set<ChildProcess>();
 afterAll(() => {
   for (const child of children) child.kill("SIGKILL");
   for (const root of roots.splice(0)) fs.rmSync(root, { recursive: true, force: true });
-});
+}, 120_000);
 
 /** A folder outside the checkout, with its own HOME and an environment that inherits nothing but the PATH. */
 export class Scratch {
