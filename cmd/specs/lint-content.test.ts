@@ -29,6 +29,18 @@ test("a skill as skill-kits makes it passes, with its bundle unbuilt and its opt
   expect([result.code, found(result)]).toEqual([0, ["ref-missing info SKILL.md:9"]]);
 });
 
+test("a script of the project around the skill is no fault", () => {
+  const scratch = new Scratch({
+    ".claude/skills/demo/SKILL.md": skillText("demo", "Run `node scripts/release.js`.\nRun `node scripts/gone.js`.\n"),
+    ".claude/skills/demo/scripts/own.py": "",
+    "scripts/release.js": "",
+  });
+  expect(found(scratch.run(["lint", "--json"]))).toEqual([
+    "ref-missing info SKILL.md:5",
+    "ref-missing error SKILL.md:6",
+  ]);
+});
+
 test("the execute bit is read from the disk", () => {
   const scratch = new Scratch({
     "demo/SKILL.md": skillText("demo", "Run `./scripts/weigh.sh`.\nRun `./scripts/sift.sh`.\n"),

@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { Diagnostic } from "../core/diagnostic.ts";
-import { isFile } from "../core/disk.ts";
+import { ancestorsOf, isFile } from "../core/disk.ts";
 import { filesOf } from "../core/files.ts";
 import { type Oddity, readFolder } from "../core/folder.ts";
 import { compareText, relativePosix } from "../core/paths.ts";
@@ -72,7 +72,9 @@ function read(folder: string, { boundary, override }: ReadOptions): Skill {
   }
   leftOut.sort((a, b) => compareText(a.path, b.path));
   const origin = { folderName: basename(folder), hasBundle, leftOut, problems, linkTargets: listing.linkTargets };
-  return skillOf(files.size > listing.files.size ? filesOf(files) : files, origin);
+  const projectHas = (path: string): boolean =>
+    [...ancestorsOf(dirname(folder))].some((above) => existsSync(join(above, path)));
+  return skillOf(files.size > listing.files.size ? filesOf(files) : files, { ...origin, projectHas });
 }
 
 function isPrivate(route: string): boolean {

@@ -13,6 +13,8 @@ export interface Origin {
   readonly hasBundle?: boolean;
   readonly linkTargets?: readonly string[];
   readonly problems?: readonly Diagnostic[];
+  /** Whether a relative path leads to a file from some folder above the skill's. */
+  readonly projectHas?: (path: string) => boolean;
 }
 
 /** Files, parsed. Making one never throws: problems travel with the value. */
@@ -32,7 +34,17 @@ export function skillOf(files: Files, origin: Origin): Skill {
   const manifest = "rule" in entry ? undefined : entry;
   const problems = [...(origin.problems ?? []), ...("rule" in entry ? [entry] : [])];
   const name = manifest?.name ?? origin.folderName;
-  return { leftOut: [], hasBundle: false, linkTargets: [], ...origin, files, manifest, name, problems };
+  return {
+    leftOut: [],
+    hasBundle: false,
+    linkTargets: [],
+    projectHas: () => false,
+    ...origin,
+    files,
+    manifest,
+    name,
+    problems,
+  };
 }
 
 /** Stands for a skill that could not be opened, so that it is reported like any other and stops none. */

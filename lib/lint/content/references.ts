@@ -77,7 +77,9 @@ function brokenMentions(subject: Subject): BrokenReference[] {
     const ownership = ownershipOf(subject, mention, presence);
     if (ownership === "output") outputs.add(path);
     else if (ownership) {
-      const severity = ownership === "sure" ? "error" : "warn";
+      // A skill that lives in a project may well mean the project's scripts/.
+      const isProjects = presence.state === "missing" && !mention.anchored && subject.skill.projectHas(path);
+      const severity = isProjects ? "info" : ownership === "sure" ? "error" : "warn";
       const reference = { file: subject.manifest.file, range, written: path, path, presence, severity } as const;
       // Each misspelling has its own fix. The other faults are mended once for all.
       if (presence.state === "misspelt") broken.push(reference);
