@@ -11,8 +11,8 @@ export const descriptionSimilar: RootRule = {
   severity: "warn",
   summary: { en: "Skills in one root have distinct descriptions", zh: "同一根目录下的技能应有可区分的 description" },
   explanation: {
-    en: "The model tells skills apart by their descriptions. This rule reports two that have at least 85% of their words in common. `skillz trigger` measures whether they are really confused.",
-    zh: "模型靠 description 区分技能。两个 description 至少有 85% 的词相同时，此规则就会报告。`skillz trigger` 可以实测它们是否真的会被混淆。",
+    en: "The model tells skills apart by their descriptions. This rule reports two that have at least 85% of their words in common, unless each names its own skill. `skillz trigger` measures whether they are really confused.",
+    zh: "模型靠 description 区分技能。两个 description 至少有 85% 的词相同时，此规则就会报告，除非两者各自写明了自己的技能名。`skillz trigger` 可以实测它们是否真的会被混淆。",
   },
   examples: {
     bad: {
@@ -26,6 +26,8 @@ export const descriptionSimilar: RootRule = {
     for (const [copy, original] of nearCopies(descriptions, SHARE)) {
       const [member, other] = [members[copy], members[original]];
       if (!member || !other || member.name === other.name) continue;
+      const nameThemselves = [member, other].every(({ name, description }) => description.includes(name));
+      if (nameThemselves && member.description !== other.description) continue;
       yield {
         member,
         key: "description",
