@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync, realpathSync, type Stats, statSync } from "node:fs";
-import { sep } from "node:path";
+import { isAbsolute, sep } from "node:path";
 import { statOf } from "./disk.ts";
 import { assertWithinLimits, type Files, filesOf, type SkillFile } from "./files.ts";
 import { isWithin } from "./paths.ts";
@@ -25,20 +25,22 @@ export interface Folder {
 
 /** Lists a folder, following links that stay inside the boundary. Contents are read on demand. */
 export function readFolder(folder: string, options: FolderOptions = {}): Folder {
-  const root = realpathSync.native(folder);
-  const boundary = options.boundary === undefined ? root : realpathSync.native(options.boundary);
+  // Real paths are asked for only where a link is met, which few folders have.
+  const root = isAbsolute(folder) ? folder : realpathSync.native(folder);
+  let boundary: string | undefined;
   const entries: [string, SkillFile][] = [];
   const oddities: Oddity[] = [];
   const linkTargets: string[] = [];
   let linksFollowed = 0;
 
+  /** `trail` has the real folder of each link on the way here. */
   function visit(current: string, prefix: string, trail: readonly string[]): void {
     for (const entry of readdirSync(current, { withFileTypes: true })) {
       const path = prefix + entry.name;
       const place = current + sep + entry.name;
-      if (entry.isSymbolicLink()) follow(path, place, trail);
+      if (entry.isSymbolicLink()) follow(path, place, [...trail, realpathSync.native(current)]);
       else if (!options.skip?.(path, { isFolder: entry.isDirectory() })) {
-        if (entry.isDirectory()) visit(place, `${path}/`, [...trail, place]);
+        if (entry.isDirectory()) visit(place, `${path}/`, trail);
         else take(path, place, statSync(place));
       }
     }
@@ -48,6 +50,7 @@ export function readFolder(folder: string, options: FolderOptions = {}): Folder 
     const stats = statOf(link);
     const target = stats && realpathSync.native(link);
     if (options.skip?.(path, { isFolder: stats?.isDirectory() ?? false, target })) return;
+    boundary ??= realpathSync.native(options.boundary ?? root);
     if (!stats || !target) oddities.push({ kind: "broken-link", path });
     else if (!isWithin(boundary, target)) {
       oddities.push({ kind: "outside-link", path, file: stats.isFile() ? diskFile(target, stats) : undefined });
@@ -56,7 +59,7 @@ export function readFolder(folder: string, options: FolderOptions = {}): Folder 
       // Links between empty folders can fan out without ever adding a file.
       assertWithinLimits(++linksFollowed, 0);
       linkTargets.push(target);
-      if (stats.isDirectory()) visit(target, `${path}/`, [...trail, target]);
+      if (stats.isDirectory()) visit(target, `${path}/`, trail);
       else take(path, target, stats);
     }
   }
@@ -66,7 +69,7 @@ export function readFolder(folder: string, options: FolderOptions = {}): Folder 
     else oddities.push({ kind: "special-file", path });
   }
 
-  visit(root, "", [root]);
+  visit(root, "", []);
   return { files: filesOf(entries), oddities, linkTargets };
 }
 

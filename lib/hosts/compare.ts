@@ -26,28 +26,27 @@ function intendedDescription(manifest: Manifest | undefined): string | undefined
   if (!manifest.frontmatter) return /\0|^---\r(?!\n)/.test(manifest.text) ? undefined : "";
   const field = fieldOf(manifest, "description");
   if (!manifest.description || !field) return "";
-  const [start, end] = field.valueRange;
+  const { 0: start, 1: end } = field.valueRange;
   const isPlain = !field.recovered && !/["'|>[{*]/.test(manifest.text.charAt(start));
-  const [comment = ""] = (isPlain && /^[ \t]+#.*/.exec(manifest.text.slice(end))) || [];
-  return manifest.description + comment;
+  const comment = isPlain ? /^[ \t]+#.*/.exec(manifest.text.slice(end))?.[0] : undefined;
+  return manifest.description + (comment ?? "");
 }
 
-function compare(description: string, written: string | undefined): Pick<Outcome, "fidelity" | "lost"> {
-  if (written === undefined || description === written) return { fidelity: "whole" };
-  const [read, intended] = [oneLine(description), oneLine(written)];
-  if (read === intended) return { fidelity: "whole" };
-  if (!intended.startsWith(read)) return { fidelity: "altered" };
-  return { fidelity: "cut", lost: intended.slice(read.length).trim() };
+function compare(host: HostId, verdict: Verdict, written: string | undefined): Outcome {
+  if (!verdict.loads) return { host, verdict };
+  if (written === undefined || verdict.description === written) return { host, verdict, fidelity: "whole" };
+  const [read, intended] = [oneLine(verdict.description), oneLine(written)];
+  if (read === intended) return { host, verdict, fidelity: "whole" };
+  if (!intended.startsWith(read)) return { host, verdict, fidelity: "altered" };
+  return { host, verdict, fidelity: "cut", lost: intended.slice(read.length).trim() };
 }
 
 /** Each host's verdict on a skill, held against what its author meant. */
 export function compareHosts(hosts: readonly HostId[], skill: Skill): Outcome[] {
   const intended = intendedDescription(skill.manifest);
-  return [...loadSkill(hosts, skill)].map(([host, verdict]) => ({
-    host,
-    verdict,
-    ...(verdict.loads && compare(verdict.description, intended)),
-  }));
+  const outcomes: Outcome[] = [];
+  loadSkill(hosts, skill).forEach((verdict, host) => void outcomes.push(compare(host, verdict, intended)));
+  return outcomes;
 }
 
 export function isFailure({ verdict, fidelity }: Outcome): boolean {

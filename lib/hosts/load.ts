@@ -12,7 +12,7 @@ import { type Portable, portableReading } from "./portable.ts";
 import { HOSTS, type HostId } from "./table.ts";
 import { type Dropped, drop, type Verdict } from "./verdict.ts";
 import { judgeWholeSkill, unreadable } from "./whole-skill.ts";
-import { type Reading, type ReadYaml, yamlReader } from "./yaml.ts";
+import { type Reading, readInDialect } from "./yaml.ts";
 
 export type { Cause, Dropped, Loaded, Verdict } from "./verdict.ts";
 
@@ -29,7 +29,6 @@ export type Verdicts = ReadonlyMap<HostId, Verdict>;
 /** An entry with the work that hosts have in common, which is done once. */
 interface Opened extends Entry {
   readonly decode: Decoder;
-  readonly readYaml: ReadYaml;
   readonly manifest?: Manifest;
   readonly portable?: Portable | undefined;
 }
@@ -65,22 +64,20 @@ function checkFile(host: HostId, { folderName, entryName, bytes }: Entry): Dropp
   });
 }
 
-function judgeBlock(host: HostId, block: Block, entry: Opened): Verdict {
-  const { folderName, bytes, readYaml, manifest, portable } = entry;
+function judgeData(host: HostId, data: unknown, { source, body }: Block, { folderName }: Entry): Verdict {
   const loader = LOADERS[host];
-  const { source, body } = block;
   const { honoursDisableModelInvocation } = HOSTS[host];
-  const judge = (data: unknown): Verdict => {
-    const parsed = isFields(data) ? data : {};
-    const fields = loader.coerces && parsed === data ? asText(parsed, source, ["name", "description"]) : parsed;
-    return judgeFields(fields, loader, { folderName, body, honoursDisableModelInvocation });
-  };
+  const parsed = isFields(data) ? data : {};
+  const fields = loader.coerces && parsed === data ? asText(parsed, source, ["name", "description"]) : parsed;
+  return judgeFields(fields, loader, { folderName, body, honoursDisableModelInvocation });
+}
 
-  // A drop is checked in the host's own dialect, which may give a value another type.
-  const quick = portable?.source === source ? judge(portable.data) : undefined;
-  if (quick?.loads) return quick;
-
-  const read = (text: string): Reading => readYaml(text, loader.dialect);
+function judgeBlock(host: HostId, block: Block, entry: Opened): Verdict {
+  const { bytes, manifest } = entry;
+  const loader = LOADERS[host];
+  const { source } = block;
+  const judge = (data: unknown): Verdict => judgeData(host, data, block, entry);
+  const read = (text: string): Reading => readInDialect(text, loader.dialect);
   const verdictOn = (reading: Reading): Verdict =>
     reading.fault ? dropForFault(reading.fault, source, manifest) : judge(reading.data);
   const first = read(source);
@@ -95,7 +92,12 @@ function judgeBlock(host: HostId, block: Block, entry: Opened): Verdict {
 
 function load(host: HostId, entry: Opened): Verdict {
   const loader = LOADERS[host];
-  const text = checkFile(host, entry) ?? entry.decode(loader.decoding);
+  const refused = checkFile(host, entry);
+  if (refused) return refused;
+  // A drop is checked in the host's own dialect, which may give a value another type.
+  const quick = entry.portable && judgeData(host, entry.portable.data, entry.portable, entry);
+  if (quick?.loads) return quick;
+  const text = entry.decode(loader.decoding);
   if (typeof text !== "string") return text;
   const block = findBlock(text, loader.fences);
   if (!("loads" in block)) {
@@ -108,16 +110,24 @@ function load(host: HostId, entry: Opened): Verdict {
 
 /** What hosts make of an entry file alone. Where you have a `Skill`, `loadSkill` is faster and gives fuller reasons. */
 export function loadInHosts(hosts: readonly HostId[], entry: Entry): Verdicts {
-  const opened = { ...entry, decode: decoderOf(entry.bytes.subarray(0, LIMITS.entryBytes)), readYaml: yamlReader() };
+  const opened = { ...entry, decode: decoderOf(entry.bytes.subarray(0, LIMITS.entryBytes)) };
   return new Map(hosts.map((host) => [host, load(host, opened)]));
 }
 
-/** What hosts make of a whole skill, its other files included. Reuses the manifest's text and parse. Never throws. */
-export function loadSkill(hosts: readonly HostId[], skill: Skill): Verdicts {
-  const { manifest, folderName } = skill;
-  if (!manifest) return new Map(hosts.map((host) => [host, unreadable(skill)]));
+/** The same verdicts for an entry file that is parsed already, whose text and reading it reuses. */
+export function loadManifest(hosts: readonly HostId[], folderName: string, manifest: Manifest): Map<HostId, Verdict> {
   const { file: entryName, bytes, text } = manifest;
-  const [decode, portable] = [decoderOf(bytes, text), portableReading(manifest)];
-  const opened = { folderName, entryName, bytes, decode, readYaml: yamlReader(), manifest, portable };
-  return new Map(hosts.map((host) => [host, judgeWholeSkill(host, skill, load(host, opened))]));
+  const decode = decoderOf(bytes, text);
+  const opened = { folderName, entryName, bytes, decode, manifest, portable: portableReading(manifest) };
+  const verdicts = new Map<HostId, Verdict>();
+  for (const host of hosts) verdicts.set(host, load(host, opened));
+  return verdicts;
+}
+
+/** What hosts make of a whole skill, its other files included. Never throws. */
+export function loadSkill(hosts: readonly HostId[], skill: Skill): Verdicts {
+  if (!skill.manifest) return new Map(hosts.map((host) => [host, unreadable(skill)]));
+  const verdicts = loadManifest(hosts, skill.folderName, skill.manifest);
+  verdicts.forEach((verdict, host) => void verdicts.set(host, judgeWholeSkill(host, skill, verdict)));
+  return verdicts;
 }

@@ -1,6 +1,7 @@
 import type { Manifest } from "../skill/manifest.ts";
 import { type Fields, isFields } from "./construct.ts";
 import { YAML_1_2 } from "./dialects.ts";
+import type { Block } from "./fences.ts";
 import { standardLayout } from "./layout.ts";
 
 /**
@@ -13,14 +14,17 @@ const DIALECT_SENSITIVE = [
   /[-,[{\n] *:|: +:|:[,\]}]/, // a colon with nothing on one side
   /\n[^:\n]*: +["'[{].*: *[#\n]/, // a colon after a value, which the `yaml` package lets pass
   /\\"\n|''\n/, // an escaped quote at a line's end, which it takes for the closing one
-  /\n(?:%|\.\.\.|---)|<<|\\u[dD]|0b[01]/,
+  /\n(?:%|\.\.\.|[^\S\n]*---)/, // directives, and what some host takes for a fence
+  /<</,
+  /\\u[dD]/,
+  /0b[01]/,
   /\d{19}/,
 ];
 
 function isSensitive(source: string): boolean {
   const lines = `\n${source}\n`;
   if (DIALECT_SENSITIVE.some((pattern) => pattern.test(lines))) return true;
-  return /[[{]/.test(source) && standardLayout(source, YAML_1_2).runsOn === true;
+  return /[[{](?<=[-:\n] *.)/.test(lines) && standardLayout(source, YAML_1_2).runsOn === true;
 }
 
 const WORD = /^(?!(?:true|false|null)$)[\p{L}_]/iu;
@@ -31,28 +35,25 @@ const isWords = (value: unknown): boolean => typeof value === "string" && !/^[-+
 function hasWordKeys(value: unknown): boolean {
   if (typeof value !== "object" || value === null) return true;
   if (Array.isArray(value)) return value.every(hasWordKeys);
-  return Object.entries(value).every(([key, child]) => WORD.test(key) && hasWordKeys(child));
+  return Object.keys(value).every((key) => WORD.test(key)) && Object.values(value).every(hasWordKeys);
 }
 
 /** Frontmatter that skillz has already parsed. */
-export interface Portable {
-  /** As a host's fences give it: LF line ends, and none after the last line. */
-  readonly source: string;
+export interface Portable extends Block {
   readonly data: Fields;
 }
 
-/** The manifest's own reading, if no host's library would refuse it or find another name or description in it. */
-export function portableReading({ frontmatter, text, data }: Manifest): Portable | undefined {
-  if (!frontmatter || frontmatter.errors.length > 0) return undefined;
-  const source = text
-    .slice(...frontmatter.range)
-    .replaceAll("\r\n", "\n")
-    .slice(0, -1);
+/** The manifest's own reading, if every host finds the same block, and the same name and description in it. */
+export function portableReading({ frontmatter, problems, bytes, text, body, data }: Manifest): Portable | undefined {
+  // The first byte rules out a byte order mark.
+  if (!frontmatter || problems.length > 0 || bytes[0] !== 0x2d || !/^---\r?\n/.test(text)) return undefined;
+  const source = text.slice(frontmatter.range[0], frontmatter.range[1]).replaceAll("\r\n", "\n").slice(0, -1);
   const agreed =
+    /^---(?:\r?\n|$)/.test(text.slice(frontmatter.range[1], frontmatter.bodyStart)) &&
     isWords(data.name) &&
     isWords(data.description) &&
     hasWordKeys(data) &&
     (data.metadata === undefined || isFields(data.metadata)) &&
     !isSensitive(source);
-  return agreed ? { source, data } : undefined;
+  return agreed ? { source, body, closed: true, data } : undefined;
 }

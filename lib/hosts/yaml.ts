@@ -13,7 +13,6 @@ export interface YamlFault {
 }
 
 export type Reading = { readonly data: unknown; readonly fault?: undefined } | { readonly fault: YamlFault };
-export type ReadYaml = (source: string, dialect: Dialect) => Reading;
 
 function faultAt(kind: FaultKind, lines: readonly string[], offset: number): Reading {
   let end = -1;
@@ -50,26 +49,31 @@ function layoutOf(written: string, dialect: Dialect): Layout {
   return dialect.looseLayout ? standardLayout(scanned, dialect) : { lines: scanned.split("\n") };
 }
 
-/** A reader for one skill. Hosts mostly see the same text, which it parses once. */
-export function yamlReader(): ReadYaml {
-  const documents = new Map<string, Document>();
-  return (written, dialect) => {
-    const agreed = readPlain(written);
-    if (agreed) return agreed;
-    const control = dialect.refusesControls === "anywhere" ? written.search(CONTROL) : -1;
-    if (control >= 0) return faultAt("control", written.split("\n"), control);
-    const { lines, refusedTab, openQuote } = layoutOf(written, dialect);
-    if (refusedTab !== undefined) return { fault: { kind: "tab", line: refusedTab } };
-    if (openQuote !== undefined) return { fault: { kind: "quote", line: openQuote } };
-    const source = lines.join("\n");
-    // The package's own check for repeated keys is quadratic, and dialects differ on them.
-    const document = documents.get(source) ?? parseDocument(source, { uniqueKeys: false, prettyErrors: false });
-    documents.set(source, document);
-    try {
-      return { data: dataOf(document, source, dialect) };
-    } catch (refusal) {
-      if (refusal instanceof Refusal) return faultAt(refusal.kind, lines, refusal.offset);
-      throw refusal;
-    }
-  };
+/** Hosts mostly see the same text, and see it again when a fix is put to them. The latest few are kept. */
+const documents = new Map<string, Document>();
+const MOST_KEPT = 8;
+
+function documentOf(source: string): Document {
+  // The package's own check for repeated keys is quadratic, and dialects differ on them.
+  const document = documents.get(source) ?? parseDocument(source, { uniqueKeys: false, prettyErrors: false });
+  if (documents.size === MOST_KEPT) documents.clear();
+  documents.set(source, document);
+  return document;
+}
+
+export function readInDialect(written: string, dialect: Dialect): Reading {
+  const agreed = readPlain(written);
+  if (agreed) return agreed;
+  const control = dialect.refusesControls === "anywhere" ? written.search(CONTROL) : -1;
+  if (control >= 0) return faultAt("control", written.split("\n"), control);
+  const { lines, refusedTab, openQuote } = layoutOf(written, dialect);
+  if (refusedTab !== undefined) return { fault: { kind: "tab", line: refusedTab } };
+  if (openQuote !== undefined) return { fault: { kind: "quote", line: openQuote } };
+  const source = lines.join("\n");
+  try {
+    return { data: dataOf(documentOf(source), source, dialect) };
+  } catch (refusal) {
+    if (refusal instanceof Refusal) return faultAt(refusal.kind, lines, refusal.offset);
+    throw refusal;
+  }
 }

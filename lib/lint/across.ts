@@ -1,7 +1,7 @@
 import type { Diagnostic } from "../core/diagnostic.ts";
 import { fieldOf } from "../skill/manifest.ts";
 import type { Skill } from "../skill/skill.ts";
-import { diagnosticOf, settled } from "./lint.ts";
+import { diagnosticOf, type Place, settled } from "./lint.ts";
 import { textField } from "./manifest/fields.ts";
 import { ROOT_RULES } from "./root-rules.ts";
 import type { Member, RootFinding } from "./rule.ts";
@@ -12,24 +12,25 @@ import { type Suppression, suppressionsIn } from "./suppressions.ts";
 export interface Neighbour extends Member {
   readonly settings: LintSettings;
   readonly comments: readonly Suppression[];
-  readonly places: Readonly<Record<RootFinding["key"], Pick<Diagnostic, "file" | "start" | "end">>>;
+  readonly places: Readonly<Record<RootFinding["key"], Place>>;
 }
 
 /** Undefined for a skill that no catalog could list. */
 export function neighbourOf(
   { manifest, name }: Skill,
   settings: LintSettings,
-  where: Pick<Member, "shownPath" | "parent">,
+  { shownPath, parent }: Pick<Member, "shownPath" | "parent">,
 ): Neighbour | undefined {
   if (!manifest?.frontmatter) return undefined;
   const { file, data, text, locate } = manifest;
   const place = (key: string): Neighbour["places"]["name"] => {
-    const [start, end] = fieldOf(manifest, key)?.valueRange.map(locate) ?? [];
-    return { file, start, end };
+    const range = fieldOf(manifest, key)?.valueRange;
+    return { file, start: range && locate(range[0]), end: range && locate(range[1]) };
   };
   const metadata = { when_to_use: data.when_to_use, "disable-model-invocation": data["disable-model-invocation"] };
   return {
-    ...where,
+    shownPath,
+    parent,
     name,
     description: textField(manifest, "description") ?? "",
     metadata,
@@ -41,12 +42,12 @@ export function neighbourOf(
 }
 
 /** The findings of the rules across the skills of one root, each with the skill that it belongs to. */
-export function* lintRoot<N extends Neighbour>(path: string, members: readonly N[]): Generator<[N, Diagnostic]> {
+export function* lintRoot(path: string, members: readonly Neighbour[]): Generator<[Neighbour, Diagnostic]> {
   if (members.length < 2) return;
   for (const rule of ROOT_RULES) {
     for (const finding of rule.checkRoot({ path, members })) {
-      const member = finding.member as N;
-      const diagnostic = { ...diagnosticOf(rule, finding), ...member.places[finding.key] };
+      const member = finding.member as Neighbour;
+      const diagnostic = diagnosticOf(rule, finding, member.places[finding.key]);
       for (const kept of settled(diagnostic, member.settings, member.comments)) yield [member, kept];
     }
   }

@@ -1,4 +1,3 @@
-import { capped } from "./content/capped.ts";
 import type { Rule } from "./rule.ts";
 import { bodyLineLimit } from "./rules/body-line-limit.ts";
 import { bodyLineSoft } from "./rules/body-line-soft.ts";
@@ -45,4 +44,4 @@ export const CONTENT_RULES: readonly Rule[] = [
   riskDestructive,
   riskCredential,
   riskInvisible,
-].map(capped);
+];

@@ -70,7 +70,7 @@ function choose({ manifest, folderName }: Skill, path: string, fixable: readonly
     return true;
   });
   if (path !== manifest?.file) return chosen;
-  const areHarmless = harmlessFixes({ folderName, entryName: path, bytes: manifest.bytes });
+  const areHarmless = harmlessFixes(folderName, manifest);
   if (areHarmless(fixesOf(chosen))) return chosen;
   // Each may be harmless alone, and yet not all together.
   const alone = chosen.slice(0, MOST_PASSES).find(({ fix }) => areHarmless([fix]));

@@ -25,6 +25,12 @@ export const RULES: readonly Rule[] = [...MANIFEST_RULES, ...CONTENT_RULES];
 /** Each fix is put to the hosts before it is offered, which parses the frontmatter anew. This bounds that work. */
 const MOST_VETTED = { fixes: 25, characters: 48_000 };
 const MOST_STRAY_IDS = 20;
+/** Of one rule about the content. Nobody would read more. */
+const MOST_FINDINGS = 1000;
+const TOO_MANY: Message = {
+  en: `This rule has more than ${MOST_FINDINGS} findings, and the rest are not listed.`,
+  zh: `此规则的结果超过 ${MOST_FINDINGS} 条，其余的不再列出。`,
+};
 
 /** Everything that is wrong with a skill, the problems of reading it included. Never throws. */
 export function lint(skill: Skill, settings: LintSettings): Diagnostic[] {
@@ -61,12 +67,18 @@ function applyRules(skill: Skill, settings: LintSettings, rules: readonly Rule[]
     if (!isText && !isAboutManifest) continue;
     const outcomes = rule === hostDrops ? subject.outcomes.filter(({ host }) => !explained.has(host)) : undefined;
     try {
+      let count = 0;
       for (const finding of rule.check(outcomes ? { ...subject, outcomes } : subject)) {
-        const { range, file = manifest.file } = finding;
-        for (const host of finding.drops ?? []) explained.add(host);
-        const fix = isAboutManifest ? vet(finding.fix) : finding.fix;
-        const [start, end] = range ? [locate(file, range[0]), locate(file, range[1])] : [];
-        diagnostics.push({ ...diagnosticOf(rule, finding), file, start, end, fix });
+        if (!isAboutManifest && ++count > MOST_FINDINGS) {
+          diagnostics.push(
+            diagnosticOf(rule, { severity: finding.severity, message: TOO_MANY }, { file: manifest.file }),
+          );
+          break;
+        }
+        const { range, file = manifest.file, drops } = finding;
+        if (drops) for (const host of drops) explained.add(host);
+        const place = { file, start: range && locate(file, range[0]), end: range && locate(file, range[1]) };
+        diagnostics.push(diagnosticOf(rule, finding, place, isAboutManifest ? vet(finding.fix) : finding.fix));
       }
     } catch (error) {
       diagnostics.push(problemOf(toSkillzError(error)));
@@ -78,12 +90,13 @@ function applyRules(skill: Skill, settings: LintSettings, rules: readonly Rule[]
 function fixVetter({ skill, manifest }: Subject): (fix: Fix | undefined) => Fix | undefined {
   let areHarmless: ReturnType<typeof harmlessFixes> | undefined;
   let vetted = 0;
-  const [start = 0, end = 0] = manifest.frontmatter?.range ?? [];
-  const most = Math.min(MOST_VETTED.fixes, MOST_VETTED.characters / (end - start));
-  const isElsewhere = skill.problems.some(({ rule, file }) => rule === "symlink-outside" && file === manifest.file);
   return (fix) => {
-    if (!fix || isElsewhere || ++vetted > most) return undefined;
-    areHarmless ??= harmlessFixes({ folderName: skill.folderName, entryName: manifest.file, bytes: manifest.bytes });
+    if (!fix) return undefined;
+    const [start = 0, end = 0] = manifest.frontmatter?.range ?? [];
+    const most = Math.min(MOST_VETTED.fixes, MOST_VETTED.characters / (end - start));
+    const isElsewhere = skill.problems.some(({ rule, file }) => rule === "symlink-outside" && file === manifest.file);
+    if (isElsewhere || ++vetted > most) return undefined;
+    areHarmless ??= harmlessFixes(skill.folderName, manifest);
     return areHarmless([fix]) ? fix : undefined;
   };
 }
@@ -100,8 +113,9 @@ function textAt({ manifest, files }: Skill, path: string): string {
 }
 
 function locatorOf(skill: Skill, manifest: Manifest): (path: string, offset: number) => Position {
-  const locators = new Map([[manifest.file, manifest.locate]]);
+  const locators = new Map<string, Manifest["locate"]>();
   return (path, offset) => {
+    if (path === manifest.file) return manifest.locate(offset);
     const locate = locators.get(path) ?? locator(textAt(skill, path));
     locators.set(path, locate);
     return locate(offset);
@@ -113,16 +127,16 @@ function sentence(hosts: readonly HostId[] | undefined, en: string, zh: string):
   return ids.length > 0 ? { en: ` ${en} ${ids.join(", ")}.`, zh: `${zh}：${ids.join("、")}。` } : { en: "", zh: "" };
 }
 
-/** A finding with its level settled and its hosts named, but as yet no place. */
-export function diagnosticOf(rule: ListedRule, finding: Finding): Omit<Diagnostic, "file"> {
+export type Place = Pick<Diagnostic, "file" | "start" | "end">;
+
+/** A finding with its level settled and its hosts named. */
+export function diagnosticOf(rule: ListedRule, finding: Finding, { file, start, end }: Place, fix?: Fix): Diagnostic {
   const { message, hint, drops, cuts, severity = rule.severity } = finding;
-  if (!drops?.length && !cuts?.length) return { rule: rule.id, severity, message, hint };
-  const [dropped, cut] = [
-    sentence(drops, "Dropped by", "会丢弃该技能的宿主"),
-    sentence(cuts, "Misread by", "会读错 description 的宿主"),
-  ];
+  if (!drops?.length && !cuts?.length) return { rule: rule.id, severity, message, hint, file, start, end, fix };
+  const dropped = sentence(drops, "Dropped by", "会丢弃该技能的宿主");
+  const cut = sentence(cuts, "Misread by", "会读错 description 的宿主");
   const named = { en: message.en + dropped.en + cut.en, zh: message.zh + dropped.zh + cut.zh };
-  return { rule: rule.id, severity: "error", message: named, hint };
+  return { rule: rule.id, severity: "error", message: named, hint, file, start, end, fix };
 }
 
 /** Applies the author's levels, ignore patterns and comments to diagnostics, and puts them in the order of the text. */
@@ -130,17 +144,19 @@ export function applySettings(diagnostics: readonly Diagnostic[], skill: Skill, 
   const entry = skill.manifest?.file;
   const comments = new Map<string, Suppression[]>();
   const strays: Diagnostic[] = [];
-  for (const file of new Set([...(entry ? [entry] : []), ...diagnostics.map((found) => found.file)])) {
+  const files = new Set(entry ? [entry] : []);
+  for (const { file } of diagnostics) files.add(file);
+  for (const file of files) {
     const suppressions = suppressionsIn(file, textAt(skill, file));
     comments.set(file, suppressions);
     for (const { rules, start } of suppressions) {
       for (const id of rules) {
         if (strays.length === MOST_STRAY_IDS || RULE_IDS.includes(id)) continue;
-        strays.push({ ...diagnosticOf(suppressionUnknownRule, unknownRule(id, RULE_IDS)), file, start });
+        strays.push(diagnosticOf(suppressionUnknownRule, unknownRule(id, RULE_IDS), { file, start }));
       }
     }
   }
-  const kept = [...diagnostics, ...strays].flatMap((found) => settled(found, settings, comments.get(found.file) ?? []));
+  const kept = diagnostics.concat(strays).flatMap((found) => settled(found, settings, comments.get(found.file) ?? []));
   return inTextOrder(kept, entry);
 }
 

@@ -1,8 +1,9 @@
 import { isUtf8 } from "node:buffer";
 import type { Fix, TextEdit } from "../core/diagnostic.ts";
 import { oneLine } from "../core/escape.ts";
-import { type Entry, loadInHosts, type Verdict } from "../hosts/load.ts";
+import { loadManifest, type Verdict } from "../hosts/load.ts";
 import { HOST_IDS } from "../hosts/table.ts";
+import { type Manifest, parseManifest } from "../skill/manifest.ts";
 import { remarkAt } from "../skill/yaml-text.ts";
 
 /** A file's bytes after fixes whose edits do not overlap. Undefined where writing them would lose something. */
@@ -23,13 +24,13 @@ function edited(text: string, edits: readonly TextEdit[]): string {
 }
 
 /** Tells whether fixes to an entry file leave every known host, targeted or not, at least as well off. */
-export function harmlessFixes(entry: Entry): (fixes: readonly Fix[]) => boolean {
-  const before = [...loadInHosts(HOST_IDS, entry)];
+export function harmlessFixes(folderName: string, manifest: Manifest): (fixes: readonly Fix[]) => boolean {
+  const before = [...loadManifest(HOST_IDS, folderName, manifest)];
   return (fixes) => {
-    const bytes = repaired(entry.bytes, fixes);
+    const bytes = repaired(manifest.bytes, fixes);
     if (!bytes) return false;
-    const entryName = fixes.find((fix) => fix.renameTo)?.renameTo ?? entry.entryName;
-    const after = loadInHosts(HOST_IDS, { ...entry, entryName, bytes });
+    const entryName = fixes.find((fix) => fix.renameTo)?.renameTo ?? manifest.file;
+    const after = loadManifest(HOST_IDS, folderName, parseManifest(bytes, entryName));
     return before.every(([host, verdict]) => !isWorse(verdict, after.get(host)));
   };
 }

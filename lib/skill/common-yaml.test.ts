@@ -12,6 +12,9 @@ const piece = fc.constantFrom(
   "''",
   "1.2.",
   "1-2",
+  "1e",
+  "0x",
+  "2s",
 );
 const noise = fc.array(piece, { maxLength: 4 }).map((parts) => parts.join(""));
 const word = fc.oneof(
@@ -33,6 +36,10 @@ const item = fc.oneof(
 const entry = fc.oneof(
   fc.tuple(key, pair, below(item)).map(([name, first, lines]) => [`${name}:`, `  - ${first}`, ...lines]),
   pair.map((line) => [line]),
+  fc.tuple(pair, below(word)).map(([first, lines]) => [first, ...lines]),
+  fc.tuple(key, below(word), below(word)).map(([name, above, lines]) => [`${name}: |`, ...above, "", ...lines]),
+  fc.tuple(key, fc.jsonValue({ maxDepth: 2 })).map(([name, value]) => [`${name}: ${JSON.stringify({ value })}`]),
+  fc.tuple(key, word, word).map(([name, first, second]) => [`${name}: {"a": ${first}, ${second}: 1}`]),
   fc.constantFrom([""], ["# note"], ["  # note"], ["  "]),
   fc.tuple(key, fc.array(word, { maxLength: 3 })).map(([name, items]) => [`${name}: [${items.join(", ")}]`]),
   fc

@@ -13,31 +13,38 @@ const UNUSUAL = /[^\n\r -~\u00a0-\u2027\u202a-\ufefe\uff00-\ufffd]|\r(?!\n)/;
 const KEY = /( *)([A-Za-z][\w.-]{0,63}):(?: +|(?=\r?\n))/y;
 const ITEM = /( *)- +/y;
 const FILLER = /(?: *(?:#.*)?\r?\n)*/y;
-const BLOCK_HEADER = /^([|>])(-?)$/;
+const BLOCK_HEADER = /^[|>]-?$/;
+const MORE_WORDS = /( +)[^\s#]/y;
 const FLOW_ITEM = / *("[^"\\]*"|'[^']*'|[^\s,[\]{}"'#:][^,[\]{}#:]*?) *(?:,|$)/y;
 const KEYWORD = /^(?:true|false|null)$/i;
+/** A start that rules out a number. */
+const WORDS = /^(?:-?[A-Za-z]|[/<($\u00c0-\ufffd]|\d+(?:\.\d+\.\d|-\d|[a-df-np-wyz]))/;
 const DEEPEST = 4;
+const MOST_BRACKETS = 16;
 
 function matchAt(pattern: RegExp, source: string, at: number): RegExpExecArray | null {
   pattern.lastIndex = at;
   return pattern.exec(source);
 }
 
-const pastFiller = (source: string, at: number): number => at + (matchAt(FILLER, source, at)?.[0].length ?? 0);
+function pastFiller(source: string, at: number): number {
+  FILLER.lastIndex = at;
+  return FILLER.test(source) ? FILLER.lastIndex : at;
+}
 
 /**
  * Reads the YAML that nearly all skills have, as the library would and at a tenth of its cost: maps, lists,
- * one-line values and blocks of text. Anything else, and anything invalid, gives undefined.
+ * text in its usual forms and one-line JSON. Anything else, and anything invalid, gives undefined.
  */
 export function readCommonYaml(source: string, offset: number): Field[] | undefined {
   if (UNUSUAL.test(source) || !source.endsWith("\n")) return undefined;
   const map = readMap(source, pastFiller(source, 0), 0, 0);
   if (!map || pastFiller(source, map.next) < source.length) return undefined;
-  return map.entries.map(({ key, at, read: { value, start, end } }) => ({
+  return map.entries.map(({ key, at, read }) => ({
     key,
-    value,
+    value: read.value,
     keyRange: [offset + at, offset + at + key.length],
-    valueRange: [offset + start, offset + end],
+    valueRange: [offset + read.start, offset + read.end],
   }));
 }
 
@@ -46,10 +53,12 @@ function readMap(source: string, from: number, indent: number, depth: number, le
   const entries = new Map<string, { key: string; at: number; read: Read }>();
   let next = from;
   for (let at = from; ; at = pastFiller(source, next)) {
-    const [head, blanks = "", key = ""] = matchAt(KEY, source, at) ?? [];
-    if (!head || blanks.length + (at === from ? lead : 0) !== indent)
+    const head = matchAt(KEY, source, at);
+    const key = head?.[2];
+    if (!key || head[1]?.length !== indent - (at === from ? lead : 0))
       return entries.size > 0 ? { entries: [...entries.values()], next } : undefined;
-    const read = KEYWORD.test(key) || entries.has(key) ? undefined : readValue(source, at + head.length, indent, depth);
+    const read =
+      KEYWORD.test(key) || entries.has(key) ? undefined : readValue(source, at + head[0].length, indent, depth);
     if (!read) return undefined;
     entries.set(key, { key, at, read });
     next = read.next;
@@ -58,19 +67,36 @@ function readMap(source: string, from: number, indent: number, depth: number, le
 
 function readValue(source: string, start: number, indent: number, depth: number): Read | undefined {
   const line = readLine(source, start);
-  if (line.written !== "") {
-    const [, style, strip] = BLOCK_HEADER.exec(line.written) ?? [];
-    if (style) return readText(source, start, line.next, indent, style === ">", strip === "-");
-    const value = line.written.startsWith("[") ? flowList(line.written) : scalar(line.written);
-    return value === undefined ? undefined : { value, start, end: start + line.written.length, next: line.next };
+  const { written, next } = line;
+  if (BLOCK_HEADER.test(written)) return readText(source, start, next, indent, written[0] === ">", written[1] === "-");
+  if (written !== "") {
+    const value = written[0] === "[" ? flowList(written) : written[0] === "{" ? json(written) : scalar(written);
+    const isWhole = value !== undefined && (source[next] !== " " || !isWords(written));
+    return isWhole ? { value, start, end: start + written.length, next } : readWords(source, start, indent);
   }
-  const [, dashIndent] = matchAt(ITEM, source, line.next) ?? [];
+  const dashIndent = matchAt(ITEM, source, next)?.[1];
   if (depth >= DEEPEST) return undefined;
   if (dashIndent !== undefined && dashIndent.length >= indent)
     return readList(source, line.next, dashIndent.length, depth);
-  const inner = matchAt(KEY, source, line.next)?.[1]?.length ?? 0;
-  const map = inner > indent ? readMap(source, line.next, inner, depth + 1) : undefined;
-  return map && { value: objectOf(map.entries), start: line.next + inner, end: map.next, next: map.next };
+  const inner = matchAt(MORE_WORDS, source, next)?.[1]?.length ?? 0;
+  if (inner <= indent) return undefined;
+  const map = readMap(source, next, inner, depth + 1);
+  if (!map) return readWords(source, next + inner, indent);
+  return { value: objectOf(map.entries), start: next + inner, end: map.next, next: map.next };
+}
+
+/** Unquoted text that is wrapped onto deeper lines, or that a comment ends. */
+function readWords(source: string, start: number, outer: number): Read | undefined {
+  const lines: string[] = [];
+  for (let at = start; ; ) {
+    const { written, next } = readLine(source, at);
+    const words = readLine(`${written.split(" #", 1)[0]}\n`, 0).written;
+    if (at === start ? !isWords(words) : hasKey(words)) return undefined;
+    lines.push(words);
+    const indent = matchAt(MORE_WORDS, source, next)?.[1]?.length ?? 0;
+    if (words !== written || indent <= outer) return { value: lines.join(" "), start, end: at + words.length, next };
+    at = next + indent;
+  }
 }
 
 function objectOf(entries: readonly { key: string; read: Read }[]): unknown {
@@ -97,7 +123,7 @@ function readList(source: string, from: number, indent: number, depth: number): 
   return value.includes(undefined) ? undefined : { value, start: from + indent, end: next, next };
 }
 
-/** Lines of one indentation, with no blank one among them. */
+/** Lines of one indentation. Where they do not fold, an empty one may part them. */
 function readText(source: string, start: number, from: number, outer: number, folds: boolean, strips: boolean) {
   const indent = matchAt(/ */y, source, from)?.[0] ?? "";
   const lines: string[] = [];
@@ -108,6 +134,10 @@ function readText(source: string, start: number, from: number, outer: number, fo
     if (line === "" || line.startsWith(" ")) return undefined;
     lines.push(line);
     next = end + 1;
+    if (!folds && source.startsWith(`\n${indent}`, next)) {
+      lines.push("");
+      next++;
+    }
   }
   if (lines.length === 0 || pastFiller(source, next) > next) return undefined;
   return { value: lines.join(folds ? " " : "\n") + (strips ? "" : "\n"), start, end: next, next };
@@ -123,8 +153,21 @@ function scalar(written: string): unknown {
   }
   if (written === "true" || written === "false") return written === "true";
   if (/^\d{1,9}(?:\.\d{1,9})?$/.test(written)) return Number(written);
-  const isText = /^(?:[A-Za-z/<($\u00c0-\ufffd]|\d+\.\d+\.\d|\d+-\d)/.test(written) && !KEYWORD.test(written);
-  return isText && !written.includes(": ") && !written.includes(" #") && !written.endsWith(":") ? written : undefined;
+  return isWords(written) && !written.includes(" #") ? written : undefined;
+}
+
+const hasKey = (written: string): boolean => written.includes(": ") || written.endsWith(":");
+const isWords = (written: string): boolean => WORDS.test(written) && !KEYWORD.test(written) && !hasKey(written);
+
+/** A map as JSON writes it, but for blanks. That rules out a repeated key, and numbers and escapes in other forms. */
+function json(written: string): unknown {
+  if (written.includes("\\") || written.split(/[[{]/).length > MOST_BRACKETS) return undefined;
+  try {
+    const value: unknown = JSON.parse(written);
+    return JSON.stringify(value).replaceAll(" ", "") === written.replaceAll(" ", "") ? value : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 function flowList(written: string): unknown[] | undefined {

@@ -31,9 +31,11 @@ export interface Manifest {
   locate(offset: number): Position;
 }
 
+const decoder = new TextDecoder();
+
 /** Never throws. */
 export function parseManifest(bytes: Uint8Array, file: string = ENTRY_FILE): Manifest {
-  const text = new TextDecoder().decode(bytes);
+  const text = decoder.decode(bytes);
   const locate = locator(text);
   const parsed = parseFrontmatter(text);
   const frontmatter = typeof parsed === "string" ? undefined : parsed;
@@ -57,7 +59,7 @@ export function parseManifest(bytes: Uint8Array, file: string = ENTRY_FILE): Man
 }
 
 export function fieldOf({ frontmatter }: Pick<Manifest, "frontmatter">, key: string): Field | undefined {
-  return frontmatter?.fields.filter((field) => field.key === key).at(-1);
+  return frontmatter?.fields.findLast((field) => field.key === key);
 }
 
 /** `name: 007` means the text `007`, whatever YAML makes of it. */

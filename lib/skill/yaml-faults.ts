@@ -1,5 +1,6 @@
 import type { Range } from "../core/diagnostic.ts";
 import type { Message } from "../core/locale.ts";
+import { readCommonYaml } from "./common-yaml.ts";
 import { type Frontmatter, readYaml, type YamlError } from "./frontmatter.ts";
 import type { Problem } from "./problems.ts";
 import { type Entry, entriesIn } from "./yaml-entries.ts";
@@ -70,7 +71,10 @@ function repeated(text: string, first: Entry, second: Entry): Problem {
 function* faultsOf(text: string, entry: Entry, depth: number): Generator<Problem> {
   const source = text.slice(...entry.range);
   const isItem = entry.key === "" && depth > 0;
-  const errorIn = (lines: string) => readYaml(isItem ? `list:\n${lines}` : lines).errors[0];
+  const errorIn = (lines: string): YamlError | undefined => {
+    const block = isItem ? `list:\n${lines}` : lines;
+    return readCommonYaml(`${block}\n`, 0) ? undefined : readYaml(block).errors[0];
+  };
   const error = errorIn(source);
   if (!error) return;
   const value = text.slice(...entry.valueRange);

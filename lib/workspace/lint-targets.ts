@@ -3,12 +3,12 @@ import { basename, dirname, join, sep } from "node:path";
 import type { Diagnostic } from "../core/diagnostic.ts";
 import { ancestorsOf, writeAtomic } from "../core/disk.ts";
 import { SkillzError, toSkillzError } from "../core/errors.ts";
+import type { Files, SkillFile } from "../core/files.ts";
 import type { HostId } from "../hosts/table.ts";
 import { lintRoot, type Neighbour, neighbourOf } from "../lint/across.ts";
 import { type FileChange, fixSkill } from "../lint/fix.ts";
 import { isIgnored } from "../lint/ignore.ts";
 import { inTextOrder, lint } from "../lint/lint.ts";
-import { ABOUT_MANIFEST } from "../lint/manifest-rules.ts";
 import type { LintSettings } from "../lint/settings.ts";
 import type { SkillFindings } from "../report/findings.ts";
 import type { Skill } from "../skill/skill.ts";
@@ -30,48 +30,57 @@ export interface LintedSkill extends SkillFindings {
   /** The rule of each finding that they repair. */
   readonly fixed: readonly string[];
   /** Why the repairs could not be written. */
-  readonly failure?: SkillzError;
+  readonly failure?: SkillzError | undefined;
 }
 
 /** Lints skills one by one, and then side by side. Those that `lint.ignore` covers are left out. Never throws. */
 export function lintTargets(targets: readonly Target[], options: LintOptions): LintedSkill[] {
   const linted: LintedSkill[] = [];
-  const roots = new Map<string, (Neighbour & { readonly result: LintedSkill })[]>();
+  const roots = new Map<string, Map<Neighbour, LintedSkill>>();
   for (const target of targets) {
     const settings = options.hosts?.length ? { ...target.config.lint, hosts: [...options.hosts] } : target.config.lint;
     if (isIgnored(settings)) continue;
-    const { skill, ...outcome } = examine(target, settings, options.fix);
-    const [path, isArchive] = [options.showPath(target.path), target.kind === "archive"];
-    const neighbour = isArchive
-      ? undefined
-      : neighbourOf(skill, settings, { shownPath: path, parent: dirname(target.path) });
-    const result = { ...outcome, target, path, name: skill.name, isArchive, ...lasting(skill, outcome.diagnostics) };
+    const { skill, diagnostics, changes, fixed, failure } = examine(target, settings, options.fix);
+    diagnostics.forEach(letGoOfText);
+    const path = options.showPath(target.path);
+    const isArchive = target.kind === "archive";
+    const files = filesToShow(skill, diagnostics);
+    const result = { target, path, name: skill.name, isArchive, files, diagnostics, changes, fixed, failure };
     linted.push(result);
+    const parent = dirname(target.path);
+    const neighbour = !isArchive && neighbourOf(skill, settings, { shownPath: path, parent });
     if (!neighbour) continue;
-    const root = rootOf(target);
-    const members = roots.get(root) ?? [];
-    members.push({ ...neighbour, result });
-    roots.set(root, members);
+    const root = rootOf(parent, target.searched);
+    const members = roots.get(root) ?? new Map();
+    roots.set(root, members.set(neighbour, result));
   }
   for (const [root, members] of roots) {
-    for (const [{ result }, diagnostic] of lintRoot(root.split(sep).join("/"), members)) {
-      result.diagnostics = inTextOrder([...result.diagnostics, diagnostic], diagnostic.file);
+    for (const [member, diagnostic] of lintRoot(root.split(sep).join("/"), [...members.keys()])) {
+      const result = members.get(member);
+      if (result) result.diagnostics = inTextOrder([...result.diagnostics, diagnostic], diagnostic.file);
     }
   }
   return linted;
 }
 
 /** What a report needs of a skill, and no more: thousands are held until the end. */
-function lasting({ files, manifest }: Skill, found: readonly Diagnostic[]): Pick<LintedSkill, "files" | "diagnostics"> {
-  const paths = new Set([manifest?.file, ...found.map(({ file }) => file)]);
-  // A message that quotes the body holds a slice of it, and so the whole text. Its copy does not.
-  const diagnostics = found.map((one) => (ABOUT_MANIFEST.has(one.rule) ? one : structuredClone(one)));
-  return { files: new Map([...files].filter(([path]) => paths.has(path))), diagnostics };
+function filesToShow({ files, manifest }: Skill, found: readonly Diagnostic[]): Files {
+  const shown = new Map<string, SkillFile>();
+  for (const path of [manifest?.file ?? "", ...found.map(({ file }) => file)]) {
+    const file = files.get(path);
+    if (file) shown.set(path, file);
+  }
+  return shown;
+}
+
+/** Until a joined string is first read it holds its parts, and a part that is a slice holds the skill's whole text. */
+function letGoOfText({ message, hint }: Diagnostic): void {
+  for (const text of [message.en, message.zh, hint?.en, hint?.zh]) text?.trim();
 }
 
 /** The nearest folder with a name such as `skills` or `team-skills`, else the one that was searched, else the parent. */
-function rootOf({ path, searched = dirname(path) }: Target): string {
-  for (const folder of ancestorsOf(dirname(path))) {
+function rootOf(parent: string, searched = parent): string {
+  for (const folder of ancestorsOf(parent)) {
     if (folder.length <= searched.length || /skills$/i.test(basename(folder))) return folder;
   }
   return searched;

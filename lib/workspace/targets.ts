@@ -12,7 +12,7 @@ import { isArchiveName, readSkillArchive } from "../skill/read-archive.ts";
 import { type ReadOptions, readSkillFolder } from "../skill/read-folder.ts";
 import { neverContent } from "../skill/shipping.ts";
 import type { Skill } from "../skill/skill.ts";
-import { type Config, configFinder } from "./config.ts";
+import { CONFIG_FILE, type Config, configFinder } from "./config.ts";
 import { findSkillFolders, type Place } from "./walk.ts";
 import { isWorkspace, skillFoldersOf, workspaceFinder } from "./workspace.ts";
 
@@ -41,10 +41,10 @@ export function resolveTargets(words: readonly string[], cwd: string): Target[] 
   const here = workspaceOf(cwd);
   const found = words.length > 0 ? words.flatMap((word) => expand(word, cwd, here)) : skillsUnder(here ?? cwd, ".");
   const targets = new Map<string, Target>();
-  for (const { path, real, searched } of found) {
+  for (const { path, real, searched, names } of found) {
     if (targets.has(real)) continue;
     const kind = searched !== undefined || isFolder(path) ? "folder" : "archive";
-    const folder = kind === "folder" && mayEnter(real) ? real : dirname(real);
+    const folder = kind === "folder" && names?.some(mayConfigure) !== false && mayEnter(real) ? real : dirname(real);
     targets.set(real, {
       kind,
       path,
@@ -55,6 +55,9 @@ export function resolveTargets(words: readonly string[], cwd: string): Target[] 
   }
   return [...targets.values()];
 }
+
+/** A folder without one of these is no workspace and has no configuration, so the disk need not be asked. */
+const mayConfigure = (name: string): boolean => ["packages", CONFIG_FILE].includes(name.toLowerCase());
 
 const mayEnter = (folder: string): boolean => existsSync(`${folder}${sep}.`);
 

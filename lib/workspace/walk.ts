@@ -10,6 +10,8 @@ export interface Place {
   /** With links as the user named them. */
   readonly path: string;
   readonly real: string;
+  /** What it holds, where the walk has listed it. */
+  readonly names?: readonly string[] | undefined;
 }
 
 /**
@@ -27,10 +29,10 @@ export function findSkillFolders(root: string): Place[] {
     visited.add(real);
     const entries = list(path);
     if (!entries || entries.some((entry) => isEntryName(entry.name) && !entry.isDirectory())) {
-      found.push({ path, real });
+      found.push({ path, real, names: entries?.map(({ name }) => name) });
       return;
     }
-    for (const entry of entries) {
+    for (const entry of entries.sort((a, b) => compareText(a.name, b.name))) {
       if (entry.isFile() || neverContent(entry.name)) continue;
       if (entry.isDirectory()) visit({ path: below(path, entry.name), real: below(real, entry.name) });
       else if (entry.isSymbolicLink()) links.push(below(path, entry.name));
@@ -62,7 +64,7 @@ const below = (folder: string, name: string): string => (folder.endsWith(sep) ? 
 
 function list(folder: string): Dirent[] | undefined {
   try {
-    return readdirSync(folder, { withFileTypes: true }).sort((a, b) => compareText(a.name, b.name));
+    return readdirSync(folder, { withFileTypes: true });
   } catch {
     return undefined;
   }

@@ -23,7 +23,8 @@ export const SKILL_FOLDER = String.raw`(?:\$\{?|\{\{?|<)(?:claude[-_])?(?:skill[
 const FROM_SKILL_FOLDER = new RegExp(`^${SKILL_FOLDER}/`, "i");
 const ABSOLUTE = /^(?:\/(?!\/)|~\/|[a-z]:[\\/]|file:)/i;
 const ADDRESS = /^(?:[a-z][a-z\d+.-]*:|\/\/|www\.|[\w.-]+\.(?:com|org|net|io|dev|ai|cn)(?:\/|$)|[^/]+@)/i;
-const ATTRIBUTE = /\s(?:href|src)\s?=/i;
+// A search is several times faster where the pattern starts with one fixed character.
+const ATTRIBUTE = /=(?<=\s(?:href|src)\s?=)/i;
 const PLAIN_TARGET = /https?:|#|(?:\.\/)?((?:[\w.-]{1,99}\/)?[\w.-]{1,99})[)#]/y;
 const PLACEHOLDER = /[{}<>$*…|]|\.\.\.|^\[|^%\w+%|^(?:\.\/)?path\/to\//;
 

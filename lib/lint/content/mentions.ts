@@ -43,7 +43,8 @@ export const mentionsOf = oncePerSkill((subject): readonly Mention[] => {
   const mentions: Mention[] = [];
   PATH_SIGN.lastIndex = from;
   while (PATH_SIGN.test(text)) {
-    let [start, end] = [PATH_SIGN.lastIndex - 1, PATH_SIGN.lastIndex];
+    let end = PATH_SIGN.lastIndex;
+    let start = end - 1;
     while (start > from && !IS_BREAK[text.charCodeAt(start - 1)]) start--;
     while (end < text.length && !IS_BREAK[text.charCodeAt(end)]) end++;
     PATH_SIGN.lastIndex = end;
@@ -72,7 +73,7 @@ export const mentionsOf = oncePerSkill((subject): readonly Mention[] => {
 /** The length of the start of a word that stands for the skill's folder, or 0. */
 function anchorLength(word: string, installed: string): number {
   const at = word.indexOf(installed);
-  if (at === 0 || word[at - 1] === "/") return at + installed.length;
+  if (at === 0 || (at > 0 && word[at - 1] === "/")) return at + installed.length;
   return "${<@".includes(word.charAt(0)) ? (ANCHOR.exec(word)?.[0].length ?? 0) : 0;
 }
 
