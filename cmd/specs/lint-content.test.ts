@@ -41,6 +41,30 @@ test("a script of the project around the skill is no fault", () => {
   ]);
 });
 
+test("an entry guard is found in the bundle's source", () => {
+  const scratch = new Scratch({
+    "demo/SKILL.md": skillText("demo", "Run `node scripts/main.mjs`.\n"),
+    "demo/src/main.ts": "const main = (): void => {};\nif (import.meta.filename === process.argv[1]) main();\n",
+  });
+  expect(found(scratch.run(["lint", "demo", "--json"]))).toEqual(["script-entry-guard warn src/main.ts:2"]);
+  expect(scratch.run(["lint", "demo"]).stdout).toContain("2 │ if (import.meta");
+});
+
+test("a skill inside a skill is linted once, unless it is a sample", () => {
+  const scratch = new Scratch({
+    "demo/SKILL.md": skillText("demo"),
+    "demo/soup/SKILL.md": skillText("soup", "[a](gone.md)\n"),
+    "demo/soup/stock/SKILL.md": skillText("stock"),
+    "demo/assets/SKILL.md": "A template.\n",
+    "demo/references/skill.md": "About skills.\n",
+  });
+  for (const targets of [[], ["demo"], ["demo", "demo/soup"]]) {
+    const result = scratch.run(["lint", ...targets, "--json"]);
+    expect(result.json.skills.map(({ path }) => path)).toEqual(["demo", "demo/soup", "demo/soup/stock"]);
+    expect(found(result).filter((one) => one.startsWith("ref-"))).toEqual(["ref-missing error SKILL.md:5"]);
+  }
+});
+
 test("the execute bit is read from the disk", () => {
   const scratch = new Scratch({
     "demo/SKILL.md": skillText("demo", "Run `./scripts/weigh.sh`.\nRun `./scripts/sift.sh`.\n"),

@@ -7,7 +7,7 @@ import { compareText } from "../core/paths.ts";
 import { compareHosts } from "../hosts/compare.ts";
 import type { HostId } from "../hosts/table.ts";
 import type { Manifest } from "../skill/manifest.ts";
-import { problemOf, type Skill } from "../skill/skill.ts";
+import { fileAt, problemOf, type Skill } from "../skill/skill.ts";
 import { RULE_IDS } from "./all-rules.ts";
 import { CONTENT_RULES } from "./content-rules.ts";
 import { isIgnored } from "./ignore.ts";
@@ -102,9 +102,9 @@ function fixVetter({ skill, manifest }: Subject): (fix: Fix | undefined) => Fix 
 }
 
 /** The text of one of a skill's files. Empty for one that is absent, huge or unreadable. */
-function textAt({ manifest, files }: Skill, path: string): string {
-  if (path === manifest?.file) return manifest.text;
-  const file = files.get(path);
+function textAt(skill: Skill, path: string): string {
+  if (path === skill.manifest?.file) return skill.manifest.text;
+  const file = fileAt(skill, path);
   try {
     return file && file.size <= LIMITS.entryBytes ? textOf(file) : "";
   } catch {

@@ -3,7 +3,7 @@ import { basename, dirname, join } from "node:path";
 import type { Diagnostic } from "../core/diagnostic.ts";
 import { ancestorsOf, isFile } from "../core/disk.ts";
 import { filesOf } from "../core/files.ts";
-import { type Oddity, readFolder } from "../core/folder.ts";
+import { diskFile, type Oddity, readFolder } from "../core/folder.ts";
 import { compareText, relativePosix } from "../core/paths.ts";
 import { isReceiptName, receiptPath } from "../core/receipt.ts";
 import { ENTRY_FILE, isEntryName } from "./manifest.ts";
@@ -72,9 +72,10 @@ function read(folder: string, { boundary, override }: ReadOptions): Skill {
   }
   leftOut.sort((a, b) => compareText(a.path, b.path));
   const origin = { folderName: basename(folder), hasBundle, leftOut, problems, linkTargets: listing.linkTargets };
+  const bundleSource = hasBundle ? diskFile(join(folder, BUNDLE_SOURCE)) : undefined;
   const projectHas = (path: string): boolean =>
     [...ancestorsOf(dirname(folder))].some((above) => existsSync(join(above, path)));
-  return skillOf(files.size > listing.files.size ? filesOf(files) : files, { ...origin, projectHas });
+  return skillOf(files.size > listing.files.size ? filesOf(files) : files, { ...origin, bundleSource, projectHas });
 }
 
 function isPrivate(route: string): boolean {

@@ -1,9 +1,9 @@
 import type { Diagnostic } from "../core/diagnostic.ts";
 import { type SkillzError, toSkillzError } from "../core/errors.ts";
-import type { Files } from "../core/files.ts";
+import type { Files, SkillFile } from "../core/files.ts";
 import { LIMITS } from "../core/limits.ts";
 import { ENTRY_FILE, entryNameIn, type Manifest, parseManifest } from "./manifest.ts";
-import type { LeftOut } from "./shipping.ts";
+import { BUNDLE_SOURCE, type LeftOut } from "./shipping.ts";
 
 /** Where a skill's files came from, and what was met on the way. */
 export interface Origin {
@@ -11,6 +11,8 @@ export interface Origin {
   readonly folderName: string;
   readonly leftOut?: readonly LeftOut[];
   readonly hasBundle?: boolean;
+  /** What the bundle starts from. It does not ship, but its entry guard does. */
+  readonly bundleSource?: SkillFile | undefined;
   readonly linkTargets?: readonly string[];
   readonly problems?: readonly Diagnostic[];
   /** Whether a relative path leads to a file from some folder above the skill's. */
@@ -18,7 +20,7 @@ export interface Origin {
 }
 
 /** Files, parsed. Making one never throws: problems travel with the value. */
-export interface Skill extends Required<Origin> {
+export interface Skill extends Required<Omit<Origin, "bundleSource">>, Pick<Origin, "bundleSource"> {
   /** The files that ship as they are. The bundle is not among them until the skill is staged. */
   readonly files: Files;
   /** Undefined where there is no entry file, or it could not be read. */
@@ -45,6 +47,11 @@ export function skillOf(files: Files, origin: Origin): Skill {
     name,
     problems,
   };
+}
+
+/** A file that a finding can point into. */
+export function fileAt({ files, bundleSource }: Skill, path: string): SkillFile | undefined {
+  return files.get(path) ?? (path === BUNDLE_SOURCE ? bundleSource : undefined);
 }
 
 /** Stands for a skill that could not be opened, so that it is reported like any other and stops none. */

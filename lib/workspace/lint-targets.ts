@@ -9,10 +9,11 @@ import { lintRoot, type Neighbour, neighbourOf } from "../lint/across.ts";
 import { type FileChange, fixSkill } from "../lint/fix.ts";
 import { isIgnored } from "../lint/ignore.ts";
 import { inTextOrder, lint } from "../lint/lint.ts";
+import { nestedSkillsIn } from "../lint/nested.ts";
 import type { LintSettings } from "../lint/settings.ts";
 import type { SkillFindings } from "../report/findings.ts";
-import type { Skill } from "../skill/skill.ts";
-import { openTarget, type Target } from "./targets.ts";
+import { fileAt, type Skill } from "../skill/skill.ts";
+import { openTarget, resolveTargets, type Target } from "./targets.ts";
 
 interface LintOptions {
   /** In place of each skill's configured hosts, unless it is empty. */
@@ -33,11 +34,15 @@ export interface LintedSkill extends SkillFindings {
   readonly failure?: SkillzError | undefined;
 }
 
-/** Lints skills one by one, and then side by side. Those that `lint.ignore` covers are left out. Never throws. */
+/**
+ * Lints skills one by one, those nested in them last, and then side by side. Those that `lint.ignore` covers are left
+ * out. Throws only for a nested skill's invalid configuration.
+ */
 export function lintTargets(targets: readonly Target[], options: LintOptions): LintedSkill[] {
   const linted: LintedSkill[] = [];
   const roots = new Map<string, Map<Neighbour, LintedSkill>>();
-  for (const target of targets) {
+  const queue = new Map(targets.map((target) => [target.path, target]));
+  for (const target of queue.values()) {
     const settings = options.hosts?.length ? { ...target.config.lint, hosts: [...options.hosts] } : target.config.lint;
     if (isIgnored(settings)) continue;
     const { skill, diagnostics, changes, fixed, failure } = examine(target, settings, options.fix);
@@ -47,6 +52,7 @@ export function lintTargets(targets: readonly Target[], options: LintOptions): L
     const files = filesToShow(skill, diagnostics);
     const result = { target, path, name: skill.name, isArchive, files, diagnostics, changes, fixed, failure };
     linted.push(result);
+    for (const nested of nestedTargets(target, skill)) if (!queue.has(nested.path)) queue.set(nested.path, nested);
     const parent = dirname(target.path);
     const neighbour = !isArchive && neighbourOf(skill, settings, { shownPath: path, parent });
     if (!neighbour) continue;
@@ -63,11 +69,19 @@ export function lintTargets(targets: readonly Target[], options: LintOptions): L
   return linted;
 }
 
+/** Codex and OpenCode load these too. One behind a link is a skill of some other place. */
+function nestedTargets({ kind, path, searched = path }: Target, { files }: Skill): Target[] {
+  return (kind === "folder" ? nestedSkillsIn(files) : [])
+    .filter((folder) => realpathSync(join(path, folder)) + sep === join(realpathSync(path), folder))
+    .flatMap((folder) => resolveTargets([join(path, folder)], path))
+    .map((nested) => ({ ...nested, searched }));
+}
+
 /** What a report needs of a skill, and no more: thousands are held until the end. */
-function filesToShow({ files, manifest }: Skill, found: readonly Diagnostic[]): Files {
+function filesToShow(skill: Skill, found: readonly Diagnostic[]): Files {
   const shown = new Map<string, SkillFile>();
-  for (const path of [manifest?.file ?? "", ...found.map(({ file }) => file)]) {
-    const file = files.get(path);
+  for (const path of [skill.manifest?.file ?? "", ...found.map(({ file }) => file)]) {
+    const file = fileAt(skill, path);
     if (file) shown.set(path, file);
   }
   return shown;

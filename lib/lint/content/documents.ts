@@ -1,6 +1,8 @@
 import { type SkillFile, textOf } from "../../core/files.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { type Markdown, scanMarkdown } from "../../skill/markdown.ts";
+import { BUNDLE_SOURCE } from "../../skill/shipping.ts";
+import type { Skill } from "../../skill/skill.ts";
 import { oncePerSkill } from "./once.ts";
 
 /** One text file of a skill. */
@@ -46,6 +48,11 @@ export const documentsOf = oncePerSkill((subject): readonly Document[] => {
   }
   return documents;
 });
+
+export function bundleSourceOf({ bundleSource: file }: Skill): Document | undefined {
+  const text = file && file.size <= LIMITS.entryBytes && readText(file);
+  return text ? new Document(BUNDLE_SOURCE, text) : undefined;
+}
 
 function readText(file: SkillFile): string | undefined {
   try {

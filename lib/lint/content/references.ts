@@ -1,6 +1,8 @@
 import { posix } from "node:path";
 import type { Range, Severity } from "../../core/diagnostic.ts";
+import { parentsOf } from "../../core/paths.ts";
 import { isEntryName } from "../../skill/manifest.ts";
+import { nestedSkillsIn } from "../nested.ts";
 import type { Subject } from "../rule.ts";
 import { type Document, documentsOf, entryOf, isSample } from "./documents.ts";
 import { type Inventory, inventoryOf, nameOf, type Presence } from "./inventory.ts";
@@ -27,7 +29,9 @@ export interface BrokenReference {
 export const brokenReferencesOf = oncePerSkill((subject): readonly BrokenReference[] => {
   const inventory = inventoryOf(subject);
   const broken = [...brokenLinks(entryOf(subject), entryLinksOf(subject), inventory), ...brokenMentions(subject)];
+  const nested = new Set(nestedSkillsIn(subject.skill.files));
   for (const document of documentsOf(subject).slice(1)) {
+    if (nested.size > 0 && parentsOf(document.file).some((folder) => nested.has(`${folder}/`))) continue;
     if (!document.isMarkdown || isSample(document.file) || !FOR_AGENTS.test(document.file)) continue;
     for (const link of brokenLinks(document, doubtfulLinksIn(document, inventory), inventory)) {
       // Pages copied from a website keep links such as `setup` and `intro.html`, which nobody took for files.

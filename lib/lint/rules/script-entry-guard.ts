@@ -1,6 +1,7 @@
 import type { Range } from "../../core/diagnostic.ts";
+import { bundleSourceOf } from "../content/documents.ts";
 import { withBody } from "../content/example.ts";
-import { scriptsOf } from "../content/scripts.ts";
+import { Script, scriptsOf } from "../content/scripts.ts";
 import type { Rule } from "../rule.ts";
 
 const AS_TYPED = /\bargv(?:\[1\]|\.at\(1\))/;
@@ -28,7 +29,8 @@ export const scriptEntryGuard: Rule = {
     }),
   },
   *check(subject) {
-    for (const script of scriptsOf(subject)) {
+    const source = bundleSourceOf(subject.skill);
+    for (const script of [...scriptsOf(subject), ...(source ? [new Script(source, undefined)] : [])]) {
       const range = AS_TYPED.test(script.text) && RESOLVED.test(script.text) && fragileGuard(script.code);
       if (!range) continue;
       yield {
