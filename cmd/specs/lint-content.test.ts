@@ -65,6 +65,13 @@ test("a skill inside a skill is linted once, unless it is a sample", () => {
   }
 });
 
+test("near copies are told apart by their names only as whole words", () => {
+  const skill = (name, end) =>
+    `---\nname: ${name}\ndescription: Rescales a recipe and converts its units. Use when the cook asks for more bread${end}\n---\n`;
+  const scratch = new Scratch({ "a/SKILL.md": skill("a", "."), "b/SKILL.md": skill("b", "!") });
+  expect(found(scratch.run(["lint", "--json"]))).toContain("description-similar warn SKILL.md:3");
+});
+
 test("the execute bit is read from the disk", () => {
   const scratch = new Scratch({
     "demo/SKILL.md": skillText("demo", "Run `./scripts/weigh.sh`.\nRun `./scripts/sift.sh`.\n"),

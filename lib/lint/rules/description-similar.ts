@@ -1,10 +1,15 @@
 import { nearCopies } from "../manifest/similar.ts";
-import type { RootRule } from "../rule.ts";
+import type { Member, RootRule } from "../rule.ts";
 
 const SHARE = 0.85;
 
 const skill = (name: string, description: string): string => `---\nname: ${name}\ndescription: ${description}\n---\n`;
 const BREAD = skill("bread", "Rescales a recipe. Use when a cook asks for more servings.");
+
+function namesOnlyItself({ name, description }: Member, other: Member): boolean {
+  const words = description.split(/[^\w-]+/);
+  return words.includes(name) && !words.includes(other.name);
+}
 
 export const descriptionSimilar: RootRule = {
   id: "description-similar",
@@ -26,8 +31,7 @@ export const descriptionSimilar: RootRule = {
     for (const [copy, original] of nearCopies(descriptions, SHARE)) {
       const [member, other] = [members[copy], members[original]];
       if (!member || !other || member.name === other.name) continue;
-      const nameThemselves = [member, other].every(({ name, description }) => description.includes(name));
-      if (nameThemselves && member.description !== other.description) continue;
+      if (namesOnlyItself(member, other) && namesOnlyItself(other, member)) continue;
       yield {
         member,
         key: "description",
