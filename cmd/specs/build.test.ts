@@ -274,6 +274,12 @@ describe("pack refuses output", () => {
     expect(workspace().run(["pack"])).toMatchObject({ code: 1, stderr: expect.stringContaining("skillz build") });
   });
 
+  test("that is named in the place of its skill", () => {
+    const s = workspace();
+    s.run(["build"]);
+    expect(s.run(["pack", BUILT])).toMatchObject({ code: 1, stderr: expect.stringContaining("itself the output") });
+  });
+
   test.each([
     ["SKILL.md is missing", (s) => s.remove(`${BUILT}/SKILL.md`)],
     ["scripts/main.mjs is missing", (s) => s.remove(SCRIPT)],

@@ -156,6 +156,7 @@ const FAILS = [
   ['globalThis.Bun.file("a");', "bun"],
   ['try { Bun.file("a"); } catch { process.exit(1); }', "bun"],
   ["console.log(import.meta.dir);", "bun"],
+  ["console.log(Deno.cwd());", "bun"],
   ['import { DatabaseSync } from "node:sqlite"; console.log(DatabaseSync);', "node18"],
   ['import "node:sqlite";', "node18"],
   ['import { styleText } from "util"; console.log(styleText);', "node18"],

@@ -3,10 +3,10 @@ import { basename, dirname, join } from "node:path";
 import { isFile, isFolder, linkStatOf, pathBeside, realPathOf, withDraftFolder } from "../core/disk.ts";
 import { SkillzError } from "../core/errors.ts";
 import { type Files, filesOf, type SkillFile, sha256 } from "../core/files.ts";
+import { withLocks } from "../core/lock.ts";
 import { parentsOf } from "../core/paths.ts";
 import { describeFiles, type Receipt, readReceipt, receiptPath, writeReceipt } from "../core/receipt.ts";
 import { saveCopy } from "../install/swap.ts";
-import { withLock } from "./lock.ts";
 
 export interface Output {
   readonly name: string;
@@ -31,7 +31,7 @@ export interface Written {
  */
 export function writeOutput(output: Output, out: string, keepIn?: string): Written {
   const folder = realPathOf(join(out, output.name));
-  return withLock(folder, () => update(folder, output, out, keepIn));
+  return withLocks([folder], () => update(folder, output, out, keepIn));
 }
 
 /** Takes back what skillz wrote into `path` and nobody has edited since. */

@@ -27,8 +27,7 @@ export interface Packable {
 export async function readOutput(target: Target, source: Skill, out: string | undefined): Promise<Packable> {
   const places = [...(out === undefined ? [] : [out]), distOf(target)].map((place) => join(place, source.name));
   const folder = places.find(isFolder) ?? places[0] ?? "";
-  if (pathProblem(source.name) || !isFolder(folder))
-    throw refusal("output_missing", { en: `${folder} has not been built.`, zh: `${folder} 尚未构建。` });
+  if (pathProblem(source.name) || !isFolder(folder)) throw missingOutput(target, folder);
   if (wasInterrupted(realPathOf(folder)))
     throw incomplete(folder, { en: "its last build did not finish", zh: "上一次构建没有完成" });
   const written = new Map(readReceipt(realPathOf(folder))?.files.map((file) => [file.path, file.sha256]));
@@ -67,6 +66,17 @@ async function isOutdated(target: Target, files: Files): Promise<boolean> {
     if (staged && [...staged.files].every(isSame)) return false;
   }
   return true;
+}
+
+function missingOutput({ kind, path }: Target, folder: string): SkillzError {
+  if (kind === "folder" && !readReceipt(realPathOf(path))) {
+    return refusal("output_missing", { en: `${folder} has not been built.`, zh: `${folder} 尚未构建。` });
+  }
+  return new SkillzError(
+    "output_missing",
+    { en: `${path} is itself the output of a build.`, zh: `${path} 本身就是构建产物。` },
+    { hint: { en: "Name the skill that it was built from.", zh: "请指定它的源技能。" } },
+  );
 }
 
 function incomplete(folder: string, { en, zh }: Message): SkillzError {

@@ -2,11 +2,11 @@ import { accessSync, constants } from "node:fs";
 import { join, sep } from "node:path";
 import { ancestorsOf, isFolder, linkStatOf, realPathOf, statOf } from "../core/disk.ts";
 import { SkillzError, UsageError } from "../core/errors.ts";
+import { withLocks } from "../core/lock.ts";
 import { isWithin, pathProblem } from "../core/paths.ts";
 import { describeFiles, type Receipt, readReceipt, writeReceipt } from "../core/receipt.ts";
 import type { StagedSkill } from "../skill/stage.ts";
 import { changesIn } from "./changes.ts";
-import { withLocks } from "./lock.ts";
 import { isUsers, type Occupant, occupantOf, refusal } from "./occupant.ts";
 import { saveCopy, swapAll } from "./swap.ts";
 

@@ -5,7 +5,7 @@ import table from "./table.json";
 const EXPORTS: Readonly<Record<string, string>> = table.exports;
 const OF_BROWSERS = ["Worker", "self", "alert", "confirm", "prompt"];
 const BUN_ONLY = new Set([
-  ...["Bun", "HTMLRewriter", ...OF_BROWSERS],
+  ...["Bun", "Deno", "HTMLRewriter", ...OF_BROWSERS],
   ...["dir", "env", "file", "path", "require"].map((name) => `import.meta.${name}`),
 ]);
 // Bun has these, and none of the Nodes that the table is made from.

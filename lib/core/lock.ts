@@ -1,27 +1,31 @@
 import { closeSync, mkdirSync, openSync, readdirSync, readFileSync, rmSync, writeSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { statOf, TEMPORARY_SUFFIX } from "../core/disk.ts";
-import { systemCode } from "../core/errors.ts";
+import { statOf, TEMPORARY_SUFFIX } from "./disk.ts";
+import { systemCode } from "./errors.ts";
 
 const RETRY_MS = 10;
 /** Far longer than the largest skill takes to write. By then the holder's id may be another process's. */
 const STALE_MS = 30_000;
 
-/** Lets one process at a time write `folder`: a build may well run beside dev, or beside another build. */
-export function withLock<T>(folder: string, job: () => T): T {
-  const lock = join(dirname(folder), `.${basename(folder)}.lock${TEMPORARY_SUFFIX}`);
-  mkdirSync(dirname(lock), { recursive: true });
-  const descriptor = acquire(lock);
+/** Runs `job` while no other skillz writes these folders. Two at once would leave one with the other's receipt. */
+export function withLocks<T>(folders: readonly string[], job: () => T): T {
+  const held: string[] = [];
   try {
-    writeSync(descriptor, `${process.pid}`);
+    for (const folder of [...folders].sort()) {
+      const lock = join(dirname(folder), `.${basename(folder)}.lock${TEMPORARY_SUFFIX}`);
+      const descriptor = acquire(lock);
+      held.push(lock);
+      writeSync(descriptor, `${process.pid}`);
+      closeSync(descriptor);
+    }
     return job();
   } finally {
-    closeSync(descriptor);
-    rmSync(lock, { force: true });
+    for (const lock of held) rmSync(lock, { force: true });
   }
 }
 
 function acquire(lock: string): number {
+  mkdirSync(dirname(lock), { recursive: true });
   for (;;) {
     try {
       return openSync(lock, "wx");
@@ -41,7 +45,7 @@ function waitOrBreak(lock: string): void {
   const holder = Number(readFileSync(lock, "utf8"));
   const isDead = holder > 0 && !isAnotherProcess(holder);
   if (!isDead && Math.abs(Date.now() - (statOf(lock)?.mtimeMs ?? Date.now())) < STALE_MS) {
-    Bun.sleepSync(RETRY_MS);
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, RETRY_MS);
     return;
   }
   rmSync(lock, { force: true });
