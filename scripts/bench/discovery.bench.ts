@@ -22,8 +22,6 @@ const registry = new SkillRegistry(new SkillRegistryConfiguration(process.argv[2
 await registry.initialize();
 const text = await registry.listing();
 if (text.split("- description:").length < 0.9 * process.argv[3]) throw new Error("Skills are missing.");`,
-  "peak.mjs": `import { writeFileSync } from "node:fs";
-process.on("exit", () => writeFileSync("peak.txt", String(process.resourceUsage().maxRSS)));`,
   "search.mjs": `import { writeFileSync } from "node:fs";
 import { createAgentSkills, setWarnSink } from ${entry("index")};
 setWarnSink(() => {});
@@ -77,12 +75,6 @@ function installPeer(folder: string): void {
   if (!npm.success) throw new Error(`Could not install ${PEER.name}:\n${npm.stderr}`);
 }
 
-/** A child inherits the peak of the process that starts it, so a small shell starts this one, which reports its own. */
-function peakOf({ command: [node = NODE, ...args], cwd = "." }: Job): number {
-  timeOnce({ command: ["sh", "-c", '"$@"; exit $?', "sh", node, "--import=./peak.mjs", ...args], cwd });
-  return Number(readFileSync(join(cwd, "peak.txt"), "utf8")) / 1024;
-}
-
 export default function* discoveryBenchmark(folder: string): Iterable<Figure> {
   const corpus = process.env.SKILLZ_BENCH_CORPUS;
   const samples = corpus ? corpusSamples(corpus) : madeUpSamples(join(folder, "sample"));
@@ -100,13 +92,13 @@ export default function* discoveryBenchmark(folder: string): Iterable<Figure> {
     peer: job("peer.mjs", 1000),
     large: job("ours.mjs", 10_000),
   });
-  const times = `${Math.round(ours.milliseconds)} ms against ${Math.round(peer.milliseconds)} ms and ${Math.round(peakOf(job("peer.mjs", 1000)))} MB`;
+  const times = `${Math.round(ours.milliseconds)} ms against ${Math.round(peer.milliseconds)} ms and ${Math.round(peer.peakMegabytes)} MB`;
   yield {
     name: "discovery: find and render 1,000 skills on Node",
     value: ours.milliseconds / peer.milliseconds,
     unit: "× llm-chat-skill",
     target: 0.5,
-    peakMegabytes: peakOf(job("ours.mjs", 1000)),
+    peakMegabytes: ours.peakMegabytes,
     note: `${times}; drawn from ${samples.length} ${corpus ? "real" : "made-up"} skills`,
   };
   yield {
@@ -114,10 +106,10 @@ export default function* discoveryBenchmark(folder: string): Iterable<Figure> {
     value: large.milliseconds / ours.milliseconds,
     unit: "× 1,000",
     target: 10,
-    peakMegabytes: peakOf(job("ours.mjs", 10_000)),
+    peakMegabytes: large.peakMegabytes,
   };
 
-  const peakMegabytes = peakOf(job("search.mjs", 10_000));
+  const { peakMegabytes } = timeOnce(job("search.mjs", 10_000));
   const [first = 0, ...warm]: number[] = JSON.parse(readFileSync(join(folder, "times.json"), "utf8"));
   yield {
     name: "discovery: a warm searchSkills over 10,000 on Node",

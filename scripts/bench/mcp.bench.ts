@@ -1,6 +1,6 @@
 // Round trips to the compiled server over its pipes. The client is bare, so that little of the time is its own.
 import { join } from "node:path";
-import { BARE_ENV, BINARY, type Figure, median, writeTree } from "./measure.ts";
+import { BARE_ENV, BINARY, type Figure, median, probed, writeTree } from "./measure.ts";
 import { corpusSamples, madeUpSamples, type Sample } from "./search.bench.ts";
 import { copyLargeStore, entryText, SKILLS, TARGETS } from "./store.bench.ts";
 
@@ -14,7 +14,8 @@ interface Reply {
 }
 
 async function start(args: readonly string[]) {
-  const child = Bun.spawn([BINARY, "mcp", "--quiet", ...args], { env: BARE_ENV, stdin: "pipe", stderr: "inherit" });
+  const { command, timing } = probed([BINARY, "mcp", "--quiet", ...args]);
+  const child = Bun.spawn(command, { env: BARE_ENV, stdin: "pipe", stderr: "inherit" });
   const reader = child.stdout.getReader();
   let id = 0;
 
@@ -45,7 +46,7 @@ async function start(args: readonly string[]) {
     async stop(): Promise<number> {
       child.stdin.end();
       await child.exited;
-      return (child.resourceUsage()?.maxRSS ?? 0) / 2 ** 20;
+      return timing().peakMegabytes;
     },
   };
 }

@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { PROJECT } from "../project.ts";
@@ -57,13 +57,21 @@ export function median(values: readonly number[]): number {
   return values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
 }
 
+/** A command line that runs `command` under probe.ts. Its timing can be read once it has ended. */
+export function probed(command: readonly string[]): { command: string[]; timing(): Timing } {
+  const file = join(BARE_ENV.HOME ?? "", "timing.json");
+  return {
+    command: [process.execPath, "--no-env-file", join(import.meta.dir, "probe.ts"), file, ...command],
+    timing: () => JSON.parse(readFileSync(file, "utf8")),
+  };
+}
+
 export function timeOnce({ command, cwd = ".", env, prepare, exitCodes = [0] }: Job): Timing {
   prepare?.();
-  const started = performance.now();
-  const run = Bun.spawnSync([...command], { cwd, env: { ...BARE_ENV, ...env }, stdout: "ignore" });
-  const milliseconds = performance.now() - started;
+  const probe = probed(command);
+  const run = Bun.spawnSync(probe.command, { cwd, env: { ...BARE_ENV, ...env }, stdout: "ignore" });
   if (!exitCodes.includes(run.exitCode)) throw new Error(`${command.join(" ")} exited ${run.exitCode}\n${run.stderr}`);
-  return { milliseconds, peakMegabytes: run.resourceUsage.maxRSS / 2 ** 20 };
+  return probe.timing();
 }
 
 /** Medians, with the jobs taking turns so that the machine's load falls on all alike. One round warms up. */

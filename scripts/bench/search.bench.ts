@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createSearchIndex, type SearchDocument } from "../../lib/catalog/search.ts";
 import { parseManifest } from "../../lib/skill/manifest.ts";
-import { BARE_ENV, type Figure, median } from "./measure.ts";
+import { BARE_ENV, type Figure, median, probed } from "./measure.ts";
 
 export type Sample = Required<Omit<SearchDocument, "id">> & { readonly body: string };
 
@@ -80,7 +80,9 @@ export default function* searchBenchmark(folder: string): Iterable<Figure> {
   const file = join(folder, "samples.json");
   writeFileSync(file, JSON.stringify(samples));
   for (const count of [100, 1000, 10_000]) {
-    const run = Bun.spawnSync([process.execPath, import.meta.path, file, String(count)], { env: BARE_ENV });
+    const run = Bun.spawnSync(probed([process.execPath, import.meta.path, file, String(count)]).command, {
+      env: BARE_ENV,
+    });
     if (run.exitCode !== 0) throw new Error(run.stderr.toString());
     const { build, split, search, slowSearch, replace, peakMegabytes }: Measures = JSON.parse(run.stdout.toString());
     const skills = `${count.toLocaleString("en")} skills`;

@@ -6,7 +6,7 @@ import { withFile } from "../../lib/shelf/shelf.ts";
 import { storeAt } from "../../lib/store/store.ts";
 import { toolsFor } from "../../lib/tools/skill-tools.ts";
 import { parseInput } from "../../lib/tools/tool.ts";
-import { BARE_ENV, BINARY, type Figure, median, race, scratchFolder, writeTree } from "./measure.ts";
+import { BARE_ENV, BINARY, type Figure, median, probed, race, scratchFolder, writeTree } from "./measure.ts";
 import { corpusSamples, madeUpSamples, type Sample, timed } from "./search.bench.ts";
 
 export const SKILLS = 10_000;
@@ -101,7 +101,7 @@ function* toolFigures(folder: string, samples: readonly Sample[]): Iterable<Figu
   const saved = copyLargeStore(path, samples);
   const note = `10,000 skills and 100,000 versions, which hold ${Math.round(saved / 2 ** 20)} MB`;
   yield { name: "store: size of the file", value: statSync(path).size / 2 ** 20, unit: "MB", note };
-  const run = Bun.spawnSync([process.execPath, import.meta.path, path], { env: BARE_ENV });
+  const run = Bun.spawnSync(probed([process.execPath, import.meta.path, path]).command, { env: BARE_ENV });
   if (run.exitCode !== 0) throw new Error(run.stderr.toString());
   const { times, firstSearch, peakBeforeSearch, peakMegabytes }: Measures = JSON.parse(run.stdout.toString());
   for (const [name, calls] of Object.entries(times)) {

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { posix } from "node:path";
 import { stringify } from "yaml";
 import { startMock } from "../../lib/model/fixtures/mock.ts";
-import { BARE_ENV, BINARY, type Figure, writeTree } from "./measure.ts";
+import { BARE_ENV, BINARY, type Figure, probed, writeTree } from "./measure.ts";
 
 const LATENCY_MS = 200;
 
@@ -81,16 +81,14 @@ export default async function* (folder: string): AsyncIterable<Figure> {
 
   async function measure() {
     requests = 0;
-    const started = performance.now();
-    const command = [BINARY, "trigger", "--json", "--quiet"];
+    const { command, timing } = probed([BINARY, "trigger", "--json", "--quiet"]);
     const child = Bun.spawn(command, { cwd: folder, env: { ...BARE_ENV, ...mock.env } });
     const [output] = await Promise.all([child.stdout.text(), child.exited]);
-    const milliseconds = performance.now() - started;
     const skills: { trigger: { passed: number; failed: number } | null }[] = JSON.parse(output).skills ?? [];
     const judged = skills.reduce((sum, { trigger }) => sum + (trigger ? trigger.passed + trigger.failed : 0), 0);
     const prompts = sets.flatMap((set) => [...set.should_activate, ...set.should_not_activate]).length;
     if (judged !== prompts) throw new Error(`trigger judged ${judged} of ${prompts} prompts`);
-    return { milliseconds, prompts, peakMegabytes: (child.resourceUsage()?.maxRSS ?? 0) / 2 ** 20 };
+    return { ...timing(), prompts };
   }
 
   const { milliseconds, prompts, peakMegabytes } = await measure();
