@@ -14,7 +14,7 @@ import { inspect } from "./node18/inspect.ts";
 import { entryPlugin } from "./plugin.ts";
 import { withGlobals } from "./recipe.ts";
 import { mapOf, withInlineMap } from "./source-map.ts";
-import { isOnDisk, shownSource, whereaboutsOf } from "./sources.ts";
+import { isOnDisk, isOutside, shownSource, whereaboutsOf } from "./sources.ts";
 
 export interface BundleOptions {
   readonly minify?: boolean | undefined;
@@ -69,9 +69,11 @@ export async function bundleSkill(target: Target, files: Files, options: BundleO
 
 /** The bundle's text, cleared of the builder's paths. No line is added or lost, so its source map still holds. */
 async function codeOf(output: BuildOutput, root: string): Promise<string> {
-  const text = (await output.outputs[0]?.text()) ?? "";
-  const inputs = output.metafile?.inputs ?? {};
-  let code = text.replace(/^\/\/ (.+)$/gm, (line, source) => (source in inputs ? `// ${shownSource(source)}` : line));
+  let code = (await output.outputs[0]?.text()) ?? "";
+  const outside = new Set(Object.keys(output.metafile?.inputs ?? {}).filter(isOutside));
+  if (outside.size > 0) {
+    code = code.replace(/^\/\/ (.+)$/gm, (line, source) => (outside.has(source) ? `// ${shownSource(source)}` : line));
+  }
   for (const { source, specifier } of importsOf(output).filter(({ kind }) => kind === "require-resolve")) {
     code = code.replaceAll(JSON.stringify(resolve(root, source)), () => JSON.stringify(specifier));
   }

@@ -91,15 +91,15 @@ export function inspect(bundle: Inspected): Inspection {
   return { findings: [...judged, ...lostNeighbours(bundle, neighbours, fileAt)], supplied };
 }
 
-/** Our runtime is most of a small bundle, and known to be sound. A comment as long as it keeps all offsets. */
+/** Our runtime is most of a small bundle, and known to be sound. Spaces in its place keep all offsets. */
 function withoutRuntime({ code, sources }: Inspected): string {
   const start = code.indexOf(`\n// ${EMBEDDED_NAMESPACE}:runtime\n`);
   // An export of one of its names would then be a syntax error.
   if (start < 0 || code.includes("\nexport {")) return code;
-  const next = [...code.slice(start + 1).matchAll(/\n\/\/ (.+)/g)].find(([, source = ""]) => sources.has(source));
-  return next
-    ? `${code.slice(0, start + 1)}/*${" ".repeat(next.index - 4)}*/${code.slice(start + 1 + next.index)}`
-    : code;
+  let end = start;
+  do end = code.indexOf("\n// ", end + 1);
+  while (end > 0 && !sources.has(code.slice(end + "\n// ".length, code.indexOf("\n", end + 1))));
+  return end < 0 ? code : code.slice(0, start) + " ".repeat(end - start) + code.slice(end);
 }
 
 /** A path that leads to a file from the source, and to nothing from the bundle. */
