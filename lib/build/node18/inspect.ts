@@ -1,6 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join, posix } from "node:path";
 import { type Program, parse } from "acorn";
+import type { Range } from "../../core/diagnostic.ts";
 import type { Files } from "../../core/files.ts";
 import { lastItemFrom } from "../../skill/markdown.ts";
 import { BUNDLE_FILE } from "../../skill/shipping.ts";
@@ -37,11 +38,19 @@ export interface Inspection {
 
 /** Finds what would fail once the bundle runs on Node 18, away from its sources. */
 export function inspect(bundle: Inspected): Inspection {
+  // Our runtime is most of a small bundle, and known to be sound.
+  const [start, end] = runtimeIn(bundle);
+  const { findings, supplied } = inspectAll({ ...bundle, code: bundle.code.slice(0, start) + bundle.code.slice(end) });
+  const restored = (offset: number): number => (offset < start ? offset : offset + end - start);
+  return { findings: findings.map((finding) => ({ ...finding, offset: restored(finding.offset) })), supplied };
+}
+
+function inspectAll(bundle: Inspected): Inspection {
   const parts: { range: [number, number]; source: string }[] = [];
   const fileAt = (offset: number): string => lastItemFrom(parts, offset)?.source ?? "";
   let program: Program;
   try {
-    program = parse(withoutRuntime(bundle), {
+    program = parse(bundle.code, {
       ecmaVersion: "latest",
       sourceType: "module",
       onComment(_isBlock, text, start, end) {
@@ -91,15 +100,14 @@ export function inspect(bundle: Inspected): Inspection {
   return { findings: [...judged, ...lostNeighbours(bundle, neighbours, fileAt)], supplied };
 }
 
-/** Our runtime is most of a small bundle, and known to be sound. Spaces in its place keep all offsets. */
-function withoutRuntime({ code, sources }: Inspected): string {
+function runtimeIn({ code, sources }: Inspected): Range {
   const start = code.indexOf(`\n// ${EMBEDDED_NAMESPACE}:runtime\n`);
-  // An export of one of its names would then be a syntax error.
-  if (start < 0 || code.includes("\nexport {")) return code;
+  // Without it, an export of one of its names would be a syntax error.
+  if (start < 0 || code.includes("\nexport {")) return [0, 0];
   let end = start;
   do end = code.indexOf("\n// ", end + 1);
   while (end > 0 && !sources.has(code.slice(end + "\n// ".length, code.indexOf("\n", end + 1))));
-  return end < 0 ? code : code.slice(0, start) + " ".repeat(end - start) + code.slice(end);
+  return end < 0 ? [0, 0] : [start, end];
 }
 
 /** A path that leads to a file from the source, and to nothing from the bundle. */
