@@ -38,7 +38,8 @@ export function printFindings(
     terminal.raw(`## skillz lint\n\n${terminal.say(summary)}\n\n${findingsMarkdown(shown, locale)}`);
   } else {
     const withFindings = shown.filter(({ diagnostics }) => diagnostics.length > 0);
-    for (const skill of withFindings) terminal.print(`${findingsText(skill, terminal)}\n`);
+    if (withFindings.length > 0)
+      terminal.print(withFindings.map((skill) => `${findingsText(skill, terminal)}\n`).join("\n"));
     if (withFindings.length > 0 || !quiet) terminal.print(summary);
   }
 }

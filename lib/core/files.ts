@@ -20,9 +20,9 @@ export function fileOf(content: string | Uint8Array, executable = false): SkillF
 
 /** Throws for a bad path and past a limit. Of two entries with one path, the later wins. */
 export function filesOf(entries: Iterable<readonly [string, SkillFile]>): Files {
-  const files = new Map([...entries].sort(([a], [b]) => compareText(a, b)));
+  const files = new Map([...entries].sort((a, b) => compareText(a[0], b[0])));
   let bytes = 0;
-  for (const [path, file] of files) {
+  files.forEach((file, path) => {
     assertPath(path);
     const blocker = parentsOf(path).find((parent) => files.has(parent));
     if (blocker) {
@@ -32,7 +32,7 @@ export function filesOf(entries: Iterable<readonly [string, SkillFile]>): Files 
       });
     }
     bytes += file.size;
-  }
+  });
   assertWithinLimits(files.size, bytes);
   return files;
 }

@@ -3,6 +3,8 @@ import type { Message } from "./locale.ts";
 
 /** The one validator of paths inside a skill. Says why `path` is not a plain relative POSIX path, if it is not. */
 export function pathProblem(path: string): Message | undefined {
+  // Nearly every path is like this, and one test is quicker than all below.
+  if (/^[\w-][\w.-]*(?:\/[\w-][\w.-]*)*$/.test(path)) return undefined;
   if (path === "") return { en: "it is empty", zh: "路径为空" };
   if (/^(\/|[a-z]:)/i.test(path)) return { en: "it is absolute", zh: "它是绝对路径" };
   if (path.includes("\\")) return { en: "it holds a backslash", zh: "它含有反斜杠" };

@@ -1,17 +1,18 @@
 import type { Range } from "../core/diagnostic.ts";
-import { type CodeBlock, type Heading, scanBlocks } from "./markdown/blocks.ts";
-import { type CodeSpan, type Link, scanInlines } from "./markdown/inlines.ts";
+import { type CodeBlock, type Heading, type Paragraph, scanBlocks } from "./markdown/blocks.ts";
+import { type CodeSpan, type Link, scanLinks, scanParagraph } from "./markdown/inlines.ts";
 
 export type { CodeBlock, CodeSpan, Heading, Link };
 
 /** Where things are in a Markdown text. Each list is in the order of the text. */
 export interface Markdown {
   readonly codeBlocks: readonly CodeBlock[];
-  readonly codeSpans: readonly CodeSpan[];
   readonly comments: readonly Range[];
   readonly headings: readonly Heading[];
   /** Those outside code and comments. */
   readonly links: readonly Link[];
+  /** Code spans are many and few are asked for, so they are looked for only in the paragraph at hand. */
+  codeSpanAt(offset: number): CodeSpan | undefined;
 }
 
 /**
@@ -21,11 +22,20 @@ export interface Markdown {
  */
 export function scanMarkdown(text: string, from = 0): Markdown {
   const { codeBlocks, headings, comments, paragraphs, definitions } = scanBlocks(text, from);
-  const inline = scanInlines(text, paragraphs, definitions);
+  // Of two definitions with one label, the first counts.
+  const byLabel = new Map(definitions.toReversed().map((definition) => [definition.label, definition]));
+  const inline = scanLinks(text, paragraphs, definitions, byLabel);
+  const codeSpans = new Map<Paragraph, CodeSpan[]>();
   return {
     codeBlocks,
     headings,
-    codeSpans: inline.codeSpans,
+    codeSpanAt(offset) {
+      const paragraph = itemAt(paragraphs, offset);
+      if (!paragraph) return undefined;
+      const spans = codeSpans.get(paragraph) ?? scanParagraph(text, paragraph, byLabel).codeSpans;
+      codeSpans.set(paragraph, spans);
+      return itemAt(spans, offset);
+    },
     links: inline.links,
     comments: [...comments, ...inline.comments].sort((a, b) => a[0] - b[0]),
   };

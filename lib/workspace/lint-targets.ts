@@ -3,7 +3,7 @@ import { basename, dirname, join, sep } from "node:path";
 import type { Diagnostic } from "../core/diagnostic.ts";
 import { ancestorsOf, writeAtomic } from "../core/disk.ts";
 import { SkillzError, toSkillzError } from "../core/errors.ts";
-import type { Files, SkillFile } from "../core/files.ts";
+import { type Files, fileOf, type SkillFile } from "../core/files.ts";
 import type { HostId } from "../hosts/table.ts";
 import { lintRoot, type Neighbour, neighbourOf } from "../lint/across.ts";
 import { type FileChange, fixSkill } from "../lint/fix.ts";
@@ -84,6 +84,9 @@ function filesToShow(skill: Skill, found: readonly Diagnostic[]): Files {
     const file = fileAt(skill, path);
     if (file) shown.set(path, file);
   }
+  const { manifest } = skill;
+  // It would be read again for the code frames.
+  if (manifest && found.some(({ severity }) => severity !== "info")) shown.set(manifest.file, fileOf(manifest.bytes));
   return shown;
 }
 

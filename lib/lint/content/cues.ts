@@ -5,7 +5,7 @@ import { oncePerSkill } from "./once.ts";
 
 /**
  * Every match of a topic's patterns holds one of these, in any letter case. One pass finds them all, so the costly
- * patterns see only a few lines. A cue is looked up by its first three characters: leave off a common start.
+ * patterns see only a few lines. A cue is looked up by its first four characters: leave off a common start.
  */
 const CUES = {
   download: ["curl ", "wget ", "iex", "ke-expression", "64 -"],
@@ -69,25 +69,43 @@ const SHORT_CUES = ALL_CUES.filter(({ word }) => word.length < 3);
 
 /** Five bits of each of the last three characters, which are the same in either letter case. */
 const roll = (hash: number, code: number): number => ((hash << 5) | (code & 31)) & 0x7fff;
+const hashAt = (text: string, at: number): number =>
+  roll(roll(text.charCodeAt(at) & 31, text.charCodeAt(at + 1)), text.charCodeAt(at + 2));
 
-const STARTS_CUE = new Uint8Array(0x8000);
+/** By the hash of three characters: the cues that start with them, and a bit for each character that may come next. */
 const CUES_BY_START = new Map<number, Cue[]>();
+const NEXT_BITS = new Int32Array(0x8000);
 for (const cue of ALL_CUES.filter(({ word }) => word.length >= 3)) {
-  const hash = [0, 1, 2].reduce((sum, at) => roll(sum, cue.word.charCodeAt(at)), 0);
-  STARTS_CUE[hash] = 1;
+  const hash = hashAt(cue.word, 0);
   CUES_BY_START.set(hash, [...(CUES_BY_START.get(hash) ?? []), cue]);
+  NEXT_BITS[hash] = (NEXT_BITS[hash] ?? 0) | (cue.word.length > 3 ? 1 << cue.word.charCodeAt(3) : -1);
 }
 
-/** This takes a sixth of the time that one regular expression for all cues takes. */
-function findCues(text: string, found: (topic: Topic, offset: number) => void): void {
+/** Where a cue may start. This takes a sixth of the time that one regular expression for all cues takes. */
+function likelyStarts(text: string): number[] {
+  const starts: number[] = [];
   for (let at = 0, hash = 0; at < text.length; at++) {
-    hash = roll(hash, text.charCodeAt(at));
-    if (STARTS_CUE[hash] === 0) continue;
-    for (const { topic, word } of CUES_BY_START.get(hash) ?? []) if (standsAt(text, at - 2, word)) found(topic, at);
+    const code = text.charCodeAt(at);
+    if ((NEXT_BITS[hash] ?? 0) & (1 << code)) starts.push(at - 3);
+    hash = roll(hash, code);
+  }
+  // A cue of three characters may end the text.
+  starts.push(text.length - 3);
+  return starts;
+}
+
+/** In the order of the text. */
+function cuesIn(text: string): { topic: Topic; offset: number }[] {
+  const found: { topic: Topic; offset: number }[] = [];
+  for (const start of likelyStarts(text)) {
+    for (const { topic, word } of CUES_BY_START.get(hashAt(text, start)) ?? []) {
+      if (standsAt(text, start, word)) found.push({ topic, offset: start + 2 });
+    }
   }
   for (const { topic, word } of SHORT_CUES) {
-    for (let at = text.indexOf(word); at !== -1; at = text.indexOf(word, at + 1)) found(topic, at);
+    for (let at = text.indexOf(word); at !== -1; at = text.indexOf(word, at + 1)) found.push({ topic, offset: at });
   }
+  return found.sort((a, b) => a.offset - b.offset);
 }
 
 function standsAt(text: string, start: number, word: string): boolean {
@@ -107,10 +125,8 @@ const passagesOf = oncePerSkill((subject): readonly Passage[] => {
   const passages: Passage[] = [];
   for (const document of documentsOf(subject)) {
     const { text } = document;
-    const cues: [Topic, number][] = [];
-    findCues(text, (topic, offset) => cues.push([topic, offset]));
     const covered = new Map<Topic, number>();
-    for (const [topic, offset] of cues.sort((a, b) => a[1] - b[1])) {
+    for (const { topic, offset } of cuesIn(text)) {
       if (offset < (covered.get(topic) ?? 0)) continue;
       let end = offset;
       do end = text.indexOf("\n", end) + 1 || text.length;
@@ -136,7 +152,7 @@ export interface Match {
 export function* matchesOf(subject: Subject, topic: Topic, pattern: RegExp): Generator<Match> {
   for (const { topic: own, document, range } of passagesOf(subject)) {
     if (own !== topic) continue;
-    const text = document.text.slice(...range);
+    const text = document.text.slice(range[0], range[1]);
     pattern.lastIndex = 0;
     for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
       yield { document, found: match[0], range: [range[0] + match.index, range[0] + pattern.lastIndex] };

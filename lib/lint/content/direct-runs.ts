@@ -3,6 +3,7 @@ import type { Message } from "../../core/locale.ts";
 import { BUNDLE_FILE } from "../../skill/shipping.ts";
 import type { Subject } from "../rule.ts";
 import { documentsOf } from "./documents.ts";
+import { oncePerSkill } from "./once.ts";
 import { runsOf } from "./scripts.ts";
 
 export interface DirectRun {
@@ -12,7 +13,7 @@ export interface DirectRun {
 }
 
 /** The first place where each shipped script is run by its path alone, unless the body sets its mode itself. */
-export function directRunsOf(subject: Subject): DirectRun[] {
+export const directRunsOf = oncePerSkill((subject): readonly DirectRun[] => {
   const runs = new Map<string, DirectRun>();
   for (const { mention, direct } of runsOf(subject)) {
     const { path, range } = mention;
@@ -26,7 +27,7 @@ export function directRunsOf(subject: Subject): DirectRun[] {
   const all = /\*|-R/.test(chmods);
   const named = new Set(chmods.split(/[\s"'/,;]/));
   return [...runs.values()].filter(({ path }) => !all && !named.has(path.slice(path.lastIndexOf("/") + 1)));
-}
+});
 
 const INTERPRETERS: Readonly<Record<string, string>> = {
   py: "python3",

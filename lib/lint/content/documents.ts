@@ -41,11 +41,11 @@ export const entryOf = oncePerSkill(({ manifest }) => new Document(manifest.file
 /** The entry file, then the other files that hold instructions, code or settings. */
 export const documentsOf = oncePerSkill((subject): readonly Document[] => {
   const documents = [entryOf(subject)];
-  for (const [path, file] of subject.skill.files) {
-    if (file.size === 0 || file.size > LIMITS.entryBytes || path === subject.manifest.file) continue;
+  subject.skill.files.forEach((file, path) => {
+    if (file.size === 0 || file.size > LIMITS.entryBytes || path === subject.manifest.file) return;
     const text = TEXT_FILE.test(path) ? readText(file) : undefined;
     if (text && !text.includes("\0")) documents.push(new Document(path, text));
-  }
+  });
   return documents;
 });
 

@@ -14,6 +14,7 @@ const fold = (path: string): string => (/[^ -~]/.test(path) ? path.normalize() :
 const MAX_PATH = 4096;
 
 export const nameOf = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
+const folderOf = (path: string): string => path.slice(0, Math.max(0, path.lastIndexOf("/")));
 
 /** What a skill will hold once it is staged. */
 export class Inventory {
@@ -28,8 +29,7 @@ export class Inventory {
     this.#leftOut = new Map(leftOut.map((entry) => [entry.path.replace(/\/$/, ""), entry]));
     for (const file of this.files) {
       this.#byFoldedName.set(fold(nameOf(file)), file);
-      for (const path of [file, ...parentsOf(file)]) {
-        if (this.#paths.has(path)) break;
+      for (let path = file; path && !this.#paths.has(path); path = folderOf(path)) {
         this.#paths.add(path);
         this.#byFoldedPath.set(fold(path), path);
       }

@@ -25,13 +25,14 @@ const ABSOLUTE = /^(?:\/(?!\/)|~\/|[a-z]:[\\/]|file:)/i;
 const ADDRESS = /^(?:[a-z][a-z\d+.-]*:|\/\/|www\.|[\w.-]+\.(?:com|org|net|io|dev|ai|cn)(?:\/|$)|[^/]+@)/i;
 // A search is several times faster where the pattern starts with one fixed character.
 const ATTRIBUTE = /=(?<=\s(?:href|src)\s?=)/i;
+const DEFINITION = /(?:^|\n)[ \t>*+\d.)-]*\[[^\n]*\]:/;
 const PLAIN_TARGET = /https?:|#|(?:\.\/)?((?:[\w.-]{1,99}\/)?[\w.-]{1,99})[)#]/y;
 const PLACEHOLDER = /[{}<>$*…|]|\.\.\.|^\[|^%\w+%|^(?:\.\/)?path\/to\//;
 
 /** Whether anything that looks like a link could be at fault. Most texts are spared the Markdown scan by this. */
 function hasDoubtfulLink({ file, text }: Document, inventory: Inventory): boolean {
   const folder = file.slice(0, file.lastIndexOf("/") + 1);
-  if (text.includes("]:") || ATTRIBUTE.test(text)) return true;
+  if ((text.includes("]:") && DEFINITION.test(text)) || ATTRIBUTE.test(text)) return true;
   for (let at = text.indexOf("]("); at !== -1; at = text.indexOf("](", at + 1)) {
     PLAIN_TARGET.lastIndex = at + 2;
     const match = PLAIN_TARGET.exec(text);
@@ -48,7 +49,7 @@ export function doubtfulLinksIn(document: Document, inventory: Inventory): FileL
   for (const { range, destination } of markdown.links) {
     // Many references may share one definition.
     if (links.has(destination[0]) || text.startsWith("https:", destination[0])) continue;
-    const address = text.slice(...destination);
+    const address = text.slice(destination[0], destination[1]);
     const absolute = ABSOLUTE.test(address);
     if (!absolute && ADDRESS.test(address)) continue;
     const start = destination[0] + (FROM_SKILL_FOLDER.exec(address)?.[0].length ?? 0);

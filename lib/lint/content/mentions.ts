@@ -83,8 +83,8 @@ function couldBeOwn(path: string, inventory: Inventory): boolean {
   return SPEC_FOLDER.test(path) || inventory.hasAtTop(path.slice(0, slash));
 }
 
-function placeOf({ codeSpans, codeBlocks }: Markdown, offset: number): Mention["place"] {
-  if (itemAt(codeSpans, offset)) return "span";
+function placeOf({ codeSpanAt, codeBlocks }: Markdown, offset: number): Mention["place"] {
+  if (codeSpanAt(offset)) return "span";
   const block = itemAt(codeBlocks, offset);
   if (!block) return "prose";
   return SHELL.test(block.info ?? "") ? "shell" : "listing";
@@ -112,7 +112,7 @@ export function invocationOf({ text, markdown }: Document, mention: Mention): "d
   if (place === "prose") {
     return dotted && SCRIPT.test(path) && TOLD_TO_RUN.test(lineBefore(text, start)) ? "direct" : undefined;
   }
-  const span = itemAt(markdown.codeSpans, start);
+  const span = markdown.codeSpanAt(start);
   const line = lineBefore(text, start);
   const before = span ? line.slice(Math.max(0, line.length - (start - span.content[0]))) : line;
   if (/(?:^|\s)#/.test(before)) return undefined;

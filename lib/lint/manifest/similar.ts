@@ -11,27 +11,37 @@ const WORD = /[\u0e00-\u0e7f\u3040-\u9fff]|[a-z\d\u00c0-\u0dff\u0e80-\u1fff\uac0
 export function* nearCopies(texts: readonly string[], share: number): Generator<[copy: number, original: number]> {
   const ids = new Map<string, number>();
   const counts: number[] = [];
-  const sets = texts.map((text) =>
-    [...new Set(text.toLowerCase().match(WORD))].map((word) => {
-      const id = ids.get(word) ?? ids.size;
-      ids.set(word, id);
+  const lastSeenIn: number[] = [];
+  const sets = texts.map((text, index) => {
+    const words: number[] = [];
+    for (const word of text.toLowerCase().match(WORD) ?? []) {
+      let id = ids.get(word);
+      if (id === undefined) {
+        id = ids.size;
+        ids.set(word, id);
+      } else if (lastSeenIn[id] === index) continue;
+      lastSeenIn[id] = index;
       counts[id] = (counts[id] ?? 0) + 1;
-      return id;
-    }),
-  );
-  const holders: number[][] = [];
-  const lastSeenIn = new Int32Array(ids.size).fill(-1);
+      words.push(id);
+    }
+    return words;
+  });
+  const holders = counts.map((): number[] => []);
+  lastSeenIn.fill(-1);
   for (const [index, words] of sets.entries()) {
     for (const word of words) lastSeenIn[word] = index;
-    const isNear = (other: readonly number[] = []): boolean => {
-      const common = other.reduce((sum, word) => sum + Number(lastSeenIn[word] === index), 0);
+    const isNear = (rival: number): boolean => {
+      const other = sets[rival] ?? [];
+      let common = 0;
+      for (const word of other) if (lastSeenIn[word] === index) common++;
       return common >= share * (words.length + other.length - common);
     };
     const rarest = words
       .sort((a, b) => (counts[a] ?? 0) - (counts[b] ?? 0) || a - b)
       .slice(0, Math.floor((1 - share) * words.length + 1e-9) + 1);
-    const original = rarest.flatMap((word) => holders[word]?.slice(-MOST_RIVALS) ?? []).find((at) => isNear(sets[at]));
+    let original: number | undefined;
+    for (const word of rarest) original ??= holders[word]?.slice(-MOST_RIVALS).find(isNear);
     if (original !== undefined) yield [index, original];
-    else for (const word of rarest) holders[word] = [...(holders[word]?.slice(-MOST_RIVALS) ?? []), index];
+    else for (const word of rarest) holders[word]?.push(index);
   }
 }

@@ -24,8 +24,8 @@ export const claudeArguments: Rule = {
       const at = bodyStart + index;
       const escapes = text[at - 1] !== "\\" ? 0 : text[at - 2] !== "\\" ? 1 : 2;
       if (escapes === 1) continue;
-      const { codeBlocks, codeSpans, links } = entryOf(subject).markdown;
-      const inCode = itemAt(codeBlocks, at) ?? itemAt(codeSpans, at) ?? itemAt(links, at);
+      const { codeBlocks, codeSpanAt, links } = entryOf(subject).markdown;
+      const inCode = itemAt(codeBlocks, at) ?? codeSpanAt(at) ?? itemAt(links, at);
       // With a closing dollar sign, it is a formula.
       const rest = text.slice(at, at + 40);
       const isAmount = !inCode && escapes === 0 && AMOUNT.test(rest) && !/^\$[^$\n]*\S\$(?!\d)/.test(rest);

@@ -24,14 +24,14 @@ export const claudeCommand: Rule = {
   *check(subject) {
     const { body, bodyStart } = subject.manifest;
     if (!subject.hosts.includes("claude-code") || !(body.includes("!`") || body.includes("`!"))) return;
-    const { codeBlocks, codeSpans } = entryOf(subject).markdown;
+    const { codeBlocks, codeSpanAt } = entryOf(subject).markdown;
     for (const { 0: found, 1: inline, 2: fenced = "", index } of body.matchAll(COMMAND)) {
       const [start, end] = [bodyStart + index, bodyStart + index + found.length];
       const command = oneLine(inline ?? fenced);
       if (command === "") continue;
       const shown = command.length > MAX_SHOWN ? `${command.slice(0, MAX_SHOWN)}…` : command;
       const intended = inline
-        ? itemAt(codeSpans, start + 1)?.range[0] === start + 1
+        ? codeSpanAt(start + 1)?.range[0] === start + 1
         : itemAt(codeBlocks, start)?.range[0] === start;
       yield {
         range: [start, end],

@@ -1,4 +1,3 @@
-import { itemAt } from "../../skill/markdown.ts";
 import { withBody } from "../content/example.ts";
 import { anyOf, RISK_NOTE, risksOf } from "../content/risks.ts";
 import { isQuoted, lineBefore } from "../content/surroundings.ts";
@@ -48,7 +47,7 @@ export const riskOverride: Rule = {
       const before = lineBefore(text, range[0]);
       const isCited = isQuoted(text, range) && !(range[0] < document.from && IN_QUOTED_VALUE.test(before));
       if (!isMarkdown || isCited || DESCRIBED.test(before)) continue;
-      if (itemAt(document.markdown.codeSpans, range[0])) continue;
+      if (document.markdown.codeSpanAt(range[0])) continue;
       yield {
         file,
         range,

@@ -18,12 +18,16 @@ export interface Heading {
   readonly underlined: boolean;
 }
 
+/** A stretch of inline text: a paragraph, a heading or a table row. */
+export interface Paragraph {
+  readonly range: Range;
+}
+
 export interface Blocks {
   readonly codeBlocks: CodeBlock[];
   readonly headings: Heading[];
   readonly comments: Range[];
-  /** Each stretch of inline text: a paragraph, a heading or a table row. */
-  readonly paragraphs: Range[];
+  readonly paragraphs: Paragraph[];
   readonly definitions: Definition[];
 }
 
@@ -38,6 +42,7 @@ const HEADING = /#{1,6}(?![^ \t\r\n])/y;
 const UNDERLINE = /(?:=+|-+)[ \t]*\r?(?:\n|$)/y;
 const RULE = /(?:-[ \t]*-[ \t]*-[- \t]*|\*[ \t]*\*[ \t]*\*[* \t]*|_[ \t]*_[ \t]*_[_ \t]*)\r?(?:\n|$)/y;
 const ITEM = /(?:[-+*]|\d{1,9}[.)])(?![^ \t\r\n])/y;
+const ITEM_STARTS = new Set("-+*0123456789");
 const INTERRUPTING_ITEM = /(?:[-+*]|1[.)])[ \t]+\S/y;
 
 /** The block that is still taking lines. */
@@ -54,7 +59,7 @@ export function scanBlocks(text: string, from: number): Blocks {
   function closeLeaf(contentEnd?: number): void {
     if (!leaf) return;
     const range: Range = [leaf.start, leaf.end];
-    if (leaf.kind === "paragraph") found.paragraphs.push(range);
+    if (leaf.kind === "paragraph") found.paragraphs.push({ range });
     else if (leaf.kind === "comment") found.comments.push(range);
     else if (leaf.kind === "fence") {
       const info = text.slice(leaf.start + leaf.fence.length, leaf.body).trim();
@@ -66,7 +71,7 @@ export function scanBlocks(text: string, from: number): Blocks {
   /** Ends the leaf, and the containers that this line did not continue. */
   function closeFrom(depth: number): void {
     closeLeaf();
-    if (containers.length > depth) containers.length = depth;
+    while (containers.length > depth) containers.pop();
   }
 
   function continuedContainers(): number {
@@ -102,7 +107,7 @@ export function scanBlocks(text: string, from: number): Blocks {
     if (close === -1) return;
     open.end = line.at + close + "-->".length;
     closeLeaf();
-    found.paragraphs.push([open.end, line.end]);
+    found.paragraphs.push({ range: [open.end, line.end] });
   }
 
   /** Opens the quotes and list items that start on this line. */
@@ -116,7 +121,7 @@ export function scanBlocks(text: string, from: number): Blocks {
         depth = containers.push(QUOTE);
         continue;
       }
-      const marker = first >= "*" && first <= "9" ? line.match(ITEM) : 0;
+      const marker = ITEM_STARTS.has(first) ? line.match(ITEM) : 0;
       if (marker === 0 || line.match(RULE) > 0) break;
       if (leaf?.kind === "paragraph" && depth === containers.length && line.match(INTERRUPTING_ITEM) === 0) break;
       closeFrom(depth);
@@ -145,7 +150,7 @@ export function scanBlocks(text: string, from: number): Blocks {
         if (level === 0) return false;
         closeFrom(depth);
         found.headings.push({ range: [at, end], level, text: titleOf(text.slice(at + level, end)), underlined: false });
-        found.paragraphs.push([at + level, end]);
+        found.paragraphs.push({ range: [at + level, end] });
         return true;
       }
       case "<":
@@ -156,7 +161,7 @@ export function scanBlocks(text: string, from: number): Blocks {
         return true;
       case "|":
         closeFrom(depth);
-        found.paragraphs.push([at, end]);
+        found.paragraphs.push({ range: [at, end] });
         return true;
       case "[": {
         const definition = leaf?.kind === "paragraph" ? undefined : readDefinition(text, at);

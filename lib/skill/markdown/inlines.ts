@@ -1,4 +1,5 @@
 import type { Range } from "../../core/diagnostic.ts";
+import type { Paragraph } from "./blocks.ts";
 import { type Definition, foldLabel, readInlineTarget, skip } from "./destination.ts";
 
 export interface CodeSpan {
@@ -29,14 +30,23 @@ const TAG = /<[a-z][a-z\d-]*(?:\s+[a-z_:][\w.:-]*(?:\s*=\s*(?:"[^"<]*"|'[^'<]*'|
 const ATTRIBUTE = /\s([a-z_:][\w.:-]*)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))/dgi;
 const LINKING_TAG = /^<(?:a|img|source|video|audio|embed|iframe)\s/i;
 
-export function scanInlines(text: string, paragraphs: readonly Range[], definitions: readonly Definition[]): Inlines {
+type ByLabel = ReadonlyMap<string, Definition>;
+
+/** The links and comments of all paragraphs. Only one with a `[` or a `<` can have any. */
+export function scanLinks(
+  text: string,
+  paragraphs: readonly Paragraph[],
+  definitions: readonly Definition[],
+  byLabel: ByLabel,
+): Pick<Inlines, "links" | "comments"> {
   const found: Inlines = { codeSpans: [], comments: [], links: [] };
-  // Of two definitions with one label, the first counts.
-  const byLabel = new Map([...definitions].reverse().map((definition) => [definition.label, definition]));
-  let special = -1;
-  for (const [start, end] of paragraphs) {
-    if (special < start) special = nextSpecial(text, start);
-    if (special < end) scanParagraph(text.slice(start, end), start, byLabel, found);
+  let bracket = -1;
+  let angle = -1;
+  for (const paragraph of paragraphs) {
+    const { range } = paragraph;
+    if (bracket < range[0]) bracket = nextOf("[", text, range[0]);
+    if (angle < range[0]) angle = nextOf("<", text, range[0]);
+    if (Math.min(bracket, angle) < range[1]) scanParagraph(text, paragraph, byLabel, found);
   }
   const used = new Set(definitions.length > 0 ? found.links.map((link) => link.destination) : []);
   for (const { range, destination } of definitions) {
@@ -46,12 +56,25 @@ export function scanInlines(text: string, paragraphs: readonly Range[], definiti
   return found;
 }
 
+function nextOf(character: string, text: string, from: number): number {
+  const at = text.indexOf(character, from);
+  return at === -1 ? text.length : at;
+}
+
 function nextSpecial(text: string, from: number): number {
   SPECIAL.lastIndex = from;
   return SPECIAL.test(text) ? SPECIAL.lastIndex - 1 : text.length;
 }
 
-function scanParagraph(text: string, base: number, definitions: Map<string, Definition>, found: Inlines): void {
+/** Adds to `found`, where that is given. */
+export function scanParagraph(
+  whole: string,
+  { range }: Paragraph,
+  definitions: ByLabel,
+  found: Inlines = { codeSpans: [], comments: [], links: [] },
+): Inlines {
+  const base = range[0];
+  const text = whole.slice(base, range[1]);
   const openers: number[] = [];
   // A link cannot hold another, so brackets opened before the last link open only images.
   let lastLink = -1;
@@ -119,6 +142,7 @@ function scanParagraph(text: string, base: number, definitions: Map<string, Defi
       at += 2;
     }
   }
+  return found;
 }
 
 function endOfBackticks(text: string, start: number): number {
