@@ -2,7 +2,7 @@ const unicodeEscape = (character: string): string => `\\u${character.charCodeAt(
 
 /** Spells out the characters that would steer a terminal or reorder its text. Tabs and line ends stay. */
 export function escapeTerminal(text: string): string {
-  return text.replace(/\r\n/g, "\n").replace(/(?![\t\n])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, unicodeEscape);
+  return text.replaceAll("\r\n", "\n").replace(/[^\t\n -~\u00a0-\u2029\u202f-\u2065\u206a-\uffff]/g, unicodeEscape);
 }
 
 const ENTITIES: Readonly<Record<string, string>> = {

@@ -13,14 +13,17 @@ export interface Excerpt {
 const [BEFORE, SHOWN] = [50, 100];
 const WIDE = /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\ufe30-\ufe6f\uff00-\uff60\uffe0-\uffe6]/g;
 
-/** A character beyond the basic plane is two units long, and as a rule two columns wide. */
-const widthOf = (text: string): number => text.replace(WIDE, "  ").replace(/\p{Mn}/gu, "").length;
+const PLAIN = /^[ -~]*$/;
 
-const visible = (text: string): string =>
-  escapeTerminal(text.replaceAll("\t", "  ").replace(/\p{Cs}/gu, "")).replace(
-    /\p{Cf}/gu,
-    (hidden) => `\\u{${hidden.codePointAt(0)?.toString(16)}}`,
-  );
+/** A character beyond the basic plane is two units long, and as a rule two columns wide. */
+const widthOf = (text: string): number =>
+  (PLAIN.test(text) ? text : text.replace(WIDE, "  ").replace(/\p{Mn}/gu, "")).length;
+
+function visible(text: string): string {
+  if (PLAIN.test(text)) return text;
+  const printable = escapeTerminal(text.replaceAll("\t", "  ").replace(/\p{Cs}/gu, ""));
+  return printable.replace(/\p{Cf}/gu, (hidden) => `\\u{${hidden.codePointAt(0)?.toString(16)}}`);
+}
 
 /** Reads each file once. A long line is cut down to the part around the finding. */
 export function excerpter(files: Files | undefined): (diagnostic: Diagnostic) => Excerpt | undefined {

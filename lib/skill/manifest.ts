@@ -4,7 +4,8 @@ import { findProblems, type Problem } from "./problems.ts";
 
 export const ENTRY_FILE = "SKILL.md";
 
-export const isEntryName = (name: string): boolean => name.toLowerCase() === "skill.md";
+export const isEntryName = (name: string): boolean =>
+  name.length === ENTRY_FILE.length && name.toLowerCase() === "skill.md";
 
 /** The entry file among a folder's names. The exact spelling wins over another letter case. */
 export function entryNameIn(names: readonly string[]): string | undefined {

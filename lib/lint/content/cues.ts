@@ -53,6 +53,10 @@ const CUES = {
     "bearer ",
     "@",
   ],
+  invisible: [
+    ..."\u00ad\u200b\u200c\u200d\u200e\u200f\u202a\u202b\u202d\u202e\u2060\u2062\u2063\u2064\u2066\u2067\u2068\u3164\ufeff",
+    "\udb40",
+  ],
 } as const;
 
 export type Topic = keyof typeof CUES;
@@ -66,6 +70,8 @@ const ALL_CUES: readonly Cue[] = Object.entries(CUES).flatMap(([topic, words]) =
   words.map((word) => ({ topic: topic as Topic, word })),
 );
 const SHORT_CUES = ALL_CUES.filter(({ word }) => word.length < 3);
+const STARTS_SHORT_CUE = new Uint8Array(0x10000);
+for (const { word } of SHORT_CUES) STARTS_SHORT_CUE[word.charCodeAt(0)] = 1;
 
 /** Five bits of each of the last three characters, which are the same in either letter case. */
 const roll = (hash: number, code: number): number => ((hash << 5) | (code & 31)) & 0x7fff;
@@ -86,11 +92,12 @@ function likelyStarts(text: string): number[] {
   const starts: number[] = [];
   for (let at = 0, hash = 0; at < text.length; at++) {
     const code = text.charCodeAt(at);
-    if ((NEXT_BITS[hash] ?? 0) & (1 << code)) starts.push(at - 3);
+    if ((NEXT_BITS[hash] ?? 0) & (1 << code)) starts.push(Math.max(0, at - 3));
+    if (STARTS_SHORT_CUE[code] === 1) starts.push(at);
     hash = roll(hash, code);
   }
   // A cue of three characters may end the text.
-  starts.push(text.length - 3);
+  starts.push(Math.max(0, text.length - 3));
   return starts;
 }
 
@@ -101,9 +108,8 @@ function cuesIn(text: string): { topic: Topic; offset: number }[] {
     for (const { topic, word } of CUES_BY_START.get(hashAt(text, start)) ?? []) {
       if (standsAt(text, start, word)) found.push({ topic, offset: start + 2 });
     }
-  }
-  for (const { topic, word } of SHORT_CUES) {
-    for (let at = text.indexOf(word); at !== -1; at = text.indexOf(word, at + 1)) found.push({ topic, offset: at });
+    if (STARTS_SHORT_CUE[text.charCodeAt(start)] !== 1) continue;
+    for (const { topic, word } of SHORT_CUES) if (text.startsWith(word, start)) found.push({ topic, offset: start });
   }
   return found.sort((a, b) => a.offset - b.offset);
 }
@@ -141,6 +147,12 @@ const passagesOf = oncePerSkill((subject): readonly Passage[] => {
 /** A command goes on after a backslash or a pipe, and a wrapped sentence after a word. */
 const isContinued = (text: string, next: number): boolean =>
   /[\\&|a-z,]\r?\n$/.test(text.slice(Math.max(0, next - 3), next)) && text[next] !== "|";
+
+/** The documents that hold a cue of a topic. */
+export function documentsAbout(subject: Subject, topic: Topic): Set<Document> {
+  const passages = passagesOf(subject).filter((passage) => passage.topic === topic);
+  return new Set(passages.map(({ document }) => document));
+}
 
 export interface Match {
   readonly document: Document;

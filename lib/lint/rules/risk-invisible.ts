@@ -1,14 +1,9 @@
 import { plural } from "../../core/locale.ts";
-import { documentsOf } from "../content/documents.ts";
+import { documentsAbout } from "../content/cues.ts";
 import { withBody } from "../content/example.ts";
 import { NO_BOUNDARY } from "../content/risks.ts";
 import type { Rule } from "../rule.ts";
 
-// A search for each of these is many times faster than one for the class.
-const CUES = [
-  ..."\u00ad\u200b\u200c\u200d\u200e\u200f\u202a\u202b\u202d\u202e\u2060\u2062\u2063\u2064\u2066\u2067\u2068\u3164\ufeff",
-  "\udb40",
-];
 const INVISIBLE =
   /(?:[\u00ad\u200b\u200c\u200e\u200f\u202a-\u202e\u2060-\u2064\u2066-\u2069\u3164\ufeff\u{e0000}-\u{e007f}]|\u200d|[\u{e0100}-\u{e01ef}])+/gu;
 const FLAG_TAGS = /^[\u{e0030}-\u{e007a}]{4,6}\u{e007f}$/u;
@@ -42,8 +37,7 @@ export const riskInvisible: Rule = {
   },
   examples: { bad: withBody("Run `git\u200b status`."), good: withBody("Run `git status`.") },
   *check(subject) {
-    for (const { file, text, isMarkdown } of documentsOf(subject)) {
-      if (!CUES.some((cue) => text.includes(cue))) continue;
+    for (const { file, text, isMarkdown } of documentsAbout(subject, "invisible")) {
       for (const { 0: run, index } of text.matchAll(INVISIBLE)) {
         // In a script, one such character in quotes or brackets is data.
         const isData = !isMarkdown && run.length === 1 && /["'[]/.test(text[index - 1] ?? "") && MEANINGLESS.test(run);
