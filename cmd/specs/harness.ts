@@ -75,7 +75,7 @@ function resultOf(code: number | null, stdout: string, stderr: string): Result {
 const roots: string[] = [];
 const children = new Set<ChildProcess>();
 
-// This file is preloaded, so the hook runs once, after all test files.
+// This file is preloaded, so the hook runs last: after each test file with --parallel, and else after them all.
 afterAll(() => {
   for (const child of children) child.kill("SIGKILL");
   for (const root of roots.splice(0)) fs.rmSync(root, { recursive: true, force: true });

@@ -9,7 +9,7 @@ function mustRun(scratch: Scratch, program: string, args: string[]): void {
   if (code !== 0) throw new Error(`${program} exited ${code}:\n${output}`);
 }
 
-/** The folder that `npm pack` ships, unpacked. It is made once for all tests, with no network. */
+/** The folder that `npm pack` ships, unpacked. It is made once, with no network. */
 export function packedPackage(): string {
   if (unpacked) return unpacked;
   const scratch = new Scratch();
