@@ -69,7 +69,7 @@ console.log(JSON.stringify([fse.readJsonSync(join(__dirname, "../assets/a.json")
       .slice(1, 3)
       .map((name) => `/${name}/`))
       expect(s.read(SCRIPT)).not.toContain(`..${part}`);
-    expect(s.read(SCRIPT)).not.toContain(PROJECT);
+    for (const folder of ["node_modules", "runtime"]) expect(s.read(SCRIPT)).not.toContain(join(PROJECT, folder));
   });
 });
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "bun:test";
-import { renameSync } from "node:fs";
+import { existsSync, readFileSync, renameSync } from "node:fs";
 import { Scratch, skillText, waitFor } from "./harness.ts";
 import { BUILT, DEMO, dependency, SCRIPT, scriptSkill, workspace } from "./workspace.ts";
 
@@ -20,6 +20,16 @@ async function start(s, args, options = {}) {
 function saveAtomically(s, path, text) {
   s.write({ [`${path}.tmp1`]: text });
   renameSync(s.path(`${path}.tmp1`), s.path(path));
+}
+
+/** A zombie has ended, though it still takes a signal. In a container, nothing may ever collect it. */
+function isRunning(pid) {
+  try {
+    process.kill(Number(pid), 0);
+    return !(existsSync("/proc/self") && readFileSync(`/proc/${pid}/stat`, "utf8").includes(") Z "));
+  } catch {
+    return false;
+  }
 }
 
 // With nowhere to unpack its addon, the binary falls back to fs.watch.
@@ -105,7 +115,6 @@ test("--run ends the last run, even one that will not go", async () => {
   await dev.sees("pid ", 2);
   const { code, stdout } = await dev.stop();
   expect([code, stdout.includes("staying")]).toEqual([0, true]);
-  const isRunning = (pid) => /^[^Z\s]/.test(s.exec("ps", ["-o", "stat=", "-p", pid]).stdout);
   expect(stdout.match(/(?<=pid )\d+/g).map(isRunning)).toEqual([false, false]);
 });
 

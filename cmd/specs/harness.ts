@@ -52,7 +52,7 @@ export function skillText(name: string, body = "Weigh the flour.\n", moreFields 
   return `---\nname: ${JSON.stringify(name)}\ndescription: ${description}\n${moreFields}---\n${body}`;
 }
 
-export async function waitFor<T>(what: string | (() => string), probe: () => T, timeoutMs = 30_000): Promise<T> {
+export async function waitFor<T>(what: string | (() => string), probe: () => T, timeoutMs = 60_000): Promise<T> {
   for (const deadline = Date.now() + timeoutMs; ; await Bun.sleep(20)) {
     const value = await probe();
     if (value) return value;

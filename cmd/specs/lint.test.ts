@@ -103,7 +103,7 @@ test("archives are linted as folders are, and no broken target stops the rest", 
   expect([result.code, result.json.skills[1].diagnostics[0].fixable]).toEqual([1, false]);
 });
 
-test("a folder that may not be read is a finding", () => {
+test.skipIf(process.getuid?.() === 0 && !Bun.which("setpriv"))("a folder that may not be read is a finding", () => {
   const scratch = new Scratch({ "a/SKILL.md": skillText("a"), "b/SKILL.md": skillText("b") });
   chmodSync(scratch.path("a"), 0);
   // Root reads anything, unless it gives that right up.

@@ -145,7 +145,7 @@ describe("an error is not a failed task", () => {
 
 test.each([
   ["max_turns: 2", "true", "within 2 turns"],
-  ["timeout_seconds: 3", "sleep 60", "within 3 s"],
+  ["timeout_seconds: 5", "sleep 60", "within 5 s"],
 ])("an agent that runs past %s fails", async (limit, command, reason) => {
   const { result } = await run(skillWith(oneTask(`    ${limit}`)), () => shell(command), ["--json"]);
   expect(result.json.skills[0].run.tasks[0].runs[0]).toMatchObject({

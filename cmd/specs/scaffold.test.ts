@@ -25,7 +25,7 @@ describe.each(["en", "zh-CN"])("a new workspace in %s", (locale) => {
     expect(run("test", "123")).toMatchObject({ code: 0, stdout: expect.stringContaining("pass 1") });
   });
 
-  test.skipIf(!nodeOfVersion(18))("gives a zip that runs on Node 18 in another folder", () => {
+  test.skipIf(!nodeOfVersion(18) || !Bun.which("unzip"))("gives a zip that runs on Node 18 in another folder", () => {
     run("build", "123");
     const other = new Scratch();
     expect(other.exec("unzip", ["-q", s.path("my skills/packages/skills/123/dist/123.zip")]).code).toBe(0);

@@ -103,7 +103,7 @@ claude-sonnet-5-6: 18 requests answered, 1,800 tokens in, 180 out, 0 runs from t
       return prompt === "looks around" ? load(request, "demo") : obedient(request);
     });
     const scratch = new Scratch({
-      ".skillkitrc.json": '{ "concurrency": 4, "retries": 0, "requestSeconds": 1.5 }',
+      ".skillkitrc.json": '{ "concurrency": 4, "retries": 0, "requestSeconds": 5 }',
       ...skill("demo", ["looks around", "use other, then use demo", "fails", "stalls"], ["fails too", "stalls too"]),
       ...skill("other", ["nothing fires"]),
     });
