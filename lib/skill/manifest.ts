@@ -60,7 +60,7 @@ export function parseManifest(bytes: Uint8Array, file: string = ENTRY_FILE): Man
 }
 
 export function fieldOf({ frontmatter }: Pick<Manifest, "frontmatter">, key: string): Field | undefined {
-  return frontmatter?.fields.findLast((field) => field.key === key);
+  return frontmatter?.fields.filter((field) => field.key === key).pop();
 }
 
 /** `name: 007` means the text `007`, whatever YAML makes of it. */

@@ -23,7 +23,7 @@ export interface Markdown {
 export function scanMarkdown(text: string, from = 0): Markdown {
   const { codeBlocks, headings, comments, paragraphs, definitions } = scanBlocks(text, from);
   // Of two definitions with one label, the first counts.
-  const byLabel = new Map(definitions.toReversed().map((definition) => [definition.label, definition]));
+  const byLabel = new Map([...definitions].reverse().map((definition) => [definition.label, definition]));
   const inline = scanLinks(text, paragraphs, definitions, byLabel);
   const codeSpans = new Map<Paragraph, CodeSpan[]>();
   return {
