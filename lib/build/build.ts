@@ -29,10 +29,11 @@ const NO_BUNDLE: Bundle = { code: undefined, diagnostics: [], inputs: [] };
 export async function buildSkill(target: Target, options: BuildOptions = {}): Promise<Build> {
   const skill = openThroughLink(target);
   try {
+    const bundler = skill.hasBundle ? await import("./bundle.ts") : undefined;
+    // The bundler has threads of its own, so it starts first.
+    const bundling = bundler?.bundleSkill(target, skill.files, options);
     const findings = (options.lint === false ? lintEssentials : lint)(skill, target.config.lint);
-    const bundle = skill.hasBundle
-      ? await (await import("./bundle.ts")).bundleSkill(target, skill.files, options)
-      : NO_BUNDLE;
+    const bundle = (await bundling) ?? NO_BUNDLE;
     const diagnostics = [...findings, ...bundle.diagnostics];
     const { inputs } = bundle;
     if (hasErrors(diagnostics)) return { skill, staged: undefined, diagnostics, inputs };

@@ -15,6 +15,9 @@ export interface Neighbour extends Member {
   readonly places: Readonly<Record<RootFinding["key"], Place>>;
 }
 
+/** A slice keeps the whole of its text in memory, and thousands of skills are held side by side. */
+export const detached = <T>(value: T): T => (typeof value === "string" ? JSON.parse(JSON.stringify(value)) : value);
+
 /** Undefined for a skill that no catalog could list. */
 export function neighbourOf(
   { manifest, name }: Skill,
@@ -27,12 +30,15 @@ export function neighbourOf(
     const range = fieldOf(manifest, key)?.valueRange;
     return { file, start: range && locate(range[0]), end: range && locate(range[1]) };
   };
-  const metadata = { when_to_use: data.when_to_use, "disable-model-invocation": data["disable-model-invocation"] };
+  const metadata = {
+    when_to_use: detached(data.when_to_use),
+    "disable-model-invocation": data["disable-model-invocation"],
+  };
   return {
     shownPath,
     parent,
-    name,
-    description: textField(manifest, "description") ?? "",
+    name: detached(name),
+    description: detached(textField(manifest, "description") ?? ""),
     metadata,
     hosts: settings.hosts,
     settings,

@@ -3,9 +3,9 @@ import { basename, dirname, join, sep } from "node:path";
 import type { Diagnostic } from "../core/diagnostic.ts";
 import { ancestorsOf, writeAtomic } from "../core/disk.ts";
 import { SkillzError, toSkillzError } from "../core/errors.ts";
-import { type Files, fileOf, type SkillFile } from "../core/files.ts";
+import type { Files, SkillFile } from "../core/files.ts";
 import type { HostId } from "../hosts/table.ts";
-import { lintRoot, type Neighbour, neighbourOf } from "../lint/across.ts";
+import { detached, lintRoot, type Neighbour, neighbourOf } from "../lint/across.ts";
 import { type FileChange, fixSkill } from "../lint/fix.ts";
 import { isIgnored } from "../lint/ignore.ts";
 import { inTextOrder, lint } from "../lint/lint.ts";
@@ -50,7 +50,7 @@ export function lintTargets(targets: readonly Target[], options: LintOptions): L
     const path = options.showPath(target.path);
     const isArchive = target.kind === "archive";
     const files = filesToShow(skill, diagnostics);
-    const result = { target, path, name: skill.name, isArchive, files, diagnostics, changes, fixed, failure };
+    const result = { target, path, name: detached(skill.name), isArchive, files, diagnostics, changes, fixed, failure };
     linted.push(result);
     for (const nested of nestedTargets(target, skill)) if (!queue.has(nested.path)) queue.set(nested.path, nested);
     const parent = dirname(target.path);
@@ -84,9 +84,6 @@ function filesToShow(skill: Skill, found: readonly Diagnostic[]): Files {
     const file = fileAt(skill, path);
     if (file) shown.set(path, file);
   }
-  const { manifest } = skill;
-  // It would be read again for the code frames.
-  if (manifest && found.some(({ severity }) => severity !== "info")) shown.set(manifest.file, fileOf(manifest.bytes));
   return shown;
 }
 
