@@ -1,6 +1,6 @@
 // What the commands that use the store have in common.
 import { UsageError } from "../lib/core/errors.ts";
-import { oneLine } from "../lib/core/escape.ts";
+import { oneLine, shorten } from "../lib/core/escape.ts";
 import type { Message } from "../lib/core/locale.ts";
 import type { Change } from "../lib/shelf/shelf.ts";
 import type { Store } from "../lib/store/store.ts";
@@ -68,10 +68,7 @@ const SUMMARY_LENGTH = 100;
 
 /** The start of a description, for one row of a table. */
 export function summaryOf(description: string): string {
-  const characters = [...oneLine(description)];
-  return characters.length > SUMMARY_LENGTH
-    ? `${characters.slice(0, SUMMARY_LENGTH - 1).join("")}…`
-    : characters.join("");
+  return shorten(oneLine(description), SUMMARY_LENGTH);
 }
 
 /** `2026-03-01 14:05`, in local time. An imported registry may hold any text here, which is shown as it is. */

@@ -10,7 +10,7 @@ function mustRun(scratch: Scratch, program: string, args: string[]): void {
 }
 
 /** The folder that `npm pack` ships, unpacked. It is made once, with no network. */
-export function packedPackage(): string {
+function packedPackage(): string {
   if (unpacked) return unpacked;
   const scratch = new Scratch();
   mustRun(scratch, "npm", ["pack", PROJECT, "--offline", "--ignore-scripts"]);

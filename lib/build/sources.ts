@@ -18,7 +18,7 @@ export function whereaboutsOf({ path, workspace }: { path: string; workspace: st
 export const EMBEDDED_NAMESPACE = "skillz";
 export const STAND_IN_NAMESPACE = "unavailable";
 
-export const isEmbedded = (source: string): boolean => source.startsWith(`${EMBEDDED_NAMESPACE}:`);
+const isEmbedded = (source: string): boolean => source.startsWith(`${EMBEDDED_NAMESPACE}:`);
 
 /** A module that takes the place of one that Node 18 lacks, and fails only when it is loaded. */
 export const isStandIn = (source: string): boolean =>

@@ -1,5 +1,5 @@
 import { SkillzError } from "../core/errors.ts";
-import { closest } from "../core/suggest.ts";
+import { closest, didYouMean } from "../core/suggest.ts";
 import type { Shelf, ShelvedSkill } from "../shelf/shelf.ts";
 import { toValidName } from "../skill/name.ts";
 
@@ -39,6 +39,6 @@ export function notFound(shelf: Shelf, name: string): SkillzError {
   return new SkillzError(
     "not_found",
     { en: `Skill "${shown}" not found.`, zh: `找不到技能“${shown}”。` },
-    { hint: meant === undefined ? undefined : { en: `Did you mean "${meant}"?`, zh: `是否想写“${meant}”？` } },
+    { hint: meant === undefined ? undefined : didYouMean(meant) },
   );
 }

@@ -26,6 +26,13 @@ export function oneLine(text: string): string {
   return text.replace(/[\s\u0085]{2,}|[^\S ]|\u0085/g, " ").trim();
 }
 
+/** At most `most` characters, the last of them an ellipsis where the text is cut. No character is split. */
+export function shorten(text: string, most: number): string {
+  if (text.length <= most) return text;
+  const characters = [...text.slice(0, 2 * most + 1)];
+  return characters.length > most ? `${characters.slice(0, most - 1).join("")}…` : text;
+}
+
 /** For one line of GitHub's Markdown, table cells included: no markup, link, mention or HTML takes effect. */
 export function escapeMarkdown(text: string): string {
   return (

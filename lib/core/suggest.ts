@@ -1,4 +1,5 @@
 import { distance } from "fastest-levenshtein";
+import type { Message } from "./locale.ts";
 
 const fold = (word: string): string => word.toLowerCase().replace(/[-_ ]/g, "");
 const sortLetters = (word: string): string => [...word].sort().join("");
@@ -18,3 +19,5 @@ export function closest(typed: string, known: Iterable<string>): string | undefi
   }
   return best;
 }
+
+export const didYouMean = (meant: string): Message => ({ en: `Did you mean "${meant}"?`, zh: `是否想写“${meant}”？` });

@@ -240,7 +240,7 @@ function parseHostId(typed: string): HostId {
   const guess = closest(typed, HOST_IDS) ?? titled ?? HOST_IDS.find((known) => known.startsWith(typed.toLowerCase()));
   const all = HOST_IDS.join(", ");
   const hint = guess
-    ? { en: `Did you mean "${guess}"? The hosts are ${all}.`, zh: `是不是想写“${guess}”？可用的宿主：${all}。` }
+    ? { en: `Did you mean "${guess}"? The hosts are ${all}.`, zh: `是否想写“${guess}”？可用的宿主：${all}。` }
     : { en: `The hosts are ${all}.`, zh: `可用的宿主：${all}。` };
   throw new UsageError("unknown_host", { en: `Unknown host "${typed}".`, zh: `未知的宿主“${typed}”。` }, { hint });
 }

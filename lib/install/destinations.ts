@@ -14,7 +14,7 @@ export interface DestinationOptions {
 }
 
 /** Where an agent is started: the root of the workspace around `cwd`, else `cwd` itself. */
-export function projectFolder(cwd: string): string {
+function projectFolder(cwd: string): string {
   return findWorkspace(cwd) ?? cwd;
 }
 

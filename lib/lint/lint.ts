@@ -140,7 +140,7 @@ export function diagnosticOf(rule: ListedRule, finding: Finding, { file, start, 
 }
 
 /** Applies the author's levels, ignore patterns and comments to diagnostics, and puts them in the order of the text. */
-export function applySettings(diagnostics: readonly Diagnostic[], skill: Skill, settings: LintSettings): Diagnostic[] {
+function applySettings(diagnostics: readonly Diagnostic[], skill: Skill, settings: LintSettings): Diagnostic[] {
   const entry = skill.manifest?.file;
   const comments = new Map<string, Suppression[]>();
   const strays: Diagnostic[] = [];

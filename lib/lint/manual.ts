@@ -1,3 +1,4 @@
+import { shorten } from "../core/escape.ts";
 import { type Locale, type Message, translate } from "../core/locale.ts";
 import { SEVERITY_LABELS } from "../report/findings.ts";
 import type { Example, ListedRule } from "./rule.ts";
@@ -10,7 +11,7 @@ function shown(text: string): string {
   const start = lines.length > MOST_LINES ? [...lines.slice(0, MOST_LINES / 2), `… (${lines.length})`] : lines;
   return start
     .map((line) => line.replace(/(?!\t)[\p{Cc}\p{Cf}]/gu, (hidden) => `\\u{${hidden.codePointAt(0)?.toString(16)}}`))
-    .map((line) => (line.length > MOST_COLUMNS ? `${line.slice(0, MOST_COLUMNS)}…` : line))
+    .map((line) => shorten(line, MOST_COLUMNS))
     .join("\n");
 }
 

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { SEVERITIES } from "../core/diagnostic.ts";
 import type { Message } from "../core/locale.ts";
-import { closest } from "../core/suggest.ts";
+import { closest, didYouMean } from "../core/suggest.ts";
 import { DEFAULT_HOSTS, HOST_IDS } from "../hosts/table.ts";
 
 const count = v.pipe(v.number(), v.integer(), v.minValue(0));
@@ -29,8 +29,6 @@ export function unknownRule(id: string, known: readonly string[]): { message: Me
   const meant = closest(id, known) ?? known.find((other) => other.startsWith(id) || id.startsWith(other));
   return {
     message: { en: `There is no rule "${id}".`, zh: `没有名为“${id}”的规则。` },
-    hint: meant
-      ? { en: `Did you mean "${meant}"?`, zh: `是否想写“${meant}”？` }
-      : { en: "skillz rules lists them all.", zh: "运行 skillz rules 可查看全部规则。" },
+    hint: meant ? didYouMean(meant) : { en: "skillz rules lists them all.", zh: "运行 skillz rules 可查看全部规则。" },
   };
 }

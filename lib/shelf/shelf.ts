@@ -1,7 +1,7 @@
 import { SkillzError } from "../core/errors.ts";
 import { type Files, filesOf, type SkillFile } from "../core/files.ts";
 import { compareText } from "../core/paths.ts";
-import { closest } from "../core/suggest.ts";
+import { closest, didYouMean } from "../core/suggest.ts";
 
 /** What a shelf keeps under an id. The name and description stand beside the files, which may lack frontmatter. */
 export interface SkillContent {
@@ -148,7 +148,7 @@ export function noSuchSkill(shelf: Shelf, id: string): SkillzError {
     shelf.list().map((entry) => entry.id),
   );
   const hint = meant
-    ? { en: `Did you mean "${meant}"?`, zh: `是否想写“${meant}”？` }
+    ? didYouMean(meant)
     : { en: "List or search the skills to find its id.", zh: "请列出或搜索技能，以找到它的 id。" };
   return new SkillzError("not_found", wording, { hint });
 }
@@ -158,9 +158,7 @@ export function fileOrThrow({ id, files }: Pick<ShelvedSkill, "id" | "files">, p
   if (file) return file;
   const meant = closest(path, files.keys());
   const some = [...files.keys()].slice(0, 8).join(", ") + (files.size > 8 ? ", …" : "");
-  const hint = meant
-    ? { en: `Did you mean "${meant}"?`, zh: `是否想写“${meant}”？` }
-    : { en: `Its files: ${some || "none"}`, zh: `现有文件：${some || "无"}` };
+  const hint = meant ? didYouMean(meant) : { en: `Its files: ${some || "none"}`, zh: `现有文件：${some || "无"}` };
   const wording = { en: `The skill "${id}" has no file "${path}".`, zh: `技能“${id}”中没有文件“${path}”。` };
   throw new SkillzError("not_found", wording, { hint });
 }

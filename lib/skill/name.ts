@@ -1,6 +1,6 @@
 import type { Message } from "../core/locale.ts";
 
-export const MAX_NAME_LENGTH = 64;
+const MAX_NAME_LENGTH = 64;
 
 /** Says how `name` breaks the spec's rule for names, if it does. */
 export function nameProblem(name: string): Message | undefined {

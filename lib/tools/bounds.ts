@@ -1,6 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import type * as v from "valibot";
 import { SkillzError } from "../core/errors.ts";
+import { shorten } from "../core/escape.ts";
 import type { SkillFile } from "../core/files.ts";
 import type { ShelvedSkill } from "../shelf/shelf.ts";
 import { encode } from "./content.ts";
@@ -17,7 +18,7 @@ const TEXT_LENGTH = 2048;
 const weigh = (value: unknown): number => Buffer.byteLength(JSON.stringify(value));
 
 export function clip(text: string): string {
-  return text.length > TEXT_LENGTH ? `${text.slice(0, TEXT_LENGTH).replace(/\p{Cs}$/u, "")}…` : text;
+  return shorten(text, TEXT_LENGTH);
 }
 
 /** The first items that fit, and at least one, so that paging always moves on. */

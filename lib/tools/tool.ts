@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { SkillzError } from "../core/errors.ts";
 import type { Locale, Message } from "../core/locale.ts";
-import { closest } from "../core/suggest.ts";
+import { closest, didYouMean } from "../core/suggest.ts";
 import type { Shelf } from "../shelf/shelf.ts";
 
 /** As MCP spells them. */
@@ -45,7 +45,7 @@ export function parseInput<Input extends ObjectSchema>(schema: Input, input: unk
   const key = v.getDotPath(result.issues[0]);
   const meant = key === null || known.includes(key) ? undefined : closest(key, known);
   const hint = meant
-    ? { en: `Did you mean "${meant}"?`, zh: `是否想写“${meant}”？` }
+    ? didYouMean(meant)
     : { en: `The inputs are: ${known.join(", ")}.`, zh: `可用的参数：${known.join("、")}。` };
   throw new SkillzError("invalid_input", inputProblem(result.issues[0], key, known), { hint });
 }

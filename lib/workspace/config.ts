@@ -6,7 +6,7 @@ import { locator } from "../core/diagnostic.ts";
 import { isFile } from "../core/disk.ts";
 import { UsageError } from "../core/errors.ts";
 import { LOCALES, type Message, parseLocale } from "../core/locale.ts";
-import { closest } from "../core/suggest.ts";
+import { closest, didYouMean } from "../core/suggest.ts";
 import { type LintSettings, lintSettingsSchema, unknownRule } from "../lint/settings.ts";
 import { modelSettingsEntries } from "../model/settings.ts";
 
@@ -112,7 +112,7 @@ function keyHint(keys: readonly (string | number)[]): Message {
   const parent = keys.slice(0, -1).reduce<unknown>((schema, key) => entriesOf(schema)[key], configSchema);
   const known = Object.keys(entriesOf(parent)).filter((key) => key !== "$schema");
   const meant = closest(String(keys.at(-1)), known);
-  if (meant) return { en: `Did you mean "${meant}"?`, zh: `是否想写“${meant}”？` };
+  if (meant) return didYouMean(meant);
   return { en: `The keys here are: ${known.join(", ")}.`, zh: `此处可用的配置项：${known.join("、")}。` };
 }
 

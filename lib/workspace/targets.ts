@@ -5,7 +5,7 @@ import picomatch from "picomatch";
 import { isFolder, statOf } from "../core/disk.ts";
 import { UsageError } from "../core/errors.ts";
 import { expandHome, parentsOf, relativePosix } from "../core/paths.ts";
-import { closest } from "../core/suggest.ts";
+import { closest, didYouMean } from "../core/suggest.ts";
 import { RULE_IDS } from "../lint/all-rules.ts";
 import { entryNameIn, isEntryName } from "../skill/manifest.ts";
 import { isArchiveName, readSkillArchive } from "../skill/read-archive.ts";
@@ -107,7 +107,7 @@ function expand(word: string, cwd: string, workspace: string | undefined): Found
     stats
       ? { en: `${word} is not a skill.`, zh: `${word} 不是技能。` }
       : { en: `There is no skill or path "${word}".`, zh: `找不到技能或路径“${word}”。` },
-    { hint: meant ? { en: `Did you mean "${meant}"?`, zh: `是否想写“${meant}”？` } : TARGET_HINT },
+    { hint: meant ? didYouMean(meant) : TARGET_HINT },
   );
 }
 

@@ -1,10 +1,10 @@
 // The library as its users run it: on plain Node, from the start of the process.
 import { cpSync, readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { parseManifest } from "../../lib/skill/manifest.ts";
 import { PROJECT } from "../project.ts";
 import { type Figure, type Job, median, NODE, race, timeOnce, writeTree } from "./measure.ts";
+import { CORPUS, KIND, skillsIn } from "./samples.ts";
 
 const PEER = { name: "@johannes.latzel/llm-chat-skill", version: "0.2.7" };
 const entry = (name: string): string =>
@@ -40,13 +40,9 @@ interface Sample {
   readonly folder: string;
 }
 
-function corpusSamples(corpus: string): Sample[] {
-  const samples = [...new Bun.Glob("**/SKILL.md").scanSync({ cwd: corpus, dot: true, absolute: true })]
-    .sort()
-    .map((path) => ({ manifest: parseManifest(readFileSync(path)), folder: dirname(path) }))
-    .filter(({ manifest }) => manifest.name && manifest.description);
-  if (samples.length === 0) throw new Error(`SKILLZ_BENCH_CORPUS: no skill in ${corpus}`);
-  return samples.map(({ manifest, folder }) => ({ text: manifest.text, folder }));
+function corpusSamples(folder: string): Sample[] {
+  const named = skillsIn(folder).filter(({ manifest }) => manifest.name && manifest.description);
+  return named.map(({ manifest, folder }) => ({ text: manifest.text, folder }));
 }
 
 /** About 10 kB each. Every other one has frontmatter that takes a full YAML parser. */
@@ -76,8 +72,7 @@ function installPeer(folder: string): void {
 }
 
 export default function* discoveryBenchmark(folder: string): Iterable<Figure> {
-  const corpus = process.env.SKILLZ_BENCH_CORPUS;
-  const samples = corpus ? corpusSamples(corpus) : madeUpSamples(join(folder, "sample"));
+  const samples = CORPUS ? corpusSamples(CORPUS) : madeUpSamples(join(folder, "sample"));
   const job = (script: keyof typeof SCRIPTS, count: number): Job => ({
     command: [NODE, script, join(folder, `root-${count}`), String(count)],
     cwd: folder,
@@ -99,7 +94,7 @@ export default function* discoveryBenchmark(folder: string): Iterable<Figure> {
     unit: "× llm-chat-skill",
     target: 0.5,
     peakMegabytes: ours.peakMegabytes,
-    note: `${times}; drawn from ${samples.length} ${corpus ? "real" : "made-up"} skills`,
+    note: `${times}; drawn from ${samples.length} ${KIND} skills`,
   };
   yield {
     name: "discovery: the same for 10,000",

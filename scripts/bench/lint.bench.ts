@@ -2,6 +2,7 @@ import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { findSkillFolders } from "../../lib/workspace/walk.ts";
 import { BINARY, type Figure, type Job, race, writeTree } from "./measure.ts";
+import { CORPUS, KIND } from "./samples.ts";
 
 const SKILLS = 1000;
 
@@ -30,8 +31,7 @@ function madeUpSkill(name: string, seed: number): Record<string, string> {
 
 /** Lays skills out as `skills/<name>/`, each with a name of its own, since gh passes over other layouts. */
 function writeSkills(folder: string, count: number): void {
-  const corpus = process.env.SKILLZ_BENCH_CORPUS;
-  const real = corpus ? findSkillFolders(corpus) : [];
+  const real = CORPUS ? findSkillFolders(CORPUS) : [];
   for (let index = 0; index < count; index++) {
     const source = real[index % (real.length || 1)]?.path;
     const name = `${source ? basename(source).slice(0, 50) : "skill"}-${index}`;
@@ -67,7 +67,7 @@ export default function* (folder: string): Iterable<Figure> {
   const [small, large] = [join(folder, "small"), join(folder, "large")];
   writeSkills(small, SKILLS);
   writeSkills(large, 10 * SKILLS);
-  const note = process.env.SKILLZ_BENCH_CORPUS ? "real skills" : "made-up skills";
+  const note = `${KIND} skills`;
   const gh = Bun.which("gh");
   if (gh && Bun.spawnSync([gh, "skill", "publish", "--help"]).success) {
     const peer = { command: [gh, "skill", "publish", "--dry-run"], cwd: small, exitCodes: [0, 1] };

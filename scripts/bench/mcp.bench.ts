@@ -1,8 +1,8 @@
 // Round trips to the compiled server over its pipes. The client is bare, so that little of the time is its own.
 import { join } from "node:path";
-import { BARE_ENV, BINARY, type Figure, median, probed, writeTree } from "./measure.ts";
-import { corpusSamples, madeUpSamples, type Sample } from "./search.bench.ts";
-import { copyLargeStore, entryText, SKILLS, TARGETS } from "./store.bench.ts";
+import { BARE_ENV, BINARY, type Figure, median, percentile95, probed, writeTree } from "./measure.ts";
+import { entryText, queryFor, type Sample, sampleSkills } from "./samples.ts";
+import { copyLargeStore, SKILLS, TARGETS } from "./store.bench.ts";
 
 const CALLS = 300;
 const FOLDER_SKILLS = 250;
@@ -51,8 +51,6 @@ async function start(args: readonly string[]) {
   };
 }
 
-const queryFor = (description: string): string => `Please help me with this: ${description.slice(0, 200)}`;
-
 async function* storeFigures(path: string): AsyncIterable<Figure> {
   const { startUp, request, call, stop } = await start(["--store", path]);
   const first = await call("search", { query: "first" });
@@ -81,8 +79,8 @@ async function* storeFigures(path: string): AsyncIterable<Figure> {
   yield { name: "mcp: start on 10,000 skills, 100,000 versions", value: startUp, unit: "ms", peakMegabytes };
   for (const [tool, target] of Object.entries(TARGETS)) {
     const all = times[tool as keyof typeof TARGETS];
-    const slow = all.toSorted((a, b) => a - b)[Math.floor(0.95 * all.length)];
-    const note = `median; 95th percentile ${slow?.toFixed(1)} ms; a ping takes ${median(times.ping).toFixed(2)} ms`;
+    const slow = percentile95(all);
+    const note = `median; 95th percentile ${slow.toFixed(1)} ms; a ping takes ${median(times.ping).toFixed(2)} ms`;
     yield { name: `mcp: skill_${tool}`, value: median(all), unit: "ms", target, note };
   }
   yield {
@@ -116,8 +114,7 @@ async function folderFigure(root: string, samples: readonly Sample[]): Promise<F
 }
 
 export default async function* mcpBenchmark(folder: string): AsyncIterable<Figure> {
-  const corpus = process.env.SKILLZ_BENCH_CORPUS;
-  const samples = corpus ? corpusSamples(corpus) : madeUpSamples();
+  const samples = sampleSkills();
   const path = join(folder, "large.db");
   copyLargeStore(path, samples);
   yield* storeFigures(path);

@@ -57,6 +57,15 @@ export function median(values: readonly number[]): number {
   return values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
 }
 
+export const percentile95 = (values: readonly number[]): number =>
+  values.toSorted((a, b) => a - b)[Math.floor(0.95 * values.length)] ?? Number.NaN;
+
+export function timed(job: () => unknown): number {
+  const started = performance.now();
+  job();
+  return performance.now() - started;
+}
+
 /** A command line that runs `command` under probe.ts. Its timing can be read once it has ended. */
 export function probed(command: readonly string[]): { command: string[]; timing(): Timing } {
   const file = join(BARE_ENV.HOME ?? "", "timing.json");

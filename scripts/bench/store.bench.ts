@@ -6,8 +6,19 @@ import { withFile } from "../../lib/shelf/shelf.ts";
 import { storeAt } from "../../lib/store/store.ts";
 import { toolsFor } from "../../lib/tools/skill-tools.ts";
 import { parseInput } from "../../lib/tools/tool.ts";
-import { BARE_ENV, BINARY, type Figure, median, probed, race, scratchFolder, writeTree } from "./measure.ts";
-import { corpusSamples, madeUpSamples, type Sample, timed } from "./search.bench.ts";
+import {
+  BARE_ENV,
+  BINARY,
+  type Figure,
+  median,
+  percentile95,
+  probed,
+  race,
+  scratchFolder,
+  timed,
+  writeTree,
+} from "./measure.ts";
+import { CORPUS, entryText, KIND, queryFor, type Sample, sampleSkills } from "./samples.ts";
 
 export const SKILLS = 10_000;
 const VERSIONS_EACH = 10;
@@ -26,9 +37,6 @@ interface Measures {
   readonly peakBeforeSearch: number;
   readonly peakMegabytes: number;
 }
-
-export const entryText = (id: string, { description, body }: Sample): string =>
-  `---\nname: ${id}\ndescription: ${JSON.stringify(description)}\n---\n${body}`;
 
 /** Each skill has a whole SKILL.md, and a file of notes that was replaced again and again. Gives the bytes saved. */
 function fill(path: string, samples: readonly Sample[]): number {
@@ -90,7 +98,7 @@ function measure(path: string): Measures {
   // Each search follows a save, so it pays for bringing the index up to date.
   const search = ids.map((id) => {
     save(id);
-    return call("search", { query: `Please help me with this: ${store.open(id)?.description.slice(0, 200)}` });
+    return call("search", { query: queryFor(store.open(id)?.description ?? "") });
   });
   store.close();
   return { times: { ...times, search }, firstSearch, peakBeforeSearch, peakMegabytes: peak() };
@@ -107,24 +115,23 @@ function* toolFigures(folder: string, samples: readonly Sample[]): Iterable<Figu
   for (const [name, calls] of Object.entries(times)) {
     const all = calls.map(({ elapsed }) => elapsed);
     const cpu = median(calls.map((call) => call.cpu));
-    const slow = all.toSorted((a, b) => a - b)[Math.floor(0.95 * all.length)];
+    const slow = percentile95(all);
     yield {
       name: `store: skill_${name}`,
       value: median(all),
       unit: "ms",
       target: TARGETS[name as keyof typeof TARGETS],
       peakMegabytes: name === "search" ? peakMegabytes : peakBeforeSearch,
-      note: `median, without a transport; CPU ${cpu.toFixed(1)} ms; 95th percentile ${slow?.toFixed(1)} ms`,
+      note: `median, without a transport; CPU ${cpu.toFixed(1)} ms; 95th percentile ${slow.toFixed(1)} ms`,
     };
   }
   yield { name: "store: the first skill_search", value: firstSearch, unit: "ms", note: "builds the index" };
 }
 
 export default function* storeBenchmark(folder: string): Iterable<Figure> {
-  const corpus = process.env.SKILLZ_BENCH_CORPUS;
-  const samples = corpus ? corpusSamples(corpus) : madeUpSamples();
-  const skills = corpus ?? join(folder, "skills");
-  if (!corpus)
+  const samples = sampleSkills();
+  const skills = CORPUS ?? join(folder, "skills");
+  if (!CORPUS)
     writeTree(
       skills,
       Object.fromEntries(samples.map((sample, at) => [`s${at}/SKILL.md`, entryText(`s${at}`, sample)])),
@@ -141,7 +148,7 @@ export default function* storeBenchmark(folder: string): Iterable<Figure> {
     3,
   );
   yield {
-    name: `store: save ${storeAt(path).list().length} ${corpus ? "real" : "made-up"} skills`,
+    name: `store: save ${storeAt(path).list().length} ${KIND} skills`,
     value: save.milliseconds / lint.milliseconds,
     unit: "× linting them",
     target: 3,

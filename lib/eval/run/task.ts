@@ -1,4 +1,4 @@
-import { oneLine } from "../../core/escape.ts";
+import { oneLine, shorten } from "../../core/escape.ts";
 import type { Files } from "../../core/files.ts";
 
 /** Text to find as it is, or a pattern. */
@@ -36,6 +36,5 @@ export const DEFAULT_LIMITS = { maxTurns: 30, seconds: 600 } as const;
 
 /** For a task that has no name. */
 export function nameFrom(prompt: string): string {
-  const characters = [...oneLine(prompt)];
-  return characters.length > 60 ? `${characters.slice(0, 59).join("")}…` : characters.join("");
+  return shorten(oneLine(prompt), 60);
 }

@@ -6,7 +6,7 @@ import { toSkillzError } from "../../core/errors.ts";
 import { type SkillFile, textOf } from "../../core/files.ts";
 import { LIMITS } from "../../core/limits.ts";
 import type { Message } from "../../core/locale.ts";
-import { closest } from "../../core/suggest.ts";
+import { closest, didYouMean } from "../../core/suggest.ts";
 
 /** The way to a value: `["tasks", 0, "prompt"]`. */
 export type Keys = readonly (string | number)[];
@@ -184,7 +184,7 @@ export function unknownKeys(source: DataFile, keys: Keys, record: object, known:
     .map((key) => {
       const meant = closest(key, known);
       const hint = meant
-        ? { en: `Did you mean "${meant}"?`, zh: `是否想写“${meant}”？` }
+        ? didYouMean(meant)
         : { en: `The keys here are: ${known.join(", ")}.`, zh: `此处可用的键：${known.join("、")}。` };
       return source.problem([...keys, key], { en: `Unknown key "${key}".`, zh: `未知的键“${key}”。` }, hint);
     });

@@ -35,10 +35,10 @@ export interface Sentence {
 export function sentenceAround(text: string, [start, end]: Range): Sentence {
   const before = text.slice(Math.max(0, start - REACH), start).split(SENTENCE_END);
   const after = text.slice(end, end + REACH).split(SENTENCE_END, 1);
-  return { before: oneLine(before.at(-1) ?? ""), after: oneLine(after[0] ?? "") };
+  return { before: unwrapped(before.at(-1) ?? ""), after: unwrapped(after[0] ?? "") };
 }
 
-const oneLine = (text: string): string => text.replace(/\r?\n/g, " ");
+const unwrapped = (text: string): string => text.replace(/\r?\n/g, " ");
 
 /** Whether quotation marks on the same line enclose the range. */
 export function isQuoted(text: string, [start, end]: Range): boolean {

@@ -1,4 +1,4 @@
-import { oneLine } from "../../core/escape.ts";
+import { oneLine, shorten } from "../../core/escape.ts";
 import { itemAt } from "../../skill/markdown.ts";
 import { entryOf } from "../content/documents.ts";
 import { withBody } from "../content/example.ts";
@@ -29,7 +29,7 @@ export const claudeCommand: Rule = {
       const [start, end] = [bodyStart + index, bodyStart + index + found.length];
       const command = oneLine(inline ?? fenced);
       if (command === "") continue;
-      const shown = command.length > MAX_SHOWN ? `${command.slice(0, MAX_SHOWN)}…` : command;
+      const shown = shorten(command, MAX_SHOWN);
       const intended = inline
         ? codeSpanAt(start + 1)?.range[0] === start + 1
         : itemAt(codeBlocks, start)?.range[0] === start;

@@ -1,6 +1,6 @@
 import { SkillzError, toSkillzError, UsageError } from "../../core/errors.ts";
 import { type Message, verbatim } from "../../core/locale.ts";
-import { closest } from "../../core/suggest.ts";
+import { closest, didYouMean } from "../../core/suggest.ts";
 
 export type ErrorCode =
   "invalid_skill" | "duplicate_skill" | "not_found" | "not_a_file" | "path_escape" | "invalid_input" | "io_error";
@@ -42,6 +42,6 @@ export function unknownSkill(name: string, known: Iterable<string>): SkillError 
     "not_found",
     { en: `There is no skill named "${name}".`, zh: `没有名为“${name}”的技能。` },
     { name },
-    meant ? { en: `Did you mean "${meant}"?`, zh: `是否想写“${meant}”？` } : undefined,
+    meant ? didYouMean(meant) : undefined,
   );
 }
