@@ -273,20 +273,23 @@ describe("getting skillz", () => {
     github.downloads.set(`${folder}/SHA256SUMS`, `${Bun.SHA256.hash(archive, "hex")}  ${name}.tar.gz\n`);
   }
 
-  test("a tag takes its own release, once in a job, and `version` takes another or fails", async () => {
-    using repo = repository(GOOD);
-    const run = (version) => repo.run({ skillz: "", version, comment: "false" }, tagged);
-    for (const version of [VERSION, "9.0.0"]) publish(repo, version);
-    for (const version of ["", "", "9.0.0"]) expect(await run(version)).toMatchObject({ code: 0, commands: [] });
-    expect(repo.github.requests.map((line) => line.split("/")[5])).toEqual([
-      `v${VERSION}`,
-      `v${VERSION}`,
-      "v9.0.0",
-      "v9.0.0",
-    ]);
-    const missing = await run("9.9.9");
-    expect([missing.code, remarks(missing)]).toEqual([1, [expect.stringContaining("Could not download")]]);
-  });
+  test.skipIf(!Bun.which("curl"))(
+    "a tag takes its own release, once in a job, and `version` takes another or fails",
+    async () => {
+      using repo = repository(GOOD);
+      const run = (version) => repo.run({ skillz: "", version, comment: "false" }, tagged);
+      for (const version of [VERSION, "9.0.0"]) publish(repo, version);
+      for (const version of ["", "", "9.0.0"]) expect(await run(version)).toMatchObject({ code: 0, commands: [] });
+      expect(repo.github.requests.map((line) => line.split("/")[5])).toEqual([
+        `v${VERSION}`,
+        `v${VERSION}`,
+        "v9.0.0",
+        "v9.0.0",
+      ]);
+      const missing = await run("9.9.9");
+      expect([missing.code, remarks(missing)]).toEqual([1, [expect.stringContaining("Could not download")]]);
+    },
+  );
 
   test("with no release, it is compiled from the action's checkout", async () => {
     using repo = repository(GOOD);
