@@ -258,3 +258,28 @@ describe("the process", () => {
     expect([code === 0, stdout, stderr]).toEqual([false, "", expect.stringContaining("notes.txt")]);
   });
 });
+
+test("a misspelt input of a read is refused or named, and a client's own keys do no harm", async () => {
+  const { call, refusal } = await connect(new Scratch(), "2025-11-25");
+  await call("save", { id: "soup", path: "SKILL.md", content: skillText("soup") });
+  expect(await refusal("search", { q: "bread" })).toMatch(/no input "q".*query/);
+  for (const input of [{}, { q: null }, { query: "", trace: 1 }, { query: "soup", trace: 1 }])
+    expect(ids((await call("search", input)).results)).toEqual(["soup"]);
+  expect((await call("get", { id: "soup", file: "a.md" })).note).toMatch(/ignored: file\..*path/);
+  expect((await call("get", { id: "soup" })).note).toBeUndefined();
+});
+
+test("a file that may hold secrets comes in only where the configuration names it", async () => {
+  const scratch = new Scratch({
+    "soup/SKILL.md": skillText("soup"),
+    "soup/.npmrc": "fund=false",
+    ".skillkitrc.json": '{ "build": { "include": [".npmrc"] } }',
+  });
+  scratch.run(["store", "save", "soup"]);
+  const { call, refusal } = await connect(scratch, "2025-11-25");
+  const file = (path) => ({ id: "soup", path, content: "KEY=" });
+  for (const path of [".env", "scripts/.ENV.local", ".netrc"])
+    expect(await refusal("save", file(path))).toMatch(/was not changed.*may hold secrets/);
+  for (const path of [".env.example", ".npmrc"]) await call("save", file(path));
+  expect((await call("list")).skills[0].files).toEqual([".env.example", ".npmrc", "SKILL.md"]);
+});

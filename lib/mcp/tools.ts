@@ -4,7 +4,7 @@ import { toSkillzError } from "../core/errors.ts";
 import { type Locale, translate } from "../core/locale.ts";
 import type { Shelf } from "../shelf/shelf.ts";
 import { clip } from "../tools/bounds.ts";
-import { type ObjectSchema, parseInput, type Tool } from "../tools/tool.ts";
+import { type ObjectSchema, parseInput, type Tool, unknownKeys } from "../tools/tool.ts";
 import type { Indexing } from "./indexing.ts";
 
 interface Setting {
@@ -21,7 +21,7 @@ export function registerTool(server: McpServer, tool: Tool, { shelf, locale, ind
       const parsed = parseInput(tool.input, input);
       if (tool.needsIndex && indexing.underWay) await indexing.underWay;
       shelf.refresh?.();
-      const result = tool.run(shelf, parsed, locale);
+      const result = notingIgnored(tool.run(shelf, parsed, locale), tool, input);
       return { content: [{ type: "text", text: JSON.stringify(result) }], structuredContent: result };
     } catch (error) {
       const { code, wording, hint } = toSkillzError(error);
@@ -30,6 +30,15 @@ export function registerTool(server: McpServer, tool: Tool, { shelf, locale, ind
       return { content: [{ type: "text", text: `${sentences.join(" ")} (${code})` }], isError: true };
     }
   });
+}
+
+/** A model that sent `file` for `path` would otherwise take the answer for the one that it asked for. */
+function notingIgnored(result: Record<string, unknown>, tool: Tool, input: unknown): Record<string, unknown> {
+  const ignored = unknownKeys(tool.input, input);
+  if (ignored.length === 0) return result;
+  const known = Object.keys(tool.input.entries).join(", ");
+  const note = `Unknown inputs were ignored: ${clip(ignored.join(", "))}. The inputs are: ${known}.`;
+  return { ...result, note: result.note ? `${result.note} ${note}` : note };
 }
 
 /** Listed as it is, but left to `parseInput` to check, whose refusals say what to do. */

@@ -40,14 +40,29 @@ export function defineTool<Input extends ObjectSchema, Output extends ObjectSche
 export function parseInput<Input extends ObjectSchema>(schema: Input, input: unknown): v.InferOutput<Input> {
   const given = typeof input === "object" && input !== null ? asMeant(schema, input) : (input ?? {});
   const result = v.safeParse(schema, given, { abortEarly: true });
-  if (result.success) return result.output;
   const known = Object.keys(schema.entries);
-  const key = v.getDotPath(result.issues[0]);
+  const key = result.success ? misspeltDefault(schema, given) : v.getDotPath(result.issues[0]);
+  if (result.success && key === null) return result.output;
   const meant = key === null || known.includes(key) ? undefined : closest(key, known);
   const hint = meant
     ? didYouMean(meant)
     : { en: `The inputs are: ${known.join(", ")}.`, zh: `可用的参数：${known.join("、")}。` };
-  throw new SkillzError("invalid_input", inputProblem(result.issues[0], key, known), { hint });
+  throw new SkillzError("invalid_input", inputProblem(result.issues?.[0], key, known), { hint });
+}
+
+/** A read passes over these, since some clients add keys of their own to every call. */
+export function unknownKeys({ entries }: ObjectSchema, input: unknown): string[] {
+  return Object.entries(input ?? {}).flatMap(([key, value]) =>
+    value === null || Object.hasOwn(entries, key) ? [] : key,
+  );
+}
+
+/** An unknown key where a default had to stand in: `{q: "pdf"}` must not pass for a search with no query. */
+function misspeltDefault(schema: ObjectSchema, given: object): string | null {
+  const isDefaulted = Object.entries(schema.entries).some(
+    ([key, entry]) => v.getDefault(entry) !== undefined && !(key in given),
+  );
+  return (isDefaulted && unknownKeys(schema, given)[0]) || null;
 }
 
 /** Takes the habits of models and their clients as they are meant, where that leaves no doubt. */
@@ -55,19 +70,21 @@ function asMeant({ type, entries }: ObjectSchema, input: object): object {
   const meant = Object.entries(input).flatMap(([key, value]) => {
     const entry = Object.hasOwn(entries, key) ? entries[key] : undefined;
     // Strict function calling says "left out" with null. A write takes no "" for it: an empty path would delete all.
-    if (value === null || (value === "" && type !== "strict_object" && entry?.type === "optional")) return [];
+    if (value === null || (value === "" && type !== "strict_object" && entry && isOmissible(entry))) return [];
     const isQuoted = entry && typeof value === "string" && LITERAL.test(value) && !v.is(entry, value);
     return [[key, isQuoted ? JSON.parse(value) : value]];
   });
   return Object.fromEntries(meant);
 }
 
+const isOmissible = (entry: v.GenericSchema): boolean => entry.type === "optional" && v.getDefault(entry) === undefined;
+
 const LITERAL = /^(?:0|[1-9]\d{0,14}|true|false)$/;
 
-function inputProblem(issue: v.GenericIssue, key: string | null, known: readonly string[]): Message {
+function inputProblem(issue: v.GenericIssue | undefined, key: string | null, known: readonly string[]): Message {
   if (key === null) return { en: "The input must be an object.", zh: "参数必须是一个对象。" };
   const name = key.slice(0, 80);
-  if (!known.includes(key)) return { en: `There is no input "${name}".`, zh: `不存在参数“${name}”。` };
+  if (!issue || !known.includes(key)) return { en: `There is no input "${name}".`, zh: `不存在参数“${name}”。` };
   if (issue.input === undefined) return { en: `"${name}" is required.`, zh: `缺少参数“${name}”。` };
   if (issue.type === "max_length") {
     return {

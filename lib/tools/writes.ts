@@ -15,6 +15,7 @@ import {
   withoutFile,
 } from "../shelf/shelf.ts";
 import { isEntryName } from "../skill/manifest.ts";
+import { neverContent } from "../skill/shipping.ts";
 import { decode } from "./content.ts";
 
 export interface WriteRequest {
@@ -71,6 +72,7 @@ export function writeFile(shelf: Shelf, request: SaveRequest): Outcome & { saved
   let saved: SkillContent | undefined;
   const outcome = updateFrom(shelf, request, (old) => {
     if (old) assertKeptPaths(id, old.files);
+    if (!old?.files.has(path)) assertNotPrivate(id, path);
     if (old && !old.files.has(path)) assertNoTwin(old.files, path);
     const files = withFile(old?.files, path, fileOf(bytes, request.executable ?? old?.files.get(path)?.executable));
     const stated = isEntryName(path) ? newlyStated(old?.files, files) : {};
@@ -103,6 +105,27 @@ export function deleteFrom(shelf: Shelf, request: WriteRequest & { readonly path
     fileOrThrow(old, path);
     return { ...old, files: withoutFile(old.files, path) };
   });
+}
+
+const TEMPLATE = /\.(?:example|sample|template)$/i;
+
+/** Refused before it is kept, since every reader would be served it and nothing removes history. */
+function assertNotPrivate(id: string, path: string): void {
+  const part = path.split("/").find((name) => neverContent(name) === "private" && !TEMPLATE.test(name));
+  if (part === undefined) return;
+  throw new SkillzError(
+    "invalid_path",
+    {
+      en: `"${id}" was not changed: "${part}" may hold secrets, which every reader of the skill would get.`,
+      zh: `“${id}”未作改动：“${part}”可能含有机密，而该技能的所有读取者都能看到它。`,
+    },
+    {
+      hint: {
+        en: "Name the variables in SKILL.md, or save a template without their values, such as .env.example.",
+        zh: "请在 SKILL.md 中列出所需变量，或保存一份不含取值的模板，例如 .env.example。",
+      },
+    },
+  );
 }
 
 /** Two paths that differ only in letter case are one file on macOS and Windows. */
