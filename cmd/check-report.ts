@@ -9,6 +9,7 @@ import {
   hasFailed,
   LAYERS,
   type Layer,
+  labeller,
   layersOf,
   type Report,
   type SkillCheck,
@@ -96,10 +97,14 @@ export function printCheck(context: Context, report: Report, format: Format, str
   else {
     const skills = quiet ? report.skills.filter(hasFailed) : report.skills;
     if (skills.length === 0) return;
-    const details = skills.flatMap((skill) => [findingsText(findings(skill), terminal), ...outputsOf(skill, terminal)]);
+    const labelOf = labeller(report.skills);
+    const details = skills.flatMap((skill) => [
+      findingsText(findings(skill), terminal),
+      ...outputsOf(skill, labelOf(skill), terminal),
+    ]);
     const skips = quiet ? [] : skipsOf(skills).map((skip) => terminal.paint.dim(terminal.say(skipWording(skip))));
     terminal.print(
-      [...details, tableText(skills, terminal), skips.join("\n"), totalsText(report, terminal)]
+      [...details, tableText(skills, labelOf, terminal), skips.join("\n"), totalsText(report, terminal)]
         .filter(Boolean)
         .join("\n\n"),
     );
@@ -131,21 +136,21 @@ function checkJson(report: Report, { locale }: Context): object {
 }
 
 /** The bar keeps a line of a program's output from being read as a command by CI. */
-function outputsOf(skill: SkillCheck, { paint, say }: Terminal): string[] {
+function outputsOf(skill: SkillCheck, label: string, { paint, say }: Terminal): string[] {
   return layersOf(skill).flatMap(([id, { output }]) => {
     if (!output?.trim()) return [];
     const lines = escapeTerminal(output.trimEnd()).split("\n");
     return [
-      paint.bold(`${shown(skill.name)} · ${say(LAYERS[id])}`),
+      paint.bold(`${shown(label)} · ${say(LAYERS[id])}`),
       ...lines.map((line) => `  ${paint.dim("│")} ${line}`),
     ].join("\n");
   });
 }
 
-function tableText(skills: readonly SkillCheck[], terminal: Terminal): string {
+function tableText(skills: readonly SkillCheck[], labelOf: (skill: SkillCheck) => string, terminal: Terminal): string {
   const { paint, say } = terminal;
   const ids = columnsOf(skills);
   const cell = (layer: Layer | undefined): string => (layer ? marked(terminal, toneOf(layer), say(layer.summary)) : "");
   const head = [{ en: "Skill", zh: "技能" }, ...ids.map((id) => LAYERS[id])].map((title) => paint.bold(say(title)));
-  return columns([head, ...skills.map(({ name, layers }) => [shown(name), ...ids.map((id) => cell(layers[id]))])]);
+  return columns([head, ...skills.map((skill) => [shown(labelOf(skill)), ...ids.map((id) => cell(skill.layers[id]))])]);
 }

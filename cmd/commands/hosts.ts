@@ -1,5 +1,6 @@
 import { compareHosts, isFailure } from "../../lib/hosts/compare.ts";
 import { HOST_IDS, parseHostIds } from "../../lib/hosts/table.ts";
+import { nestedSkillsIn } from "../../lib/lint/nested.ts";
 import { openTarget, resolveTargets } from "../../lib/workspace/targets.ts";
 import { defineCommand } from "../command.ts";
 import { hostsJson, hostsSummary, hostsText } from "../hosts-report.ts";
@@ -12,7 +13,7 @@ export default defineCommand({
     host: {
       value: "ID",
       repeatable: true,
-      description: { en: `Show only this host: ${HOST_IDS.join(", ")}`, zh: `只显示该宿主：${HOST_IDS.join("、")}` },
+      description: { en: "Show only this host", zh: "只显示该宿主" },
     },
   },
   examples: [
@@ -20,17 +21,24 @@ export default defineCommand({
     "skillz hosts ./my-skill --host codex --host copilot",
     "skillz hosts ~/.agents/skills --json",
   ],
-  run({ cwd, json, quiet, locale, terminal, showPath }, args, flags) {
+  async run({ cwd, json, quiet, locale, terminal, showPath }, args, flags) {
     const chosen = parseHostIds(flags.host);
     const hosts = chosen.length > 0 ? chosen : HOST_IDS;
-    const skills = resolveTargets(args, cwd).map((target) => {
+    const skills = [];
+    const queue = new Map(resolveTargets(args, cwd).map((target) => [target.path, target]));
+    for (const target of queue.values()) {
       const skill = openTarget(target);
       const outcomes = compareHosts(hosts, skill);
       // Every host is shown, but only those that lint targets decide the exit code.
       const targeted = chosen.length > 0 ? chosen : target.config.lint.hosts;
       const fails = outcomes.some((outcome) => targeted.includes(outcome.host) && isFailure(outcome));
-      return { path: showPath(target.path), name: skill.name, outcomes, fails };
-    });
+      skills.push({ path: showPath(target.path), name: skill.name, outcomes, fails });
+      if (nestedSkillsIn(skill.files).length === 0) continue;
+      // Lint decides which of those count as skills, so that both commands list the same.
+      const { lintTargets } = await import("../../lib/workspace/lint-targets.ts");
+      for (const { target: nested } of lintTargets([target], { showPath }))
+        if (!queue.has(nested.path)) queue.set(nested.path, nested);
+    }
     const failed = skills.filter(({ fails }) => fails);
     const listed = quiet ? failed : skills;
     if (json) terminal.json({ skills: skills.map((skill) => hostsJson(skill, locale)) });

@@ -207,3 +207,18 @@ test("a report that cannot be written fails the check, and the results are still
   const { code, json, stderr } = new Scratch(skill("good")).run(["check", "--json", "--html", "good"]);
   expect([code, json.summary.passed, stderr]).toEqual([1, 1, expect.stringContaining("this is a folder")]);
 });
+
+test("lint, hosts and check judge the same skills, and a table tells apart two of one name", () => {
+  const scratch = new Scratch({
+    "demo/SKILL.md": skillText("demo"),
+    "demo/more/demo/SKILL.md": "---\nname: demo\n---\n",
+    "demo/assets/sample/SKILL.md": "A sample.",
+  });
+  for (const command of ["lint", "hosts", "check"]) {
+    const { code, json } = scratch.run([command, "demo", "--json"]);
+    expect([code, ...json.skills.map(({ path }) => path)]).toEqual([1, "demo", "demo/more/demo"]);
+  }
+  expect(scratch.run(["check", "--html", "a.html"]).stdout).toMatch(/^demo\/more\/demo +✗/m);
+  expect(scratch.read("a.html")).toContain(">demo/more/demo</a>");
+  expect(scratch.run(["check", "--format", "markdown"]).stdout).toMatch(/^\| demo \| ❌.* \| demo\/more\/demo \|$/m);
+});

@@ -48,7 +48,7 @@ type Connect = () => Promise<Model | Missing>;
 /** Runs every layer that it can. Throws a UsageError for a bad key or model, and the reason of an abort. */
 export async function checkSkills(targets: readonly Target[], options: CheckOptions): Promise<Report> {
   const rows = await options.watch({ en: "Skills", zh: "技能" }, (watch) => localRows(targets, options, watch));
-  const configs = targets.map(({ config }) => config);
+  const configs = rows.map(({ target }) => target.config);
   let connection: ReturnType<Connect> | undefined;
   const connect: Connect = () =>
     (connection ??= orMissing(() => connectModel(settingsFor(configs, { model: options.model }), options.env)));
@@ -65,10 +65,12 @@ export async function checkSkills(targets: readonly Target[], options: CheckOpti
   };
 }
 
-function localRows(targets: readonly Target[], { env, cwd, showPath }: CheckOptions, watch: Watch): Promise<Row[]> {
+function localRows(named: readonly Target[], { env, cwd, showPath }: CheckOptions, watch: Watch): Promise<Row[]> {
   let found: Promise<Sandbox> | undefined;
   const host = (): Promise<Sandbox> => (found ??= withoutSandbox({ env, cwd, projects: [] }));
-  const linted = new Map(lintTargets(targets, { showPath }).map(({ target, diagnostics }) => [target, diagnostics]));
+  const linted = new Map(lintTargets(named, { showPath }).map(({ target, diagnostics }) => [target, diagnostics]));
+  // Lint adds the skills inside skills, and leaves out those that it ignores.
+  const targets = [...new Set([...named, ...linted.keys()])];
   let done = 0;
   const work = async (target: Target, signal: AbortSignal): Promise<Row> => {
     const { skill, staged, layers } = await checkLocally(target, linted.get(target), { env, signal, host });

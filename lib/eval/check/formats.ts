@@ -44,8 +44,12 @@ export function reportMarkdown({ skills }: Report, locale: Locale): string {
   const cell = (layer: Layer | undefined): string =>
     layer ? `${EMOJI[toneOf(layer)]} ${say(layer.summary)}`.trim() : "";
   const columns = columnsOf(skills);
-  const head = [{ en: "Skill", zh: "技能" }, ...columns.map((id) => LAYERS[id])].map(say);
-  const rows = skills.map(({ name, layers }) => [escapeMarkdown(name), ...columns.map((id) => cell(layers[id]))]);
+  const head = [{ en: "Skill", zh: "技能" }, ...columns.map((id) => LAYERS[id]), { en: "Path", zh: "路径" }].map(say);
+  const rows = skills.map(({ name, path, layers }) => [
+    escapeMarkdown(name),
+    ...columns.map((id) => cell(layers[id])),
+    escapeMarkdown(path),
+  ]);
   const skips = skipsOf(skills).map((skip) => `- ${say(skipWording(skip))}`);
   const findings = skills
     .map(findingsOf)

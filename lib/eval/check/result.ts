@@ -84,6 +84,12 @@ export function columnsOf(skills: readonly SkillCheck[]): LayerId[] {
   return LAYER_IDS.filter((id) => skills.some(({ layers }) => layers[id]));
 }
 
+/** What a table calls each skill: its name, or its path where another has that name too. */
+export function labeller(skills: readonly SkillCheck[]): (skill: SkillCheck) => string {
+  const byName = Map.groupBy(skills, ({ name }) => name);
+  return ({ name, path }) => (byName.get(name)?.length === 1 ? name : path);
+}
+
 export const CHEAP: Message = { en: "--cheap was given", zh: "指定了 --cheap" };
 
 export function skipped(reason: Message, diagnostics: readonly Diagnostic[] = []): Layer {
@@ -114,12 +120,13 @@ export function findingsOf(skill: SkillCheck): SkillFindings {
 
 /** Each reason once. */
 export function skipsOf(skills: readonly SkillCheck[]): Skip[] {
+  const labelOf = labeller(skills);
   const groups = new Map<string, Skip>();
   for (const id of LAYER_IDS) {
     for (const [, members] of Map.groupBy(skills, ({ layers }) => layers[id]?.reason?.en)) {
       const reason = members[0]?.layers[id]?.reason;
       if (!reason) continue;
-      const names = members.length === skills.length ? [] : members.map(({ name }) => name);
+      const names = members.length === skills.length ? [] : members.map(labelOf);
       const key = JSON.stringify([reason.en, names]);
       groups.set(key, { layers: [...(groups.get(key)?.layers ?? []), id], reason, skills: names });
     }

@@ -1,7 +1,7 @@
 import type { Message } from "../../core/locale.ts";
 import type { Outcome } from "../../hosts/compare.ts";
 import { HOST_IDS, HOSTS } from "../../hosts/table.ts";
-import type { SkillCheck } from "../check/result.ts";
+import { labeller, type SkillCheck } from "../check/result.ts";
 import { badge, html, type Markup, section, type Tone, table } from "./markup.ts";
 
 function standingOf({ verdict, fidelity }: Outcome): { tone: Tone; word?: Message; note?: Message } {
@@ -29,14 +29,14 @@ function standingOf({ verdict, fidelity }: Outcome): { tone: Tone; word?: Messag
   return { tone: "pass" };
 }
 
-function notesOf({ name, hosts }: SkillCheck): Markup[] {
+function notesOf({ hosts }: SkillCheck, label: string): Markup[] {
   const noted = hosts.flatMap((outcome) => {
     const { note } = standingOf(outcome);
     return note ? [{ note, title: HOSTS[outcome.host].title }] : [];
   });
   return [...Map.groupBy(noted, ({ note }) => note.en).values()].map(
     (group) =>
-      html`<li><strong>${name}</strong> · ${group.map(({ title }) => title).join(", ")}: ${group[0]?.note}</li>`,
+      html`<li><strong>${label}</strong> · ${group.map(({ title }) => title).join(", ")}: ${group[0]?.note}</li>`,
   );
 }
 
@@ -45,9 +45,10 @@ export function hostsSection(skills: readonly SkillCheck[]): Markup {
     const { title, basis, version } = HOSTS[id];
     return html`${title}${basis === "documented" && "*"}<small>${version}</small>`;
   });
-  const rows = skills.map(({ name, hosts }) => [
-    name,
-    ...hosts.map(standingOf).map(({ tone, word }) => badge(tone, word)),
+  const labelOf = labeller(skills);
+  const rows = skills.map((skill) => [
+    labelOf(skill),
+    ...skill.hosts.map(standingOf).map(({ tone, word }) => badge(tone, word)),
   ]);
   const footnote = {
     en: "* Predicted from the host's docs. The others were measured.",
@@ -55,6 +56,6 @@ export function hostsSection(skills: readonly SkillCheck[]): Markup {
   };
   return section("hosts", { en: "What each host makes of it", zh: "各宿主的加载结果" }, [
     table("hosts", [{ en: "Skill", zh: "技能" }, ...head], rows),
-    html`<ul class="notes">${skills.map(notesOf)}<li>${footnote}</li></ul>`,
+    html`<ul class="notes">${skills.map((skill) => notesOf(skill, labelOf(skill)))}<li>${footnote}</li></ul>`,
   ]);
 }

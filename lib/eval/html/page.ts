@@ -5,6 +5,7 @@ import {
   columnsOf,
   hasFailed,
   LAYERS,
+  labeller,
   layersOf,
   type Report,
   type SkillCheck,
@@ -42,8 +43,9 @@ function body(report: Report): Content {
   const { skills } = report;
   const columns = columnsOf(skills);
   const details = skills.map(panelsOf);
-  const rows = skills.map(({ name, layers }, index) => [
-    details[index]?.length ? html`<a href="#skill-${index}">${name}</a>` : name,
+  const labels = skills.map(labeller(skills));
+  const rows = skills.map(({ layers }, index) => [
+    details[index]?.length ? html`<a href="#skill-${index}">${labels[index]}</a>` : labels[index],
     ...columns.map((id) => layers[id] && badge(toneOf(layers[id]), layers[id].summary)),
   ]);
   return [
