@@ -5,31 +5,47 @@ import { isFile, realPathOf } from "../lib/core/disk.ts";
 import { diskFile } from "../lib/core/folder.ts";
 import type { Message } from "../lib/core/locale.ts";
 import { findingsText } from "../lib/report/text.ts";
-import { LEFT_OUT_REASONS, type LeftOut } from "../lib/skill/shipping.ts";
+import { LEFT_OUT_REASONS, type LeftOut, type LeftOutReason } from "../lib/skill/shipping.ts";
 import type { Context } from "./command.ts";
 
 const LEFT_OUT_SHOWN = 12;
 
-/** Errors and warnings, on stderr, with code frames from the files in `folder`. */
-export function reportFindings(
-  { terminal, quiet, showPath }: Context,
-  folder: string,
-  all: readonly Diagnostic[],
-): void {
-  const diagnostics = all.filter(({ severity }) => severity === "error" || (severity === "warn" && !quiet));
-  if (diagnostics.length === 0) return;
-  const places = diagnostics.map(({ file }) => [file, join(realPathOf(folder), file)] as const);
-  const files = new Map(places.filter(([, place]) => isFile(place)).map(([file, place]) => [file, diskFile(place)]));
-  terminal.complain(findingsText({ path: showPath(folder), name: "", diagnostics, files }, terminal));
+/** Errors and warnings, on stderr. */
+export function reportFindings(context: Context, folder: string, all: readonly Diagnostic[]): void {
+  const shown = all.filter(({ severity }) => severity === "error" || (severity === "warn" && !context.quiet));
+  if (shown.length > 0) context.terminal.complain(framedFindings(context, folder, shown));
 }
 
+/** With code frames from the files in `folder`. */
+export function framedFindings(
+  { terminal, showPath }: Context,
+  folder: string,
+  diagnostics: readonly Diagnostic[],
+): string {
+  const places = diagnostics.map(({ file }) => [file, join(realPathOf(folder), file)] as const);
+  const files = new Map(places.filter(([, place]) => isFile(place)).map(([file, place]) => [file, diskFile(place)]));
+  return findingsText({ path: showPath(folder), name: "", diagnostics, files }, terminal);
+}
+
+const FOR_DEVELOPMENT: Message = { en: "for development", zh: "仅用于开发" };
+const SHARED_WORDING: Partial<Record<LeftOutReason, Message>> = {
+  source: FOR_DEVELOPMENT,
+  project: FOR_DEVELOPMENT,
+  test: FOR_DEVELOPMENT,
+};
+
+/** Nobody looks for litter or an earlier build in a skill, so those are named only where there is nothing else. */
 export function leftOutLine(leftOut: readonly LeftOut[]): Message {
-  const groups = Object.entries(LEFT_OUT_REASONS).flatMap(([reason, why]) => {
-    const paths = leftOut.filter((entry) => entry.reason === reason).map(({ path }) => path);
-    const shown =
-      paths.slice(0, LEFT_OUT_SHOWN).join(", ") +
-      (paths.length > LEFT_OUT_SHOWN ? `, +${paths.length - LEFT_OUT_SHOWN}` : "");
-    return paths.length > 0 ? [{ en: `${shown} (${why.en})`, zh: `${shown}（${why.zh}）` }] : [];
+  const notable = leftOut.filter(({ reason }) => reason !== "litter" && reason !== "output");
+  const order = Object.keys(LEFT_OUT_REASONS);
+  const named = (notable.length > 0 ? notable : leftOut).toSorted(
+    (a, b) => order.indexOf(a.reason) - order.indexOf(b.reason),
+  );
+  const byWording = Map.groupBy(named, ({ reason }) => SHARED_WORDING[reason] ?? LEFT_OUT_REASONS[reason]);
+  const groups = [...byWording].map(([why, entries]) => {
+    const more = entries.length > LEFT_OUT_SHOWN ? [`+${entries.length - LEFT_OUT_SHOWN}`] : [];
+    const shown = [...entries.slice(0, LEFT_OUT_SHOWN).map(({ path }) => path), ...more];
+    return { en: `${shown.join(", ")} (${why.en})`, zh: `${shown.join("、")}（${why.zh}）` };
   });
   return {
     en: `left out: ${groups.map(({ en }) => en).join("; ")}`,

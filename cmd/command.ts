@@ -70,6 +70,11 @@ export function defineCommand<const F extends Flags>(command: Command<F>): Comma
   return command;
 }
 
+/** Of `skillz` with no command. */
+export const VERSION_FLAGS = {
+  version: { short: "v", description: { en: "Print the version", zh: "显示版本" } },
+} as const satisfies Flags;
+
 export const GLOBAL_FLAGS = {
   cwd: { value: "DIR", description: { en: "Run as if started in this folder", zh: "如同在该文件夹中运行" } },
   locale: { value: "en|zh-CN", description: { en: "Language of output and templates", zh: "输出和模板使用的语言" } },

@@ -20,7 +20,8 @@ export function createContext(
   system: System,
   flags: FlagValues<typeof GLOBAL_FLAGS>,
 ): { context: Context; problem: unknown } {
-  const { env } = system;
+  // In the environment, --no-color also reaches the tests and scripts that skillz starts.
+  const env: Environment = flags["no-color"] ? { ...system.env, NO_COLOR: "1", FORCE_COLOR: undefined } : system.env;
   const expand = (from: string, path: string): string => resolve(from, expandHome(path, homeFolder(env)));
   let cwd = ".";
   let configured: Locale | undefined;
@@ -46,7 +47,7 @@ export function createContext(
     locale,
     json,
     quiet,
-    terminal: createTerminal(system, { locale, quiet, noColor: flags["no-color"], env }),
+    terminal: createTerminal(system, { locale, quiet, env }),
     resolvePath: (path) => expand(cwd, path),
     showPath: (path) => relativePosix(cwd, path),
   };

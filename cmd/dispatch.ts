@@ -1,8 +1,9 @@
 import { COMMANDS } from "skillz:commands";
 import { errorJson, SkillzError, toSkillzError, UsageError } from "../lib/core/errors.ts";
 import { closest } from "../lib/core/suggest.ts";
+import { VERSION } from "../lib/core/version.ts";
 import { countProblem, didYouMean, parseArguments } from "./arguments.ts";
-import { type Context, GLOBAL_FLAGS } from "./command.ts";
+import { type Context, GLOBAL_FLAGS, VERSION_FLAGS } from "./command.ts";
 import { createContext, type System } from "./context.ts";
 import { Interrupted } from "./progress.ts";
 
@@ -15,7 +16,7 @@ export async function dispatch(argv: readonly string[], system: System): Promise
   const parsed = parseArguments(line, { ...(command ? command.flags : {}), ...GLOBAL_FLAGS });
   const { context, problem } = createContext(system, parsed.flags);
   try {
-    if (!command) return await withoutCommand(context, words, parsed.problem);
+    if (!command) return await withoutCommand(context, words, line);
     if (parsed.flags.help) {
       context.terminal.print((await import("./help.ts")).commandHelp(context.terminal, name, command));
       return 0;
@@ -44,18 +45,22 @@ async function nameAfterFlags(line: readonly string[], words: readonly string[])
   return undefined;
 }
 
-async function withoutCommand({ terminal }: Context, words: readonly string[], misuse?: UsageError): Promise<number> {
+async function withoutCommand(context: Context, words: readonly string[], line: readonly string[]): Promise<number> {
+  const { terminal, json } = context;
   const names = [...COMMANDS.keys()];
   const family = names.some((name) => name.startsWith(`${words[0]} `)) ? words[0] : undefined;
   if (words.length > (family ? 1 : 0)) {
     const typed = words.slice(0, family ? 2 : 1).join(" ");
-    const meant = closest(typed, family ? names : names.map((name) => name.split(" ")[0] ?? name));
+    const meant = closest(typed, family ? names : [...names.map((name) => name.split(" ")[0] ?? name), "version"]);
     const wording = { en: `Unknown command "${typed}".`, zh: `未知命令“${typed}”。` };
-    const hint = meant === undefined ? undefined : didYouMean(`skillz ${meant}`);
+    const hint = meant === undefined ? undefined : didYouMean(`skillz ${meant.replace(/^version$/, "--$&")}`);
     throw pointingToHelp(new UsageError("bad_usage", wording, { hint }), family ? `skillz ${family}` : "skillz");
   }
-  if (misuse) throw pointingToHelp(misuse, "skillz");
-  terminal.print(await (await import("./help.ts")).overview(terminal, family));
+  const { flags, problem } = parseArguments(line, { ...VERSION_FLAGS, ...GLOBAL_FLAGS });
+  if (problem) throw pointingToHelp(problem, family ? `skillz ${family}` : "skillz");
+  if (flags.version && json) terminal.json({ skillz: VERSION });
+  else if (flags.version) terminal.print(VERSION);
+  else terminal.print(await (await import("./help.ts")).overview(terminal, family));
   return 0;
 }
 

@@ -1,8 +1,9 @@
 import { COMMANDS } from "skillz:commands";
 import type { Message } from "../lib/core/locale.ts";
 import { VERSION } from "../lib/core/version.ts";
+import { HOST_IDS } from "../lib/hosts/table.ts";
 import { columns } from "./columns.ts";
-import { type Command, type Flags, GLOBAL_FLAGS, GROUPS } from "./command.ts";
+import { type Command, type Flags, GLOBAL_FLAGS, GROUPS, VERSION_FLAGS } from "./command.ts";
 import type { Terminal } from "./terminal.ts";
 
 const section = ({ paint, say }: Terminal, title: Message, body: string): string =>
@@ -28,13 +29,15 @@ export async function overview(terminal: Terminal, family?: string): Promise<str
     const own = lines.filter((_, index) => commands[index]?.command.listed?.[0] === group);
     return own.length > 0 ? [section(terminal, title, own.join("\n"))] : [];
   });
+  const start = family ? `skillz ${family}` : "skillz";
   return [
     say({ en: `skillz ${VERSION}: the toolchain for Agent Skills`, zh: `skillz ${VERSION}：Agent Skills 工具链` }),
     ...groups,
+    ...(family ? [] : [ownFlags(terminal, VERSION_FLAGS)]),
     commonFlags(terminal),
     say({
-      en: "For a command's flags and examples: skillz <command> --help",
-      zh: "查看命令的选项和示例：skillz <command> --help",
+      en: `For a command's flags and examples: ${start} <command> --help`,
+      zh: `查看命令的选项和示例：${start} <command> --help`,
     }),
   ].join("\n\n");
 }
@@ -51,7 +54,8 @@ export function commandHelp(terminal: Terminal, name: string, command: Command):
     ...(command.usage.includes("target")
       ? [terminal.say(TARGETS) + (command.usage.includes("[target") ? terminal.say(NO_TARGET) : "")]
       : []),
-    ...(own ? [section(terminal, { en: "Flags", zh: "选项" }, flagTable(terminal, command.flags))] : []),
+    ...(own ? [ownFlags(terminal, command.flags)] : []),
+    ...("host" in command.flags ? [section(terminal, { en: "Hosts", zh: "宿主" }, `  ${HOST_IDS.join(", ")}`)] : []),
     commonFlags(terminal),
     section(terminal, { en: "Examples", zh: "示例" }, command.examples.map((example) => `  ${example}`).join("\n")),
   ].join("\n\n");
@@ -66,6 +70,10 @@ const NO_TARGET: Message = {
   en: " With none, it is the workspace, else the current folder.",
   zh: "不指定时为所在工作区，否则为当前文件夹。",
 };
+
+function ownFlags(terminal: Terminal, flags: Flags): string {
+  return section(terminal, { en: "Flags", zh: "选项" }, flagTable(terminal, flags));
+}
 
 function commonFlags(terminal: Terminal): string {
   return section(terminal, { en: "Flags of every command", zh: "通用选项" }, flagTable(terminal, GLOBAL_FLAGS));

@@ -27,11 +27,11 @@ export const AT_FLAG = {
   description: { en: "Take the skill as that change left it", zh: "取该次变更之后的技能内容" },
 } as const satisfies Flag;
 
-export const LIMIT_FLAG = {
-  value: "N",
-  count: true,
-  description: { en: "Show at most this many", zh: "最多显示的条数" },
-} as const satisfies Flag;
+export function limitFlag(fallback?: number) {
+  const aside = fallback ? { en: ` (default ${fallback})`, zh: `（默认 ${fallback}）` } : { en: "", zh: "" };
+  const description = { en: `Show at most N${aside.en}`, zh: `最多显示 N 条${aside.zh}` };
+  return { value: "N", count: true, description } as const satisfies Flag;
+}
 
 /** Opens the store that --store or the environment names, and closes it when `work` ends. */
 export async function withStore<T>(
@@ -86,5 +86,5 @@ const ACTIONS: Readonly<Record<Change["action"], Message>> = {
 
 export function changeHeading({ paint, say }: Terminal, { revision, action, createdAt, message }: Change): string {
   const number = paint.bold(say({ en: `change ${revision}`, zh: `变更 ${revision}` }));
-  return `${number}  ${paint.dim(timeOf(createdAt))}  ${say(ACTIONS[action])}${message ? `: ${oneLine(message)}` : ""}`;
+  return `${number}  ${paint.dim(timeOf(createdAt))}  ${say(ACTIONS[action])}${message ? say({ en: ": ", zh: "：" }) + oneLine(message) : ""}`;
 }

@@ -2,6 +2,7 @@ import type { SkillzError } from "../lib/core/errors.ts";
 import { escapeTerminal } from "../lib/core/escape.ts";
 import { type Locale, type Message, translate } from "../lib/core/locale.ts";
 import type { Environment } from "../lib/core/platform.ts";
+import { escapeWorkflowCommands } from "../lib/report/github.ts";
 import { PAINT_SEQUENCE, paintOf, type Style } from "../lib/report/style.ts";
 
 export interface Stream {
@@ -19,7 +20,6 @@ export interface Streams {
 export interface TerminalOptions {
   readonly locale: Locale;
   readonly quiet: boolean;
-  readonly noColor: boolean;
   readonly env: Environment;
 }
 
@@ -48,9 +48,9 @@ export interface Terminal extends Style {
 
 export const jsonText = (document: object): string => `${JSON.stringify({ version: 1, ...document }, null, 2)}\n`;
 
-export function createTerminal(streams: Streams, { locale, quiet, noColor, env }: TerminalOptions): Terminal {
+export function createTerminal(streams: Streams, { locale, quiet, env }: TerminalOptions): Terminal {
   const wanted = (stream: Stream): boolean =>
-    !noColor && !env.NO_COLOR && (env.FORCE_COLOR ? env.FORCE_COLOR !== "0" : !!stream.isTTY && env.TERM !== "dumb");
+    !env.NO_COLOR && (env.FORCE_COLOR ? env.FORCE_COLOR !== "0" : !!stream.isTTY && env.TERM !== "dumb");
   const painted = wanted(streams.stdout);
   const paint = paintOf(painted);
   const say = (message: Message): string => escapeTerminal(translate(message, locale));
@@ -66,7 +66,7 @@ export function createTerminal(streams: Streams, { locale, quiet, noColor, env }
     const text = typeof line === "string" ? line : say(line);
     const parts = painted ? text.split(PAINT_SEQUENCE) : [text];
     const safe = parts.map((part, index) => (index % 2 === 0 ? escapeTerminal(part) : wanted(stream) ? part : ""));
-    write(stream, `${safe.join("")}\n`);
+    write(stream, `${env.GITHUB_ACTIONS ? escapeWorkflowCommands(safe.join("")) : safe.join("")}\n`);
   }
 
   const complain = (line: Line): void => writeLine(streams.stderr, line);

@@ -4,11 +4,10 @@ import { DEFAULT_HOSTS, parseHostIds } from "../../lib/hosts/table.ts";
 import { destinationsFor } from "../../lib/install/destinations.ts";
 import { installSkill } from "../../lib/install/install.ts";
 import { diagnosticJson } from "../../lib/report/findings.ts";
-import { findingsText } from "../../lib/report/text.ts";
 import { ENTRY_FILE } from "../../lib/skill/manifest.ts";
 import type { LeftOut, LeftOutReason } from "../../lib/skill/shipping.ts";
 import type { StagedSkill } from "../../lib/skill/stage.ts";
-import { leftOutLine } from "../build-report.ts";
+import { leftOutLine, reportFindings } from "../build-report.ts";
 import { defineCommand } from "../command.ts";
 import type { Source } from "../install-sources.ts";
 import { survey } from "../installed.ts";
@@ -35,7 +34,7 @@ export default defineCommand({
     "skillz install store:daily-report",
   ],
   async run(context, words, flags) {
-    const { cwd, env, json, quiet, locale, terminal } = context;
+    const { cwd, env, json, locale, terminal } = context;
     const { mapSources } = await import("../install-sources.ts");
     const { reasonsInFiles, reasonsOnDisk, warningsOf } = await import("../install-warnings.ts");
     const chosen = parseHostIds(flags.host);
@@ -45,9 +44,7 @@ export default defineCommand({
 
     const labels = new Map<string, string>();
     const install = ({ label, path, name, leftOut, staged, diagnostics }: Source) => {
-      const shown = diagnostics.filter(({ severity }) => severity === "error" || (severity === "warn" && !quiet));
-      if (shown.length > 0 && !json)
-        terminal.complain(findingsText({ path: label, name, diagnostics: shown }, terminal));
+      if (path !== undefined && !json) reportFindings(context, path, diagnostics);
       const outcome = attempt(context, name, dryRun, () => {
         if (!staged) throw notBuilt(label);
         const other = labels.get(name.toLowerCase());

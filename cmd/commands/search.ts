@@ -2,20 +2,13 @@ import { oneLine } from "../../lib/core/escape.ts";
 import { columns } from "../columns.ts";
 import { defineCommand } from "../command.ts";
 import { availableSkills, PLACE_FLAGS } from "../installed.ts";
-import { summaryOf } from "../store.ts";
+import { limitFlag, summaryOf } from "../store.ts";
 
 export default defineCommand({
   listed: ["use", 3],
   summary: { en: "Find the installed skills that fit a request", zh: "查找适合某个请求的已安装技能" },
   usage: "<query…>",
-  flags: {
-    ...PLACE_FLAGS,
-    limit: {
-      value: "N",
-      count: true,
-      description: { en: "Show at most N (default 10)", zh: "最多显示 N 个（默认 10）" },
-    },
-  },
+  flags: { ...PLACE_FLAGS, limit: limitFlag(10) },
   examples: ['skillz search "pull the tables out of this PDF"', "skillz search invoices --root ./skills --limit 3"],
   async run(context, words, flags) {
     const { json, terminal, showPath } = context;

@@ -1,8 +1,9 @@
 import { isUtf8 } from "node:buffer";
 import { readFileSync } from "node:fs";
-import { UsageError } from "../../lib/core/errors.ts";
-import { oneLine } from "../../lib/core/escape.ts";
+import { SkillzError, toSkillzError, UsageError } from "../../lib/core/errors.ts";
+import { oneLine, quoteShell } from "../../lib/core/escape.ts";
 import { unknownSkill } from "../../lib/shelf/discovery/errors.ts";
+import type { SkillInfo } from "../../lib/shelf/discovery/merge.ts";
 import { listResources, resourceOf } from "../../lib/shelf/discovery/resources.ts";
 import { defineCommand } from "../command.ts";
 import { availableSkills, homePath, PLACE_FLAGS, warnOfSkipped } from "../installed.ts";
@@ -26,7 +27,7 @@ export default defineCommand({
     const path = showPath(info.dir);
 
     if (rel !== undefined) {
-      const bytes = readFileSync(resourceOf(info, rel, true));
+      const bytes = readFileSync(fileOf(info, rel));
       const encoding = isUtf8(bytes) ? undefined : "base64";
       if (json) terminal.json({ name, path, file: rel, content: bytes.toString(encoding), encoding });
       else terminal.raw(bytes);
@@ -50,3 +51,15 @@ export default defineCommand({
     return true;
   },
 });
+
+function fileOf(skill: SkillInfo, rel: string): string {
+  try {
+    return resourceOf(skill, rel, true);
+  } catch (thrown) {
+    const { code, wording, hint } = toSkillzError(thrown);
+    const listing = `skillz show ${quoteShell(skill.name)}`;
+    throw new SkillzError(code, wording, {
+      hint: hint ?? { en: `${listing} lists its files.`, zh: `${listing} 可列出它的文件。` },
+    });
+  }
+}

@@ -2,7 +2,7 @@
 import { LOCALES, type Message } from "../../lib/core/locale.ts";
 import { HOST_IDS } from "../../lib/hosts/table.ts";
 import { RULE_IDS } from "../../lib/lint/all-rules.ts";
-import { type Flag, GLOBAL_FLAGS } from "../command.ts";
+import { type Flag, GLOBAL_FLAGS, VERSION_FLAGS } from "../command.ts";
 import { listedCommands } from "../help.ts";
 import { SHELLS } from "./shells.ts";
 
@@ -47,8 +47,6 @@ const SLOT_VALUES: Readonly<Record<string, Values>> = {
   "completions shell": SHELLS,
 };
 
-const VERSION_FLAG: Flag = { short: "v", description: { en: "Print the version", zh: "显示版本" } };
-
 export const spellingsOf = ({ name, short }: Option): string[] => [`--${name}`, ...(short ? [`-${short}`] : [])];
 
 /** Every entry, each before its children. */
@@ -60,7 +58,7 @@ export async function completionTable(say: (message: Message) => string): Promis
     const command = commands.get(name);
     const below = [...commands.keys()].filter((other) => !name || other.startsWith(`${name} `));
     const next = [...new Set(below.flatMap((other) => other.split(" ")[words.length] ?? []))];
-    const flags: Record<string, Flag> = { ...(name ? command?.flags : { version: VERSION_FLAG }), ...GLOBAL_FLAGS };
+    const flags: Record<string, Flag> = { ...(name ? command?.flags : VERSION_FLAGS), ...GLOBAL_FLAGS };
     const slots = command?.usage.match(/[\w|-]+/g) ?? [];
     return {
       name,

@@ -240,7 +240,7 @@ describe("inputs", () => {
     const inputs = { path: odd, "comment-key": `${odd}\n\n# x` };
     for (const more of [{}, { locale: `${odd}\n::debug::x\n\`\`\`\n<img>` }]) {
       const { commands, log, summary } = await repo.run({ ...inputs, ...more });
-      expect(log).toContain("##[debug]");
+      expect(log).toContain("debug]x");
       expect(commands.filter(({ name }) => !["error", "warning", "notice"].includes(name))).toEqual([]);
       const page = new MarkdownIt({ html: true, linkify: true }).render(summary + repo.github.comments[0].body);
       expect(page.match(/<(?:img|a|h1)\b[^>]*>/g)).toEqual([

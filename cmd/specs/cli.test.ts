@@ -14,6 +14,8 @@ describe("bad usage exits 2 and says what to type", () => {
     [["lint", "--cwd", "nowhere"], "is not a folder"],
     [["lint", "--locale", "fr"], "must be en or zh-CN"],
     [["lint", "nowhere"], 'no skill or path "nowhere"'],
+    [["version"], "Did you mean skillz --version?"],
+    [["store", "revert", "demo"], "skillz store revert demo --to CHANGE"],
     [["--typo"], "Unknown flag --typo"],
   ])("%j", (args, said) => {
     const { code, stdout, stderr } = withSkill().run(args);
@@ -28,7 +30,11 @@ describe("bad usage exits 2 and says what to type", () => {
 
 test("--version prints the package's version", async () => {
   const { version } = await import("../../package.json");
-  expect(new Scratch().run(["--version"]).stdout).toBe(`${version}\n`);
+  const scratch = new Scratch();
+  expect(scratch.run(["--version"]).stdout).toBe(`${version}\n`);
+  expect(scratch.run(["--no-color", "-v"]).stdout).toBe(`${version}\n`);
+  expect(scratch.run(["--version", "--json"]).json).toEqual({ version: 1, skillz: version });
+  expect(scratch.run(["--help"]).stdout).toContain("-v, --version");
 });
 
 test("every listed command has help with examples, in both languages and without colour in a pipe", () => {
@@ -41,6 +47,7 @@ test("every listed command has help with examples, in both languages and without
     expect(english.code).toBe(0);
     expect(english.stdout).toMatch(new RegExp(`Examples\\n.*skillz ${name}`));
     expect(english.stdout).not.toContain("\x1b");
+    if (english.stdout.includes("--host ID")) expect(english.stdout).toContain("claude-code, claude-ai, codex");
     expect(scratch.run([...name.split(" "), "--help", "--locale", "zh-CN"]).stdout).toContain("示例");
   }
 });
@@ -94,4 +101,44 @@ test("a skill's text cannot steer the terminal", () => {
   const { output } = scratch.run(["lint"], { env: { FORCE_COLOR: "1" } });
   expect(output).toContain("\x1b[31m");
   expect(output).not.toContain("\x1b[2J");
+});
+
+test("on GitHub, a skill's text gives the runner no command", () => {
+  const odd = "##[add-mask]x";
+  const scratch = new Scratch({
+    "demo/SKILL.md": skillText("demo", `[a](<a${odd}.md>) [b](b.md) ${odd}\n ::add-mask::x\n`),
+  });
+  scratch.write({ [`${odd}/SKILL.md`]: skillText(odd) });
+  for (const args of [["lint"], ["lint", "--format", "github"], ["check"], ["show", "demo", "--root", "."]]) {
+    const { output } = scratch.run(args, { env: { GITHUB_ACTIONS: "true" } });
+    expect(output).toContain("add-mask]x");
+    expect(output).not.toMatch(/##\[|^\s*::add-mask/m);
+  }
+});
+
+test("--no-color reaches the programs that skillz starts", () => {
+  const scratch = withSkill({
+    "demo/src/main.ts": "export {};",
+    "demo/src/a.test.ts": 'console.log("colours:", process.env.NO_COLOR, process.env.FORCE_COLOR);',
+  });
+  const { output } = scratch.run(["test", "demo", "--no-color"], { env: { FORCE_COLOR: "1" } });
+  expect(output).toContain("colours: 1 undefined");
+  expect(output).not.toContain("\x1b");
+});
+
+test("every command that reports a finding shows its line", () => {
+  const scratch = withSkill({ "demo/src/main.ts": 'import "./absent.ts";' });
+  for (const command of ["build", "install", "store save"])
+    expect(scratch.run([...command.split(" "), "demo"]).stderr).toContain('1 │ import "./absent.ts";');
+});
+
+test("build and store save name what they left out alike, and not their own output", () => {
+  const scratch = new Scratch();
+  scratch.run(["init"]);
+  scratch.run(["new", "demo"]);
+  scratch.write({ "packages/skills/demo/.env": "KEY=1" });
+  const line =
+    "\n  left out: src/, package.json, tsconfig.json, SKILL.test.yaml (for development); .env (may hold secrets)\n";
+  for (const command of ["build", "build", "store save"])
+    expect(scratch.run([...command.split(" "), "demo"]).stdout).toEndWith(line);
 });

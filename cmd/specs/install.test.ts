@@ -104,7 +104,7 @@ test("what SKILL.md mentions is not left out in silence", () => {
     "demo/tests/check.py": "",
     "demo/evals/evals.json": "{}",
   });
-  expect(scratch.run(["install", "demo"]).stderr).toBe("  left out: tests/ (tests and evals)\n");
+  expect(scratch.run(["install", "demo"]).stderr).toBe("  left out: tests/ (for development)\n");
 });
 
 test("an edit stops both commands until --force, which saves it", () => {

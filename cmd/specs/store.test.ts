@@ -107,7 +107,7 @@ test("a skill with lint errors is saved with advice, and one that cannot be save
   const { code, stdout, stderr } = store("save", ".");
   expect(code).toBe(1);
   expect(stdout).toContain("[frontmatter-fence]");
-  expect(stdout).toContain("Left out (may hold secrets): .env");
+  expect(stdout).toContain("left out: .env (may hold secrets)");
   expect(stdout).toContain("4 skills: 3 saved, 0 unchanged, 1 failed.");
   expect(stderr).toContain("--id");
   expect(store("save", "日报", "--id", "daily", "--locale", "zh-CN").stdout).toStartWith("已保存 daily");
@@ -124,7 +124,7 @@ test("of two skills with one id, the first stays in the history, with a warning"
 
 test("a skill with sources is saved as it ships, and one that does not bundle is not saved", () => {
   const { scratch, store } = withStore({ "bread/src/main.ts": "const grams: number = 250;\nconsole.log(grams);\n" });
-  expect(store("save", "bread").stdout).toContain("Left out (bundle sources): src/");
+  expect(store("save", "bread").stdout).toContain("left out: src/");
   store("export", "bread", "out");
   expect(scratch.exists("out/src")).toBe(false);
   expect(scratch.exec("node", ["out/scripts/main.mjs"]).stdout).toBe("250\n");

@@ -5,7 +5,13 @@ import { fullMessage, pathOf, type SkillFindings } from "./findings.ts";
 
 const COMMANDS = { error: "error", warn: "warning", info: "notice" } as const;
 
-const escaped = (text: string, special: RegExp): string => escapeTerminal(text).replace(special, encodeURIComponent);
+/** GitHub's runner obeys `::` at the start of a line of the log, and the older `##[` anywhere in one. */
+export function escapeWorkflowCommands(text: string): string {
+  return text.replaceAll("##[", "##\\u005b").replace(/^([^\S\n]*:):/gm, "$1\\u003a");
+}
+
+const escaped = (text: string, special: RegExp): string =>
+  escapeWorkflowCommands(escapeTerminal(text).replace(special, encodeURIComponent));
 
 function annotation(skill: SkillFindings, diagnostic: Diagnostic, locale: Locale): string {
   const { start, end } = skill.isArchive ? { start: undefined, end: undefined } : diagnostic;

@@ -5,14 +5,14 @@ import { changeRecord, versionRecord } from "../../../lib/tools/records.ts";
 import { historyFor } from "../../../lib/tools/revert.ts";
 import { columns } from "../../columns.ts";
 import { defineCommand } from "../../command.ts";
-import { changeHeading, LIMIT_FLAG, STORE_FLAG, timeOf, withStore } from "../../store.ts";
+import { changeHeading, limitFlag, STORE_FLAG, timeOf, withStore } from "../../store.ts";
 import type { Terminal } from "../../terminal.ts";
 
 export default defineCommand({
   listed: ["serve", 5],
   summary: { en: "Show the changes to a stored skill or file", zh: "查看存储库中技能或文件的变更历史" },
   usage: "<id> [path]",
-  flags: { limit: LIMIT_FLAG, store: STORE_FLAG },
+  flags: { limit: limitFlag(), store: STORE_FLAG },
   examples: ["skillz store history my-skill", "skillz store history my-skill SKILL.md --limit 5"],
   run: (context, [id = "", path], { limit, store: file }) =>
     withStore(context, file, (store) => {

@@ -1,3 +1,5 @@
+import { UsageError } from "../../../lib/core/errors.ts";
+import { quoteShell } from "../../../lib/core/escape.ts";
 import { revert } from "../../../lib/tools/revert.ts";
 import { defineCommand } from "../../command.ts";
 import { confirm, MESSAGE_FLAG, numberArgument, STORE_FLAG, withStore } from "../../store.ts";
@@ -23,6 +25,7 @@ export default defineCommand({
   examples: ["skillz store revert 12", "skillz store revert my-skill --to 3"],
   run: (context, [word = ""], { to, message, store: file }) =>
     withStore(context, file, (store) => {
+      if (!to && /\p{L}/u.test(word)) throw changeNeeded(word);
       const request = to ? { id: word, to } : { version_id: numberArgument(word, FORMS) };
       const result = revert(store, { ...request, message }, context.locale);
       const { id, path, revision, changed } = result;
@@ -33,3 +36,15 @@ export default defineCommand({
       return confirm(context, result, line);
     }),
 });
+
+function changeNeeded(id: string): UsageError {
+  const [history, again] = [
+    `skillz store history ${quoteShell(id)}`,
+    `skillz store revert ${quoteShell(id)} --to CHANGE`,
+  ];
+  return new UsageError(
+    "bad_usage",
+    { en: `To revert the skill "${id}", say to which change.`, zh: `要恢复技能“${id}”，请指明恢复到哪次变更。` },
+    { hint: { en: `Find it with ${history}, then run ${again}.`, zh: `先用 ${history} 查看，再运行 ${again}。` } },
+  );
+}

@@ -2,10 +2,9 @@ import { hasErrors } from "../../../lib/core/diagnostic.ts";
 import { UsageError } from "../../../lib/core/errors.ts";
 import { type Message, plural } from "../../../lib/core/locale.ts";
 import { diagnosticJson } from "../../../lib/report/findings.ts";
-import { findingsText } from "../../../lib/report/text.ts";
-import { LEFT_OUT_REASONS } from "../../../lib/skill/shipping.ts";
 import type { Imported, ImportOptions } from "../../../lib/store/import.ts";
 import { resolveTargets } from "../../../lib/workspace/targets.ts";
+import { framedFindings, leftOutLine } from "../../build-report.ts";
 import { type Context, defineCommand } from "../../command.ts";
 import { MESSAGE_FLAG, STORE_FLAG, withStore } from "../../store.ts";
 
@@ -61,11 +60,12 @@ function jsonOf({ showPath, locale }: Context, { path, id, name, outcome, leftOu
 }
 
 /** Among many skills, only errors are spelt out. */
-function report({ terminal, quiet, showPath }: Context, result: Imported, alone: boolean): void {
-  const { id, name, outcome, leftOut, diagnostics } = result;
+function report(context: Context, result: Imported, alone: boolean): void {
+  const { terminal, quiet, showPath } = context;
+  const { id, outcome, leftOut, diagnostics } = result;
   const path = showPath(result.path);
   const shown = diagnostics.filter(({ severity }) => severity === "error" || (alone && severity === "warn"));
-  const findings = findingsText({ path, name, diagnostics: shown }, terminal);
+  const findings = framedFindings(context, result.path, shown);
   if (!outcome) {
     terminal.complain(findings);
     terminal.complain({ en: `${path} was not saved.`, zh: `${path} 未保存。` });
@@ -77,14 +77,7 @@ function report({ terminal, quiet, showPath }: Context, result: Imported, alone:
       ? { en: `Saved ${id} as change ${revision}.`, zh: `已保存 ${id}，记为第 ${revision} 次变更。` }
       : { en: `${id} is unchanged since change ${revision}.`, zh: `${id} 自第 ${revision} 次变更以来没有变化。` },
   );
-  for (const [reason, why] of Object.entries(LEFT_OUT_REASONS)) {
-    const paths = leftOut.filter((entry) => entry.reason === reason).map((entry) => entry.path);
-    if (paths.length === 0) continue;
-    terminal.print({
-      en: `  Left out (${why.en}): ${paths.join(", ")}`,
-      zh: `  未保存（${why.zh}）：${paths.join("、")}`,
-    });
-  }
+  if (leftOut.length > 0) terminal.print(`  ${terminal.paint.dim(terminal.say(leftOutLine(leftOut)))}`);
   if (findings) terminal.print(findings);
 }
 

@@ -1,7 +1,7 @@
 import { resultRecord } from "../../../lib/tools/records.ts";
 import { columns } from "../../columns.ts";
 import { defineCommand } from "../../command.ts";
-import { LIMIT_FLAG, STORE_FLAG, summaryOf, withStore } from "../../store.ts";
+import { limitFlag, STORE_FLAG, summaryOf, withStore } from "../../store.ts";
 
 /** A whole request shares some word with most skills, and the best must not scroll away. */
 const ROWS = 20;
@@ -10,7 +10,7 @@ export default defineCommand({
   listed: ["serve", 3],
   summary: { en: "Find stored skills for a task, best first", zh: "按相关度查找存储库中适合某项任务的技能" },
   usage: "<query…>",
-  flags: { limit: LIMIT_FLAG, store: STORE_FLAG },
+  flags: { limit: limitFlag(ROWS), store: STORE_FLAG },
   examples: ["skillz store search pdf", 'skillz store search "halve this bread recipe" --limit 3'],
   run: (context, words, flags) =>
     withStore(context, flags.store, async (store) => {
