@@ -34,9 +34,11 @@ const SHARED_WORDING: Partial<Record<LeftOutReason, Message>> = {
   test: FOR_DEVELOPMENT,
 };
 
-/** Nobody looks for litter or an earlier build in a skill, so those are named only where there is nothing else. */
+const KEEPS_FOLDER = /(?:^|\/)\.(?:git)?keep$/;
+
+/** Nobody looks for a .gitkeep or an earlier build in a skill, so those are named only where there is nothing else. */
 export function leftOutLine(leftOut: readonly LeftOut[]): Message {
-  const notable = leftOut.filter(({ reason }) => reason !== "litter" && reason !== "output");
+  const notable = leftOut.filter(({ reason, path }) => reason !== "output" && !KEEPS_FOLDER.test(path));
   const order = Object.keys(LEFT_OUT_REASONS);
   const named = (notable.length > 0 ? notable : leftOut).toSorted(
     (a, b) => order.indexOf(a.reason) - order.indexOf(b.reason),
