@@ -100,7 +100,7 @@ async function ask(
   const { connectModel } = await import("../../lib/model/connect.ts");
   const { runTriggers } = await import("../../lib/eval/trigger/trigger.ts");
   const configs = plans.filter(({ status }) => status === "ready").map(({ target }) => target.config);
-  const model = connectModel(settingsFor(configs, flags), context.env);
+  const model = offeringOffline(() => connectModel(settingsFor(configs, flags), context.env));
   const cache = flags["no-cache"] ? undefined : cacheFolder(context.env);
   const resumeHint = {
     en: "Finished runs are cached: run it again to resume.",
@@ -113,4 +113,18 @@ async function ask(
   );
   if (report.cacheProblem) context.terminal.warn(report.cacheProblem);
   return { plans, byPlan: new Map(report.results.map((result) => [result.plan, result])), asked: { model, report } };
+}
+
+function offeringOffline<T>(connect: () => T): T {
+  try {
+    return connect();
+  } catch (error) {
+    if (!(error instanceof UsageError && error.code === "no_key" && error.hint)) throw error;
+    const { en, zh } = error.hint;
+    const hint = {
+      en: `${en} --offline gives an estimate with no model.`,
+      zh: `${zh}--offline 无需模型即可给出估计。`,
+    };
+    throw new UsageError(error.code, error.wording, { hint });
+  }
 }

@@ -142,3 +142,9 @@ test("build and store save name what they left out alike, and not their own outp
   for (const command of ["build", "build", "store save"])
     expect(scratch.run([...command.split(" "), "demo"]).stdout).toEndWith(line);
 });
+
+test("trigger with no key offers --offline", () => {
+  const scratch = new Scratch();
+  scratch.run(["new", "demo", "--prose"]);
+  expect(scratch.run(["trigger"])).toMatchObject({ code: 2, stderr: expect.stringContaining("--offline") });
+});
