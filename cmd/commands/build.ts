@@ -46,8 +46,11 @@ export default defineCommand({
           const archive = flags["no-pack"] ? undefined : zipOf(staged);
           written = writeOutput({ name, files: staged.files, archive }, destinationOf(target, name), keepIn);
           reportSaved(context, written.saved);
-          const files = { en: plural(staged.files.size, "file"), zh: `${staged.files.size} 个文件` };
-          const details = [terminal.say(files), ...(archive ? [sizeText(archive.length)] : [])].join(", ");
+          const size = archive ? [sizeText(archive.length)] : [];
+          const details = terminal.say({
+            en: [plural(staged.files.size, "file"), ...size].join(", "),
+            zh: [`${staged.files.size} 个文件`, ...size].join("，"),
+          });
           if (!json && !quiet) {
             terminal.print(
               `${terminal.paint.green("✓")} ${name}  ${showPath(written.archive ?? written.folder)}  ${terminal.paint.dim(details)}`,

@@ -1,6 +1,7 @@
 import { compareHosts, isFailure } from "../../lib/hosts/compare.ts";
 import { HOST_IDS, parseHostIds } from "../../lib/hosts/table.ts";
-import { nestedSkillsIn } from "../../lib/lint/nested.ts";
+import { isIgnored } from "../../lib/lint/ignore.ts";
+import { nestedTargets } from "../../lib/workspace/nested-targets.ts";
 import { openTarget, resolveTargets } from "../../lib/workspace/targets.ts";
 import { defineCommand } from "../command.ts";
 import { hostsJson, hostsSummary, hostsText } from "../hosts-report.ts";
@@ -33,11 +34,8 @@ export default defineCommand({
       const targeted = chosen.length > 0 ? chosen : target.config.lint.hosts;
       const fails = outcomes.some((outcome) => targeted.includes(outcome.host) && isFailure(outcome));
       skills.push({ path: showPath(target.path), name: skill.name, outcomes, fails });
-      if (nestedSkillsIn(skill.files).length === 0) continue;
-      // Lint decides which of those count as skills, so that both commands list the same.
-      const { lintTargets } = await import("../../lib/workspace/lint-targets.ts");
-      for (const { target: nested } of lintTargets([target], { showPath }))
-        if (!queue.has(nested.path)) queue.set(nested.path, nested);
+      for (const nested of nestedTargets(target, skill))
+        if (!queue.has(nested.path) && !isIgnored(nested.config.lint)) queue.set(nested.path, nested);
     }
     const failed = skills.filter(({ fails }) => fails);
     const listed = quiet ? failed : skills;

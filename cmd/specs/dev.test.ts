@@ -104,6 +104,12 @@ test("--run reruns a changed script through the shell, with traces that lead to 
   expect((await dev.stop()).stdout.match(/^first/gm)).toHaveLength(1);
 });
 
+test("--run goes on to the commands after the script", async () => {
+  const dev = await start(workspace('console.log("one");'), ["dev", "--run", "| tr a-z A-Z && echo two"]);
+  await dev.sees("ONE\ntwo");
+  expect((await dev.stop()).code).toBe(0);
+});
+
 test("--run ends the last run, even one that will not go", async () => {
   const s = workspace(
     'process.on("SIGTERM", () => console.log("staying")); console.log("pid", process.pid); setInterval(() => {}, 1000);',
@@ -113,8 +119,9 @@ test("--run ends the last run, even one that will not go", async () => {
   expect(s.read(SCRIPT)).not.toContain("sourceMappingURL");
   s.write({ [`${DEMO}/src/main.ts`]: 'console.log("pid", process.pid); setInterval(() => {}, 1000);' });
   await dev.sees("pid ", 2);
-  const { code, stdout } = await dev.stop();
+  const { code, stdout, stderr } = await dev.stop();
   expect([code, stdout.includes("staying")]).toEqual([0, true]);
+  expect(stderr).not.toContain("Terminated");
   expect(stdout.match(/(?<=pid )\d+/g).map(isRunning)).toEqual([false, false]);
 });
 

@@ -203,6 +203,16 @@ test("the essentials are what makes the output no skill", () => {
   expect(rules("No frontmatter.")).toEqual(["frontmatter-fence"]);
 });
 
+test.each(["使用时机：份数变了。", "使用场景：份数变了。", "适用场景：份数变了。"])(
+  "%s says when to use a skill",
+  (when) => {
+    const rules = (description) =>
+      lint(skillIn({ "SKILL.md": described(`description: ${description}`) }), settings({})).map(({ rule }) => rule);
+    expect(rules("换算菜谱。")).toContain("description-trigger");
+    expect(rules(`换算菜谱。${when}`)).not.toContain("description-trigger");
+  },
+);
+
 test("configured hints replace the usual ones", () => {
   const rules = (changes) => lint(skillIn({ "SKILL.md": BASE }), settings(changes)).map(({ rule }) => rule);
   expect(rules({})).toEqual(["description-negative"]);

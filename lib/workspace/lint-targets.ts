@@ -9,11 +9,11 @@ import { detached, lintRoot, type Neighbour, neighbourOf } from "../lint/across.
 import { type FileChange, fixSkill } from "../lint/fix.ts";
 import { isIgnored } from "../lint/ignore.ts";
 import { inTextOrder, lint } from "../lint/lint.ts";
-import { nestedSkillsIn } from "../lint/nested.ts";
 import type { LintSettings } from "../lint/settings.ts";
 import type { SkillFindings } from "../report/findings.ts";
 import { fileAt, type Skill } from "../skill/skill.ts";
-import { openTarget, resolveTargets, type Target } from "./targets.ts";
+import { nestedTargets } from "./nested-targets.ts";
+import { openTarget, type Target } from "./targets.ts";
 
 interface LintOptions {
   /** In place of each skill's configured hosts, unless it is empty. */
@@ -67,14 +67,6 @@ export function lintTargets(targets: readonly Target[], options: LintOptions): L
     }
   }
   return linted;
-}
-
-/** Codex and OpenCode load these too. One behind a link is a skill of some other place. */
-function nestedTargets({ kind, path, searched = path }: Target, { files }: Skill): Target[] {
-  return (kind === "folder" ? nestedSkillsIn(files) : [])
-    .filter((folder) => realpathSync(join(path, folder)) + sep === join(realpathSync(path), folder))
-    .flatMap((folder) => resolveTargets([join(path, folder)], path))
-    .map((nested) => ({ ...nested, searched }));
 }
 
 /** What a report needs of a skill, and no more: thousands are held until the end. */

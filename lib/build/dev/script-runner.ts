@@ -49,6 +49,7 @@ function inShell({ program, args, env }: Engine, script: string, typed: string):
       args: ["exec", `${words.map((word) => Bun.$.escape(word)).join(" ")} ${typed}`],
       env: { ...env, BUN_BE_BUN: "1" },
     };
-  // With the trap, a shell that is asked to end waits for the script to tidy up.
-  return { program: "/bin/sh", args: ["-c", `trap exit TERM; "$@" ${typed}`, "sh", ...words], env };
+  // A shell that stays prints "Terminated" at each restart. Where more commands need it, the trap has it wait for them.
+  const start = /[;&|\n]/.test(typed) ? "trap exit TERM;" : "exec";
+  return { program: "/bin/sh", args: ["-c", `${start} "$@" ${typed}`, "sh", ...words], env };
 }

@@ -5,7 +5,7 @@ import { holdsPhrase } from "../manifest/phrases.ts";
 import type { Rule } from "../rule.ts";
 
 const SAYS_WHEN =
-  /trigger|\bwhen(?:ever)?\b|\b(?:use[ds]?|invoke|activate)\b[^.]{0,30}\b(?:for|if|before|after|during|to|on)\b|何时|触发|用户(?:提到|要求)|[适用]用?于|当.{1,80}时|时使用/i;
+  /trigger|\bwhen(?:ever)?\b|\b(?:use[ds]?|invoke|activate)\b[^.]{0,30}\b(?:for|if|before|after|during|to|on)\b|何时|使用(?:场景|时机)|适用(?:场景|范围)|触发|用户(?:提到|要求)|[适用]用?于|当.{1,80}时|时使用/i;
 
 export const descriptionTrigger: Rule = {
   id: "description-trigger",
