@@ -22,7 +22,7 @@ export default defineCommand({
     "skillz hosts ./my-skill --host codex --host copilot",
     "skillz hosts ~/.agents/skills --json",
   ],
-  async run({ cwd, json, quiet, locale, terminal, showPath }, args, flags) {
+  run({ cwd, json, quiet, locale, terminal, showPath }, args, flags) {
     const chosen = parseHostIds(flags.host);
     const hosts = chosen.length > 0 ? chosen : HOST_IDS;
     const skills = [];
