@@ -1,5 +1,4 @@
 import { join } from "node:path";
-import { writeAtomic } from "../lib/core/disk.ts";
 import { toSkillzError } from "../lib/core/errors.ts";
 import { escapeTerminal, oneLine } from "../lib/core/escape.ts";
 import { layersJson, reportJunit, reportMarkdown } from "../lib/eval/check/formats.ts";
@@ -18,17 +17,19 @@ import {
 } from "../lib/eval/check/result.ts";
 import { CHECK_RULES } from "../lib/eval/check/rules.ts";
 import { costWording, skipWording, verdictWording } from "../lib/eval/check/wording.ts";
-import { htmlPage } from "../lib/eval/html/page.ts";
 import { ALL_RULES } from "../lib/lint/all-rules.ts";
+import { writeAtomic } from "../lib/place/file.ts";
+import { columns } from "../lib/report/columns.ts";
 import { fails, type SkillFindings, skillJson, summarize } from "../lib/report/findings.ts";
 import { githubAnnotations } from "../lib/report/github.ts";
+import { htmlPage } from "../lib/report/html/page.ts";
+import { jsonText } from "../lib/report/json.ts";
 import { sarifLog } from "../lib/report/sarif.ts";
 import { findingsText } from "../lib/report/text.ts";
-import { columns } from "./columns.ts";
-import type { Context } from "./command.ts";
+import type { Context } from "./cli/command.ts";
+import type { Terminal } from "./cli/terminal.ts";
 import { hostsJson } from "./hosts-report.ts";
 import type { Format } from "./lint-report.ts";
-import { jsonText, type Terminal } from "./terminal.ts";
 
 const RULES = [...ALL_RULES, ...CHECK_RULES];
 

@@ -4,20 +4,21 @@ import { rebuildOnChange } from "../lib/build/dev/loop.ts";
 import type { RebuildRequest, Rebuilt } from "../lib/build/dev/rebuild.ts";
 import { scriptRunner } from "../lib/build/dev/script-runner.ts";
 import { findNode } from "../lib/build/node.ts";
-import { runProcess } from "../lib/build/process.ts";
 import { refreshEditorTypes } from "../lib/build/types.ts";
-import { realPathOf } from "../lib/core/disk.ts";
+import { resolveRealPath } from "../lib/core/disk.ts";
 import { errorJson, SkillzError, UsageError } from "../lib/core/errors.ts";
 import { isWithin } from "../lib/core/paths.ts";
+import { runProcess } from "../lib/core/process.ts";
 import { parseHostIds } from "../lib/hosts/table.ts";
 import { destinationsFor } from "../lib/install/destinations.ts";
 import { diagnosticJson } from "../lib/report/findings.ts";
 import { BUNDLE_FILE } from "../lib/skill/shipping.ts";
-import { openTarget, resolveTargets, type Target } from "../lib/workspace/targets.ts";
+import { openTarget } from "../lib/source/open.ts";
+import { resolveTargets, type Target } from "../lib/source/targets.ts";
 import { reportFindings, reportSaved } from "./build-report.ts";
-import type { Context } from "./command.ts";
+import type { Context } from "./cli/command.ts";
+import { NO_NODE, selfOf, untilInterrupted, WATCHING } from "./cli/watching.ts";
 import { outputOptions } from "./output-flags.ts";
-import { NO_NODE, selfOf, untilInterrupted, WATCHING } from "./watching.ts";
 
 export interface DevFlags {
   readonly out: string | undefined;
@@ -77,7 +78,7 @@ export async function develop(context: Context, words: readonly string[], flags:
 /** With no name, the skill that the user stands in, else all. */
 function chosenTargets(words: readonly string[], cwd: string): Target[] {
   const targets = resolveTargets(words, cwd);
-  const here = words.length === 0 ? targets.filter(({ path }) => isWithin(realPathOf(path), cwd)) : [];
+  const here = words.length === 0 ? targets.filter(({ path }) => isWithin(resolveRealPath(path), cwd)) : [];
   return here.length > 0 ? here : targets;
 }
 

@@ -1,6 +1,6 @@
 import { UsageError } from "../lib/core/errors.ts";
-import { MOST_RUNS } from "../lib/eval/spec/runs.ts";
-import type { Flags } from "./command.ts";
+import { MAX_RUNS } from "../lib/eval/spec/runs.ts";
+import type { Flags } from "./cli/command.ts";
 
 /** Of `trigger`, `run` and `check`. */
 export const REPORT_FLAGS = {
@@ -9,7 +9,7 @@ export const REPORT_FLAGS = {
 } as const satisfies Flags;
 
 export function assertRuns(runs = 0): void {
-  if (runs <= MOST_RUNS) return;
-  const wording = { en: `--runs must be at most ${MOST_RUNS}.`, zh: `--runs 不能超过 ${MOST_RUNS}。` };
+  if (runs <= MAX_RUNS) return;
+  const wording = { en: `--runs must be at most ${MAX_RUNS}.`, zh: `--runs 不能超过 ${MAX_RUNS}。` };
   throw new UsageError("bad_usage", wording);
 }

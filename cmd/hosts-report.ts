@@ -3,8 +3,8 @@ import { escapeTerminal, oneLine } from "../lib/core/escape.ts";
 import { type Locale, type Message, plural, translate } from "../lib/core/locale.ts";
 import { isFailure, type Outcome } from "../lib/hosts/compare.ts";
 import { HOSTS, type HostId } from "../lib/hosts/table.ts";
-import { columns } from "./columns.ts";
-import type { Terminal } from "./terminal.ts";
+import { columns } from "../lib/report/columns.ts";
+import type { Terminal } from "./cli/terminal.ts";
 
 export interface SkillOutcomes {
   readonly path: string;

@@ -1,17 +1,18 @@
 import { basename, dirname, join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { buildSkill } from "../lib/build/build.ts";
+import { readSkill } from "../lib/compat/clarvis/parse.ts";
 import type { Diagnostic } from "../lib/core/diagnostic.ts";
 import { isFile } from "../lib/core/disk.ts";
-import { receiptPath } from "../lib/core/receipt.ts";
-import { readSkill } from "../lib/shelf/discovery/parse.ts";
+import { receiptPath } from "../lib/place/receipt.ts";
 import type { LeftOut } from "../lib/skill/shipping.ts";
 import type { Skill } from "../lib/skill/skill.ts";
 import { type StagedSkill, stage } from "../lib/skill/stage.ts";
+import { openTarget } from "../lib/source/open.ts";
+import { resolveTargets, type Target } from "../lib/source/targets.ts";
+import { SKILLS_FOLDER } from "../lib/source/workspace.ts";
 import { stageStored } from "../lib/store/export.ts";
-import { openTarget, resolveTargets, type Target } from "../lib/workspace/targets.ts";
-import { SKILLS_FOLDER } from "../lib/workspace/workspace.ts";
-import type { Context } from "./command.ts";
+import type { Context } from "./cli/command.ts";
 import { withStore } from "./store.ts";
 
 /** A skill on its way to being installed. */

@@ -1,13 +1,13 @@
-import { realPathOf } from "../lib/core/disk.ts";
+import { sameFilesTest } from "../lib/compat/clarvis/same-files.ts";
+import type { Copy, Standing } from "../lib/compat/clarvis/survey.ts";
+import { resolveRealPath } from "../lib/core/disk.ts";
 import type { Message } from "../lib/core/locale.ts";
 import { loadSkill } from "../lib/hosts/load.ts";
 import type { HostId } from "../lib/hosts/table.ts";
 import type { Placement } from "../lib/install/install.ts";
-import { sameFilesTest } from "../lib/shelf/discovery/same-files.ts";
-import type { Copy, Standing } from "../lib/shelf/discovery/survey.ts";
 import { skillOf } from "../lib/skill/skill.ts";
 import type { StagedSkill } from "../lib/skill/stage.ts";
-import type { Context } from "./command.ts";
+import type { Context } from "./cli/command.ts";
 import { homePath } from "./installed.ts";
 
 /** Why some hosts will not use a skill that was installed for them. */
@@ -45,7 +45,7 @@ export function* reasonsOnDisk(
   hosts: readonly HostId[],
 ): Generator<[HostId, Message]> {
   const same = sameFilesTest();
-  const folders = placements.map(({ path }) => realPathOf(path));
+  const folders = placements.map(({ path }) => resolveRealPath(path));
   const placed = copies.filter(({ realDir }) => folders.includes(realDir));
   const reasonOf = (copy: Copy, standing: Standing): Message | undefined => {
     if (standing.status === "dropped") return standing.reason;

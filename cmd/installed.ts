@@ -1,17 +1,18 @@
 // What list, show, search and catalog share: where they look, and what they find there.
+
+import type { PlaceOptions, SkillRoot } from "../lib/compat/clarvis/config.ts";
+import { type Finding, located } from "../lib/compat/clarvis/findings.ts";
+import type { ResolvedSkill } from "../lib/compat/clarvis/merge.ts";
+import { hostSkillRoots } from "../lib/compat/clarvis/presets.ts";
+import { type Scan, scanRoots } from "../lib/compat/clarvis/scan.ts";
+import type { Survey } from "../lib/compat/clarvis/survey.ts";
 import { isFolder } from "../lib/core/disk.ts";
 import { UsageError } from "../lib/core/errors.ts";
 import { isWithin, relativePosix } from "../lib/core/paths.ts";
 import { homeFolder } from "../lib/core/platform.ts";
 import { type HostId, parseHostIds } from "../lib/hosts/table.ts";
 import { assertReadsFolders, projectWithSkills } from "../lib/install/destinations.ts";
-import type { PlaceOptions, SkillRoot } from "../lib/shelf/discovery/config.ts";
-import { type Finding, located } from "../lib/shelf/discovery/findings.ts";
-import type { ResolvedSkill } from "../lib/shelf/discovery/merge.ts";
-import { hostSkillRoots } from "../lib/shelf/discovery/presets.ts";
-import { type Scan, scanRoots } from "../lib/shelf/discovery/scan.ts";
-import type { Survey } from "../lib/shelf/discovery/survey.ts";
-import type { Context, Flags, FlagValues } from "./command.ts";
+import type { Context, Flags, FlagValues } from "./cli/command.ts";
 
 export const PLACE_FLAGS = {
   root: {
@@ -49,7 +50,7 @@ export async function survey(
   hosts: readonly HostId[],
   roots: readonly string[] = [],
 ): Promise<Survey> {
-  const { surveyHosts } = await import("../lib/shelf/discovery/survey.ts");
+  const { surveyHosts } = await import("../lib/compat/clarvis/survey.ts");
   return surveyHosts({ ...placesOf(context), hosts, roots: rootsOf(context, roots) });
 }
 

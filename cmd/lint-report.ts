@@ -5,7 +5,7 @@ import { githubAnnotations } from "../lib/report/github.ts";
 import { findingsMarkdown } from "../lib/report/markdown.ts";
 import { sarifLog } from "../lib/report/sarif.ts";
 import { findingsText } from "../lib/report/text.ts";
-import type { Context, Flag } from "./command.ts";
+import type { Context, Flag } from "./cli/command.ts";
 
 const FORMATS = ["text", "json", "sarif", "github", "markdown"] as const;
 export type Format = (typeof FORMATS)[number];

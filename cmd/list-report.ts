@@ -1,13 +1,12 @@
 import { inNameOrder } from "../lib/catalog/entries.ts";
+import { sameFilesTest } from "../lib/compat/clarvis/same-files.ts";
+import type { Copy, Standing } from "../lib/compat/clarvis/survey.ts";
 import { oneLine } from "../lib/core/escape.ts";
 import { type Message, translate } from "../lib/core/locale.ts";
 import type { HostId } from "../lib/hosts/table.ts";
-import { sameFilesTest } from "../lib/shelf/discovery/same-files.ts";
-import type { Copy, Standing } from "../lib/shelf/discovery/survey.ts";
-import { columns } from "./columns.ts";
-import type { Context } from "./command.ts";
+import { columns, descriptionCell } from "../lib/report/columns.ts";
+import type { Context } from "./cli/command.ts";
 import { homePath } from "./installed.ts";
-import { summaryOf } from "./store.ts";
 
 /** All the folders that hold a skill of one name. */
 export interface Listed {
@@ -82,7 +81,7 @@ export function listingText(listed: Listed, context: Context): string {
     const [head = copy.standings.size > 0 ? paint.dim(say(SPARE)) : "", ...rest] = remarks;
     return [[oneLine(homePath(context, copy.dir)), head], ...rest.map((remark) => ["", remark])];
   });
-  return `${paint.bold(oneLine(listed.name))}  ${paint.dim(summaryOf(listed.description))}\n${columns(rows, "  ")}`;
+  return `${paint.bold(oneLine(listed.name))}  ${paint.dim(descriptionCell(listed.description))}\n${columns(rows, "  ")}`;
 }
 
 /** One line for each cause, with the hosts that it concerns. */

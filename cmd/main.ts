@@ -5,7 +5,7 @@ const argv = process.argv.slice(2);
 // Answered before anything else is loaded: installers and shims ask this often.
 if (argv.length === 1 && (argv[0] === "--version" || argv[0] === "-v")) console.log(VERSION);
 else {
-  const { dispatch } = await import("./dispatch.ts");
+  const { dispatch } = await import("./cli/dispatch.ts");
   // process.exit() would cut output that a slow pipe has not taken yet.
   process.exitCode = await dispatch(argv, process);
 }

@@ -1,5 +1,5 @@
 import { replacedFolder } from "../lib/core/platform.ts";
-import type { Context, Flags, FlagValues } from "./command.ts";
+import type { Context, Flags, FlagValues } from "./cli/command.ts";
 
 /** Of build, pack and dev. */
 export const OUTPUT_FLAGS = {

@@ -3,7 +3,7 @@ import { errorJson, type SkillzError, toSkillzError } from "../lib/core/errors.t
 import type { Message } from "../lib/core/locale.ts";
 import { replacedFolder } from "../lib/core/platform.ts";
 import type { Action, Placement, UninstallOptions } from "../lib/install/install.ts";
-import type { Context, Flags, FlagValues } from "./command.ts";
+import type { Context, Flags, FlagValues } from "./cli/command.ts";
 import { homePath } from "./installed.ts";
 
 export const PLACEMENT_FLAGS = {

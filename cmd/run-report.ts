@@ -2,11 +2,11 @@ import { layersJson } from "../lib/eval/check/formats.ts";
 import { findingsOf, hasFailed, type Report, type SkillCheck, toneOf } from "../lib/eval/check/result.ts";
 import type { RunResult } from "../lib/eval/run/result.ts";
 import { FIGURES, figureRows, taskTally } from "../lib/eval/run/wording.ts";
+import { columns } from "../lib/report/columns.ts";
 import { findingsText } from "../lib/report/text.ts";
 import { costJson, marked, shown, totalsText } from "./check-report.ts";
-import { columns } from "./columns.ts";
-import type { Context } from "./command.ts";
-import type { Terminal } from "./terminal.ts";
+import type { Context } from "./cli/command.ts";
+import type { Terminal } from "./cli/terminal.ts";
 
 export function printRun(context: Context, report: Report): void {
   const { terminal, locale, json, quiet } = context;

@@ -1,19 +1,11 @@
 // What the commands that use the store have in common.
 import { UsageError } from "../lib/core/errors.ts";
-import { oneLine, shorten } from "../lib/core/escape.ts";
+import { oneLine } from "../lib/core/escape.ts";
 import type { Message } from "../lib/core/locale.ts";
 import type { Change } from "../lib/shelf/shelf.ts";
 import type { Store } from "../lib/store/store.ts";
-import type { Context, Flag } from "./command.ts";
-import type { Terminal } from "./terminal.ts";
-
-export const STORE_FLAG = {
-  value: "FILE",
-  description: {
-    en: "The store to use, instead of SKILLZ_STORE or the default",
-    zh: "要使用的存储库，优先于 SKILLZ_STORE 和默认位置",
-  },
-} as const satisfies Flag;
+import type { Context, Flag } from "./cli/command.ts";
+import type { Terminal } from "./cli/terminal.ts";
 
 export const MESSAGE_FLAG = {
   short: "m",
@@ -26,12 +18,6 @@ export const AT_FLAG = {
   count: true,
   description: { en: "Take the skill as that change left it", zh: "取该次变更之后的技能内容" },
 } as const satisfies Flag;
-
-export function limitFlag(fallback?: number) {
-  const aside = fallback ? { en: ` (default ${fallback})`, zh: `（默认 ${fallback}）` } : { en: "", zh: "" };
-  const description = { en: `Show at most N${aside.en}`, zh: `最多显示 N 条${aside.zh}` };
-  return { value: "N", count: true, description } as const satisfies Flag;
-}
 
 /** Opens the store that --store or the environment names, and closes it when `work` ends. */
 export async function withStore<T>(
@@ -62,13 +48,6 @@ export function numberArgument(word: string, hint: Message): number {
     { en: `"${word}" is not a number above 0.`, zh: `“${word}”不是大于 0 的整数。` },
     { hint },
   );
-}
-
-const SUMMARY_LENGTH = 100;
-
-/** The start of a description, for one row of a table. */
-export function summaryOf(description: string): string {
-  return shorten(oneLine(description), SUMMARY_LENGTH);
 }
 
 /** `2026-03-01 14:05`, in local time. An imported registry may hold any text here, which is shown as it is. */

@@ -10,8 +10,8 @@ import type { TriggerReport, TriggerResult } from "../lib/eval/trigger/trigger.t
 import type { Model } from "../lib/model/model.ts";
 import { diagnosticJson } from "../lib/report/findings.ts";
 import { findingsText } from "../lib/report/text.ts";
-import { openTarget } from "../lib/workspace/targets.ts";
-import type { Context } from "./command.ts";
+import { openTarget } from "../lib/source/open.ts";
+import type { Context } from "./cli/command.ts";
 
 /** What `skillz trigger` found. A plan that was not ready has no entry in `byPlan`. */
 export interface Findings {

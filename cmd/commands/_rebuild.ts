@@ -1,5 +1,5 @@
-import { defineCommand } from "../command.ts";
-import { untilInterrupted } from "../watching.ts";
+import { defineCommand } from "../cli/command.ts";
+import { untilInterrupted } from "../cli/watching.ts";
 
 export default defineCommand({
   summary: { en: "One round of dev, in a process of its own", zh: "在独立进程中执行 dev 的一轮构建" },

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
-import { findWorkspace, skillFoldersOf } from "../../lib/workspace/workspace.ts";
-import { defineCommand } from "../command.ts";
+import { findWorkspace, skillFoldersOf } from "../../lib/source/workspace.ts";
+import { defineCommand } from "../cli/command.ts";
 
 export default defineCommand({
   summary: { en: "The workspace's skills, for the completions", zh: "供补全脚本使用的工作区技能列表" },

@@ -1,7 +1,8 @@
-import type { Written } from "../../lib/build/output.ts";
 import { errorJson, type SkillzError, toSkillzError, UsageError } from "../../lib/core/errors.ts";
 import { plural } from "../../lib/core/locale.ts";
-import { defineCommand } from "../command.ts";
+import type { Written } from "../../lib/place/output.ts";
+import { leftOutLine } from "../../lib/report/left-out.ts";
+import { defineCommand } from "../cli/command.ts";
 import { OUTPUT_FLAGS, outputOptions } from "../output-flags.ts";
 
 export default defineCommand({
@@ -20,12 +21,12 @@ export default defineCommand({
     const { buildSkill } = await import("../../lib/build/build.ts");
     const { destinationFinder } = await import("../../lib/build/destination.ts");
     const { mapAhead } = await import("../../lib/build/each.ts");
-    const { writeOutput } = await import("../../lib/build/output.ts");
+    const { writeOutput } = await import("../../lib/place/output.ts");
     const { refreshEditorTypes } = await import("../../lib/build/types.ts");
     const { diagnosticJson, summarize } = await import("../../lib/report/findings.ts");
     const { zipOf } = await import("../../lib/skill/stage.ts");
-    const { resolveTargets } = await import("../../lib/workspace/targets.ts");
-    const { leftOutLine, reportFindings, reportSaved, sizeText } = await import("../build-report.ts");
+    const { resolveTargets } = await import("../../lib/source/targets.ts");
+    const { reportFindings, reportSaved, sizeText } = await import("../build-report.ts");
 
     const targets = resolveTargets(words, cwd);
     const { out, keepIn } = outputOptions(context, flags);

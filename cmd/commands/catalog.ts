@@ -1,11 +1,11 @@
 import type { Catalog, CatalogEntry, CatalogStatus } from "../../lib/catalog/entries.ts";
 import { hostCatalog } from "../../lib/catalog/host.ts";
 import { buildCatalog, CATALOG_FORMATS } from "../../lib/catalog/render.ts";
+import type { SkillInfo } from "../../lib/compat/clarvis/merge.ts";
 import { UsageError } from "../../lib/core/errors.ts";
 import type { Message } from "../../lib/core/locale.ts";
 import { HOSTS, type HostId } from "../../lib/hosts/table.ts";
-import type { SkillInfo } from "../../lib/shelf/discovery/merge.ts";
-import { type Context, defineCommand } from "../command.ts";
+import { type Context, defineCommand } from "../cli/command.ts";
 import { type Available, availableSkills, hostOf, PLACE_FLAGS } from "../installed.ts";
 
 const LOSSES: Readonly<Record<Exclude<CatalogStatus, "whole">, Message>> = {

@@ -1,7 +1,7 @@
-import { defineCommand } from "../command.ts";
+import { defineCommand } from "../cli/command.ts";
+import { withProgress } from "../cli/progress.ts";
 import { REPORT_FLAGS } from "../eval-flags.ts";
 import { FORMAT_FLAG, formatOf } from "../lint-report.ts";
-import { withProgress } from "../progress.ts";
 
 export default defineCommand({
   listed: ["verify", 6],
@@ -29,7 +29,7 @@ export default defineCommand({
   async run(context, args, flags) {
     const { cwd, env, locale, terminal, showPath } = context;
     const format = formatOf(context, flags.format);
-    const { resolveTargets } = await import("../../lib/workspace/targets.ts");
+    const { resolveTargets } = await import("../../lib/source/targets.ts");
     const { checkSkills } = await import("../../lib/eval/check/check.ts");
     const { hasFailed } = await import("../../lib/eval/check/result.ts");
     const { printCheck, writeReports } = await import("../check-report.ts");

@@ -1,11 +1,11 @@
 import { UsageError } from "../../lib/core/errors.ts";
-import { defineCommand } from "../command.ts";
-import { SHELLS } from "../completions/shells.ts";
+import { defineCommand } from "../cli/command.ts";
+import { SHELLS } from "../cli/completions/shells.ts";
 
 const WRITERS = {
-  bash: () => import("../completions/bash.ts"),
-  zsh: () => import("../completions/zsh.ts"),
-  fish: () => import("../completions/fish.ts"),
+  bash: () => import("../cli/completions/bash.ts"),
+  zsh: () => import("../cli/completions/zsh.ts"),
+  fish: () => import("../cli/completions/fish.ts"),
 };
 
 export default defineCommand({
@@ -26,7 +26,7 @@ export default defineCommand({
         zh: `shell 只能是 ${SHELLS.join(", ")} 之一，而不是“${typed}”。`,
       });
     }
-    const { completionTable } = await import("../completions/table.ts");
+    const { completionTable } = await import("../cli/completions/table.ts");
     const script = (await WRITERS[shell]()).script(await completionTable(terminal.say));
     if (json) terminal.json({ shell, script });
     else terminal.raw(script);

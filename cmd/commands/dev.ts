@@ -1,4 +1,4 @@
-import { defineCommand } from "../command.ts";
+import { defineCommand } from "../cli/command.ts";
 import { OUTPUT_FLAGS } from "../output-flags.ts";
 
 const DEV_FLAGS = {

@@ -1,9 +1,10 @@
 import { compareHosts, isFailure } from "../../lib/hosts/compare.ts";
 import { HOST_IDS, parseHostIds } from "../../lib/hosts/table.ts";
 import { isIgnored } from "../../lib/lint/ignore.ts";
-import { nestedTargets } from "../../lib/workspace/nested-targets.ts";
-import { openTarget, resolveTargets } from "../../lib/workspace/targets.ts";
-import { defineCommand } from "../command.ts";
+import { nestedTargets } from "../../lib/source/nested-targets.ts";
+import { openTarget } from "../../lib/source/open.ts";
+import { resolveTargets } from "../../lib/source/targets.ts";
+import { defineCommand } from "../cli/command.ts";
 import { hostsJson, hostsSummary, hostsText } from "../hosts-report.ts";
 
 export default defineCommand({

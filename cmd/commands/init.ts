@@ -1,5 +1,5 @@
 import { quoteShell } from "../../lib/core/escape.ts";
-import { defineCommand } from "../command.ts";
+import { defineCommand } from "../cli/command.ts";
 
 export default defineCommand({
   listed: ["author", 1],

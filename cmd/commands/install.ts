@@ -4,16 +4,17 @@ import { DEFAULT_HOSTS, parseHostIds } from "../../lib/hosts/table.ts";
 import { destinationsFor } from "../../lib/install/destinations.ts";
 import { installSkill } from "../../lib/install/install.ts";
 import { diagnosticJson } from "../../lib/report/findings.ts";
+import { leftOutLine } from "../../lib/report/left-out.ts";
 import { ENTRY_FILE } from "../../lib/skill/manifest.ts";
 import type { LeftOut, LeftOutReason } from "../../lib/skill/shipping.ts";
 import type { StagedSkill } from "../../lib/skill/stage.ts";
-import { leftOutLine, reportFindings } from "../build-report.ts";
-import { defineCommand } from "../command.ts";
+import { reportFindings } from "../build-report.ts";
+import { defineCommand } from "../cli/command.ts";
+import { STORE_FLAG } from "../cli/flags.ts";
+import { withProgress } from "../cli/progress.ts";
 import type { Source } from "../install-sources.ts";
 import { survey } from "../installed.ts";
 import { attempt, outcomeJson, PLACEMENT_FLAGS, placementOptions } from "../placements.ts";
-import { withProgress } from "../progress.ts";
-import { STORE_FLAG } from "../store.ts";
 
 /** A skill that was never built may count on these at run time. */
 const MAY_BE_MISSED: readonly LeftOutReason[] = ["private", "tooling"];

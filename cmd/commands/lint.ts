@@ -1,13 +1,13 @@
-import { writeAtomic } from "../../lib/core/disk.ts";
 import { UsageError } from "../../lib/core/errors.ts";
 import { plural } from "../../lib/core/locale.ts";
 import { parseHostIds } from "../../lib/hosts/table.ts";
+import { type LintedSkill, lintTargets } from "../../lib/lint/run.ts";
+import { writeAtomic } from "../../lib/place/file.ts";
 import { changesDiff } from "../../lib/report/diff.ts";
 import { fails, skillJson, summarize } from "../../lib/report/findings.ts";
 import { junitXml, lintSuite } from "../../lib/report/junit.ts";
-import { type LintedSkill, lintTargets } from "../../lib/workspace/lint-targets.ts";
-import { resolveTargets } from "../../lib/workspace/targets.ts";
-import { type Context, defineCommand } from "../command.ts";
+import { resolveTargets } from "../../lib/source/targets.ts";
+import { type Context, defineCommand } from "../cli/command.ts";
 import { FORMAT_FLAG, formatOf, printFindings } from "../lint-report.ts";
 
 export default defineCommand({

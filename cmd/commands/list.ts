@@ -1,6 +1,6 @@
 import { HOST_IDS, parseHostIds } from "../../lib/hosts/table.ts";
 import { assertReadsFolders, readsFolders } from "../../lib/install/destinations.ts";
-import { defineCommand } from "../command.ts";
+import { defineCommand } from "../cli/command.ts";
 import { PLACE_FLAGS, survey, warnOfSkipped } from "../installed.ts";
 import { listingJson, listingOf, listingText } from "../list-report.ts";
 

@@ -1,10 +1,12 @@
+import type { SkillRoot } from "../../lib/compat/clarvis/config.ts";
 import { UsageError } from "../../lib/core/errors.ts";
 import type { Message } from "../../lib/core/locale.ts";
-import type { SkillRoot } from "../../lib/shelf/discovery/config.ts";
 import type { Shelf } from "../../lib/shelf/shelf.ts";
-import { type Context, defineCommand } from "../command.ts";
+import { openTarget } from "../../lib/source/open.ts";
+import { type Context, defineCommand } from "../cli/command.ts";
+import { STORE_FLAG } from "../cli/flags.ts";
 import { rootsOf, warnOfSkipped } from "../installed.ts";
-import { STORE_FLAG, withStore } from "../store.ts";
+import { withStore } from "../store.ts";
 
 export default defineCommand({
   listed: ["serve", 10],
@@ -41,7 +43,7 @@ export default defineCommand({
 /** Each skill has the files that a build of it would take, by its workspace and its configuration. */
 async function shelfOver(context: Context, roots: SkillRoot[]): Promise<Shelf> {
   const { rootsShelf } = await import("../../lib/shelf/roots.ts");
-  const { openTarget, resolveTargets } = await import("../../lib/workspace/targets.ts");
+  const { resolveTargets } = await import("../../lib/source/targets.ts");
   const shelf = rootsShelf({
     roots,
     followSymlinks: true,

@@ -1,5 +1,5 @@
-import { findWorkspace } from "../../lib/workspace/workspace.ts";
-import { defineCommand } from "../command.ts";
+import { findWorkspace } from "../../lib/source/workspace.ts";
+import { defineCommand } from "../cli/command.ts";
 
 export default defineCommand({
   listed: ["author", 2],

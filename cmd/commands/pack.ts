@@ -1,5 +1,6 @@
 import { errorJson, toSkillzError } from "../../lib/core/errors.ts";
-import { defineCommand } from "../command.ts";
+import { openTarget } from "../../lib/source/open.ts";
+import { defineCommand } from "../cli/command.ts";
 import { OUTPUT_FLAGS, outputOptions } from "../output-flags.ts";
 
 export default defineCommand({
@@ -11,10 +12,10 @@ export default defineCommand({
   async run(context, words, flags) {
     const { cwd, json, quiet, locale, terminal, showPath } = context;
     const { destinationFinder } = await import("../../lib/build/destination.ts");
-    const { writeOutput } = await import("../../lib/build/output.ts");
+    const { writeOutput } = await import("../../lib/place/output.ts");
     const { readOutput } = await import("../../lib/build/pack.ts");
     const { zipOf } = await import("../../lib/skill/stage.ts");
-    const { openTarget, resolveTargets } = await import("../../lib/workspace/targets.ts");
+    const { resolveTargets } = await import("../../lib/source/targets.ts");
     const { reportSaved, sizeText } = await import("../build-report.ts");
 
     const targets = resolveTargets(words, cwd);

@@ -3,12 +3,12 @@ import { translate } from "../../lib/core/locale.ts";
 import { CHECK_RULES } from "../../lib/eval/check/rules.ts";
 import { parseHostIds } from "../../lib/hosts/table.ts";
 import { ALL_RULES, RULE_IDS } from "../../lib/lint/all-rules.ts";
-import { ruleMarkdown } from "../../lib/lint/manual.ts";
 import type { ListedRule } from "../../lib/lint/rule.ts";
 import { unknownRule } from "../../lib/lint/settings.ts";
-import { configFinder } from "../../lib/workspace/config.ts";
-import { columns } from "../columns.ts";
-import { defineCommand } from "../command.ts";
+import { columns } from "../../lib/report/columns.ts";
+import { ruleMarkdown } from "../../lib/report/rule-manual.ts";
+import { configFinder } from "../../lib/source/config.ts";
+import { defineCommand } from "../cli/command.ts";
 
 export default defineCommand({
   listed: ["verify", 3],

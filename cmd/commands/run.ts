@@ -1,6 +1,6 @@
-import { defineCommand } from "../command.ts";
+import { defineCommand } from "../cli/command.ts";
+import { withProgress } from "../cli/progress.ts";
 import { assertRuns, REPORT_FLAGS } from "../eval-flags.ts";
-import { withProgress } from "../progress.ts";
 
 export default defineCommand({
   listed: ["verify", 5],
@@ -42,7 +42,7 @@ export default defineCommand({
     const { cwd, env, locale, terminal, showPath } = context;
     const { runs = 1, baseline, cheap } = flags;
     assertRuns(runs);
-    const { resolveTargets } = await import("../../lib/workspace/targets.ts");
+    const { resolveTargets } = await import("../../lib/source/targets.ts");
     const { runSkills } = await import("../../lib/eval/check/run-only.ts");
     const { hasFailed } = await import("../../lib/eval/check/result.ts");
     const targets = resolveTargets(args, cwd);

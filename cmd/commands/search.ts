@@ -1,8 +1,8 @@
 import { oneLine } from "../../lib/core/escape.ts";
-import { columns } from "../columns.ts";
-import { defineCommand } from "../command.ts";
+import { columns, descriptionCell } from "../../lib/report/columns.ts";
+import { defineCommand } from "../cli/command.ts";
+import { limitFlag } from "../cli/flags.ts";
 import { availableSkills, PLACE_FLAGS } from "../installed.ts";
-import { limitFlag, summaryOf } from "../store.ts";
 
 export default defineCommand({
   listed: ["use", 3],
@@ -12,7 +12,7 @@ export default defineCommand({
   examples: ['skillz search "pull the tables out of this PDF"', "skillz search invoices --root ./skills --limit 3"],
   async run(context, words, flags) {
     const { json, terminal, showPath } = context;
-    const { registryOf } = await import("../../lib/shelf/discovery/registry.ts");
+    const { registryOf } = await import("../../lib/compat/clarvis/registry.ts");
     // Of two that one host lists under one name, the registry keeps the later.
     const skills = (await availableSkills(context, flags)).reverse();
     const matches = registryOf({ skills, findings: [] }, true).search(words.join(" "), { limit: flags.limit });
@@ -27,7 +27,10 @@ export default defineCommand({
       });
     } else if (matches.length === 0) terminal.note({ en: "No skill matches.", zh: "没有匹配的技能。" });
     else {
-      const rows = matches.map(({ name, description }) => [terminal.paint.bold(oneLine(name)), summaryOf(description)]);
+      const rows = matches.map(({ name, description }) => [
+        terminal.paint.bold(oneLine(name)),
+        descriptionCell(description),
+      ]);
       terminal.print(columns(rows));
     }
     return true;

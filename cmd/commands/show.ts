@@ -1,11 +1,11 @@
 import { isUtf8 } from "node:buffer";
 import { readFileSync } from "node:fs";
+import { unknownSkill } from "../../lib/compat/clarvis/errors.ts";
+import type { SkillInfo } from "../../lib/compat/clarvis/merge.ts";
+import { listResources, resourceOf } from "../../lib/compat/clarvis/resources.ts";
 import { SkillzError, toSkillzError, UsageError } from "../../lib/core/errors.ts";
 import { oneLine, quoteShell } from "../../lib/core/escape.ts";
-import { unknownSkill } from "../../lib/shelf/discovery/errors.ts";
-import type { SkillInfo } from "../../lib/shelf/discovery/merge.ts";
-import { listResources, resourceOf } from "../../lib/shelf/discovery/resources.ts";
-import { defineCommand } from "../command.ts";
+import { defineCommand } from "../cli/command.ts";
 import { availableSkills, homePath, PLACE_FLAGS, warnOfSkipped } from "../installed.ts";
 
 export default defineCommand({

@@ -1,8 +1,8 @@
 import { basename } from "node:path";
 import type { Tested } from "../../lib/build/test/prepare.ts";
-import type { Context } from "../command.ts";
-import { defineCommand } from "../command.ts";
-import { NO_NODE, selfOf, untilInterrupted, WATCHING } from "../watching.ts";
+import type { Context } from "../cli/command.ts";
+import { defineCommand } from "../cli/command.ts";
+import { NO_NODE, selfOf, untilInterrupted, WATCHING } from "../cli/watching.ts";
 
 export default defineCommand({
   listed: ["author", 6],
@@ -60,7 +60,7 @@ async function testOnChange(
 ): Promise<boolean> {
   const { cwd, json, quiet, terminal } = context;
   const { watchSources } = await import("../../lib/build/test/watch.ts");
-  const { runProcess } = await import("../../lib/build/process.ts");
+  const { runProcess } = await import("../../lib/core/process.ts");
   const args = ["test", ...(json ? ["--json"] : []), ...(quiet ? ["--quiet"] : []), "--", ...words];
   await watchSources(packages, signal, async () => {
     // Bun's resolver never forgets, so each run has a process of its own.

@@ -3,10 +3,10 @@ import { cacheFolder } from "../../lib/core/platform.ts";
 import type { TriggerPlan } from "../../lib/eval/trigger/plan.ts";
 import { parseHostIds } from "../../lib/hosts/table.ts";
 import { settingsFor } from "../../lib/model/settings.ts";
-import { resolveTargets } from "../../lib/workspace/targets.ts";
-import { type Context, defineCommand, type Flags, type FlagValues } from "../command.ts";
+import { resolveTargets } from "../../lib/source/targets.ts";
+import { type Context, defineCommand, type Flags, type FlagValues } from "../cli/command.ts";
+import { withProgress } from "../cli/progress.ts";
 import { assertRuns, REPORT_FLAGS } from "../eval-flags.ts";
-import { withProgress } from "../progress.ts";
 import type { Findings } from "../trigger-report.ts";
 
 const FLAGS = {

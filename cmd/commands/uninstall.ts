@@ -1,11 +1,11 @@
 import { dirname } from "node:path";
+import { unknownSkill } from "../../lib/compat/clarvis/errors.ts";
 import { SkillzError } from "../../lib/core/errors.ts";
 import type { Message } from "../../lib/core/locale.ts";
 import { parseHostIds } from "../../lib/hosts/table.ts";
 import { destinationsFor } from "../../lib/install/destinations.ts";
 import { uninstallSkill } from "../../lib/install/install.ts";
-import { unknownSkill } from "../../lib/shelf/discovery/errors.ts";
-import { type Context, defineCommand } from "../command.ts";
+import { type Context, defineCommand } from "../cli/command.ts";
 import { homePath, installedSkills } from "../installed.ts";
 import { attempt, outcomeJson, PLACEMENT_FLAGS, placementOptions } from "../placements.ts";
 

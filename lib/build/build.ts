@@ -1,12 +1,13 @@
 import { basename } from "node:path";
 import { type Diagnostic, hasErrors } from "../core/diagnostic.ts";
-import { realPathOf } from "../core/disk.ts";
+import { resolveRealPath } from "../core/disk.ts";
 import { toSkillzError } from "../core/errors.ts";
 import { fileOf } from "../core/files.ts";
 import { lint, lintEssentials } from "../lint/lint.ts";
-import { problemOf, type Skill } from "../skill/skill.ts";
+import { errorToDiagnostic, type Skill } from "../skill/skill.ts";
 import { type StagedSkill, stage } from "../skill/stage.ts";
-import { openTarget, type Target } from "../workspace/targets.ts";
+import { openTarget } from "../source/open.ts";
+import type { Target } from "../source/targets.ts";
 import type { Bundle, BundleOptions } from "./bundle.ts";
 
 export interface BuildOptions extends BundleOptions {
@@ -40,13 +41,13 @@ export async function buildSkill(target: Target, options: BuildOptions = {}): Pr
     const { staged, problems } = stage(skill, bundle.code === undefined ? undefined : fileOf(bundle.code, true));
     return { skill, staged, diagnostics: staged ? diagnostics : [...diagnostics, ...problems], inputs };
   } catch (error) {
-    return { skill, staged: undefined, diagnostics: [problemOf(toSkillzError(error))], inputs: [] };
+    return { skill, staged: undefined, diagnostics: [errorToDiagnostic(toSkillzError(error))], inputs: [] };
   }
 }
 
 /** A link to a skill may have any name, since the output does not take it. */
 function openThroughLink(target: Target): Skill {
   const skill = openTarget(target);
-  const folderName = skill.name === skill.folderName ? skill.name : basename(realPathOf(target.path));
+  const folderName = skill.name === skill.folderName ? skill.name : basename(resolveRealPath(target.path));
   return folderName === skill.name ? { ...skill, folderName } : skill;
 }

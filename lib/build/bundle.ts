@@ -1,11 +1,11 @@
-import { realpathSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { BuildOutput } from "bun";
 import type { Diagnostic } from "../core/diagnostic.ts";
+import { realPath } from "../core/disk.ts";
 import type { Files } from "../core/files.ts";
 import { relativePosix } from "../core/paths.ts";
 import { BUNDLE_SOURCE } from "../skill/shipping.ts";
-import type { Target } from "../workspace/targets.ts";
+import type { Target } from "../source/targets.ts";
 import { bundlerOf } from "./bundler.ts";
 import { placeFindings, settleFindings } from "./findings.ts";
 import { importsOf, refusedImports } from "./inputs.ts";
@@ -34,7 +34,7 @@ export interface Bundle {
 export async function bundleSkill(target: Target, files: Files, options: BundleOptions = {}): Promise<Bundle> {
   const where = whereaboutsOf(target);
   const { root, folder } = where;
-  const entry = realpathSync(join(folder, BUNDLE_SOURCE));
+  const entry = realPath(join(folder, BUNDLE_SOURCE));
   const run = bundlerOf(where, entry, entryPlugin(entry));
 
   const plain = await run();

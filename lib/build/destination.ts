@@ -1,9 +1,9 @@
 import { dirname, join, relative, sep } from "node:path";
-import { ancestorsOf, isFolder, realPathOf } from "../core/disk.ts";
+import { ancestorsOf, isFolder, resolveRealPath } from "../core/disk.ts";
 import { SkillzError, UsageError } from "../core/errors.ts";
 import { isWithin } from "../core/paths.ts";
-import type { Target } from "../workspace/targets.ts";
-import { SHARED_FOLDER, SKILLS_FOLDER } from "../workspace/workspace.ts";
+import type { Target } from "../source/targets.ts";
+import { SHARED_FOLDER, SKILLS_FOLDER } from "../source/workspace.ts";
 
 const CONTENT_FOLDERS = ["src", "scripts", "references", "assets"];
 
@@ -26,7 +26,7 @@ function assertApart(sources: readonly Target[], folder: string): void {
 }
 
 function overlapOf({ path, workspace }: Target, folder: string): string | undefined {
-  const source = realPathOf(path);
+  const source = resolveRealPath(path);
   const stepsFrom = (top: string): string[] => (isWithin(top, folder) ? relative(top, folder).split(sep) : []);
   if (isWithin(folder, source) || `${folder}.zip` === source) return source;
   if (workspace !== undefined) {
@@ -47,10 +47,10 @@ export function destinationFinder(
   out: string | undefined,
 ): (target: Target, name: string) => string {
   const taken = new Map<string, string>();
-  const sources = new Map(targets.map((target) => [realPathOf(target.path), target]));
+  const sources = new Map(targets.map((target) => [resolveRealPath(target.path), target]));
   return (target, name) => {
     const parent = out ?? distOf(target);
-    const folder = realPathOf(join(parent, name));
+    const folder = resolveRealPath(join(parent, name));
     const above = [...ancestorsOf(folder)].flatMap((path) => sources.get(path) ?? []);
     const inside =
       isFolder(folder) && out !== undefined ? [...sources].filter(([path]) => path.startsWith(folder + sep)) : [];

@@ -2,13 +2,7 @@ import { spawnSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Environment } from "../core/platform.ts";
-
-/** A way to run JavaScript. */
-export interface Engine {
-  readonly program: string;
-  readonly args: readonly string[];
-  readonly env: Environment;
-}
+import type { Engine } from "../core/process.ts";
 
 const OLDEST_NODE = 18;
 // Where skillz itself runs under node:test, this would make tests report to that runner, or not run at all.

@@ -1,21 +1,21 @@
 import { join } from "node:path";
 import { hasErrors } from "../core/diagnostic.ts";
-import { isFolder, realPathOf } from "../core/disk.ts";
+import { isFolder, resolveRealPath } from "../core/disk.ts";
 import { SkillzError } from "../core/errors.ts";
 import { type Files, sha256 } from "../core/files.ts";
 import type { Message } from "../core/locale.ts";
 import { parentsOf, pathProblem } from "../core/paths.ts";
-import { readReceipt } from "../core/receipt.ts";
 import { lintEssentials } from "../lint/lint.ts";
+import { wasInterrupted } from "../place/output.ts";
+import { readReceipt } from "../place/receipt.ts";
 import { ENTRY_FILE, isEntryName } from "../skill/manifest.ts";
-import { readSkillFolder } from "../skill/read-folder.ts";
 import { BUNDLE_FILE } from "../skill/shipping.ts";
 import type { Skill } from "../skill/skill.ts";
 import { type StagedSkill, stage } from "../skill/stage.ts";
-import type { Target } from "../workspace/targets.ts";
+import { readSkillFolder } from "../source/read-folder.ts";
+import type { Target } from "../source/targets.ts";
 import { buildSkill } from "./build.ts";
 import { distOf } from "./destination.ts";
-import { wasInterrupted } from "./output.ts";
 
 export interface Packable {
   readonly staged: StagedSkill;
@@ -28,9 +28,9 @@ export async function readOutput(target: Target, source: Skill, out: string | un
   const places = [...(out === undefined ? [] : [out]), distOf(target)].map((place) => join(place, source.name));
   const folder = places.find(isFolder) ?? places[0] ?? "";
   if (pathProblem(source.name) || !isFolder(folder)) throw missingOutput(target, folder);
-  if (wasInterrupted(realPathOf(folder)))
+  if (wasInterrupted(resolveRealPath(folder)))
     throw incomplete(folder, { en: "its last build did not finish", zh: "上一次构建没有完成" });
-  const written = new Map(readReceipt(realPathOf(folder))?.files.map((file) => [file.path, file.sha256]));
+  const written = new Map(readReceipt(resolveRealPath(folder))?.files.map((file) => [file.path, file.sha256]));
   const included = new Set([...written.keys()].flatMap((path) => [path, ...parentsOf(path)]));
   const built = readSkillFolder(folder, { override: (path) => (included.has(path) ? "include" : undefined) });
 
@@ -69,7 +69,7 @@ async function isOutdated(target: Target, files: Files): Promise<boolean> {
 }
 
 function missingOutput({ kind, path }: Target, folder: string): SkillzError {
-  if (kind === "folder" && !readReceipt(realPathOf(path))) {
+  if (kind === "folder" && !readReceipt(resolveRealPath(path))) {
     return refusal("output_missing", { en: `${folder} has not been built.`, zh: `${folder} 尚未构建。` });
   }
   return new SkillzError(

@@ -1,9 +1,9 @@
-import { readFileSync, realpathSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { parse as parseJson } from "jsonc-parser";
 import { type Package, exports as resolveExports } from "resolve.exports";
-import { isFile } from "../core/disk.ts";
-import { SKILLS_FOLDER } from "../workspace/workspace.ts";
+import { isFile, realPath } from "../core/disk.ts";
+import { SKILLS_FOLDER } from "../source/workspace.ts";
 
 export interface PackageJson extends Package {
   readonly workspaces?: string[] | { packages?: string[] };
@@ -70,7 +70,7 @@ export function resolveInPackage({ folder, json }: LocalPackage, subpath: string
     .flatMap((entry) => [...ENDINGS.map((ending) => entry + ending), entry.replace(/\.([cm]?)js$/, ".$1ts")])
     .map((entry) => join(folder, entry))
     .find(isFile);
-  return file && realpathSync(file);
+  return file && realPath(file);
 }
 
 /** The entries of a tsconfig's `paths` that lead to what a package exports. */

@@ -1,6 +1,7 @@
 // A source is named as the bundler names it: by its POSIX path from the root, or as `namespace:name`.
-import { realpathSync } from "node:fs";
+
 import { basename } from "node:path";
+import { realPath } from "../core/disk.ts";
 
 export interface Whereabouts {
   /** The real path of the skill, or of the shared package. */
@@ -11,7 +12,7 @@ export interface Whereabouts {
 }
 
 export function whereaboutsOf({ path, workspace }: { path: string; workspace: string | undefined }): Whereabouts {
-  const folder = realpathSync(path);
+  const folder = realPath(path);
   return { folder, workspace, root: workspace ?? folder };
 }
 

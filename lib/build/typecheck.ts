@@ -1,15 +1,15 @@
-import { existsSync, realpathSync, writeFileSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { createPathsMatcher, parseTsconfig, type TsConfigResult } from "get-tsconfig";
 import type { Diagnostic } from "../core/diagnostic.ts";
-import { ancestorsOf, isFile } from "../core/disk.ts";
+import { ancestorsOf, isFile, realPath } from "../core/disk.ts";
 import { verbatim } from "../core/locale.ts";
 import { relativePosix } from "../core/paths.ts";
+import { runProcess, withScratch } from "../core/process.ts";
 import { BUNDLE_SOURCE } from "../skill/shipping.ts";
-import type { Target } from "../workspace/targets.ts";
+import type { Target } from "../source/targets.ts";
 import { embeddedBun } from "./node.ts";
 import { localPackagesOf, typePathsOf } from "./packages.ts";
-import { runProcess, withScratch } from "./process.ts";
 import { writeTypes } from "./types.ts";
 
 /** Of the author's options, those that say how strict to be or what the code means. The rest is the build's to say. */
@@ -24,10 +24,8 @@ const TOO_NEW = "TS2550";
 
 /** Checks a skill's sources, and what they import, against the types of Node 18. Runs nothing of the skill. */
 export async function checkTypes(target: Target, signal?: AbortSignal): Promise<Diagnostic[]> {
-  const folder = realpathSync(target.path);
-  const path = [folder, realpathSync(target.workspace ?? folder)]
-    .map((place) => join(place, "tsconfig.json"))
-    .find(isFile);
+  const folder = realPath(target.path);
+  const path = [folder, realPath(target.workspace ?? folder)].map((place) => join(place, "tsconfig.json")).find(isFile);
   const configFile = path ? relativePosix(folder, path) : BUNDLE_SOURCE;
   let own: TsConfigResult | undefined;
   try {

@@ -1,10 +1,8 @@
 import {
-  chmodSync,
   lstatSync,
   mkdirSync,
   readlinkSync,
   realpathSync,
-  renameSync,
   rmSync,
   type StatSyncFn,
   type Stats,
@@ -16,7 +14,7 @@ import { systemCode } from "./errors.ts";
 import { type Files, modeOf } from "./files.ts";
 
 /** Follows links. A path that leads nowhere gives undefined. */
-export function statOf(path: string, stat: StatSyncFn = statSync): Stats | undefined {
+export function statIfExists(path: string, stat: StatSyncFn = statSync): Stats | undefined {
   try {
     return stat(path, { throwIfNoEntry: false });
   } catch (error) {
@@ -25,24 +23,30 @@ export function statOf(path: string, stat: StatSyncFn = statSync): Stats | undef
   }
 }
 
-export const isFolder = (path: string): boolean => statOf(path)?.isDirectory() ?? false;
-export const isFile = (path: string): boolean => statOf(path)?.isFile() ?? false;
+export const isFolder = (path: string): boolean => statIfExists(path)?.isDirectory() ?? false;
+export const isFile = (path: string): boolean => statIfExists(path)?.isFile() ?? false;
 
 /** What stands at `path` itself, be it a link. */
-export function linkStatOf(path: string): Stats | undefined {
-  return statOf(path, lstatSync);
+export function lstatIfExists(path: string): Stats | undefined {
+  return statIfExists(path, lstatSync);
 }
 
-const MOST_LINKS = 40;
+/**
+ * The path of something that exists, with every link resolved. Real paths are made only here, so that they compare
+ * equal: on Windows, Node's other call keeps short names such as RUNNER~1, and this one expands them.
+ */
+export const realPath = (path: string): string => realpathSync.native(path);
+
+const MAX_LINKS = 40;
 
 /** Where the system would read or write `path`, whose last parts, or a link's target, may not exist yet. */
-export function realPathOf(path: string): string {
+export function resolveRealPath(path: string): string {
   let links = 0;
   return (function follow(current: string): string {
     // Only the native call, and a path left as written, take `link/..` as the system does.
-    if (statOf(current) || dirname(current) === current) return realpathSync.native(current);
+    if (statIfExists(current) || dirname(current) === current) return realPath(current);
     const place = join(follow(dirname(current)), basename(current));
-    if (!linkStatOf(place)?.isSymbolicLink() || ++links > MOST_LINKS) return place;
+    if (!lstatIfExists(place)?.isSymbolicLink() || ++links > MAX_LINKS) return place;
     const target = readlinkSync(place);
     return follow(isAbsolute(target) ? target : dirname(place) + sep + target);
   })(path);
@@ -61,22 +65,6 @@ export const TEMPORARY_SUFFIX = ".skillz-tmp";
 /** A fresh hidden name on the same file system as `target`, so that a rename onto it is atomic. */
 export function pathBeside(target: string): string {
   return join(dirname(target), `.${process.pid}-${Math.random().toString(36).slice(2)}${TEMPORARY_SUFFIX}`);
-}
-
-/** Readers see the old content or the new, never a part. A file that is replaced keeps its mode. */
-export function writeAtomic(target: string, content: string | Uint8Array): void {
-  mkdirSync(dirname(target), { recursive: true });
-  const draft = pathBeside(target);
-  try {
-    writeFileSync(draft, content, { flag: "wx" });
-    const previous = statOf(target);
-    if (previous) chmodSync(draft, previous.mode);
-    renameSync(draft, target);
-  } catch (error) {
-    rmSync(draft, { force: true });
-    // The draft's name would mean nothing to the user.
-    throw Object.assign(error as Error, { path: target });
-  }
 }
 
 /** Writes `files` to a new folder beside `target` and hands it to `commit` to rename. What is left is removed. */

@@ -1,6 +1,6 @@
-import { readdirSync, readFileSync, realpathSync, type Stats, statSync } from "node:fs";
+import { readdirSync, readFileSync, type Stats, statSync } from "node:fs";
 import { isAbsolute, sep } from "node:path";
-import { statOf } from "./disk.ts";
+import { realPath, statIfExists } from "./disk.ts";
 import { assertWithinLimits, type Files, filesOf, type SkillFile } from "./files.ts";
 import { isWithin } from "./paths.ts";
 
@@ -12,13 +12,13 @@ export interface FolderOptions {
 }
 
 /** An entry that could not be taken as a file. */
-export type Oddity =
+export type UnusableEntry =
   | { readonly kind: "outside-link"; readonly path: string; readonly file: SkillFile | undefined }
   | { readonly kind: "broken-link" | "link-loop" | "special-file"; readonly path: string };
 
 export interface Folder {
   readonly files: Files;
-  readonly oddities: readonly Oddity[];
+  readonly unusable: readonly UnusableEntry[];
   /** The real paths that links led to, for those who watch for changes. */
   readonly linkTargets: readonly string[];
 }
@@ -26,10 +26,10 @@ export interface Folder {
 /** Lists a folder, following links that stay inside the boundary. Contents are read on demand. */
 export function readFolder(folder: string, options: FolderOptions = {}): Folder {
   // Real paths are asked for only where a link is met, which few folders have.
-  const root = isAbsolute(folder) ? folder : realpathSync.native(folder);
+  const root = isAbsolute(folder) ? folder : realPath(folder);
   let boundary: string | undefined;
   const entries: [string, SkillFile][] = [];
-  const oddities: Oddity[] = [];
+  const unusable: UnusableEntry[] = [];
   const linkTargets: string[] = [];
   let linksFollowed = 0;
 
@@ -38,7 +38,7 @@ export function readFolder(folder: string, options: FolderOptions = {}): Folder 
     for (const entry of readdirSync(current, { withFileTypes: true })) {
       const path = prefix + entry.name;
       const place = current + sep + entry.name;
-      if (entry.isSymbolicLink()) follow(path, place, [...trail, realpathSync.native(current)]);
+      if (entry.isSymbolicLink()) follow(path, place, [...trail, realPath(current)]);
       else if (!options.skip?.(path, { isFolder: entry.isDirectory() })) {
         if (entry.isDirectory()) visit(place, `${path}/`, trail);
         else take(path, place, statSync(place));
@@ -47,14 +47,14 @@ export function readFolder(folder: string, options: FolderOptions = {}): Folder 
   }
 
   function follow(path: string, link: string, trail: readonly string[]): void {
-    const stats = statOf(link);
-    const target = stats && realpathSync.native(link);
+    const stats = statIfExists(link);
+    const target = stats && realPath(link);
     if (options.skip?.(path, { isFolder: stats?.isDirectory() ?? false, target })) return;
-    boundary ??= realpathSync.native(options.boundary ?? root);
-    if (!stats || !target) oddities.push({ kind: "broken-link", path });
+    boundary ??= realPath(options.boundary ?? root);
+    if (!stats || !target) unusable.push({ kind: "broken-link", path });
     else if (!isWithin(boundary, target)) {
-      oddities.push({ kind: "outside-link", path, file: stats.isFile() ? diskFile(target, stats) : undefined });
-    } else if (trail.some((visited) => isWithin(target, visited))) oddities.push({ kind: "link-loop", path });
+      unusable.push({ kind: "outside-link", path, file: stats.isFile() ? diskFile(target, stats) : undefined });
+    } else if (trail.some((visited) => isWithin(target, visited))) unusable.push({ kind: "link-loop", path });
     else {
       // Links between empty folders can fan out without ever adding a file.
       assertWithinLimits(++linksFollowed, 0);
@@ -66,11 +66,11 @@ export function readFolder(folder: string, options: FolderOptions = {}): Folder 
 
   function take(path: string, place: string, stats: Stats): void {
     if (stats.isFile()) assertWithinLimits(entries.push([path, diskFile(place, stats)]), 0);
-    else oddities.push({ kind: "special-file", path });
+    else unusable.push({ kind: "special-file", path });
   }
 
   visit(root, "", []);
-  return { files: filesOf(entries), oddities, linkTargets };
+  return { files: filesOf(entries), unusable, linkTargets };
 }
 
 export function diskFile(path: string, stats: Stats = statSync(path)): SkillFile {

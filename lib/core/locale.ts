@@ -30,3 +30,19 @@ export function parseLocale(tag: string | undefined): Locale | undefined {
 export function plural(count: number, noun: string, nouns = `${noun}s`): string {
   return `${count} ${count === 1 ? noun : nouns}`;
 }
+
+const COMMA: Message = { en: ", ", zh: "、" };
+
+/** A list, in both languages at once. A plain string, such as a path or an id, is the same in both. */
+export function joinMessages(parts: readonly (Message | string)[], separator: Message = COMMA): Message {
+  const messages = parts.map((part) => (typeof part === "string" ? verbatim(part) : part));
+  return { en: messages.map(({ en }) => en).join(separator.en), zh: messages.map(({ zh }) => zh).join(separator.zh) };
+}
+
+/** Whole sentences, one after another. Chinese puts no space between them. */
+export function joinSentences(...sentences: readonly (Message | undefined)[]): Message {
+  return joinMessages(
+    sentences.filter((sentence) => sentence !== undefined),
+    { en: " ", zh: "" },
+  );
+}

@@ -1,13 +1,13 @@
 // agent-skillz/chat: skills as tools for @johannes.latzel/llm-chat, or for any loop with OpenAI's function calling.
-import { Configuration, type WarningMode } from "../chat/configuration.ts";
-import { Registry, type RegistryOptions } from "../chat/registry.ts";
+import { Configuration, type WarningMode } from "../compat/llm-chat/configuration.ts";
+import { Registry, type RegistryOptions } from "../compat/llm-chat/registry.ts";
 
-export { WarningMode } from "../chat/configuration.ts";
-export { SkillResource } from "../chat/resources.ts";
-export { BodyFormat, Skill } from "../chat/skill.ts";
-export { ToolSuite } from "../chat/suite.ts";
-export type { OpenAITool, SkillTool, ToolResult, ToolResults } from "../chat/tool.ts";
-export * from "../chat/tools.ts";
+export { WarningMode } from "../compat/llm-chat/configuration.ts";
+export { SkillResource } from "../compat/llm-chat/resources.ts";
+export { BodyFormat, Skill } from "../compat/llm-chat/skill.ts";
+export { ToolSuite } from "../compat/llm-chat/suite.ts";
+export type { OpenAITool, SkillTool, ToolResult, ToolResults } from "../compat/llm-chat/tool.ts";
+export * from "../compat/llm-chat/tools.ts";
 export { SkillzError } from "../core/errors.ts";
 
 /** What is left out comes from the LLM_CHAT_* environment variables. */

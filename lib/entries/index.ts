@@ -1,11 +1,9 @@
-export { expandHome } from "../core/paths.ts";
-export type { HostId } from "../hosts/table.ts";
 export {
   type AgentSkills,
   createAgentSkills,
   createAgentSkillsAsync,
   type WatchOptions,
-} from "../shelf/discovery/agent-skills.ts";
+} from "../compat/clarvis/agent-skills.ts";
 export {
   type AgentSkillsOptions,
   DEFAULT_FOLLOW_SYMLINKS,
@@ -18,25 +16,27 @@ export {
   type SkillRootInput,
   type SkillScope,
   type SkillSource,
-} from "../shelf/discovery/config.ts";
-export { type ErrorCode, fsError, SkillError, StartupError } from "../shelf/discovery/errors.ts";
-export { type SkillDiagnostic, setWarnSink, type WarnSink } from "../shelf/discovery/findings.ts";
-export { normalizeTools, type SkillFrontmatter, skillFrontmatterSchema } from "../shelf/discovery/frontmatter.ts";
-export { mergeSkills, type ResolvedSkill, type SkillInfo, type SkillOrigin } from "../shelf/discovery/merge.ts";
-export { type ParsedSkill, parseSkill } from "../shelf/discovery/parse.ts";
+} from "../compat/clarvis/config.ts";
+export { type ErrorCode, fsError, SkillError, StartupError } from "../compat/clarvis/errors.ts";
+export { type SkillDiagnostic, setWarnSink, type WarnSink } from "../compat/clarvis/findings.ts";
+export { normalizeTools, type SkillFrontmatter, skillFrontmatterSchema } from "../compat/clarvis/frontmatter.ts";
+export { mergeSkills, type ResolvedSkill, type SkillInfo, type SkillOrigin } from "../compat/clarvis/merge.ts";
+export { type ParsedSkill, parseSkill } from "../compat/clarvis/parse.ts";
 export {
   type ClarvisSkillRootsOptions,
   clarvisSkillRoots,
   type HostSkillRootsOptions,
   hostSkillRoots,
-} from "../shelf/discovery/presets.ts";
+} from "../compat/clarvis/presets.ts";
 export {
   discoverSkills,
   type SearchSkillsOptions,
   type SkillContent,
   type SkillMatch,
   type SkillRegistry,
-} from "../shelf/discovery/registry.ts";
-export { resolveResourcePath, type SkillResource } from "../shelf/discovery/resources.ts";
-export { type PackOptions, type PackResult, packSkill } from "../workspace/pack-skill.ts";
-export { type LintItem, type LintResult, type LintSkillOptions, lintSkill } from "./lint-skill.ts";
+} from "../compat/clarvis/registry.ts";
+export { resolveResourcePath, type SkillResource } from "../compat/clarvis/resources.ts";
+export { type LintItem, type LintResult, type LintSkillOptions, lintSkill } from "../compat/skill-kits/lint-skill.ts";
+export { type PackOptions, type PackResult, packSkill } from "../compat/skill-kits/pack-skill.ts";
+export { expandHome } from "../core/paths.ts";
+export type { HostId } from "../hosts/table.ts";

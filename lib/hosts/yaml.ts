@@ -51,12 +51,12 @@ function layoutOf(written: string, dialect: Dialect): Layout {
 
 /** Hosts mostly see the same text, and see it again when a fix is put to them. The latest few are kept. */
 const documents = new Map<string, Document>();
-const MOST_KEPT = 8;
+const MAX_KEPT = 8;
 
 function documentOf(source: string): Document {
   // The package's own check for repeated keys is quadratic, and dialects differ on them.
   const document = documents.get(source) ?? parseDocument(source, { uniqueKeys: false, prettyErrors: false });
-  if (documents.size === MOST_KEPT) documents.clear();
+  if (documents.size === MAX_KEPT) documents.clear();
   documents.set(source, document);
   return document;
 }

@@ -1,9 +1,9 @@
 import { join } from "node:path";
-import { ancestorsOf, isFolder, linkStatOf, realPathOf } from "../core/disk.ts";
+import { ancestorsOf, isFolder, lstatIfExists, resolveRealPath } from "../core/disk.ts";
 import { UsageError } from "../core/errors.ts";
 import { type Environment, homeFolder } from "../core/platform.ts";
 import { DEFAULT_HOSTS, HOST_IDS, HOSTS, type HostId, SHARED_DIRECTORY } from "../hosts/table.ts";
-import { findWorkspace } from "../workspace/workspace.ts";
+import { findWorkspace } from "../source/workspace.ts";
 
 export interface DestinationOptions {
   /** None means every host. */
@@ -22,7 +22,7 @@ function projectFolder(cwd: string): string {
 export function projectWithSkills(cwd: string): string {
   const start = projectFolder(cwd);
   const above = [...ancestorsOf(start)];
-  const inRepository = above.slice(0, above.findIndex((folder) => linkStatOf(join(folder, ".git"))) + 1);
+  const inRepository = above.slice(0, above.findIndex((folder) => lstatIfExists(join(folder, ".git"))) + 1);
   const directories = HOST_IDS.flatMap((host) => HOSTS[host].projectDirectories);
   return inRepository.find((folder) => directories.some((directory) => isFolder(join(folder, directory)))) ?? start;
 }
@@ -31,7 +31,7 @@ export function projectWithSkills(cwd: string): string {
 export function destinationsFor({ hosts = [], global = false, cwd, env }: DestinationOptions): string[] {
   const base = global ? homeFolder(env) : projectFolder(cwd);
   const folders = (hosts.length > 0 ? hosts : DEFAULT_HOSTS).map((host) => join(base, directoryOf(host, global)));
-  const real = folders.sort().map(realPathOf);
+  const real = folders.sort().map(resolveRealPath);
   return folders.filter((_, index) => real.indexOf(real[index] ?? "") === index);
 }
 

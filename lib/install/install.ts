@@ -1,14 +1,14 @@
 import { accessSync, constants } from "node:fs";
 import { join, sep } from "node:path";
-import { ancestorsOf, isFolder, linkStatOf, realPathOf, statOf } from "../core/disk.ts";
+import { ancestorsOf, isFolder, lstatIfExists, resolveRealPath, statIfExists } from "../core/disk.ts";
 import { SkillzError, UsageError } from "../core/errors.ts";
-import { withLocks } from "../core/lock.ts";
 import { isWithin, pathProblem } from "../core/paths.ts";
-import { describeFiles, type Receipt, readReceipt, writeReceipt } from "../core/receipt.ts";
+import { changesIn } from "../place/changes.ts";
+import { withLocks } from "../place/lock.ts";
+import { isUsers, type Occupant, occupantOf, refusal } from "../place/occupant.ts";
+import { describeFiles, type Receipt, readReceipt, writeReceipt } from "../place/receipt.ts";
+import { saveCopy, swapAll } from "../place/swap.ts";
 import type { StagedSkill } from "../skill/stage.ts";
-import { changesIn } from "./changes.ts";
-import { isUsers, type Occupant, occupantOf, refusal } from "./occupant.ts";
-import { saveCopy, swapAll } from "./swap.ts";
 
 export interface UninstallOptions {
   /** Gives up what skillz did not write too, after saving a copy of it below `keepIn`. */
@@ -60,7 +60,7 @@ export function installSkill(
 }
 
 function install({ files }: StagedSkill, places: readonly Place[], options: InstallOptions): Placement[] {
-  const source = options.source === undefined ? undefined : realPathOf(options.source);
+  const source = options.source === undefined ? undefined : resolveRealPath(options.source);
   const wanted = describeFiles(files);
 
   function decide(place: Place): Action {
@@ -69,7 +69,7 @@ function install({ files }: StagedSkill, places: readonly Place[], options: Inst
     if (source !== undefined && isWithin(folder, source)) throw holdsSource(path);
     if (occupant.kind === "link") {
       if (linksToAnother(place, places)) return "linked";
-      return realPathOf(folder) === source && !options.force ? "source" : "updated";
+      return resolveRealPath(folder) === source && !options.force ? "source" : "updated";
     }
     if (occupant.kind === "nothing") return "installed";
     return isFolder(folder) && changesIn(folder, wanted).length === 0 ? "unchanged" : "updated";
@@ -103,7 +103,7 @@ export function uninstallSkill(
     );
   }
   return inTurn(name, destinations.filter(isFolder), options, () => {
-    const places = placesOf(name, destinations).filter(({ folder, receipt }) => receipt || linkStatOf(folder));
+    const places = placesOf(name, destinations).filter(({ folder, receipt }) => receipt || lstatIfExists(folder));
     const decide = (place: Place): Action => (linksToAnother(place, places) && !options.force ? "linked" : "removed");
     return carryOut(
       places.map((place) => ({ ...place, action: decide(place) })),
@@ -113,18 +113,18 @@ export function uninstallSkill(
 }
 
 function inTurn<T>(name: string, destinations: readonly string[], { dryRun }: UninstallOptions, work: () => T): T {
-  return withLocks(dryRun ? [] : destinations.map((destination) => join(realPathOf(destination), name)), work);
+  return withLocks(dryRun ? [] : destinations.map((destination) => join(resolveRealPath(destination), name)), work);
 }
 
 /** Fails in a dry run too, and names what is in the way rather than a draft below it. */
 function assertWritable(destination: string): void {
-  const nearest = [...ancestorsOf(destination)].find((path) => statOf(path));
+  const nearest = [...ancestorsOf(destination)].find((path) => statIfExists(path));
   accessSync(nearest + sep, constants.W_OK);
 }
 
 function placesOf(name: string, destinations: readonly string[]): Place[] {
   return destinations.map((destination) => {
-    const folder = join(realPathOf(destination), name);
+    const folder = join(resolveRealPath(destination), name);
     const receipt = readReceipt(folder);
     return { path: join(destination, name), folder, receipt, occupant: occupantOf(folder, receipt) };
   });
@@ -132,7 +132,7 @@ function placesOf(name: string, destinations: readonly string[]): Place[] {
 
 function linksToAnother({ folder, occupant }: Place, places: readonly Place[]): boolean {
   if (occupant.kind !== "link") return false;
-  const target = realPathOf(folder);
+  const target = resolveRealPath(folder);
   return places.some((other) => other.occupant.kind !== "link" && other.folder === target);
 }
 

@@ -23,7 +23,7 @@ export interface Fixed {
 }
 
 /** One repair can uncover another: UTF-16, then a fence, then the YAML. Real files need three or four. */
-const MOST_PASSES = 12;
+const MAX_PASSES = 12;
 
 type Fixable = Diagnostic & { readonly fix: Fix };
 
@@ -33,7 +33,7 @@ export function fixSkill(original: Skill, settings: LintSettings): Fixed {
   let diagnostics = lint(skill, settings);
   const changes = new Map<string, FileChange>();
   const rules: string[] = [];
-  for (let pass = 0; pass < MOST_PASSES; pass++) {
+  for (let pass = 0; pass < MAX_PASSES; pass++) {
     const fixable = diagnostics.filter((found): found is Fixable => found.fix !== undefined);
     const files = new Map(skill.files);
     const repairedBefore = rules.length;
@@ -73,6 +73,6 @@ function choose({ manifest, folderName }: Skill, path: string, fixable: readonly
   const areHarmless = harmlessFixes(folderName, manifest);
   if (areHarmless(fixesOf(chosen))) return chosen;
   // Each may be harmless alone, and yet not all together.
-  const alone = chosen.slice(0, MOST_PASSES).find(({ fix }) => areHarmless([fix]));
+  const alone = chosen.slice(0, MAX_PASSES).find(({ fix }) => areHarmless([fix]));
   return alone ? [alone] : [];
 }

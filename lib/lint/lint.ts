@@ -7,7 +7,7 @@ import { compareText } from "../core/paths.ts";
 import { compareHosts } from "../hosts/compare.ts";
 import type { HostId } from "../hosts/table.ts";
 import type { Manifest } from "../skill/manifest.ts";
-import { fileAt, problemOf, type Skill } from "../skill/skill.ts";
+import { errorToDiagnostic, fileAt, type Skill } from "../skill/skill.ts";
 import { RULE_IDS } from "./all-rules.ts";
 import { CONTENT_RULES } from "./content-rules.ts";
 import { isIgnored } from "./ignore.ts";
@@ -23,13 +23,13 @@ import { type Suppression, suppresses, suppressionsIn } from "./suppressions.ts"
 export const RULES: readonly Rule[] = [...MANIFEST_RULES, ...CONTENT_RULES];
 
 /** Each fix is put to the hosts before it is offered, which parses the frontmatter anew. This bounds that work. */
-const MOST_VETTED = { fixes: 25, characters: 48_000 };
-const MOST_STRAY_IDS = 20;
+const MAX_VETTED = { fixes: 25, characters: 48_000 };
+const MAX_STRAY_IDS = 20;
 /** Of one rule about the content. Nobody would read more. */
-const MOST_FINDINGS = 1000;
+const MAX_FINDINGS = 1000;
 const TOO_MANY: Message = {
-  en: `This rule has more than ${MOST_FINDINGS} findings, and the rest are not listed.`,
-  zh: `此规则的结果超过 ${MOST_FINDINGS} 条，其余的不再列出。`,
+  en: `This rule has more than ${MAX_FINDINGS} findings, and the rest are not listed.`,
+  zh: `此规则的结果超过 ${MAX_FINDINGS} 条，其余的不再列出。`,
 };
 
 /** Everything that is wrong with a skill, the problems of reading it included. Never throws. */
@@ -69,7 +69,7 @@ function applyRules(skill: Skill, settings: LintSettings, rules: readonly Rule[]
     try {
       let count = 0;
       for (const finding of rule.check(outcomes ? { ...subject, outcomes } : subject)) {
-        if (!isAboutManifest && ++count > MOST_FINDINGS) {
+        if (!isAboutManifest && ++count > MAX_FINDINGS) {
           diagnostics.push(
             diagnosticOf(rule, { severity: finding.severity, message: TOO_MANY }, { file: manifest.file }),
           );
@@ -81,7 +81,7 @@ function applyRules(skill: Skill, settings: LintSettings, rules: readonly Rule[]
         diagnostics.push(diagnosticOf(rule, finding, place, isAboutManifest ? vet(finding.fix) : finding.fix));
       }
     } catch (error) {
-      diagnostics.push(problemOf(toSkillzError(error)));
+      diagnostics.push(errorToDiagnostic(toSkillzError(error)));
     }
   }
   return diagnostics;
@@ -93,7 +93,7 @@ function fixVetter({ skill, manifest }: Subject): (fix: Fix | undefined) => Fix 
   return (fix) => {
     if (!fix) return undefined;
     const [start = 0, end = 0] = manifest.frontmatter?.range ?? [];
-    const most = Math.min(MOST_VETTED.fixes, MOST_VETTED.characters / (end - start));
+    const most = Math.min(MAX_VETTED.fixes, MAX_VETTED.characters / (end - start));
     const isElsewhere = skill.problems.some(({ rule, file }) => rule === "symlink-outside" && file === manifest.file);
     if (isElsewhere || ++vetted > most) return undefined;
     areHarmless ??= harmlessFixes(skill.folderName, manifest);
@@ -151,7 +151,7 @@ function applySettings(diagnostics: readonly Diagnostic[], skill: Skill, setting
     comments.set(file, suppressions);
     for (const { rules, start } of suppressions) {
       for (const id of rules) {
-        if (strays.length === MOST_STRAY_IDS || RULE_IDS.includes(id)) continue;
+        if (strays.length === MAX_STRAY_IDS || RULE_IDS.includes(id)) continue;
         strays.push(diagnosticOf(suppressionUnknownRule, unknownRule(id, RULE_IDS), { file, start }));
       }
     }

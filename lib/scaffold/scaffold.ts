@@ -1,13 +1,13 @@
 import { mkdirSync, readdirSync, renameSync } from "node:fs";
 import { basename, join } from "node:path";
 import { TEMPLATES } from "skillz:templates";
-import { isFile, isFolder, linkStatOf, withDraftFolder } from "../core/disk.ts";
+import { isFile, isFolder, lstatIfExists, withDraftFolder } from "../core/disk.ts";
 import { SkillzError, UsageError } from "../core/errors.ts";
 import type { Files } from "../core/files.ts";
 import type { Locale, Message } from "../core/locale.ts";
 import { nameHint, nameProblem, toValidName } from "../skill/name.ts";
 import { neverContent } from "../skill/shipping.ts";
-import { findWorkspace, SKILLS_FOLDER } from "../workspace/workspace.ts";
+import { findWorkspace, SKILLS_FOLDER } from "../source/workspace.ts";
 import { render } from "./render.ts";
 
 export interface Scaffolded {
@@ -67,7 +67,7 @@ function checked(name: string): string {
 }
 
 function assertEmpty(folder: string, hint: Message): void {
-  if (!linkStatOf(folder)) return;
+  if (!lstatIfExists(folder)) return;
   const inTheWay =
     isFolder(folder) && readdirSync(folder).find((name) => !HARMLESS.test(name) && neverContent(name) !== "litter");
   if (inTheWay === undefined) return;

@@ -1,6 +1,14 @@
-import { chmodSync, mkdirSync, readdirSync, realpathSync, renameSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, mkdirSync, readdirSync, renameSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { isFile, linkStatOf, pathBeside, realPathOf, statOf, withDraftFolder } from "../core/disk.ts";
+import {
+  isFile,
+  lstatIfExists,
+  pathBeside,
+  realPath,
+  resolveRealPath,
+  statIfExists,
+  withDraftFolder,
+} from "../core/disk.ts";
 import { SkillzError } from "../core/errors.ts";
 import { modeOf, type SkillFile } from "../core/files.ts";
 import type { Message } from "../core/locale.ts";
@@ -24,18 +32,18 @@ export function folderShelf(root: string, report?: RootsOptions["report"]): Fold
 
   function freeFolder(id: string): string {
     if (pathProblem(id) || /^\.|\//.test(id) || neverContent(id)) throw refused(id, NO_FOLDER_NAME);
-    if (linkStatOf(join(root, id))) throw refused(join(root, id), TAKEN);
+    if (lstatIfExists(join(root, id))) throw refused(join(root, id), TAKEN);
     return join(root, id);
   }
 
   /** A linked skill loses its link only, unless the folder that it leads to is on this shelf as well. */
   function remove(id: string, folder: string): void {
-    const [real, aside] = [realpathSync(folder), pathBeside(folder)];
+    const [real, aside] = [realPath(folder), pathBeside(folder)];
     renameSync(folder, aside);
     rmSync(aside, { recursive: true });
     shelf.refresh(true);
     const again = shelf.folderOf(id);
-    if (again && realpathSync(again) === real) remove(id, again);
+    if (again && realPath(again) === real) remove(id, again);
   }
 
   return {
@@ -78,7 +86,7 @@ export function folderShelf(root: string, report?: RootsOptions["report"]): Fold
 
 /** Every file is checked and drafted before the first is replaced, so a refusal or a full disk changes none. */
 function apply(linked: string, changes: readonly PathChange[], { files }: SkillContent): void {
-  const folder = realpathSync.native(linked);
+  const folder = realPath(linked);
   const steps = changes.map((change) => {
     const target = placeOf(folder, change);
     return { target, file: files.get(change.path), draft: pathBeside(target) };
@@ -91,14 +99,14 @@ function apply(linked: string, changes: readonly PathChange[], { files }: SkillC
       else removeFile(folder, target);
     }
   } finally {
-    for (const { draft } of steps) if (statOf(draft)) rmSync(draft);
+    for (const { draft } of steps) if (statIfExists(draft)) rmSync(draft);
   }
 }
 
 function writeDraft(draft: string, target: string, file: SkillFile): void {
   mkdirSync(dirname(target), { recursive: true });
   writeFileSync(draft, file.read(), { mode: modeOf(file), flag: "wx" });
-  const mode = statOf(target)?.mode;
+  const mode = statIfExists(target)?.mode;
   if (mode !== undefined && (mode & 0o100) === (modeOf(file) & 0o100)) chmodSync(draft, mode);
 }
 
@@ -112,12 +120,12 @@ function removeFile(folder: string, target: string): void {
 /** Where a change lands. Refuses one that would leave the skill, or touch what the shelf does not list. */
 function placeOf(folder: string, { path, kind }: PathChange): string {
   const place = join(folder, path);
-  if (parentsOf(path).some((parent) => linkStatOf(join(folder, parent))?.isSymbolicLink())) {
+  if (parentsOf(path).some((parent) => lstatIfExists(join(folder, parent))?.isSymbolicLink())) {
     throw refused(path, THROUGH_LINK);
   }
   if (kind === "deleted") return place;
   if (kind === "modified") {
-    const real = realPathOf(place);
+    const real = resolveRealPath(place);
     if (!isWithin(folder, real)) throw refused(path, THROUGH_LINK);
     return real;
   }
@@ -128,7 +136,7 @@ function placeOf(folder: string, { path, kind }: PathChange): string {
     const { en, zh } = LEFT_OUT_REASONS[reason];
     throw refused(path, { en: `a skill leaves such files out (${en})`, zh: `技能不包含此类文件（${zh}）` });
   }
-  if (linkStatOf(place)) throw refused(path, TAKEN);
+  if (lstatIfExists(place)) throw refused(path, TAKEN);
   return place;
 }
 

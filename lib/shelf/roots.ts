@@ -1,14 +1,14 @@
 import { join } from "node:path";
-import { statOf } from "../core/disk.ts";
+import type { Finding } from "../compat/clarvis/findings.ts";
+import type { ResolvedSkill } from "../compat/clarvis/merge.ts";
+import { fingerprintOf, type Scan, type ScanOptions, scanRoots } from "../compat/clarvis/scan.ts";
+import { statIfExists } from "../core/disk.ts";
 import { SkillzError, toSkillzError } from "../core/errors.ts";
 import { type Files, sha256 } from "../core/files.ts";
 import { diskFile } from "../core/folder.ts";
 import { compareText, relativePosix } from "../core/paths.ts";
-import { readSkillFolder } from "../skill/read-folder.ts";
-import { problemOf, type Skill } from "../skill/skill.ts";
-import type { Finding } from "./discovery/findings.ts";
-import type { ResolvedSkill } from "./discovery/merge.ts";
-import { fingerprintOf, type Scan, type ScanOptions, scanRoots } from "./discovery/scan.ts";
+import { errorToDiagnostic, type Skill } from "../skill/skill.ts";
+import { readSkillFolder } from "../source/read-folder.ts";
 import type { Shelf, ShelfEntry, ShelvedSkill } from "./shelf.ts";
 
 export interface RootsOptions extends ScanOptions {
@@ -52,7 +52,7 @@ export function rootsShelf({
       if (skill?.manifest) return skill.files;
       tell(skill?.problems ?? [], folder);
     } catch (error) {
-      tell([problemOf(toSkillzError(error))], folder);
+      tell([errorToDiagnostic(toSkillzError(error))], folder);
     }
     return undefined;
   }
@@ -126,13 +126,13 @@ function changedIds(before: Found, now: Found): string[] {
 
 /** A folder that is past a limit, or partly unreadable, still has its instructions. */
 function entryAlone(folder: string, entryPath: string): Files {
-  const stats = statOf(entryPath);
+  const stats = statIfExists(entryPath);
   return new Map(stats ? [[relativePosix(folder, entryPath), diskFile(entryPath, stats)]] : []);
 }
 
 /** A folder counts no changes, so its revision is a digest of what the file system says of its files. */
 function stampOf(folder: string, files: Files): Pick<ShelvedSkill, "revision" | "updatedAt"> {
-  const stats = Array.from(files.keys(), (path) => ({ path, stat: statOf(join(folder, path)) }));
+  const stats = Array.from(files.keys(), (path) => ({ path, stat: statIfExists(join(folder, path)) }));
   const digest = sha256(
     stats.map(({ path, stat }) => `${path} ${stat?.ino} ${stat?.size} ${stat?.ctimeMs}\n`).join(""),
   );

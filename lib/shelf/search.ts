@@ -1,4 +1,4 @@
-import { createSearchIndex, type SearchIndex } from "../catalog/search.ts";
+import { createSearchIndex, type SearchIndex } from "../search/search.ts";
 import { manifestOf } from "./entry.ts";
 import type { Shelf, ShelfEntry } from "./shelf.ts";
 

@@ -20,7 +20,7 @@ const KEYWORD = /^(?:true|false|null)$/i;
 /** A start that rules out a number. */
 const WORDS = /^(?:-?[A-Za-z]|[/<($\u00c0-\ufffd]|\d+(?:\.\d+\.\d|-\d|[a-df-np-wyz]))/;
 const DEEPEST = 4;
-const MOST_BRACKETS = 16;
+const MAX_BRACKETS = 16;
 
 function matchAt(pattern: RegExp, source: string, at: number): RegExpExecArray | null {
   pattern.lastIndex = at;
@@ -161,7 +161,7 @@ const isWords = (written: string): boolean => WORDS.test(written) && !KEYWORD.te
 
 /** A map as JSON writes it, but for blanks. That rules out a repeated key, and numbers and escapes in other forms. */
 function json(written: string): unknown {
-  if (written.includes("\\") || written.split(/[[{]/).length > MOST_BRACKETS) return undefined;
+  if (written.includes("\\") || written.split(/[[{]/).length > MAX_BRACKETS) return undefined;
   try {
     const value: unknown = JSON.parse(written);
     return JSON.stringify(value).replaceAll(" ", "") === written.replaceAll(" ", "") ? value : undefined;

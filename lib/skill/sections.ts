@@ -24,7 +24,7 @@ export const USUAL_SECTIONS: ReadonlyMap<string, string> = new Map([
 const DIGEST_KEY = "body-digest";
 const digestOf = (text: string): string => `${text.length}-x${sha256(text).slice(0, 12)}`;
 /** Each try hashes the composed text once. */
-const MOST_TRIES = 200;
+const MAX_TRIES = 200;
 
 export function metadataOf({ data }: Manifest, key: string): unknown {
   return (data.metadata as Record<string, unknown> | null | undefined)?.[key];
@@ -142,7 +142,7 @@ function aroundRecorded(body: string, recorded: string): Sides | undefined {
     const sides = sidesOf(body, index, index + length);
     if (!sides) continue;
     if (digestOf(body.slice(index, index + length)) === recorded) return sides;
-    if (++tries === MOST_TRIES) break;
+    if (++tries === MAX_TRIES) break;
   }
   return undefined;
 }

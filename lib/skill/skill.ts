@@ -56,10 +56,10 @@ export function fileAt({ files, bundleSource }: Skill, path: string): SkillFile 
 
 /** Stands for a skill that could not be opened, so that it is reported like any other and stops none. */
 export function unreadableSkill(folderName: string, error: unknown): Skill {
-  return { ...skillOf(new Map(), { folderName }), problems: [problemOf(toSkillzError(error))] };
+  return { ...skillOf(new Map(), { folderName }), problems: [errorToDiagnostic(toSkillzError(error))] };
 }
 
-export function problemOf(error: SkillzError, file = "."): Diagnostic {
+export function errorToDiagnostic(error: SkillzError, file = "."): Diagnostic {
   const rule = error.code === "limit_exceeded" ? "limit" : "unreadable";
   return { rule, severity: "error", message: error.wording, hint: error.hint, file };
 }
@@ -89,6 +89,6 @@ function readEntry(files: Files): Manifest | Diagnostic {
   try {
     return parseManifest(file.read(), path);
   } catch (error) {
-    return problemOf(toSkillzError(error), path);
+    return errorToDiagnostic(toSkillzError(error), path);
   }
 }

@@ -7,7 +7,7 @@ import { ENTRY_FILE } from "./manifest.ts";
 import { nameHint } from "./name.ts";
 import { withComposedBody } from "./sections.ts";
 import { BUNDLE_FILE, BUNDLE_SOURCE } from "./shipping.ts";
-import { problemOf, type Skill } from "./skill.ts";
+import { errorToDiagnostic, type Skill } from "./skill.ts";
 
 declare const staged: unique symbol;
 
@@ -33,7 +33,7 @@ export function stage(skill: Skill, bundle?: SkillFile): Staging {
   try {
     files = new Map(withComposedBody(skill.files, skill.manifest));
   } catch (error) {
-    return { staged: undefined, problems: [...problems, problemOf(toSkillzError(error), skill.manifest.file)] };
+    return { staged: undefined, problems: [...problems, errorToDiagnostic(toSkillzError(error), skill.manifest.file)] };
   }
   // Hosts look for this spelling only.
   const entry = files.get(skill.manifest.file);

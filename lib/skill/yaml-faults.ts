@@ -7,7 +7,7 @@ import { type Entry, entriesIn } from "./yaml-entries.ts";
 import { replacing, TEXT_KEY } from "./yaml-text.ts";
 import { invalid, STRAY_LINE, strayLine, valueFault } from "./yaml-value-faults.ts";
 
-const MOST_PROBLEMS = 20;
+const MAX_PROBLEMS = 20;
 const DEEPEST = 6;
 
 /** Puts the faults of invalid frontmatter into plain words, one for each broken entry, with a repair if it has one. */
@@ -15,7 +15,7 @@ export function yamlProblems(text: string, { range, errors: [error] }: Frontmatt
   const problems: Problem[] = [];
   for (const problem of faultsIn(text, range, 0)) {
     // What follows a line that belongs to no entry may be the body.
-    if (problems.push(problem) === MOST_PROBLEMS || (problem.cause === STRAY_LINE && !problem.fix)) break;
+    if (problems.push(problem) === MAX_PROBLEMS || (problem.cause === STRAY_LINE && !problem.fix)) break;
   }
   return problems.length > 0 || !error ? problems : [invalid(error.range, causeOf(error))];
 }

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync } from "node:fs";
 import { dirname } from "node:path";
 import type { DatabaseSync, SQLInputValue, StatementSync } from "node:sqlite";
 import { pathToFileURL } from "node:url";
-import { realPathOf, statOf } from "../core/disk.ts";
+import { resolveRealPath, statIfExists } from "../core/disk.ts";
 import { SkillzError } from "../core/errors.ts";
 import { explain, notAStore, SQLITE, sqliteCode, tooNew } from "./failures.ts";
 import { FORMAT, kindOf, migrate, overlayRegistry } from "./format.ts";
@@ -138,9 +138,9 @@ const formatOf = (sql: Sql): number => sql.all<{ user_version: number }>("PRAGMA
 
 /** A connection to a file that was deleted or replaced would acknowledge saves that nobody can read. */
 function sameFileAs(path: string): () => boolean {
-  const first = statOf(path);
+  const first = statIfExists(path);
   return () => {
-    const now = statOf(path);
+    const now = statIfExists(path);
     return now?.ino === first?.ino && now?.dev === first?.dev;
   };
 }
@@ -160,7 +160,7 @@ function switchToLog(db: DatabaseSync): void {
 
 /** Asks SQLite, and not the file's header: to close a descriptor of our own would drop this process's locks. */
 function inspect(path: string): number | "empty" {
-  const stats = statOf(path);
+  const stats = statIfExists(path);
   if (!stats) return "empty";
   // SQLite takes a file of one byte for an empty database.
   if (!stats.isFile() || (stats.size > 0 && stats.size < SMALLEST_DATABASE)) throw notAStore(path);
@@ -174,7 +174,7 @@ function inspect(path: string): number | "empty" {
 }
 
 function hasLog(path: string): boolean {
-  return existsSync(path) && (statOf(`${realPathOf(path)}-wal`)?.size ?? 0) > 0;
+  return existsSync(path) && (statIfExists(`${resolveRealPath(path)}-wal`)?.size ?? 0) > 0;
 }
 
 function acceptedKind(db: DatabaseSync, path: string): number | "empty" {

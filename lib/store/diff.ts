@@ -18,7 +18,7 @@ export interface SkillDiff {
 }
 
 /** The search for the shortest diff is quadratic in its length. Past this, a file is shown as replaced whole. */
-const MOST_EDITS = 2000;
+const MAX_EDITS = 2000;
 
 export function diffSkills(before: SkillContent | undefined, after: SkillContent | undefined): SkillDiff {
   return {
@@ -45,7 +45,7 @@ function contentLines(path: string, old: SkillFile | undefined, next: SkillFile 
   const [a, b] = [old ? `a/${path}` : "/dev/null", next ? `b/${path}` : "/dev/null"];
   if ([from, to].some((bytes) => !isUtf8(bytes) || bytes.includes(0))) return [`Binary files ${a} and ${b} differ`];
   const [before, after] = [from.toString(), to.toString()];
-  const found = structuredPatch(a, b, before, after, "", "", { context: 3, maxEditLength: MOST_EDITS });
+  const found = structuredPatch(a, b, before, after, "", "", { context: 3, maxEditLength: MAX_EDITS });
   const hunks = found?.hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [
     hunkHeader(oldStart, oldLines, newStart, newLines),
     ...lines,

@@ -1,12 +1,12 @@
 import { readdirSync, readFileSync, renameSync } from "node:fs";
 import { basename, join } from "node:path";
-import { isFolder, realPathOf, withDraftFolder } from "../core/disk.ts";
+import { isFolder, resolveRealPath, withDraftFolder } from "../core/disk.ts";
 import { SkillzError } from "../core/errors.ts";
 import { filesOf } from "../core/files.ts";
-import { describeFiles, readReceipt, writeReceipt } from "../core/receipt.ts";
-import { changesIn } from "../install/changes.ts";
-import { isUsers, type Occupant, occupantOf, refusal } from "../install/occupant.ts";
-import { swapAll } from "../install/swap.ts";
+import { changesIn } from "../place/changes.ts";
+import { isUsers, type Occupant, occupantOf, refusal } from "../place/occupant.ts";
+import { describeFiles, readReceipt, writeReceipt } from "../place/receipt.ts";
+import { swapAll } from "../place/swap.ts";
 import { completeSkill } from "../shelf/entry.ts";
 import { assertKeptPaths } from "../shelf/paths.ts";
 import { openOrThrow, type Shelf, type SkillContent } from "../shelf/shelf.ts";
@@ -52,7 +52,7 @@ export function exportSkill(id: string, content: SkillContent, destination: stri
 function isForMany(folder: string, name: string): boolean {
   if (basename(folder) === name) return false;
   const names = isFolder(folder) ? readdirSync(folder) : [];
-  if (entryNameIn(names) || readReceipt(realPathOf(folder))) return false;
+  if (entryNameIn(names) || readReceipt(resolveRealPath(folder))) return false;
   return basename(folder) === "skills" || (names.length > 0 && changesIn(folder, []).length > 0);
 }
 
@@ -83,7 +83,7 @@ const NEW_FOLDER = {
 
 function writeSkill(skill: Skill, path: string): boolean {
   const files = filesOf(skill.files);
-  const folder = realPathOf(path);
+  const folder = resolveRealPath(path);
   const wanted = describeFiles(files);
   if (isFolder(folder) && changesIn(folder, wanted).length === 0) return false;
   const receipt = readReceipt(folder);

@@ -5,9 +5,10 @@ import { lint } from "../lint/lint.ts";
 import { type Outcome, withFile } from "../shelf/shelf.ts";
 import { toValidName } from "../skill/name.ts";
 import { BUNDLE_FILE, type LeftOut } from "../skill/shipping.ts";
-import { problemOf, type Skill } from "../skill/skill.ts";
+import { errorToDiagnostic, type Skill } from "../skill/skill.ts";
 import { stage } from "../skill/stage.ts";
-import { openTarget, type Target } from "../workspace/targets.ts";
+import { openTarget } from "../source/open.ts";
+import type { Target } from "../source/targets.ts";
 import type { Store } from "./store.ts";
 import { assertId } from "./update.ts";
 
@@ -111,7 +112,7 @@ async function prepare(target: Target, options: ImportOptions): Promise<Prepared
       diagnostics: [...lint(skill, target.config.lint), ...(built?.diagnostics ?? [])],
     };
   } catch (error) {
-    return refused([problemOf(toSkillzError(error))]);
+    return refused([errorToDiagnostic(toSkillzError(error))]);
   }
 }
 

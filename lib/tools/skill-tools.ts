@@ -1,6 +1,6 @@
-import { isBroadQuery } from "../catalog/broad.ts";
 import { SEVERITIES } from "../core/diagnostic.ts";
 import { diagnosticJson } from "../report/findings.ts";
+import { isBroadQuery } from "../search/broad.ts";
 import { searchShelf } from "../shelf/search.ts";
 import { fileOrThrow, openOrThrow, type Shelf } from "../shelf/shelf.ts";
 import { clip, filePage, fitting, goOn, RESULT_BYTES, skillPage, withFewerFiles } from "./bounds.ts";
@@ -18,7 +18,7 @@ const WRITES: Annotations = { ...READS, readOnlyHint: false };
 const SEARCH_RESULTS = 10;
 const HISTORY_ENTRIES = 50;
 /** More entries than this never fit in a result, so no more are prepared. */
-const MOST_ENTRIES = 1500;
+const MAX_ENTRIES = 1500;
 const ADVICE_BYTES = 10_000;
 
 const list = defineTool({
@@ -33,7 +33,7 @@ const list = defineTool({
     const all = shelf.list();
     const skills = fitting(
       all
-        .slice(offset, offset + MOST_ENTRIES)
+        .slice(offset, offset + MAX_ENTRIES)
         .map((entry) =>
           withFewerFiles({ ...entryRecord(entry), name: clip(entry.name), description: clip(entry.description) }),
         ),
@@ -51,8 +51,8 @@ const search = defineTool({
   output: OUTPUTS.search,
   annotations: READS,
   needsIndex: true,
-  run(shelf, { query, limit = isBroadQuery(query) ? MOST_ENTRIES : SEARCH_RESULTS, offset = 0 }) {
-    const count = Math.min(limit, MOST_ENTRIES);
+  run(shelf, { query, limit = isBroadQuery(query) ? MAX_ENTRIES : SEARCH_RESULTS, offset = 0 }) {
+    const count = Math.min(limit, MAX_ENTRIES);
     const found = searchShelf(shelf, query, offset + count + 1).slice(offset);
     const results = fitting(
       found
@@ -89,7 +89,7 @@ const save = defineTool({
   run(shelf, input, locale) {
     const { diagnostics: all, ...outcome } = saveFile(shelf, input);
     const gravestFirst = SEVERITIES.flatMap((severity) => all.filter((found) => found.severity === severity));
-    const worded = gravestFirst.slice(0, MOST_ENTRIES).map((found) => diagnosticJson(found, locale));
+    const worded = gravestFirst.slice(0, MAX_ENTRIES).map((found) => diagnosticJson(found, locale));
     const diagnostics = fitting(
       worded.map(({ message, hint, ...rest }) => ({
         ...rest,
@@ -126,7 +126,7 @@ const history = defineTool({
   needsHistory: true,
   run(shelf, { id, path, limit = HISTORY_ENTRIES, offset = 0 }) {
     const past = historyFor(shelf, id);
-    const wanted = Math.min(limit, MOST_ENTRIES);
+    const wanted = Math.min(limit, MAX_ENTRIES);
     const query = { path, offset, limit: wanted + 1 };
     const versions = past.versions(id, query).map(versionRecord);
     const changes = past.changes(id, query).map((change) => {

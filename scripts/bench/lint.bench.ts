@@ -1,6 +1,6 @@
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { findSkillFolders } from "../../lib/workspace/walk.ts";
+import { findSkillFolders } from "../../lib/source/walk.ts";
 import { BINARY, type Figure, type Job, race, writeTree } from "./measure.ts";
 import { CORPUS, KIND } from "./samples.ts";
 

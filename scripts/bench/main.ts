@@ -1,6 +1,6 @@
 // Runs every benchmark in this folder, or those named: `npm run bench -- build lint`.
 import { join } from "node:path";
-import { columns } from "../../cmd/columns.ts";
+import { columns } from "../../lib/report/columns.ts";
 import { type Benchmark, type Figure, scratchFolder } from "./measure.ts";
 
 const wanted = process.argv.slice(2);

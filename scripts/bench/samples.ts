@@ -1,7 +1,7 @@
 // The skills that the benchmarks draw from: those under SKILLZ_BENCH_CORPUS, or else made-up ones.
 import { readFileSync } from "node:fs";
 import { dirname } from "node:path";
-import type { SearchDocument } from "../../lib/catalog/search.ts";
+import type { SearchDocument } from "../../lib/search/search.ts";
 import { type Manifest, parseManifest } from "../../lib/skill/manifest.ts";
 
 export const CORPUS = process.env.SKILLZ_BENCH_CORPUS;

@@ -1,7 +1,7 @@
 // Each size is measured in a process of its own, which is this file run as a script, so that its peak memory is known.
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { createSearchIndex } from "../../lib/catalog/search.ts";
+import { createSearchIndex } from "../../lib/search/search.ts";
 import { BARE_ENV, type Figure, median, percentile95, probed, timed } from "./measure.ts";
 import { KIND, queryFor, type Sample, sampleSkills } from "./samples.ts";
 

@@ -1,10 +1,10 @@
 import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { writeAtomic } from "../../lib/core/disk.ts";
 import { type Files, fileOf, filesOf, type SkillFile, sha256 } from "../../lib/core/files.ts";
 import { compareText } from "../../lib/core/paths.ts";
 import { writeZip } from "../../lib/core/zip.ts";
+import { writeAtomic } from "../../lib/place/file.ts";
 import { name, version } from "../../package.json";
 import { compileBinary } from "../binary.ts";
 import { EMBEDDED_TYPES } from "../embedded.ts";

@@ -1,7 +1,8 @@
 import { quoteShell } from "../../../lib/core/escape.ts";
 import { deleteFrom } from "../../../lib/tools/writes.ts";
-import { defineCommand } from "../../command.ts";
-import { confirm, MESSAGE_FLAG, STORE_FLAG, withStore } from "../../store.ts";
+import { defineCommand } from "../../cli/command.ts";
+import { STORE_FLAG } from "../../cli/flags.ts";
+import { confirm, MESSAGE_FLAG, withStore } from "../../store.ts";
 
 export default defineCommand({
   listed: ["serve", 8],

@@ -2,8 +2,9 @@ import { escapeTerminal } from "../../../lib/core/escape.ts";
 import type { Paint } from "../../../lib/report/style.ts";
 import { changeRecord } from "../../../lib/tools/records.ts";
 import { changeOf } from "../../../lib/tools/revert.ts";
-import { defineCommand } from "../../command.ts";
-import { changeHeading, numberArgument, STORE_FLAG, withStore } from "../../store.ts";
+import { defineCommand } from "../../cli/command.ts";
+import { STORE_FLAG } from "../../cli/flags.ts";
+import { changeHeading, numberArgument, withStore } from "../../store.ts";
 
 const WHICH = { en: "skillz store history numbers the changes.", zh: "skillz store history 会列出各次变更的编号。" };
 

@@ -2,8 +2,9 @@ import { basename } from "node:path";
 import { plural } from "../../../lib/core/locale.ts";
 import { openOrThrow } from "../../../lib/shelf/shelf.ts";
 import { contentAt } from "../../../lib/tools/revert.ts";
-import { defineCommand } from "../../command.ts";
-import { AT_FLAG, confirm, STORE_FLAG, withStore } from "../../store.ts";
+import { defineCommand } from "../../cli/command.ts";
+import { STORE_FLAG } from "../../cli/flags.ts";
+import { AT_FLAG, confirm, withStore } from "../../store.ts";
 
 export default defineCommand({
   listed: ["serve", 9],

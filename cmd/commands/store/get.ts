@@ -2,8 +2,9 @@ import { fileOrThrow, openOrThrow } from "../../../lib/shelf/shelf.ts";
 import { ENTRY_FILE, entryNameIn } from "../../../lib/skill/manifest.ts";
 import { skillRecord } from "../../../lib/tools/records.ts";
 import { contentAt } from "../../../lib/tools/revert.ts";
-import { defineCommand } from "../../command.ts";
-import { AT_FLAG, STORE_FLAG, withStore } from "../../store.ts";
+import { defineCommand } from "../../cli/command.ts";
+import { STORE_FLAG } from "../../cli/flags.ts";
+import { AT_FLAG, withStore } from "../../store.ts";
 
 export default defineCommand({
   listed: ["serve", 4],

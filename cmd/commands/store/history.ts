@@ -1,12 +1,13 @@
 import { oneLine } from "../../../lib/core/escape.ts";
 import type { Message } from "../../../lib/core/locale.ts";
+import { columns } from "../../../lib/report/columns.ts";
 import type { Change, PathChange, Version } from "../../../lib/shelf/shelf.ts";
 import { changeRecord, versionRecord } from "../../../lib/tools/records.ts";
 import { historyFor } from "../../../lib/tools/revert.ts";
-import { columns } from "../../columns.ts";
-import { defineCommand } from "../../command.ts";
-import { changeHeading, limitFlag, STORE_FLAG, timeOf, withStore } from "../../store.ts";
-import type { Terminal } from "../../terminal.ts";
+import { defineCommand } from "../../cli/command.ts";
+import { limitFlag, STORE_FLAG } from "../../cli/flags.ts";
+import type { Terminal } from "../../cli/terminal.ts";
+import { changeHeading, timeOf, withStore } from "../../store.ts";
 
 export default defineCommand({
   listed: ["serve", 5],

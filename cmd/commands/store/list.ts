@@ -1,8 +1,9 @@
 import { plural } from "../../../lib/core/locale.ts";
+import { columns, descriptionCell } from "../../../lib/report/columns.ts";
 import { entryRecord } from "../../../lib/tools/records.ts";
-import { columns } from "../../columns.ts";
-import { defineCommand } from "../../command.ts";
-import { STORE_FLAG, summaryOf, timeOf, withStore } from "../../store.ts";
+import { defineCommand } from "../../cli/command.ts";
+import { STORE_FLAG } from "../../cli/flags.ts";
+import { timeOf, withStore } from "../../store.ts";
 
 export default defineCommand({
   listed: ["serve", 2],
@@ -40,7 +41,7 @@ export default defineCommand({
           paint.bold(id),
           say({ en: plural(paths.length, "file"), zh: `${paths.length} 个文件` }),
           paint.dim(timeOf(updatedAt)),
-          summaryOf(description),
+          descriptionCell(description),
         ]);
         terminal.print(columns(rows));
       }

@@ -1,8 +1,9 @@
 import { UsageError } from "../../../lib/core/errors.ts";
 import { quoteShell } from "../../../lib/core/escape.ts";
 import { revert } from "../../../lib/tools/revert.ts";
-import { defineCommand } from "../../command.ts";
-import { confirm, MESSAGE_FLAG, numberArgument, STORE_FLAG, withStore } from "../../store.ts";
+import { defineCommand } from "../../cli/command.ts";
+import { STORE_FLAG } from "../../cli/flags.ts";
+import { confirm, MESSAGE_FLAG, numberArgument, withStore } from "../../store.ts";
 
 const FORMS = {
   en: "Give a version from skillz store history for one file, or an id and --to CHANGE for the whole skill.",

@@ -2,11 +2,13 @@ import { hasErrors } from "../../../lib/core/diagnostic.ts";
 import { UsageError } from "../../../lib/core/errors.ts";
 import { type Message, plural } from "../../../lib/core/locale.ts";
 import { diagnosticJson } from "../../../lib/report/findings.ts";
+import { leftOutLine } from "../../../lib/report/left-out.ts";
+import { resolveTargets } from "../../../lib/source/targets.ts";
 import type { Imported, ImportOptions } from "../../../lib/store/import.ts";
-import { resolveTargets } from "../../../lib/workspace/targets.ts";
-import { framedFindings, leftOutLine } from "../../build-report.ts";
-import { type Context, defineCommand } from "../../command.ts";
-import { MESSAGE_FLAG, STORE_FLAG, withStore } from "../../store.ts";
+import { framedFindings } from "../../build-report.ts";
+import { type Context, defineCommand } from "../../cli/command.ts";
+import { STORE_FLAG } from "../../cli/flags.ts";
+import { MESSAGE_FLAG, withStore } from "../../store.ts";
 
 export default defineCommand({
   listed: ["serve", 1],

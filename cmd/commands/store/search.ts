@@ -1,7 +1,8 @@
+import { columns, descriptionCell } from "../../../lib/report/columns.ts";
 import { resultRecord } from "../../../lib/tools/records.ts";
-import { columns } from "../../columns.ts";
-import { defineCommand } from "../../command.ts";
-import { limitFlag, STORE_FLAG, summaryOf, withStore } from "../../store.ts";
+import { defineCommand } from "../../cli/command.ts";
+import { limitFlag, STORE_FLAG } from "../../cli/flags.ts";
+import { withStore } from "../../store.ts";
 
 /** A whole request shares some word with most skills, and the best must not scroll away. */
 const ROWS = 20;
@@ -16,7 +17,7 @@ export default defineCommand({
     withStore(context, flags.store, async (store) => {
       const { json, terminal } = context;
       const { searchShelf } = await import("../../../lib/shelf/search.ts");
-      const { isBroadQuery } = await import("../../../lib/catalog/broad.ts");
+      const { isBroadQuery } = await import("../../../lib/search/broad.ts");
       const query = words.join(" ");
       const found = searchShelf(store, query, flags.limit);
       const shown = flags.limit || isBroadQuery(query) ? found : found.slice(0, ROWS);
@@ -24,7 +25,9 @@ export default defineCommand({
       if (json) terminal.json({ results: found.map(resultRecord) });
       else if (found.length === 0) terminal.note({ en: "No stored skill matches.", zh: "存储库中没有匹配的技能。" });
       else {
-        terminal.print(columns(shown.map(({ id, description }) => [terminal.paint.bold(id), summaryOf(description)])));
+        terminal.print(
+          columns(shown.map(({ id, description }) => [terminal.paint.bold(id), descriptionCell(description)])),
+        );
         if (more > 0)
           terminal.note({
             en: `${more} more match: raise --limit.`,

@@ -1,9 +1,9 @@
 import { basename, dirname, join, sep } from "node:path";
-import { realPathOf } from "../../core/disk.ts";
+import { resolveRealPath } from "../../core/disk.ts";
 import { isWithin } from "../../core/paths.ts";
-import type { Target } from "../../workspace/targets.ts";
-import { SKILLS_FOLDER } from "../../workspace/workspace.ts";
-import { removeOutput } from "../output.ts";
+import { removeOutput } from "../../place/output.ts";
+import type { Target } from "../../source/targets.ts";
+import { SKILLS_FOLDER } from "../../source/workspace.ts";
 import type { Rebuilt } from "./rebuild.ts";
 import { type Changes, PROJECT_FILE, rootsOf, watchRoots } from "./watch.ts";
 
@@ -58,8 +58,8 @@ function sweeper(): (results: readonly Rebuilt[]) => void {
       results.map(({ path, folders }) => [path, folders.length > 0 ? folders : (before.get(path) ?? [])]),
     );
     // A host's folder may be the source itself.
-    const kept = new Set([...[...placed.values()].flat(), ...before.keys()].map(realPathOf));
-    for (const folder of [...before.values()].flat()) if (!kept.has(realPathOf(folder))) removeOutput(folder);
+    const kept = new Set([...[...placed.values()].flat(), ...before.keys()].map(resolveRealPath));
+    for (const folder of [...before.values()].flat()) if (!kept.has(resolveRealPath(folder))) removeOutput(folder);
   };
 }
 
@@ -70,7 +70,7 @@ const lacksImport = ({ diagnostics }: Rebuilt): boolean => diagnostics.some(({ r
 function isConcerned({ path, workspace }: Target, last: Rebuilt | undefined, changes: Changes): boolean {
   if (changes === "unknown" || !last || lacksImport(last)) return true;
   if (last.folders.length === 0) return changes.size > 0;
-  const folder = realPathOf(path);
+  const folder = resolveRealPath(path);
   const isShared = (changed: string): boolean =>
     workspace !== undefined &&
     isWithin(join(workspace, "packages"), changed) &&

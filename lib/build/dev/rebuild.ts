@@ -1,16 +1,17 @@
 import { join } from "node:path";
 import type { Diagnostic } from "../../core/diagnostic.ts";
-import { realPathOf } from "../../core/disk.ts";
+import { resolveRealPath } from "../../core/disk.ts";
 import { type SkillzError, toSkillzError } from "../../core/errors.ts";
 import { sha256 } from "../../core/files.ts";
 import { installSkill } from "../../install/install.ts";
 import { lint } from "../../lint/lint.ts";
+import { writeOutput } from "../../place/output.ts";
 import { BUNDLE_FILE } from "../../skill/shipping.ts";
 import type { StagedSkill } from "../../skill/stage.ts";
-import { openTarget, resolveTargets, type Target } from "../../workspace/targets.ts";
+import { openTarget } from "../../source/open.ts";
+import { resolveTargets, type Target } from "../../source/targets.ts";
 import { buildSkill } from "../build.ts";
 import { destinationFinder, distOf } from "../destination.ts";
-import { writeOutput } from "../output.ts";
 
 /** Plain data, as are the results: each rebuild has its own process, because Bun's resolver never forgets. */
 export interface RebuildRequest {
@@ -44,7 +45,7 @@ export async function rebuild(request: RebuildRequest, cwd: string): Promise<Reb
   for (const target of targets) {
     const home = request.out ?? request.installs[0] ?? distOf(target);
     const sourceMapFrom = request.sourceMap
-      ? realPathOf(join(home, openTarget(target).name, BUNDLE_FILE, ".."))
+      ? resolveRealPath(join(home, openTarget(target).name, BUNDLE_FILE, ".."))
       : undefined;
     const { skill, staged, diagnostics: own, inputs } = await buildSkill(target, { lint: false, sourceMapFrom });
     const diagnostics = [

@@ -1,6 +1,6 @@
 import type { Environment } from "../../core/platform.ts";
-import { type Engine, embeddedBun, findNode } from "../node.ts";
-import { runProcess, withScratch } from "../process.ts";
+import { type Engine, runProcess, withScratch } from "../../core/process.ts";
+import { embeddedBun, findNode } from "../node.ts";
 
 export interface ScriptRunner {
   /** Stops the last run, and starts another. */

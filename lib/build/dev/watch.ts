@@ -1,9 +1,9 @@
 import { unwatchFile, watch, watchFile } from "node:fs";
 import { join, relative, sep } from "node:path";
-import { isFolder, realPathOf } from "../../core/disk.ts";
-import { isReceiptName } from "../../core/receipt.ts";
+import { isFolder, resolveRealPath } from "../../core/disk.ts";
+import { isReceiptName } from "../../place/receipt.ts";
 import { neverContent } from "../../skill/shipping.ts";
-import type { Target } from "../../workspace/targets.ts";
+import type { Target } from "../../source/targets.ts";
 
 const SETTLE_MS = 40;
 const POLL_MS = 500;
@@ -12,7 +12,7 @@ export const PROJECT_FILE =
   /^(?:package(?:-lock)?\.json|[tj]sconfig.*\.json|pnpm-.*\.yaml|yarn\.lock|bun\.lockb?|\.skillkitrc\.json)$/;
 
 export const rootsOf = (targets: readonly Pick<Target, "path" | "workspace">[]): string[] => [
-  ...new Set(targets.map(({ path, workspace }) => workspace ?? realPathOf(path))),
+  ...new Set(targets.map(({ path, workspace }) => workspace ?? resolveRealPath(path))),
 ];
 
 /** The paths that changed, or `unknown` where changes may have been missed. */

@@ -1,8 +1,8 @@
 import { join, resolve } from "node:path";
 import { isFolder } from "../../core/disk.ts";
 import { isWithin } from "../../core/paths.ts";
-import { resolveTargets } from "../../workspace/targets.ts";
-import { findWorkspace, SHARED_FOLDER, SKILLS_FOLDER, skillFoldersOf } from "../../workspace/workspace.ts";
+import { resolveTargets } from "../../source/targets.ts";
+import { findWorkspace, SHARED_FOLDER, SKILLS_FOLDER, skillFoldersOf } from "../../source/workspace.ts";
 import type { Tested } from "./prepare.ts";
 
 /** The skills that `word` names, or the shared package; with no word, all of them. */

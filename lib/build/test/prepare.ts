@@ -1,8 +1,9 @@
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { basename, join, relative, resolve } from "node:path";
 import type { Diagnostic } from "../../core/diagnostic.ts";
-import { writeAtomic } from "../../core/disk.ts";
+import { realPath } from "../../core/disk.ts";
 import { isWithin, relativePosix } from "../../core/paths.ts";
+import { writeAtomic } from "../../place/file.ts";
 import { BUNDLE_FILE, BUNDLE_SOURCE } from "../../skill/shipping.ts";
 import { bundlerOf } from "../bundler.ts";
 import { errorsOf } from "../logs.ts";
@@ -26,7 +27,7 @@ export interface Prepared {
 }
 
 export function testFilesOf({ path }: Tested): string[] {
-  const sources = join(realpathSync(path), "src");
+  const sources = join(realPath(path), "src");
   if (!existsSync(sources)) return [];
   const found = [...new Bun.Glob("**/*.test.ts").scanSync({ cwd: sources })];
   return found

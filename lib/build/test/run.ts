@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import type { Diagnostic } from "../../core/diagnostic.ts";
 import type { Environment } from "../../core/platform.ts";
+import { runProcess, withScratch } from "../../core/process.ts";
 import { embeddedBun, findNode } from "../node.ts";
-import { runProcess, withScratch } from "../process.ts";
 import { prepareTests, type Tested } from "./prepare.ts";
 
 export interface TestOptions {

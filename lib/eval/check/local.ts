@@ -10,11 +10,11 @@ import { type Message, plural, verbatim } from "../../core/locale.ts";
 import { relativePosix } from "../../core/paths.ts";
 import type { Environment } from "../../core/platform.ts";
 import { settled } from "../../lint/lint.ts";
-import { skillOfZip } from "../../skill/read-archive.ts";
 import { BUNDLE_FILE, BUNDLE_SOURCE } from "../../skill/shipping.ts";
-import { problemOf, type Skill } from "../../skill/skill.ts";
+import { errorToDiagnostic, type Skill } from "../../skill/skill.ts";
 import { type StagedSkill, zipOf } from "../../skill/stage.ts";
-import type { Target } from "../../workspace/targets.ts";
+import { skillOfZip } from "../../source/read-archive.ts";
+import type { Target } from "../../source/targets.ts";
 import { withoutModelKeys } from "../sandbox/process.ts";
 import type { Sandbox } from "../sandbox/room.ts";
 import { clip } from "../text.ts";
@@ -53,7 +53,7 @@ export async function checkLocally(
   const { skill, staged, diagnostics, inputs } = await buildSkill(target, { lint: false });
   const guarded = async (layer: () => Promise<Layer>): Promise<Layer> => {
     const found = await layer().catch(
-      (error): Layer => ({ ...findingsLayer([problemOf(toSkillzError(error))]), outcome: "error" }),
+      (error): Layer => ({ ...findingsLayer([errorToDiagnostic(toSkillzError(error))]), outcome: "error" }),
     );
     signal.throwIfAborted();
     return found;

@@ -6,7 +6,7 @@ import { HOST_IDS } from "../../hosts/table.ts";
 import type { Model, Usage } from "../../model/model.ts";
 import type { SkillFindings } from "../../report/findings.ts";
 import type { Skill } from "../../skill/skill.ts";
-import type { Target } from "../../workspace/targets.ts";
+import type { Target } from "../../source/targets.ts";
 import type { Outcome, RunResult } from "../run/result.ts";
 import type { TriggerResult } from "../trigger/trigger.ts";
 

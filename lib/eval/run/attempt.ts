@@ -1,7 +1,7 @@
 import { join } from "node:path";
-import { writeAtomic } from "../../core/disk.ts";
 import { toSkillzError, UsageError } from "../../core/errors.ts";
 import type { Locale } from "../../core/locale.ts";
+import { writeAtomic } from "../../place/file.ts";
 import { Room, type Sandbox } from "../sandbox/room.ts";
 import { type Assignment, type Log, runAgent } from "./agent.ts";
 import { runChecks } from "./checks.ts";

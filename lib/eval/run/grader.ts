@@ -10,7 +10,7 @@ import { described, specOf } from "./tools.ts";
 
 /** Characters that the grader sees of each of the steps, the inputs and the outputs. */
 const SHARE = 60_000;
-const MOST_FILES = 100;
+const MAX_FILES = 100;
 const TRIES = 2;
 
 const gradesSchema = v.object({
@@ -56,7 +56,7 @@ function contentOf(file: SkillFile): string {
 }
 
 function filesRecord(files: Files): object {
-  const shown = [...files].slice(0, MOST_FILES);
+  const shown = [...files].slice(0, MAX_FILES);
   const contents = fit(shown.map(([, file]) => contentOf(file)));
   return { count: files.size, files: shown.map(([path], index) => ({ path, content: contents[index] })) };
 }

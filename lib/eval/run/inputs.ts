@@ -1,12 +1,11 @@
-import { realpathSync } from "node:fs";
 import { basename, posix, resolve } from "node:path";
-import { statOf } from "../../core/disk.ts";
+import { realPath, statIfExists } from "../../core/disk.ts";
 import { SkillzError, toSkillzError } from "../../core/errors.ts";
 import { assertPath, type Files, filesOf, type SkillFile } from "../../core/files.ts";
 import { diskFile, readFolder } from "../../core/folder.ts";
 import { isWithin, relativePosix } from "../../core/paths.ts";
 import { neverContent } from "../../skill/shipping.ts";
-import type { Target } from "../../workspace/targets.ts";
+import type { Target } from "../../source/targets.ts";
 import type { Entry } from "./entry.ts";
 
 export type Placed = readonly [path: string, file: SkillFile];
@@ -33,13 +32,13 @@ export function readInput(entry: Entry, home: Home, to: (from: string) => string
 
 /** Inputs go to the model, so a test file must not be able to name just any file of the machine. */
 function copyOf(from: string, to: string, home: Home): Placed[] {
-  const stats = from.includes("\0") ? undefined : statOf(resolve(home.path, from));
+  const stats = from.includes("\0") ? undefined : statIfExists(resolve(home.path, from));
   if (!stats?.isFile() && !stats?.isDirectory()) {
     const hint = { en: "Paths start at the skill's folder.", zh: "路径从技能的文件夹算起。" };
     throw new SkillzError("not_found", { en: `There is no file "${from}".`, zh: `找不到文件“${from}”。` }, { hint });
   }
-  const boundary = realpathSync(home.workspace ?? home.path);
-  const real = realpathSync(resolve(home.path, from));
+  const boundary = realPath(home.workspace ?? home.path);
+  const real = realPath(resolve(home.path, from));
   const isOffLimits = (path: string): boolean =>
     !isWithin(boundary, path) || relativePosix(boundary, path).split("/").some(neverContent);
   if (isOffLimits(real)) {

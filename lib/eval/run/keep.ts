@@ -1,11 +1,12 @@
 import { existsSync, mkdirSync, mkdtempSync, renameSync } from "node:fs";
 import { basename, join } from "node:path";
-import { withDraftFolder, writeAtomic } from "../../core/disk.ts";
+import { withDraftFolder } from "../../core/disk.ts";
 import { SkillzError } from "../../core/errors.ts";
 import type { Files, SkillFile } from "../../core/files.ts";
 import { readFolder } from "../../core/folder.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { pathProblem } from "../../core/paths.ts";
+import { writeAtomic } from "../../place/file.ts";
 import type { Room } from "../sandbox/room.ts";
 import type { Home } from "./inputs.ts";
 

@@ -1,7 +1,7 @@
 import type { Diagnostic } from "../../core/diagnostic.ts";
 import { toSkillzError } from "../../core/errors.ts";
-import { problemOf } from "../../skill/skill.ts";
-import type { Target } from "../../workspace/targets.ts";
+import { errorToDiagnostic } from "../../skill/skill.ts";
+import type { Target } from "../../source/targets.ts";
 import { readDataFile } from "../spec/data-file.ts";
 import { readSpec } from "../spec/spec.ts";
 import { type TestFiles, testFilesOf } from "../spec/test-files.ts";
@@ -23,7 +23,7 @@ export function readTasks(target: Home & Pick<Target, "kind">): TaskList {
   try {
     files = testFilesOf(target);
   } catch (error) {
-    return { tasks: [], problems: [problemOf(toSkillzError(error))] };
+    return { tasks: [], problems: [errorToDiagnostic(toSkillzError(error))] };
   }
   const spec = readSpec(files);
   const evals = [...files].filter(([path]) => /^evals\/evals\.json$/i.test(path)).map((file) => readDataFile(...file));

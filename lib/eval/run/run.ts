@@ -2,11 +2,11 @@ import { buildSkill } from "../../build/build.ts";
 import { hasErrors } from "../../core/diagnostic.ts";
 import { toSkillzError } from "../../core/errors.ts";
 import type { Locale, Message } from "../../core/locale.ts";
+import { mapBounded } from "../../core/pool.ts";
 import { addUsage, type Model, NO_USAGE } from "../../model/model.ts";
-import { mapBounded } from "../../model/pool.ts";
-import { problemOf } from "../../skill/skill.ts";
+import { errorToDiagnostic } from "../../skill/skill.ts";
 import type { StagedSkill } from "../../skill/stage.ts";
-import type { Target } from "../../workspace/targets.ts";
+import type { Target } from "../../source/targets.ts";
 import type { Sandbox } from "../sandbox/room.ts";
 import { attempt } from "./attempt.ts";
 import { newRecordFolder } from "./keep.ts";
@@ -74,7 +74,7 @@ function openSheet(suite: Suite, options: RunOptions): { jobs: Job[]; result(): 
   try {
     records = staged && newRecordFolder(suite.target, staged.name);
   } catch (error) {
-    diagnostics.push(problemOf(toSkillzError(error)));
+    diagnostics.push(errorToDiagnostic(toSkillzError(error)));
   }
 
   let usage = NO_USAGE;

@@ -1,4 +1,5 @@
-import { existsSync, readdirSync, realpathSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
+import { realPath } from "../../core/disk.ts";
 import { isWithin } from "../../core/paths.ts";
 import type { Confinement, Policy } from "./confinement.ts";
 
@@ -27,7 +28,7 @@ function bubblewrapArguments({ hidden, readable, links, writable, cwd }: Policy)
     ...added.flatMap((path) => ["--ro-bind", path, path]),
     ...links
       .filter((link) => isAbsent(link) && !below(added, link))
-      .flatMap((link) => ["--symlink", realpathSync(link), link]),
+      .flatMap((link) => ["--symlink", realPath(link), link]),
     ...writable.flatMap((path) => ["--bind", path, path]),
     ...[...masked, "/"].flatMap((path) => ["--remount-ro", path]),
     ...["--chdir", cwd, "--"],

@@ -1,7 +1,7 @@
-import { existsSync, mkdirSync, mkdtempSync, realpathSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join, resolve } from "node:path";
-import { realPathOf, statOf, withDraftFolder, writeAtomic } from "../../core/disk.ts";
+import { realPath, resolveRealPath, statIfExists, withDraftFolder } from "../../core/disk.ts";
 import { SkillzError } from "../../core/errors.ts";
 import { quoteShell } from "../../core/escape.ts";
 import type { Files, SkillFile } from "../../core/files.ts";
@@ -9,6 +9,7 @@ import { diskFile } from "../../core/folder.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { isWithin } from "../../core/paths.ts";
 import type { Environment } from "../../core/platform.ts";
+import { writeAtomic } from "../../place/file.ts";
 import type { Policy } from "./confinement.ts";
 import type { Interpreter } from "./interpreters.ts";
 import { type Finished, runWithinLimits } from "./process.ts";
@@ -68,7 +69,7 @@ export class Room {
 
   private constructor(sandbox: Sandbox) {
     this.#sandbox = sandbox;
-    this.#root = realpathSync(mkdtempSync(join(tmpdir(), "skillz-run-")));
+    this.#root = realPath(mkdtempSync(join(tmpdir(), "skillz-run-")));
     this.folder = join(this.#root, "work");
     this.skills = join(this.#root, "skills");
     this.#scratch = join(this.#root, "tmp");
@@ -115,7 +116,7 @@ export class Room {
   /** The regular file at `path`, if there is one. Throws where the path, or a link on it, leads out of the room. */
   file(path: string): SkillFile | undefined {
     const place = this.#resolve(path, [this.folder, this.#scratch, this.skills]);
-    const stats = statOf(place);
+    const stats = statIfExists(place);
     // Reading a named pipe would never end.
     return stats?.isFile() ? diskFile(place, stats) : undefined;
   }
@@ -133,7 +134,7 @@ export class Room {
 
   /** No process outlives its command, so no link can change between this check and the use of its answer. */
   #resolve(path: string, allowed: readonly string[]): string {
-    const place = realPathOf(resolve(this.folder, path));
+    const place = resolveRealPath(resolve(this.folder, path));
     if (allowed.some((folder) => isWithin(folder, place))) return place;
     throw new SkillzError("outside_room", {
       en: `${path} is outside the working folder.`,

@@ -1,6 +1,6 @@
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { realPathOf } from "../../core/disk.ts";
+import { realPath, resolveRealPath } from "../../core/disk.ts";
 import { toSkillzError, UsageError } from "../../core/errors.ts";
 import { oneLine } from "../../core/escape.ts";
 import type { Message } from "../../core/locale.ts";
@@ -36,7 +36,7 @@ export async function openSandbox({ env, cwd, projects }: Surroundings): Promise
   if (!program) throw noSandbox({ en: `${name} is not installed`, zh: `未安装 ${name}` }, confinement.install);
 
   const interpreters = await findInterpreters(env, cwd);
-  const hidden = [homeFolder(env), cwd, ...projects].map(realPathOf);
+  const hidden = [homeFolder(env), cwd, ...projects].map(resolveRealPath);
   const { readable, links } = partsOf(interpreters, hidden);
   const sandbox: Sandbox = {
     confined: true,
@@ -67,16 +67,16 @@ export async function withoutSandbox({ env, cwd }: Surroundings): Promise<Sandbo
 
 /** What the interpreters need in order to start, and no more: their prefix may be ~/.local, or the home folder. */
 function partsOf(interpreters: readonly Interpreter[], hidden: readonly string[]): Pick<Policy, "readable" | "links"> {
-  const holdsNoneHidden = (path: string): boolean => !hidden.some((folder) => isWithin(realPathOf(path), folder));
+  const holdsNoneHidden = (path: string): boolean => !hidden.some((folder) => isWithin(resolveRealPath(path), folder));
   const readable = interpreters.flatMap(({ executable, prefixes, libraries }) => [
-    realpathSync(executable),
+    realPath(executable),
     ...libraries,
     ...prefixes.map((prefix) => join(prefix, "pyvenv.cfg")),
     ...prefixes.filter(holdsNoneHidden).flatMap((prefix) => [join(prefix, "lib"), join(prefix, "lib64")]),
   ]);
   return {
-    readable: readable.filter((path) => existsSync(path)).flatMap((path) => [path, realpathSync(path)]),
-    links: interpreters.map(({ executable }) => executable).filter((path) => realpathSync(path) !== path),
+    readable: readable.filter((path) => existsSync(path)).flatMap((path) => [path, realPath(path)]),
+    links: interpreters.map(({ executable }) => executable).filter((path) => realPath(path) !== path),
   };
 }
 

@@ -27,7 +27,7 @@ export interface DataFile {
   problem(keys: Keys, message: Message, hint?: Message): Diagnostic;
 }
 
-export const MOST_BYTES = 2 * 2 ** 20;
+export const MAX_BYTES = 2 * 2 ** 20;
 
 interface Fault {
   readonly offset: number;
@@ -60,8 +60,8 @@ export function readDataFile(file: string, content: SkillFile): DataFile {
 
 function parse(file: string, content: SkillFile): { text: string; parsed: Parsed } {
   const refuse = (message: Message, hint?: Message) => ({ text: "", parsed: { offset: 0, message, hint } });
-  if (content.size > MOST_BYTES) {
-    const limit = `${MOST_BYTES / 2 ** 20} MiB`;
+  if (content.size > MAX_BYTES) {
+    const limit = `${MAX_BYTES / 2 ** 20} MiB`;
     return refuse({ en: `The file is over the limit of ${limit}.`, zh: `文件超过了 ${limit} 的上限。` });
   }
   try {

@@ -4,8 +4,8 @@ import { basename, dirname, join } from "node:path";
 import { ancestorsOf, isFolder } from "../../core/disk.ts";
 import { type SkillFile, textOf } from "../../core/files.ts";
 import { compareText, relativePosix } from "../../core/paths.ts";
-import type { Target } from "../../workspace/targets.ts";
-import { MOST_BYTES, readDataFile } from "./data-file.ts";
+import type { Target } from "../../source/targets.ts";
+import { MAX_BYTES, readDataFile } from "./data-file.ts";
 import { entriesOfEvals, type Found, isEntry } from "./prompt-lists.ts";
 import { dataFilesIn, type TestFiles } from "./test-files.ts";
 
@@ -17,12 +17,12 @@ const LEVELS_ABOVE = 4;
 
 /** Lets a file that is about something else be as large or as broken as it likes. */
 function mayHold(label: RegExp, file: SkillFile): boolean {
-  return file.size <= MOST_BYTES && label.test(textOf(file));
+  return file.size <= MAX_BYTES && label.test(textOf(file));
 }
 
 function read(path: string, file: SkillFile, dedicated: boolean): Found[] {
   // In another encoding no label can be seen, so the file is read for the sake of the error.
-  if (!dedicated && !mayHold(LABEL, file) && (file.size > MOST_BYTES || isUtf8(file.read()))) return [];
+  if (!dedicated && !mayHold(LABEL, file) && (file.size > MAX_BYTES || isUtf8(file.read()))) return [];
   const source = readDataFile(path, file);
   return [...source.problems, ...entriesOfEvals(source, dedicated)];
 }

@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { stringify } from "yaml";
 import { Scratch, skillText, type Tree } from "../../../cmd/specs/harness.ts";
 import { fileOf } from "../../core/files.ts";
-import { resolveTargets } from "../../workspace/targets.ts";
+import { resolveTargets } from "../../source/targets.ts";
 import { readDataFile } from "./data-file.ts";
 import { entriesOfEvals, isEntry } from "./prompt-lists.ts";
 import { promptReader } from "./prompts.ts";

@@ -1,12 +1,12 @@
 import { basename } from "node:path";
 import type { Diagnostic } from "../../core/diagnostic.ts";
 import { toSkillzError } from "../../core/errors.ts";
-import { problemOf } from "../../skill/skill.ts";
-import type { Target } from "../../workspace/targets.ts";
+import { errorToDiagnostic } from "../../skill/skill.ts";
+import type { Target } from "../../source/targets.ts";
 import { isRecord } from "./data-file.ts";
 import { ownEntries, repositoryEntriesFinder } from "./prompt-files.ts";
 import { type Entry, entriesOfSpec, type Found, isEntry } from "./prompt-lists.ts";
-import { MOST_RUNS } from "./runs.ts";
+import { MAX_RUNS } from "./runs.ts";
 import { readSpec, type Spec } from "./spec.ts";
 import { testFilesOf } from "./test-files.ts";
 
@@ -45,7 +45,7 @@ export function promptReader(): (target: Target, name: string) => PromptSet {
       const own = found.filter((item) => !isEntry(item) || item.about === undefined || names.includes(item.about));
       return { ...merged(own), ...settings };
     } catch (error) {
-      return { prompts: [], problems: [problemOf(toSkillzError(error))] };
+      return { prompts: [], problems: [errorToDiagnostic(toSkillzError(error))] };
     }
   };
 }
@@ -60,10 +60,10 @@ function settingsOf(spec: Spec | undefined): Omit<PromptSet, "prompts"> {
     problems.push(source.problem(["triggering", key], { en: `${key} must be ${en}.`, zh: `${key} 必须是${zh}。` }));
     return undefined;
   }
-  const isRuns = (runs: number): boolean => Number.isInteger(runs) && runs >= 1 && runs <= MOST_RUNS;
+  const isRuns = (runs: number): boolean => Number.isInteger(runs) && runs >= 1 && runs <= MAX_RUNS;
   const isShare = (share: number): boolean => share > 0 && share <= 1;
   return {
-    runs: setting("runs", isRuns, `a whole number from 1 to ${MOST_RUNS}`, `不超过 ${MOST_RUNS} 的正整数`),
+    runs: setting("runs", isRuns, `a whole number from 1 to ${MAX_RUNS}`, `不超过 ${MAX_RUNS} 的正整数`),
     threshold: setting("threshold", isShare, "a number above 0 and at most 1", "大于 0 且不超过 1 的数"),
     problems,
   };

@@ -1,2 +1,2 @@
 /** Of one prompt or task. It stands alone, so that `skillz --help` need not load the parsers for it. */
-export const MOST_RUNS = 100;
+export const MAX_RUNS = 100;

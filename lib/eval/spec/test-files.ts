@@ -1,10 +1,10 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { isFolder, statOf } from "../../core/disk.ts";
+import { isFolder, statIfExists } from "../../core/disk.ts";
 import type { SkillFile } from "../../core/files.ts";
 import { compareText } from "../../core/paths.ts";
 import { neverContent } from "../../skill/shipping.ts";
-import type { Target } from "../../workspace/targets.ts";
+import type { Target } from "../../source/targets.ts";
 
 /** The YAML and JSON files that may hold a skill's tests, by their path from the skill. */
 export type TestFiles = ReadonlyMap<string, SkillFile>;
@@ -25,7 +25,7 @@ export function dataFilesIn(folder: string, prefix: string): [string, SkillFile]
     .sort(compareText)
     .flatMap((name) => {
       const path = join(folder, prefix, name);
-      const stats = statOf(path);
+      const stats = statIfExists(path);
       if (!stats?.isFile()) return [];
       return [[prefix + name, { size: stats.size, executable: false, read: () => readFileSync(path) }]];
     });

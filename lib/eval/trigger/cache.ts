@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import * as v from "valibot";
-import { writeAtomic } from "../../core/disk.ts";
 import { toSkillzError } from "../../core/errors.ts";
 import type { Message } from "../../core/locale.ts";
+import { writeAtomic } from "../../place/file.ts";
 
 const entrySchema = v.object({ version: v.literal(1), loaded: v.array(v.string()) });
 

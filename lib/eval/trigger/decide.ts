@@ -2,7 +2,7 @@ import { type Model, ModelError, type ModelRequest, stopError, type ToolCall, ty
 import { isRecord } from "../spec/data-file.ts";
 import type { Lineup } from "./lineup.ts";
 
-const MOST_TURNS = 8;
+const MAX_TURNS = 8;
 
 /** What the model is told after a call. It is for a model, so it is never translated. */
 const RESULTS = {
@@ -62,7 +62,7 @@ export async function decide(
 ): Promise<string[]> {
   const loaded = new Set<string>();
   let turns: Turn[] = [{ role: "user", text: prompt }];
-  for (let turn = 0; turn < MOST_TURNS; turn++) {
+  for (let turn = 0; turn < MAX_TURNS; turn++) {
     const reply = await send({ ...request, turns }, signal);
     const error = stopError(reply);
     if (error) throw error;
@@ -78,7 +78,7 @@ export async function decide(
     turns = [...turns, { role: "assistant", reply }, { role: "tool", results }];
   }
   throw new ModelError("undecided", {
-    en: `The model was still calling tools after ${MOST_TURNS} turns.`,
-    zh: `${MOST_TURNS} 轮之后模型仍在调用工具。`,
+    en: `The model was still calling tools after ${MAX_TURNS} turns.`,
+    zh: `${MAX_TURNS} 轮之后模型仍在调用工具。`,
   });
 }

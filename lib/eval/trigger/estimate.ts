@@ -1,4 +1,4 @@
-import { createSearchIndex, type SearchIndex } from "../../catalog/search.ts";
+import { createSearchIndex, type SearchIndex } from "../../search/search.ts";
 import type { LabelledPrompt } from "../spec/prompts.ts";
 import type { Lineup } from "./lineup.ts";
 import type { TriggerPlan } from "./plan.ts";

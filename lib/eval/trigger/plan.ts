@@ -2,7 +2,8 @@ import { type CatalogEntry, optsOutOfModelInvocation } from "../../catalog/entri
 import { hasErrors } from "../../core/diagnostic.ts";
 import type { Message } from "../../core/locale.ts";
 import { HOSTS, type HostId } from "../../hosts/table.ts";
-import { openTarget, resolveTargets, type Target } from "../../workspace/targets.ts";
+import { openTarget } from "../../source/open.ts";
+import { resolveTargets, type Target } from "../../source/targets.ts";
 import { type PromptSet, promptReader } from "../spec/prompts.ts";
 import { type Contender, contenderOf, type Lineup, lineupOf, OPTED_OUT } from "./lineup.ts";
 

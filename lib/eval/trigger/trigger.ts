@@ -1,7 +1,7 @@
 import { sha256 } from "../../core/files.ts";
 import type { Message } from "../../core/locale.ts";
+import { mapBounded } from "../../core/pool.ts";
 import { addUsage, type Model, ModelError, NO_USAGE, type Usage } from "../../model/model.ts";
-import { mapBounded } from "../../model/pool.ts";
 import { DecisionCache } from "./cache.ts";
 import { decide, type Question, scriptOf } from "./decide.ts";
 import type { TriggerPlan } from "./plan.ts";

@@ -1,5 +1,5 @@
 /** A text is held against this many earlier ones for each of its rare words, which keeps the time linear. */
-const MOST_RIVALS = 16;
+const MAX_RIVALS = 16;
 
 /** In Thai, Chinese and Japanese, which have no spaces, each character counts as a word. */
 const WORD = /[\u0e00-\u0e7f\u3040-\u9fff]|[a-z\d\u00c0-\u0dff\u0e80-\u1fff\uac00-\ud7a3]+/g;
@@ -40,7 +40,7 @@ export function* nearCopies(texts: readonly string[], share: number): Generator<
       .sort((a, b) => (counts[a] ?? 0) - (counts[b] ?? 0) || a - b)
       .slice(0, Math.floor((1 - share) * words.length + 1e-9) + 1);
     let original: number | undefined;
-    for (const word of rarest) original ??= holders[word]?.slice(-MOST_RIVALS).find(isNear);
+    for (const word of rarest) original ??= holders[word]?.slice(-MAX_RIVALS).find(isNear);
     if (original !== undefined) yield [index, original];
     else for (const word of rarest) holders[word]?.push(index);
   }

@@ -1,0 +1,44 @@
+import { SkillzError } from "../../core/errors.ts";
+import { closest, didYouMean } from "../../core/suggest.ts";
+import type { Shelf, ShelvedSkill } from "../../shelf/shelf.ts";
+import { toValidName } from "../../skill/name.ts";
+
+/** Loses nothing that tells two names apart. */
+const folded = (name: string): string => name.trim().normalize().toLowerCase().replace(/\s+/g, "-");
+
+/** What a new skill is called. May be empty. */
+export const normalName = (name: string): string => folded(name).replace(/[^a-z0-9_-]/g, "");
+
+/** A store's ids have no underscores, so `code_review` is kept there as the name of `code-review`. */
+export function idFor(shelf: Shelf, name: string): string {
+  return shelf.history ? (toValidName(name) ?? name) : name;
+}
+
+export function nameOf({ id, name }: Pick<ShelvedSkill, "id" | "name">): string {
+  return name === normalName(name) && toValidName(name) === id ? name : id;
+}
+
+/** The skill that has this very name, but for letter case and spaces. No character is dropped to make it fit. */
+export function findSkill(shelf: Shelf, name: string): ShelvedSkill | undefined {
+  const exact = shelf.open(name);
+  if (exact) return exact;
+  const wanted = folded(name);
+  const [only, other] = shelf.list().filter((entry) => [entry.id, nameOf(entry)].map(folded).includes(wanted));
+  return only && !other ? shelf.open(only.id) : undefined;
+}
+
+/** For reading, a name also finds the skill that it would have created. */
+export function findToRead(shelf: Shelf, name: string): ShelvedSkill | undefined {
+  return findSkill(shelf, name) ?? findSkill(shelf, normalName(name));
+}
+
+export function notFound(shelf: Shelf, name: string): SkillzError {
+  const shown = name.slice(0, 100);
+  const near = findToRead(shelf, name);
+  const meant = near ? nameOf(near) : closest(shown, shelf.list().map(nameOf));
+  return new SkillzError(
+    "not_found",
+    { en: `Skill "${shown}" not found.`, zh: `找不到技能“${shown}”。` },
+    { hint: meant === undefined ? undefined : didYouMean(meant) },
+  );
+}

@@ -1,0 +1,199 @@
+import { basename, join, resolve } from "node:path";
+import { SkillzError } from "../../core/errors.ts";
+import { folderShelf } from "../../shelf/folder.ts";
+import type { ShelvedSkill } from "../../shelf/shelf.ts";
+import { rewritten } from "../../skill/edit.ts";
+import { type Manifest, parseManifest } from "../../skill/manifest.ts";
+import { isStructured, metadataOf } from "../../skill/sections.ts";
+import { Configuration } from "./configuration.ts";
+import { findSkill, nameOf, normalName } from "./names.ts";
+import * as operations from "./operations.ts";
+import { readableText, resourcesOf, type SkillResource } from "./resources.ts";
+
+export const BodyFormat = { Plain: "plain", Structured: "structured" } as const;
+export type BodyFormat = (typeof BodyFormat)[keyof typeof BodyFormat];
+
+/** A list, or as the specification has it, one text with commas. */
+export function tagsOf(entry: Manifest): string[] {
+  const tags = metadataOf(entry, "tags");
+  const all = Array.isArray(tags) ? tags : typeof tags === "string" ? tags.split(",") : [];
+  return all.map((tag) => String(tag).trim()).filter(Boolean);
+}
+
+/** A skill as it was when it was read. Its methods act on what is there now, and bring its fields up to date. */
+export class Skill {
+  name: string;
+  description: string;
+  body: string;
+  /** The folder of skills. Empty in memory and in a store. */
+  readonly rootDir: string;
+  #library: operations.Library | undefined;
+  #entry: Manifest | undefined;
+  /** The fields as they were read, so that `save` writes only what was changed. */
+  #read: Pick<Skill, "name" | "description" | "body"> | undefined;
+
+  /** A skill for the folder `rootDir`, which `save` writes. */
+  constructor(name: string, description: string, body: string, rootDir: string) {
+    this.name = name;
+    this.description = description;
+    this.body = body;
+    this.rootDir = rootDir;
+  }
+
+  /** Null where the text has no name or no description. */
+  static parse(content: string, rootDir: string): Skill | null {
+    const entry = parseManifest(Buffer.from(content));
+    if (!entry.name || !entry.description) return null;
+    const skill = new Skill(entry.name, entry.description, entry.body.trim(), rootDir);
+    skill.#entry = entry;
+    return skill;
+  }
+
+  static nameToDirName(name: string): string {
+    return normalName(name);
+  }
+
+  /** For the registry. */
+  static from(library: operations.Library, shelved: ShelvedSkill): Skill {
+    const skill = new Skill("", "", "", library.root);
+    skill.#library = library;
+    skill.#take(shelved);
+    return skill;
+  }
+
+  get tags(): string[] {
+    return this.#entry ? tagsOf(this.#entry) : [];
+  }
+
+  get isStructured(): boolean {
+    return this.#entry ? isStructured(this.#entry) : this.body.trim() === "";
+  }
+
+  get metadataBodyFormat(): BodyFormat {
+    return this.isStructured ? "structured" : "plain";
+  }
+
+  /** Where it lies, or would. Empty in memory and in a store. */
+  get skillDir(): string {
+    const name = normalName(this.name);
+    return this.#library?.shelf.folderOf?.(this.#name) ?? (this.rootDir && name && join(this.rootDir, name));
+  }
+
+  get dirName(): string {
+    return basename(this.skillDir) || normalName(this.name);
+  }
+
+  /** The YAML, without its fences. */
+  frontmatter(): string {
+    const { text, frontmatter } = this.#edited();
+    return frontmatter
+      ? text
+          .slice(...frontmatter.range)
+          .replaceAll("\r\n", "\n")
+          .trimEnd()
+      : "";
+  }
+
+  /** The text of its SKILL.md. */
+  serialize(): string {
+    return this.#edited().text;
+  }
+
+  /** Creates the skill, or writes the fields that were changed. */
+  async save(): Promise<void> {
+    const { name, description, body } = this;
+    const library = this.#opened();
+    const old = this.#read;
+    if (!old && !findSkill(library.shelf, name)) {
+      return this.#reload(operations.createSkill(library, name, description, this.#edited()));
+    }
+    const updates = {
+      ...(old && name !== old.name && { new_name: name }),
+      ...(description !== old?.description && { description }),
+      ...(body !== old?.body && (old || !this.isStructured) && { body }),
+    };
+    if (Object.keys(updates).length > 0) await this.update(updates);
+  }
+
+  async update(updates: operations.SkillUpdates): Promise<void> {
+    this.#reload(operations.updateSkill(this.#opened(), this.#name, updates));
+  }
+
+  rename(newName: string): Promise<void> {
+    return this.update({ new_name: newName });
+  }
+
+  async remove(): Promise<void> {
+    operations.deleteSkill(this.#opened(), this.#name);
+  }
+
+  /** Writes the body that its sections give now. */
+  async recomposeBody(): Promise<void> {
+    operations.recomposeBody(this.#opened(), this.#name);
+    this.#reload();
+  }
+
+  /** Null where there is no such resource, or it is no text. */
+  async getResource(resourceType: string, name: string): Promise<string | null> {
+    const { files } = operations.openSkill(this.#opened(), this.#name, "read");
+    const file = files.get(resourceType === "files" ? name : `${resourceType}/${name}`);
+    return (file && readableText(file)) ?? null;
+  }
+
+  async setResource(resourceType: string, name: string, content: string): Promise<void> {
+    operations.setResource(this.#opened(), this.#name, resourceType, name, content);
+    this.#reload();
+  }
+
+  async deleteResource(resourceType: string, name: string): Promise<void> {
+    operations.deleteResource(this.#opened(), this.#name, resourceType, name);
+    this.#reload();
+  }
+
+  async listResources(): Promise<{ resource: SkillResource; fileName: string }[]> {
+    const { files } = operations.openSkill(this.#opened(), this.#name, "read");
+    return resourcesOf(files).map(({ resource, fileName }) => ({ resource, fileName }));
+  }
+
+  /** As the shelf knows it. */
+  get #name(): string {
+    return this.#read?.name ?? this.name;
+  }
+
+  #opened(): operations.Library {
+    if (!this.#library) {
+      if (!this.rootDir) throw new SkillzError("bad_usage", NO_FOLDER);
+      const root = resolve(this.rootDir);
+      this.#library = { shelf: folderShelf(root), root, config: new Configuration({}), changed() {} };
+      this.#library.shelf.refresh?.();
+    }
+    return this.#library;
+  }
+
+  #edited(): Manifest {
+    const { name, description, body } = this;
+    if (!this.#entry) return operations.newEntry(name, description, body);
+    const changed = (key: "name" | "description" | "body", was: string | undefined): string | undefined =>
+      this[key] === was ? undefined : this[key];
+    return rewritten(this.#entry, {
+      name: changed("name", this.#entry.name),
+      description: changed("description", this.#entry.description),
+      body: changed("body", this.#read?.body ?? this.#entry.body.trim()),
+    });
+  }
+
+  #reload(name = this.#name): void {
+    this.#take(operations.openSkill(this.#opened(), name, "write"));
+  }
+
+  #take(shelved: ShelvedSkill): void {
+    this.#entry = operations.entryOf(shelved.files);
+    this.#read = { name: nameOf(shelved), description: shelved.description, body: operations.bodyOf(shelved.files) };
+    Object.assign(this, this.#read);
+  }
+}
+
+const NO_FOLDER = {
+  en: "This skill has no folder. Give it a rootDir, or create it through a SkillRegistry.",
+  zh: "该技能没有所在的文件夹。请提供 rootDir，或通过 SkillRegistry 创建。",
+};

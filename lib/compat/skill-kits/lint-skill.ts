@@ -1,0 +1,65 @@
+import { UsageError } from "../../core/errors.ts";
+import type { Locale } from "../../core/locale.ts";
+import { relativePosix } from "../../core/paths.ts";
+import { type HostId, parseHostIds } from "../../hosts/table.ts";
+import { lint } from "../../lint/lint.ts";
+import { type DiagnosticJson, diagnosticJson } from "../../report/findings.ts";
+import { openTarget } from "../../source/open.ts";
+import { resolveTargets } from "../../source/targets.ts";
+
+export interface LintSkillOptions {
+  /** In place of the hosts of .skillkitrc.json, or the default ones. */
+  readonly hosts?: readonly HostId[] | undefined;
+  /** Of the messages. The default is that of .skillkitrc.json, else English. */
+  readonly locale?: Locale | undefined;
+}
+
+export interface LintItem extends DiagnosticJson {
+  /** The same as `severity`, under the name that skill-kits gave it. */
+  readonly level: DiagnosticJson["severity"];
+}
+
+export interface LintResult {
+  /** The skill's folder or archive, as an absolute path. */
+  readonly skillDir: string;
+  readonly name: string;
+  readonly items: LintItem[];
+  readonly hasError: boolean;
+  readonly hasWarn: boolean;
+  readonly stats: { readonly bodyLines: number; readonly bodyChars: number; readonly descriptionChars: number };
+}
+
+/**
+ * Lints one skill: a folder, a SKILL.md or an archive. What is wrong with it is in the result. It throws only where
+ * the path is not exactly one skill, or the configuration is invalid.
+ */
+export function lintSkill(path: string, options: LintSkillOptions = {}): LintResult {
+  const [target, other] = resolveTargets([path], process.cwd());
+  if (!target || other) {
+    const example = relativePosix(process.cwd(), target?.path ?? path);
+    throw new UsageError("many_skills", {
+      en: `${path} holds more than one skill. Name one, such as ${example}.`,
+      zh: `${path} 中不止一个技能。请指定其中一个，例如 ${example}。`,
+    });
+  }
+  const { lint: settings, locale = "en" } = target.config;
+  const skill = openTarget(target);
+  const hosts = options.hosts?.length ? parseHostIds(options.hosts) : settings.hosts;
+  const items = lint(skill, { ...settings, hosts }).map((found) => ({
+    level: found.severity,
+    ...diagnosticJson(found, options.locale ?? locale),
+  }));
+  const body = skill.manifest?.body.trim() ?? "";
+  return {
+    skillDir: target.path,
+    name: skill.name,
+    items,
+    hasError: items.some(({ level }) => level === "error"),
+    hasWarn: items.some(({ level }) => level === "warn"),
+    stats: {
+      bodyLines: body ? body.split("\n").length : 0,
+      bodyChars: [...body].length,
+      descriptionChars: [...(skill.manifest?.description ?? "")].length,
+    },
+  };
+}

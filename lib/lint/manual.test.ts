@@ -1,7 +1,0 @@
-import { expect, test } from "bun:test";
-import { ALL_RULES } from "./all-rules.ts";
-import { manualMarkdown } from "./manual.ts";
-
-test("docs/rules.md is what `npm run docs` writes", async () => {
-  expect(await Bun.file(`${import.meta.dir}/../../docs/rules.md`).text()).toBe(manualMarkdown(ALL_RULES));
-});

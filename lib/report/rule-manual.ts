@@ -1,0 +1,62 @@
+import { shorten } from "../core/escape.ts";
+import { type Locale, type Message, translate } from "../core/locale.ts";
+import type { Example, ListedRule } from "../lint/rule.ts";
+import { SEVERITY_LABELS } from "./findings.ts";
+
+const [MAX_FILES, MAX_LINES, MAX_COLUMNS] = [3, 16, 120];
+
+/** An example that is long on purpose is shown by its start, and what cannot be seen is spelt out. */
+function shown(text: string): string {
+  const lines = text.replace(/\n$/, "").split("\n");
+  const start = lines.length > MAX_LINES ? [...lines.slice(0, MAX_LINES / 2), `… (${lines.length})`] : lines;
+  return start
+    .map((line) => line.replace(/(?!\t)[\p{Cc}\p{Cf}]/gu, (hidden) => `\\u{${hidden.codePointAt(0)?.toString(16)}}`))
+    .map((line) => shorten(line, MAX_COLUMNS))
+    .join("\n");
+}
+
+function exampleMarkdown(title: string, example: Example): string {
+  const files = Object.entries(example);
+  const blocks = files.slice(0, MAX_FILES).map(([path, text]) => {
+    const fence = "`".repeat(Math.max(2, ...(text.match(/`+/g) ?? []).map((run) => run.length)) + 1);
+    return `${fence}text\n# ${path}\n${shown(text)}\n${fence}`;
+  });
+  return [title, ...blocks, ...(files.length > MAX_FILES ? [`… (${files.length})`] : [])].join("\n\n");
+}
+
+/** One rule's section of the manual, which is also what `skillz rules <id>` prints. */
+export function ruleMarkdown({ id, severity, summary, explanation, examples }: ListedRule, locale: Locale): string {
+  const say = (message: Message): string => translate(message, locale);
+  const level = say(SEVERITY_LABELS[severity]);
+  const parts = [
+    `## ${id}`,
+    say({ en: `${summary.en}. Level: ${level}.`, zh: `${summary.zh}。级别：${level}。` }),
+    say(explanation),
+  ];
+  if (examples) {
+    const flags = examples.hosts?.map((host) => `--host ${host}`).join(" ");
+    const bad = flags
+      ? { en: `Reported with \`${flags}\`:`, zh: `使用 \`${flags}\` 时会报告：` }
+      : { en: "Reported:", zh: "会报告：" };
+    parts.push(
+      exampleMarkdown(say(bad), examples.bad),
+      exampleMarkdown(say({ en: "Instead:", zh: "应改为：" }), examples.good),
+    );
+  }
+  return parts.join("\n\n");
+}
+
+/** The text of docs/rules.md. */
+export function manualMarkdown(rules: readonly ListedRule[]): string {
+  const rows = rules.map(
+    ({ id, severity, summary }) => `| [${id}](#${id}) | ${severity} | ${summary.en.replaceAll("|", "\\|")} |`,
+  );
+  const sections = [
+    "# Rules",
+    "<!-- Generated from lib/lint by `npm run docs`. -->",
+    "What [`skillz lint`](lint.md) checks. `skillz rules <id>` prints a section of this page, in English or Chinese. The level is a rule's usual one: a finding is an error where a targeted host drops or cuts the skill, and milder where none minds. In the examples the skill's folder is `demo`, and the first line of a block names the file.",
+    ["| Rule | Level | Checks |", "| --- | --- | --- |", ...rows].join("\n"),
+    ...rules.map((rule) => ruleMarkdown(rule, "en")),
+  ];
+  return `${sections.join("\n\n")}\n`;
+}
