@@ -2,13 +2,13 @@ import { basename } from "node:path";
 import { type Diagnostic, hasErrors } from "../core/diagnostic.ts";
 import { resolveRealPath } from "../core/disk.ts";
 import { toSkillzError } from "../core/errors.ts";
-import { fileOf } from "../core/files.ts";
 import { lint, lintEssentials } from "../lint/lint.ts";
 import { errorToDiagnostic, type Skill } from "../skill/skill.ts";
-import { type StagedSkill, stage } from "../skill/stage.ts";
+import type { StagedSkill } from "../skill/stage.ts";
+import { type Bundler, bundleAndStage, NO_BUNDLE } from "../source/bundle-and-stage.ts";
 import { openTarget } from "../source/open.ts";
 import type { Target } from "../source/targets.ts";
-import type { Bundle, BundleOptions } from "./bundle.ts";
+import type { BundleOptions } from "./bundle.ts";
 
 export interface BuildOptions extends BundleOptions {
   /** False keeps only the rules without which the output would be no skill. */
@@ -24,21 +24,23 @@ export interface Build {
   readonly inputs: readonly string[];
 }
 
-const NO_BUNDLE: Bundle = { code: undefined, diagnostics: [], inputs: [] };
+/** The real bundler, for `bundleAndStage`. It is loaded only when a skill has sources. */
+export const lazyBundler: Bundler = async (target, skill) =>
+  (await import("./bundle.ts")).bundleSkill(target, skill.files);
 
 /** Lints, bundles and stages a skill. It writes nothing, runs nothing of the skill, and never throws. */
 export async function buildSkill(target: Target, options: BuildOptions = {}): Promise<Build> {
   const skill = openThroughLink(target);
   try {
     const bundler = skill.hasBundle ? await import("./bundle.ts") : undefined;
-    // The bundler has threads of its own, so it starts first.
-    const bundling = bundler?.bundleSkill(target, skill.files, options);
-    const findings = (options.lint === false ? lintEssentials : lint)(skill, target.config.lint);
-    const bundle = (await bundling) ?? NO_BUNDLE;
+    // The bundler has threads of its own, so it is started first and works while the skill is linted.
+    const [{ bundle, staged, problems }, findings] = await Promise.all([
+      bundleAndStage(target, skill, () => bundler?.bundleSkill(target, skill.files, options) ?? NO_BUNDLE),
+      Promise.try(options.lint === false ? lintEssentials : lint, skill, target.config.lint),
+    ]);
     const diagnostics = [...findings, ...bundle.diagnostics];
     const { inputs } = bundle;
     if (hasErrors(diagnostics)) return { skill, staged: undefined, diagnostics, inputs };
-    const { staged, problems } = stage(skill, bundle.code === undefined ? undefined : fileOf(bundle.code, true));
     return { skill, staged, diagnostics: staged ? diagnostics : [...diagnostics, ...problems], inputs };
   } catch (error) {
     return { skill, staged: undefined, diagnostics: [errorToDiagnostic(toSkillzError(error))], inputs: [] };

@@ -1,10 +1,10 @@
 import { join, resolve } from "node:path";
 import type { BuildOutput } from "bun";
-import type { Diagnostic } from "../core/diagnostic.ts";
 import { realPath } from "../core/disk.ts";
-import type { Files } from "../core/files.ts";
+import { type Files, fileOf } from "../core/files.ts";
 import { relativePosix } from "../core/paths.ts";
 import { BUNDLE_SOURCE } from "../skill/shipping.ts";
+import type { Bundle } from "../source/bundle-and-stage.ts";
 import type { Target } from "../source/targets.ts";
 import { bundlerOf } from "./bundler.ts";
 import { placeFindings, settleFindings } from "./findings.ts";
@@ -22,16 +22,21 @@ export interface BundleOptions {
   readonly sourceMapFrom?: string | undefined;
 }
 
-export interface Bundle {
-  /** Undefined where it could not be made at all. */
-  readonly code: string | undefined;
-  readonly diagnostics: readonly Diagnostic[];
-  /** The real paths of the files that went in. */
-  readonly inputs: readonly string[];
+export async function bundleSkill(
+  target: Target,
+  files: Files,
+  options: BundleOptions = {},
+): Promise<Bundle & { code: string | undefined }> {
+  const bundle = await bundleCode(target, files, options);
+  return { ...bundle, script: bundle.code === undefined ? undefined : fileOf(bundle.code, true) };
 }
 
 /** Bundles a skill's src/main.ts into one file, and says what in it would fail on Node 18. Runs and writes nothing. */
-export async function bundleSkill(target: Target, files: Files, options: BundleOptions = {}): Promise<Bundle> {
+async function bundleCode(
+  target: Target,
+  files: Files,
+  options: BundleOptions = {},
+): Promise<Omit<Bundle, "script"> & { code: string | undefined }> {
   const where = whereaboutsOf(target);
   const { root, folder } = where;
   const entry = realPath(join(folder, BUNDLE_SOURCE));
