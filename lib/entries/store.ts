@@ -3,6 +3,7 @@ import { type DiagnosticJson, diagnosticJson } from "../report/findings.ts";
 import { searchShelf } from "../shelf/search.ts";
 import { openOrThrow, type Shelf } from "../shelf/shelf.ts";
 import { defaultStorePath, storeAt } from "../store/store.ts";
+import { parseInput } from "../tools/input.ts";
 import {
   type ChangeRecord,
   changeRecord,
@@ -18,7 +19,6 @@ import {
 import { type RevertRequest, revert } from "../tools/revert.ts";
 import { saveFile } from "../tools/save.ts";
 import { INPUTS } from "../tools/schemas.ts";
-import { parseInput } from "../tools/tool.ts";
 import { deleteFrom, type SaveRequest, type WriteRequest } from "../tools/writes.ts";
 
 export { SkillzError } from "../core/errors.ts";

@@ -4,7 +4,9 @@ import { toSkillzError } from "../core/errors.ts";
 import { type Locale, translate } from "../core/locale.ts";
 import type { Shelf } from "../shelf/shelf.ts";
 import { clip } from "../tools/bounds.ts";
-import { type ObjectSchema, parseInput, type Tool, unknownKeys } from "../tools/tool.ts";
+import { type ObjectSchema, unknownKeys } from "../tools/input.ts";
+import type { ShelfTool } from "../tools/skill-tools.ts";
+import { runTool } from "../tools/tool.ts";
 import type { Indexing } from "./indexing.ts";
 
 interface Setting {
@@ -13,15 +15,14 @@ interface Setting {
   readonly indexing: Indexing;
 }
 
-export function registerTool(server: McpServer, tool: Tool, { shelf, locale, indexing }: Setting): void {
+export function registerTool(server: McpServer, tool: ShelfTool, { shelf, locale, indexing }: Setting): void {
   const { name, title, description, annotations } = tool;
   const schemas = { inputSchema: unchecked(tool.input), outputSchema: toStandardJsonSchema(tool.output) };
   server.registerTool(name, { title, description, annotations, ...schemas }, async (input): Promise<CallToolResult> => {
     try {
-      const parsed = parseInput(tool.input, input);
       if (tool.needsIndex && indexing.underWay) await indexing.underWay;
       shelf.refresh?.();
-      const result = notingIgnored(tool.run(shelf, parsed, locale), tool, input);
+      const result = notingIgnored(runTool(tool, { shelf, locale }, input), tool, input);
       return { content: [{ type: "text", text: JSON.stringify(result) }], structuredContent: result };
     } catch (error) {
       const { code, wording, hint } = toSkillzError(error);
@@ -33,7 +34,7 @@ export function registerTool(server: McpServer, tool: Tool, { shelf, locale, ind
 }
 
 /** A model that sent `file` for `path` would otherwise take the answer for the one that it asked for. */
-function notingIgnored(result: Record<string, unknown>, tool: Tool, input: unknown): Record<string, unknown> {
+function notingIgnored(result: Record<string, unknown>, tool: ShelfTool, input: unknown): Record<string, unknown> {
   const ignored = unknownKeys(tool.input, input);
   if (ignored.length === 0) return result;
   const known = Object.keys(tool.input.entries).join(", ");

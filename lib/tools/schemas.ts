@@ -1,8 +1,8 @@
 import * as v from "valibot";
 import { SEVERITIES } from "../core/diagnostic.ts";
 import { LIMITS } from "../core/limits.ts";
+import { textInput as text } from "./tool.ts";
 
-const text = (description: string) => v.pipe(v.string(), v.description(description));
 /** What every listing carries is held to the size of a frontmatter. */
 const detail = (description: string) =>
   v.pipe(v.string(), v.maxLength(LIMITS.frontmatterBytes), v.description(description));

@@ -7,7 +7,7 @@ import { memoryShelf } from "../shelf/memory.ts";
 import { freshPath } from "../store/fixtures/stores.ts";
 import { storeAt } from "../store/store.ts";
 import { toolsFor } from "./skill-tools.ts";
-import { parseInput } from "./tool.ts";
+import { runTool } from "./tool.ts";
 
 const BREAD = { id: "bread", path: "SKILL.md", content: "# Bread\n", name: "Bread", description: "Bakes bread." };
 
@@ -15,7 +15,7 @@ const BREAD = { id: "bread", path: "SKILL.md", content: "# Bread\n", name: "Brea
 function agentOn(shelf) {
   return (name, input?) => {
     const tool = toolsFor(shelf).find((candidate) => candidate.name === `skill_${name}`);
-    const output = tool.run(shelf, parseInput(tool.input, input), "en");
+    const output = runTool(tool, { shelf, locale: "en" }, input);
     expect(v.parse(tool.output, output)).toEqual(output);
     expect(Buffer.byteLength(JSON.stringify(output))).toBeLessThan(80_000);
     return output;

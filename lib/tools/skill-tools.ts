@@ -1,15 +1,44 @@
+import type * as v from "valibot";
 import { SEVERITIES } from "../core/diagnostic.ts";
+import type { Locale } from "../core/locale.ts";
 import { diagnosticJson } from "../report/findings.ts";
 import { isBroadQuery } from "../search/broad.ts";
 import { searchShelf } from "../shelf/search.ts";
 import { fileOrThrow, openOrThrow, type Shelf } from "../shelf/shelf.ts";
 import { clip, filePage, fitting, goOn, RESULT_BYTES, skillPage, withFewerFiles } from "./bounds.ts";
+import type { ObjectSchema } from "./input.ts";
 import { changeRecord, entryRecord, resultRecord, versionRecord } from "./records.ts";
 import { historyFor, revert } from "./revert.ts";
 import { saveFile } from "./save.ts";
 import { INPUTS, OUTPUTS } from "./schemas.ts";
-import { type Annotations, defineTool, type Tool } from "./tool.ts";
+import type { Tool } from "./tool.ts";
 import { deleteFrom } from "./writes.ts";
+
+export interface ShelfContext {
+  readonly shelf: Shelf;
+  /** The language of findings, and of the messages that a revert puts into the history. */
+  readonly locale: Locale;
+}
+
+/** As MCP spells them. */
+interface Annotations {
+  readonly readOnlyHint: boolean;
+  readonly destructiveHint: boolean;
+  readonly idempotentHint: boolean;
+  readonly openWorldHint: false;
+}
+
+/** A tool that works on a shelf, with what a server tells its clients of it. */
+export interface ShelfTool<Input extends ObjectSchema = ObjectSchema, Output extends ObjectSchema = ObjectSchema>
+  extends Tool<ShelfContext, v.InferOutput<Output>, Input> {
+  readonly title: string;
+  readonly output: Output;
+  readonly annotations: Annotations;
+  readonly needsHistory?: true;
+  readonly needsIndex?: true;
+}
+
+const shelfTool = <Input extends ObjectSchema, Output extends ObjectSchema>(tool: ShelfTool<Input, Output>) => tool;
 
 const READS: Annotations = { readOnlyHint: true, destructiveHint: false, idempotentHint: true, openWorldHint: false };
 /** What a save or a revert replaces stays in the history. */
@@ -21,7 +50,7 @@ const HISTORY_ENTRIES = 50;
 const MAX_ENTRIES = 1500;
 const ADVICE_BYTES = 10_000;
 
-const list = defineTool({
+const list = shelfTool({
   name: "skill_list",
   title: "List skills",
   description:
@@ -29,7 +58,7 @@ const list = defineTool({
   input: INPUTS.list,
   output: OUTPUTS.list,
   annotations: READS,
-  run(shelf, { offset = 0 }) {
+  run({ shelf }, { offset = 0 }) {
     const all = shelf.list();
     const skills = fitting(
       all
@@ -43,7 +72,7 @@ const list = defineTool({
   },
 });
 
-const search = defineTool({
+const search = shelfTool({
   name: "skill_search",
   title: "Search skills",
   description: `Finds the skills that fit a task, best first (${SEARCH_RESULTS} unless you set limit). Pass the user's request as it is, or keywords: there is no query syntax. Read each summary, since the best match may still not apply, then load the one that does with skill_get.`,
@@ -51,7 +80,7 @@ const search = defineTool({
   output: OUTPUTS.search,
   annotations: READS,
   needsIndex: true,
-  run(shelf, { query, limit = isBroadQuery(query) ? MAX_ENTRIES : SEARCH_RESULTS, offset = 0 }) {
+  run({ shelf }, { query, limit = isBroadQuery(query) ? MAX_ENTRIES : SEARCH_RESULTS, offset = 0 }) {
     const count = Math.min(limit, MAX_ENTRIES);
     const found = searchShelf(shelf, query, offset + count + 1).slice(offset);
     const results = fitting(
@@ -63,7 +92,7 @@ const search = defineTool({
   },
 });
 
-const get = defineTool({
+const get = shelfTool({
   name: "skill_get",
   title: "Load a skill",
   description:
@@ -71,14 +100,14 @@ const get = defineTool({
   input: INPUTS.get,
   output: OUTPUTS.get,
   annotations: READS,
-  run(shelf, { id, path, offset = 0 }) {
+  run({ shelf }, { id, path, offset = 0 }) {
     const skill = openOrThrow(shelf, id);
     const page = path === undefined ? skillPage(skill, offset) : filePage(path, fileOrThrow(skill, path), offset);
     return { id, name: clip(skill.name), description: clip(skill.description), revision: skill.revision, ...page };
   },
 });
 
-const save = defineTool({
+const save = shelfTool({
   name: "skill_save",
   title: "Save a file of a skill",
   description:
@@ -86,7 +115,7 @@ const save = defineTool({
   input: INPUTS.save,
   output: OUTPUTS.save,
   annotations: WRITES,
-  run(shelf, input, locale) {
+  run({ shelf, locale }, input) {
     const { diagnostics: all, ...outcome } = saveFile(shelf, input);
     const gravestFirst = SEVERITIES.flatMap((severity) => all.filter((found) => found.severity === severity));
     const worded = gravestFirst.slice(0, MAX_ENTRIES).map((found) => diagnosticJson(found, locale));
@@ -104,7 +133,7 @@ const save = defineTool({
   },
 });
 
-const remove = defineTool({
+const remove = shelfTool({
   name: "skill_delete",
   title: "Delete a skill or a file",
   description:
@@ -112,10 +141,10 @@ const remove = defineTool({
   input: INPUTS.delete,
   output: OUTPUTS.delete,
   annotations: { ...WRITES, destructiveHint: true },
-  run: (shelf, input) => ({ id: input.id, ...deleteFrom(shelf, input) }),
+  run: ({ shelf }, input) => ({ id: input.id, ...deleteFrom(shelf, input) }),
 });
 
-const history = defineTool({
+const history = shelfTool({
   name: "skill_history",
   title: "Show a skill's history",
   description:
@@ -124,7 +153,7 @@ const history = defineTool({
   output: OUTPUTS.history,
   annotations: READS,
   needsHistory: true,
-  run(shelf, { id, path, limit = HISTORY_ENTRIES, offset = 0 }) {
+  run({ shelf }, { id, path, limit = HISTORY_ENTRIES, offset = 0 }) {
     const past = historyFor(shelf, id);
     const wanted = Math.min(limit, MAX_ENTRIES);
     const query = { path, offset, limit: wanted + 1 };
@@ -150,7 +179,7 @@ const history = defineTool({
   },
 });
 
-const restore = defineTool({
+const restore = shelfTool({
   name: "skill_revert",
   title: "Bring back an earlier version",
   description:
@@ -159,13 +188,13 @@ const restore = defineTool({
   output: OUTPUTS.revert,
   annotations: WRITES,
   needsHistory: true,
-  run: revert,
+  run: ({ shelf, locale }, input) => revert(shelf, input, locale),
 });
 
-const SKILL_TOOLS: readonly Tool[] = [list, search, get, save, remove, history, restore];
+const SKILL_TOOLS: readonly ShelfTool[] = [list, search, get, save, remove, history, restore];
 
 /** The tools that can work on this shelf. */
-export function toolsFor(shelf: Shelf, { readOnly = false }: { readonly readOnly?: boolean } = {}): Tool[] {
+export function toolsFor(shelf: Shelf, { readOnly = false }: { readonly readOnly?: boolean } = {}): ShelfTool[] {
   return SKILL_TOOLS.filter(
     (tool) => (shelf.history || !tool.needsHistory) && (!readOnly || tool.annotations.readOnlyHint),
   );

@@ -1,101 +1,38 @@
+import { toJsonSchema } from "@valibot/to-json-schema";
 import * as v from "valibot";
-import { SkillzError } from "../core/errors.ts";
-import type { Locale, Message } from "../core/locale.ts";
-import { closest, didYouMean } from "../core/suggest.ts";
-import type { Shelf } from "../shelf/shelf.ts";
+import { type ObjectSchema, parseInput } from "./input.ts";
 
-/** As MCP spells them. */
-export interface Annotations {
-  readonly readOnlyHint: boolean;
-  readonly destructiveHint: boolean;
-  readonly idempotentHint: boolean;
-  readonly openWorldHint: false;
-}
-
-/** The schema of an object, which JSON Schema can express. */
-export type ObjectSchema = v.GenericSchema<Record<string, unknown>> & { readonly entries: v.ObjectEntries };
-
-/** One thing that an agent can do with a shelf, in no protocol's terms. */
-export interface Tool<Input extends ObjectSchema = ObjectSchema, Output extends ObjectSchema = ObjectSchema> {
+/** One thing that a model can ask for, in no protocol's terms. `Context` is what it works on: a shelf, a sandbox. */
+export interface Tool<Context, Output = unknown, Input extends ObjectSchema = ObjectSchema> {
   readonly name: string;
-  readonly title: string;
-  /** For a model. */
+  /** Read by a model, so it stays English. */
   readonly description: string;
   readonly input: Input;
-  readonly output: Output;
-  readonly annotations: Annotations;
-  readonly needsHistory?: true;
-  readonly needsIndex?: true;
-  /** Takes what `parseInput` gives. A failure is thrown as a SkillzError, whose hint says what to do. */
-  run(shelf: Shelf, input: v.InferOutput<Input>, locale: Locale): v.InferOutput<Output>;
+  /** `Output` is a promise for an asynchronous tool. A failure is thrown as a SkillzError, whose hint says what to do. */
+  run(context: Context, input: v.InferOutput<Input>): Output;
 }
 
-export function defineTool<Input extends ObjectSchema, Output extends ObjectSchema>(
-  tool: Tool<Input, Output>,
-): Tool<Input, Output> {
+/** Gives `run` the type of its input. Annotate its first parameter to name the context. */
+export function defineTool<Context, Output, Input extends ObjectSchema>(
+  tool: Tool<Context, Output, Input>,
+): Tool<Context, Output, Input> {
   return tool;
 }
 
-/** Checks what a model or a program sent. */
-export function parseInput<Input extends ObjectSchema>(schema: Input, input: unknown): v.InferOutput<Input> {
-  const given = typeof input === "object" && input !== null ? asMeant(schema, input) : (input ?? {});
-  const result = v.safeParse(schema, given, { abortEarly: true });
-  const known = Object.keys(schema.entries);
-  const key = result.success ? misspeltDefault(schema, given) : v.getDotPath(result.issues[0]);
-  if (result.success && key === null) return result.output;
-  const meant = key === null || known.includes(key) ? undefined : closest(key, known);
-  const hint = meant
-    ? didYouMean(meant)
-    : { en: `The inputs are: ${known.join(", ")}.`, zh: `可用的参数：${known.join("、")}。` };
-  throw new SkillzError("invalid_input", inputProblem(result.issues?.[0], key, known), { hint });
+/** Runs a tool on what a model sent. Input that does not fit throws `invalid_input`, with a hint for the model. */
+export function runTool<Context, Output>(tool: Tool<Context, Output>, context: Context, input: unknown): Output {
+  return tool.run(context, parseInput(tool.input, input));
 }
 
-/** A read passes over these, since some clients add keys of their own to every call. */
-export function unknownKeys({ entries }: ObjectSchema, input: unknown): string[] {
-  return Object.entries(input ?? {}).flatMap(([key, value]) =>
-    value === null || Object.hasOwn(entries, key) ? [] : key,
-  );
+/** A tool as model APIs take it, with its input as JSON Schema. */
+export function describeTool({ name, description, input }: Omit<Tool<never>, "run">): {
+  name: string;
+  description: string;
+  parameters: Record<string, unknown>;
+} {
+  const { $schema: _, ...parameters } = toJsonSchema(input);
+  return { name, description, parameters };
 }
 
-/** An unknown key where a default had to stand in: `{q: "pdf"}` must not pass for a search with no query. */
-function misspeltDefault(schema: ObjectSchema, given: object): string | null {
-  const isDefaulted = Object.entries(schema.entries).some(
-    ([key, entry]) => v.getDefault(entry) !== undefined && !(key in given),
-  );
-  return (isDefaulted && unknownKeys(schema, given)[0]) || null;
-}
-
-/** Takes the habits of models and their clients as they are meant, where that leaves no doubt. */
-function asMeant({ type, entries }: ObjectSchema, input: object): object {
-  const meant = Object.entries(input).flatMap(([key, value]) => {
-    const entry = Object.hasOwn(entries, key) ? entries[key] : undefined;
-    // Strict function calling says "left out" with null. A write takes no "" for it: an empty path would delete all.
-    if (value === null || (value === "" && type !== "strict_object" && entry && isOmissible(entry))) return [];
-    const isQuoted = entry && typeof value === "string" && LITERAL.test(value) && !v.is(entry, value);
-    return [[key, isQuoted ? JSON.parse(value) : value]];
-  });
-  return Object.fromEntries(meant);
-}
-
-const isOmissible = (entry: v.GenericSchema): boolean => entry.type === "optional" && v.getDefault(entry) === undefined;
-
-const LITERAL = /^(?:0|[1-9]\d{0,14}|true|false)$/;
-
-function inputProblem(issue: v.GenericIssue | undefined, key: string | null, known: readonly string[]): Message {
-  if (key === null) return { en: "The input must be an object.", zh: "参数必须是一个对象。" };
-  const name = key.slice(0, 80);
-  if (!issue || !known.includes(key)) return { en: `There is no input "${name}".`, zh: `不存在参数“${name}”。` };
-  if (issue.input === undefined) return { en: `"${name}" is required.`, zh: `缺少参数“${name}”。` };
-  if (issue.type === "max_length") {
-    return {
-      en: `"${name}" is over the limit of ${issue.requirement} characters.`,
-      zh: `参数“${name}”超过了 ${issue.requirement} 个字符的上限。`,
-    };
-  }
-  const expected = issue.expected ?? issue.type;
-  const received = issue.received.slice(0, 80);
-  return {
-    en: `"${name}" is not valid: expected ${expected}, but got ${received}.`,
-    zh: `参数“${name}”无效：应为 ${expected}，实际是 ${received}。`,
-  };
-}
+/** A text input, with what a model should know of it. */
+export const textInput = (description: string) => v.pipe(v.string(), v.description(description));

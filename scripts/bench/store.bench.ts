@@ -5,7 +5,7 @@ import { fileOf, filesOf } from "../../lib/core/files.ts";
 import { withFile } from "../../lib/shelf/shelf.ts";
 import { storeAt } from "../../lib/store/store.ts";
 import { toolsFor } from "../../lib/tools/skill-tools.ts";
-import { parseInput } from "../../lib/tools/tool.ts";
+import { runTool } from "../../lib/tools/tool.ts";
 import {
   BARE_ENV,
   BINARY,
@@ -78,7 +78,7 @@ function measure(path: string): Measures {
     const tool = tools.get(`skill_${name}`);
     if (!tool) throw new Error(`No tool skill_${name}`);
     const before = process.cpuUsage();
-    const elapsed = timed(() => JSON.stringify(tool.run(store, parseInput(tool.input, input), "en")));
+    const elapsed = timed(() => JSON.stringify(runTool(tool, { shelf: store, locale: "en" }, input)));
     const { user, system } = process.cpuUsage(before);
     return { elapsed, cpu: (user + system) / 1000 };
   }

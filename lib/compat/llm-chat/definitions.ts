@@ -4,16 +4,15 @@ import { SkillzError } from "../../core/errors.ts";
 import { plural, verbatim } from "../../core/locale.ts";
 import type { ShelvedSkill } from "../../shelf/shelf.ts";
 import { authoredBody } from "../../skill/sections.ts";
+import { defineTool, textInput as text } from "../../tools/tool.ts";
 import { allSkills, listingOf } from "./listing.ts";
 import { findSkill, findToRead, nameOf, notFound } from "./names.ts";
 import * as operations from "./operations.ts";
 import { pathOf, RESOURCE_TYPES, type Resource, readableText, resourcesOf } from "./resources.ts";
 import { searchLines } from "./search.ts";
-import { define } from "./tool.ts";
 
 const MAX_NAMES = 500;
 
-const text = (description: string) => v.pipe(v.string(), v.description(description));
 const skillName = text("The skill's name, exactly as listed.");
 const resourceType = v.pipe(
   v.picklist(RESOURCE_TYPES),
@@ -37,12 +36,12 @@ function skillsIn(library: operations.Library, name: string | undefined): Shelve
   return name ? [operations.openSkill(library, name, "read")] : allSkills(library.shelf);
 }
 
-export const loadSkill = define({
+export const loadSkill = defineTool({
   name: "load_skill",
   description:
     "Loads a skill's instructions, and lists its resources. Call it before you start a task that the skill's description fits.",
   input: v.object({ name: skillName }),
-  run({ shelf }, { name }) {
+  run({ shelf }: operations.Library, { name }) {
     shelf.refresh?.();
     const skill = findToRead(shelf, name);
     if (!skill) throw new SkillzError("not_found", notFound(shelf, name).wording, { hint: verbatim(listingOf(shelf)) });
@@ -53,7 +52,7 @@ export const loadSkill = define({
   },
 });
 
-export const setSkill = define({
+export const setSkill = defineTool({
   name: "set_skill",
   description:
     "Creates a skill, or changes the given fields of one that exists. A new skill needs a description. Without a body it is structured: write its sections with set_skill_resource.",
@@ -63,7 +62,7 @@ export const setSkill = define({
     body: v.optional(text("The whole instructions, in Markdown, without frontmatter. Not for a structured skill.")),
     new_name: v.optional(text("Renames the skill.")),
   }),
-  run(library, { name, ...fields }) {
+  run(library: operations.Library, { name, ...fields }) {
     library.shelf.refresh?.();
     if (findSkill(library.shelf, name) || fields.new_name) {
       return `Skill "${operations.updateSkill(library, name, fields)}" updated.`;
@@ -74,21 +73,21 @@ export const setSkill = define({
   },
 });
 
-export const deleteSkill = define({
+export const deleteSkill = defineTool({
   name: "delete_skill",
   description: "Deletes a skill with all its resources. To delete one resource, use delete_skill_resource.",
   input: v.strictObject({ name: skillName }),
-  run(library, { name }) {
+  run(library: operations.Library, { name }) {
     const copy = operations.deleteSkill(library, name);
     return `Skill "${name}" deleted.${copy ? ` A copy is kept in ${copy}.` : ""}`;
   },
 });
 
-export const getResource = define({
+export const getResource = defineTool({
   name: "get_skill_resource",
   description: "Reads one resource of a skill as text.",
   input: v.object(located),
-  run(library, { skill_name, resourceType, name }) {
+  run(library: operations.Library, { skill_name, resourceType, name }) {
     const { files } = operations.openSkill(library, skill_name, "read");
     const path = pathOf(resourceType, name);
     const file = files.get(path);
@@ -110,34 +109,34 @@ export const getResource = define({
   },
 });
 
-export const setResource = define({
+export const setResource = defineTool({
   name: "set_skill_resource",
   description:
     "Creates or replaces one resource of a skill. Writing a section of a structured skill updates its instructions too.",
   input: v.strictObject({ ...located, content: text("The whole new content, not a patch.") }),
-  run(library, { skill_name, resourceType, name, content }) {
+  run(library: operations.Library, { skill_name, resourceType, name, content }) {
     operations.setResource(library, skill_name, resourceType, name, content);
     return `Resource ${resourceType}/${name} written to "${skill_name}".`;
   },
 });
 
-export const deleteResource = define({
+export const deleteResource = defineTool({
   name: "delete_skill_resource",
   description: "Deletes one resource of a skill. A deleted section leaves the instructions too.",
   input: v.strictObject(located),
-  run(library, { skill_name, resourceType, name }) {
+  run(library: operations.Library, { skill_name, resourceType, name }) {
     return operations.deleteResource(library, skill_name, resourceType, name)
       ? `Resource ${resourceType}/${name} deleted from "${skill_name}".`
       : `"${skill_name}" has no resource ${resourceType}/${name}, so nothing was deleted.`;
   },
 });
 
-export const searchResources = define({
+export const searchResources = defineTool({
   name: "search_resources",
   description:
     "Finds the lines that match a pattern in skills' resources and, unless you name a type, in their instructions.",
   input: v.object({ query: text("A regular expression, matched against each line in any letter case."), ...scope }),
-  run(library, { query, skill_name, resource_type }) {
+  run(library: operations.Library, { query, skill_name, resource_type }) {
     const documents = skillsIn(library, skill_name).flatMap((skill) => {
       const texts = resourcesOf(skill.files, resource_type).map((found) => [labelOf(found), readableText(found.file)]);
       // Sections are searched as the files that they are, and not again in the body.
@@ -150,11 +149,11 @@ export const searchResources = define({
   },
 });
 
-export const listResources = define({
+export const listResources = defineTool({
   name: "list_resources",
   description: "Lists the resources of one skill or of all, by type.",
   input: v.object(scope),
-  run(library, { skill_name, resource_type }) {
+  run(library: operations.Library, { skill_name, resource_type }) {
     const all = skillsIn(library, skill_name).flatMap((skill) =>
       resourcesOf(skill.files, resource_type).map((found) => ({ ...found, skill: nameOf(skill) })),
     );

@@ -1,7 +1,6 @@
-import { toJsonSchema } from "@valibot/to-json-schema";
-import type * as v from "valibot";
 import { toSkillzError } from "../../core/errors.ts";
-import { type ObjectSchema, parseInput } from "../../tools/tool.ts";
+import type { ObjectSchema } from "../../tools/input.ts";
+import { describeTool, runTool, type Tool } from "../../tools/tool.ts";
 import type { Library } from "./operations.ts";
 import { LIBRARY, type Registry } from "./registry.ts";
 
@@ -21,40 +20,34 @@ export interface OpenAITool {
   function: { name: string; description: string; parameters: Record<string, unknown> };
 }
 
-export interface Definition<Input extends ObjectSchema = ObjectSchema> {
-  readonly name: string;
-  readonly description: string;
-  readonly input: Input;
-  run(library: Library, input: v.InferOutput<Input>): string;
-}
+/** The tools of a registry answer in plain text. */
+export type ChatTool = Tool<Library, string>;
 
-export const define = <Input extends ObjectSchema>(definition: Definition<Input>): Definition => definition;
-
-/** What llm-chat asks of a tool. */
+/** Adapts a `Tool` to the shape that llm-chat expects. */
 export class SkillTool {
   readonly name: string;
   readonly description: string;
   readonly #registry: Registry;
-  readonly #definition: Definition;
+  readonly #tool: ChatTool;
 
-  constructor(registry: Registry, definition: Definition) {
-    this.name = definition.name;
-    this.description = definition.description;
+  constructor(registry: Registry, tool: ChatTool) {
+    this.name = tool.name;
+    this.description = tool.description;
     this.#registry = registry;
-    this.#definition = definition;
+    this.#tool = tool;
   }
 
   toOpenAI(): OpenAITool {
-    const { name, description, input } = this.#definition;
-    const { type, properties, required } = toJsonSchema(input);
+    const { name, description, parameters } = describeTool(this.#tool);
+    const { type, properties, required } = parameters;
     return { type: "function", function: { name, description, parameters: { type, properties, required } } };
   }
 
   /** Never rejects: a failure is a result that says what to do. */
   async execute(args?: Record<string, unknown>): Promise<ToolResults> {
-    const { name, input, run } = this.#definition;
+    const { name, input } = this.#tool;
     try {
-      const result = run(this.#registry[LIBRARY], parseInput(input, respelt(args, input)));
+      const result = runTool(this.#tool, this.#registry[LIBRARY], respelt(args, input));
       return resultsOf({ tool: name, result, status: "success" });
     } catch (error) {
       return failure(name, error);

@@ -1,9 +1,9 @@
 import { USUAL_SECTIONS } from "../../skill/sections.ts";
 import * as definitions from "./definitions.ts";
 import type { Registry } from "./registry.ts";
-import { type Definition, SkillTool } from "./tool.ts";
+import { type ChatTool, SkillTool } from "./tool.ts";
 
-function toolClass(definition: Definition): new (registry: Registry) => SkillTool {
+function toolClass(definition: ChatTool): new (registry: Registry) => SkillTool {
   return class extends SkillTool {
     constructor(registry: Registry) {
       super(registry, definition);
