@@ -1,8 +1,7 @@
 // Writes docs/rules.md from the rules: `npm run docs`.
 
 import { join } from "node:path";
-import { ALL_RULES } from "../lib/lint/all-rules.ts";
 import { writeAtomic } from "../lib/place/file.ts";
-import { manualMarkdown } from "../lib/report/rule-manual.ts";
+import { manualMarkdown, RULE_MANUAL } from "../lib/report/rule-manual.ts";
 
-writeAtomic(join(import.meta.dir, "../docs/rules.md"), manualMarkdown(ALL_RULES));
+writeAtomic(join(import.meta.dir, "../docs/rules.md"), manualMarkdown(RULE_MANUAL));

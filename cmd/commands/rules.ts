@@ -1,12 +1,11 @@
 import { UsageError } from "../../lib/core/errors.ts";
 import { translate } from "../../lib/core/locale.ts";
-import { CHECK_RULES } from "../../lib/eval/check/rules.ts";
 import { parseHostIds } from "../../lib/hosts/table.ts";
 import { ALL_RULES, RULE_IDS } from "../../lib/lint/all-rules.ts";
 import type { ListedRule } from "../../lib/lint/rule.ts";
 import { unknownRule } from "../../lib/lint/settings.ts";
 import { columns } from "../../lib/report/columns.ts";
-import { ruleMarkdown } from "../../lib/report/rule-manual.ts";
+import { RULE_MANUAL, ruleMarkdown } from "../../lib/report/rule-manual.ts";
 import { configFinder } from "../../lib/source/config.ts";
 import { defineCommand } from "../cli/command.ts";
 
@@ -23,8 +22,7 @@ export default defineCommand({
   },
   examples: ["skillz rules", "skillz rules description-cut", "skillz rules --host claude-ai --json"],
   run({ cwd, json, locale, terminal }, [id], flags) {
-    const rules =
-      id === undefined ? ALL_RULES : [...ALL_RULES, ...CHECK_RULES].filter((rule) => rule.id === id.toLowerCase());
+    const rules = id === undefined ? ALL_RULES : RULE_MANUAL.filter((rule) => rule.id === id.toLowerCase());
     if (rules.length === 0) {
       const { message, hint } = unknownRule(id ?? "", RULE_IDS);
       throw new UsageError("unknown_rule", message, { hint });

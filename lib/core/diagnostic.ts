@@ -1,4 +1,5 @@
-import type { Message } from "./locale.ts";
+import { joinMessages, joinSentences, type Locale, type Message, translate } from "./locale.ts";
+import type { RuleId } from "./rule-ids.ts";
 
 export const SEVERITIES = ["error", "warn", "info"] as const;
 export type Severity = (typeof SEVERITIES)[number];
@@ -26,10 +27,22 @@ export interface Fix {
   readonly recodeFrom?: "utf-8" | "utf-16le" | "utf-16be";
 }
 
+/** A host that a diagnostic is about. */
+export interface AffectedHost {
+  /** An id of lib/hosts/table.ts. */
+  readonly id: string;
+  /** `misreads`: it loads the skill with another description than the author's. `other`: the message says what. */
+  readonly effect: "drops" | "misreads" | "other";
+}
+
+/** One thing that is wrong, as plain data. */
 export interface Diagnostic {
-  readonly rule: string;
+  readonly rule: RuleId | (string & {});
   readonly severity: Severity;
+  /** Without the hosts. Show it through `diagnosticMessage`, which names them. */
   readonly message: Message;
+  /** Absent where it is about no host in particular. */
+  readonly hosts?: readonly AffectedHost[] | undefined;
   /** The way out. */
   readonly hint?: Message | undefined;
   /** Relative to the skill. */
@@ -37,11 +50,61 @@ export interface Diagnostic {
   /** Absent where the finding is about the whole file. */
   readonly start?: Position | undefined;
   readonly end?: Position | undefined;
+  /** The same place as offsets into the file's text, without a byte order mark. Absent where only a line is known. */
+  readonly range?: Range | undefined;
   readonly fix?: Fix | undefined;
 }
 
 export function hasErrors(diagnostics: readonly Diagnostic[]): boolean {
   return diagnostics.some((diagnostic) => diagnostic.severity === "error");
+}
+
+/** The message, and a sentence that names the hosts which drop the skill or misread it. */
+export function diagnosticMessage({ message, hosts }: Pick<Diagnostic, "message" | "hosts">): Message {
+  if (!hosts) return message;
+  const sentence = (effect: AffectedHost["effect"], lead: Message): Message | undefined => {
+    const ids = hosts.filter((host) => host.effect === effect).map(({ id }) => id);
+    const { en, zh } = joinMessages(ids);
+    return ids.length > 0 ? { en: `${lead.en} ${en}.`, zh: `${lead.zh}：${zh}。` } : undefined;
+  };
+  return joinSentences(
+    message,
+    sentence("drops", { en: "Dropped by", zh: "会丢弃该技能的宿主" }),
+    sentence("misreads", { en: "Misread by", zh: "会读错 description 的宿主" }),
+  );
+}
+
+/** A diagnostic as --json, the tools and the library give it. */
+export interface DiagnosticJson {
+  readonly rule: string;
+  readonly severity: Severity;
+  readonly message: string;
+  readonly hint?: string | undefined;
+  readonly file: string;
+  readonly line: number;
+  readonly column: number;
+  readonly endLine?: number | undefined;
+  readonly endColumn?: number | undefined;
+  readonly fixable: boolean;
+  /** The ids of the hosts that it is about. Absent where it is about none in particular. */
+  readonly hosts?: readonly string[] | undefined;
+}
+
+export function diagnosticJson(diagnostic: Diagnostic, locale: Locale): DiagnosticJson {
+  const { rule, severity, hint, file, start, end, fix, hosts } = diagnostic;
+  return {
+    rule,
+    severity,
+    message: translate(diagnosticMessage(diagnostic), locale),
+    hint: hint && translate(hint, locale),
+    file,
+    line: start?.line ?? 1,
+    column: start?.column ?? 1,
+    endLine: end?.line,
+    endColumn: end?.column,
+    fixable: fix !== undefined,
+    hosts: hosts && [...new Set(hosts.map(({ id }) => id))],
+  };
 }
 
 /** Turns offsets into positions. Lines are indexed only as far as they are asked for. */

@@ -1,3 +1,4 @@
+import { CONFIGURABLE_RULE_IDS } from "../core/rule-ids.ts";
 import { BUNDLE_RULES } from "./bundle-rules.ts";
 import { CONTENT_RULES } from "./content-rules.ts";
 import { MANIFEST_RULES } from "./manifest-rules.ts";
@@ -16,4 +17,4 @@ export const ALL_RULES: readonly ListedRule[] = [
   ...BUNDLE_RULES,
 ];
 
-export const RULE_IDS: readonly string[] = ALL_RULES.map(({ id }) => id);
+export const RULE_IDS: readonly string[] = CONFIGURABLE_RULE_IDS;

@@ -5,7 +5,6 @@ import { LIMITS } from "../core/limits.ts";
 import type { Message } from "../core/locale.ts";
 import { compareText } from "../core/paths.ts";
 import { compareHosts } from "../hosts/compare.ts";
-import type { HostId } from "../hosts/table.ts";
 import type { Manifest } from "../skill/manifest.ts";
 import { errorToDiagnostic, fileAt, type Skill } from "../skill/skill.ts";
 import { RULE_IDS } from "./all-rules.ts";
@@ -122,21 +121,17 @@ function locatorOf(skill: Skill, manifest: Manifest): (path: string, offset: num
   };
 }
 
-function sentence(hosts: readonly HostId[] | undefined, en: string, zh: string): Message {
-  const ids = [...new Set(hosts)];
-  return ids.length > 0 ? { en: ` ${en} ${ids.join(", ")}.`, zh: `${zh}：${ids.join("、")}。` } : { en: "", zh: "" };
-}
-
 export type Place = Pick<Diagnostic, "file" | "start" | "end">;
 
 /** A finding with its level settled and its hosts named. */
 export function diagnosticOf(rule: ListedRule, finding: Finding, { file, start, end }: Place, fix?: Fix): Diagnostic {
   const { message, hint, drops, cuts, severity = rule.severity } = finding;
   if (!drops?.length && !cuts?.length) return { rule: rule.id, severity, message, hint, file, start, end, fix };
-  const dropped = sentence(drops, "Dropped by", "会丢弃该技能的宿主");
-  const cut = sentence(cuts, "Misread by", "会读错 description 的宿主");
-  const named = { en: message.en + dropped.en + cut.en, zh: message.zh + dropped.zh + cut.zh };
-  return { rule: rule.id, severity: "error", message: named, hint, file, start, end, fix };
+  const hosts = [
+    ...[...new Set(drops)].map((id) => ({ id, effect: "drops" as const })),
+    ...[...new Set(cuts)].map((id) => ({ id, effect: "misreads" as const })),
+  ];
+  return { rule: rule.id, severity: "error", message, hosts, hint, file, start, end, fix };
 }
 
 /** Applies the author's levels, ignore patterns and comments to diagnostics, and puts them in the order of the text. */
@@ -152,7 +147,7 @@ function applySettings(diagnostics: readonly Diagnostic[], skill: Skill, setting
     for (const { rules, start } of suppressions) {
       for (const id of rules) {
         if (strays.length === MAX_STRAY_IDS || RULE_IDS.includes(id)) continue;
-        strays.push(diagnosticOf(suppressionUnknownRule, unknownRule(id, RULE_IDS), { file, start }));
+        strays.push(diagnosticOf(suppressionUnknownRule, unknownRule(id), { file, start }));
       }
     }
   }

@@ -1,6 +1,7 @@
 import type { CatalogSkill } from "../catalog/entries.ts";
 import type { Fix, Range, Severity } from "../core/diagnostic.ts";
 import type { Message } from "../core/locale.ts";
+import type { RuleId } from "../core/rule-ids.ts";
 import type { Outcome } from "../hosts/compare.ts";
 import type { HostId } from "../hosts/table.ts";
 import type { Manifest } from "../skill/manifest.ts";
@@ -47,7 +48,7 @@ export interface Examples {
 
 /** An entry of the manual. One with no check stands for what reading or bundling a skill reports. */
 export interface ListedRule {
-  readonly id: string;
+  readonly id: RuleId;
   readonly severity: Severity;
   /** One line, for the list of rules. */
   readonly summary: Message;

@@ -1,7 +1,13 @@
 import { posix } from "node:path";
-import type { Diagnostic, Severity } from "../core/diagnostic.ts";
+import {
+  type Diagnostic,
+  type DiagnosticJson,
+  diagnosticJson,
+  diagnosticMessage,
+  type Severity,
+} from "../core/diagnostic.ts";
 import type { Files } from "../core/files.ts";
-import { type Locale, type Message, plural, translate } from "../core/locale.ts";
+import { joinSentences, type Locale, type Message, plural, translate } from "../core/locale.ts";
 
 /** One skill's diagnostics. */
 export interface SkillFindings {
@@ -38,8 +44,8 @@ export const SEVERITY_LABELS: Readonly<Record<Severity, Message>> = {
 };
 
 /** The message and its hint as one text. */
-export function fullMessage({ message, hint }: Diagnostic, locale: Locale): string {
-  return translate(message, locale) + (hint ? (locale === "en" ? " " : "") + translate(hint, locale) : "");
+export function fullMessage(diagnostic: Diagnostic, locale: Locale): string {
+  return translate(joinSentences(diagnosticMessage(diagnostic), diagnostic.hint), locale);
 }
 
 export interface Summary {
@@ -62,34 +68,7 @@ export function summaryMessage({ skills, errors, warnings, infos }: Summary): Me
   };
 }
 
-export interface DiagnosticJson {
-  readonly rule: string;
-  readonly severity: Severity;
-  readonly message: string;
-  readonly hint?: string | undefined;
-  readonly file: string;
-  readonly line: number;
-  readonly column: number;
-  readonly endLine?: number | undefined;
-  readonly endColumn?: number | undefined;
-  readonly fixable: boolean;
-}
-
-export function diagnosticJson(diagnostic: Diagnostic, locale: Locale): DiagnosticJson {
-  const { rule, severity, message, hint, file, start, end, fix } = diagnostic;
-  return {
-    rule,
-    severity,
-    message: translate(message, locale),
-    hint: hint && translate(hint, locale),
-    file,
-    line: start?.line ?? 1,
-    column: start?.column ?? 1,
-    endLine: end?.line,
-    endColumn: end?.column,
-    fixable: fix !== undefined,
-  };
-}
+export { type DiagnosticJson, diagnosticJson };
 
 export interface SkillJson {
   readonly path: string;

@@ -1,3 +1,4 @@
+import { diagnosticMessage } from "../core/diagnostic.ts";
 import { escapeXml } from "../core/escape.ts";
 import { type Locale, translate } from "../core/locale.ts";
 import { fails, fullMessage, placeOf, SEVERITY_LABELS, type SkillFindings } from "./findings.ts";
@@ -62,7 +63,7 @@ export function lintSuite(skill: SkillFindings, { strict, locale }: { strict: bo
   const failed = skill.diagnostics.filter((found) => fails(found, strict));
   const cases = [...new Set(failed.map(({ rule }) => rule))].map((rule): TestCase => {
     const own = failed.filter((found) => found.rule === rule);
-    const message = own[0] && translate(own[0].message, locale);
+    const message = own[0] && translate(diagnosticMessage(own[0]), locale);
     return { name: `lint: ${rule}`, outcome: "fail", message, details: detailsOf(own) };
   });
   const passed: TestCase = { name: "lint", outcome: "pass", details: detailsOf(skill.diagnostics) };

@@ -1,7 +1,13 @@
 import { shorten } from "../core/escape.ts";
 import { type Locale, type Message, translate } from "../core/locale.ts";
+import { CHECK_RULES } from "../eval/check/rules.ts";
+import { ALL_RULES } from "../lint/all-rules.ts";
+import { DISCOVERY_RULES } from "../lint/discovery-rules.ts";
 import type { Example, ListedRule } from "../lint/rule.ts";
 import { SEVERITY_LABELS } from "./findings.ts";
+
+/** An entry for each id that a diagnostic can have. */
+export const RULE_MANUAL: readonly ListedRule[] = [...ALL_RULES, ...CHECK_RULES, ...DISCOVERY_RULES];
 
 const [MAX_FILES, MAX_LINES, MAX_COLUMNS] = [3, 16, 120];
 
@@ -54,7 +60,7 @@ export function manualMarkdown(rules: readonly ListedRule[]): string {
   const sections = [
     "# Rules",
     "<!-- Generated from lib/lint by `npm run docs`. -->",
-    "What [`skillz lint`](lint.md) checks. `skillz rules <id>` prints a section of this page, in English or Chinese. The level is a rule's usual one: a finding is an error where a targeted host drops or cuts the skill, and milder where none minds. In the examples the skill's folder is `demo`, and the first line of a block names the file.",
+    "What [`skillz lint`](lint.md) checks, and then what building, [`check`](check.md) and the search for installed skills report. `skillz rules <id>` prints a section of this page, in English or Chinese. The level is a rule's usual one: a finding is an error where a targeted host drops or cuts the skill, and milder where none minds. In the examples the skill's folder is `demo`, and the first line of a block names the file.",
     ["| Rule | Level | Checks |", "| --- | --- | --- |", ...rows].join("\n"),
     ...rules.map((rule) => ruleMarkdown(rule, "en")),
   ];

@@ -1,4 +1,4 @@
-import type { Diagnostic } from "../core/diagnostic.ts";
+import { type Diagnostic, diagnosticMessage } from "../core/diagnostic.ts";
 import { escapeTerminal, oneLine } from "../core/escape.ts";
 import { translate } from "../core/locale.ts";
 import { type Excerpt, excerpter } from "./excerpt.ts";
@@ -24,7 +24,8 @@ export function findingsText(skill: SkillFindings, style: Style): string {
 }
 
 function diagnosticText(place: string, diagnostic: Diagnostic, excerpt: Excerpt | undefined, style: Style): string {
-  const { rule, severity, message, hint, start } = diagnostic;
+  const { rule, severity, hint, start } = diagnostic;
+  const message = diagnosticMessage(diagnostic);
   const { locale, paint } = style;
   const color = paint[COLORS[severity]];
   // A line break from a skill's text would let it start a line, which CI may read as a command.
