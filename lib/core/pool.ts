@@ -1,29 +1,59 @@
+import { pMapIterable } from "p-map";
+
+export interface PoolOptions {
+  /** How many items may be under way at once. */
+  readonly concurrency: number;
+  readonly signal?: AbortSignal | undefined;
+}
+
+type Work<Item, Result> = (item: Item, signal: AbortSignal) => Promise<Result>;
+
 /**
- * Maps items with at most `limit` under way, keeping their order. The first throw, or `signal`, aborts the work that
- * is under way and starts no more. It is rethrown once that work has ended, so that none is left running.
+ * Yields the results in the order of the items. At most `ahead` of them are under way or waiting to be taken, so
+ * large results need bounded memory.
+ *
+ * The first throw, `signal` or leaving the loop aborts the work that is under way and starts no more. The iteration
+ * ends only once that work has, so nothing is left running.
  */
-export async function mapBounded<Item, Result>(
-  items: readonly Item[],
-  limit: number,
-  work: (item: Item, signal: AbortSignal) => Promise<Result>,
-  signal?: AbortSignal,
-): Promise<Result[]> {
-  const failure = new AbortController();
-  const stop = signal ? AbortSignal.any([signal, failure.signal]) : failure.signal;
-  const results = new Array<Result>(items.length);
-  const queue = items.entries();
-  async function worker(): Promise<void> {
+export async function* mapInOrder<Item, Result>(
+  items: Iterable<Item>,
+  work: Work<Item, Result>,
+  { concurrency, ahead = concurrency, signal }: PoolOptions & { readonly ahead?: number },
+): AsyncGenerator<Result> {
+  const ending = new AbortController();
+  const stop = signal ? AbortSignal.any([signal, ending.signal]) : ending.signal;
+  const running = new Set<Promise<Result>>();
+  async function start(item: Item): Promise<Result> {
+    stop.throwIfAborted();
+    // A signal of its own, so that the listeners an SDK leaves on it go when the item does.
+    const job = work(item, AbortSignal.any([stop]));
+    running.add(job);
     try {
-      for (const [index, item] of queue) {
-        stop.throwIfAborted();
-        // A signal of its own, so that the listeners an SDK leaves on it go when the item does.
-        results[index] = await work(item, AbortSignal.any([stop]));
-      }
+      return await job;
     } catch (error) {
-      failure.abort(error);
+      ending.abort(error);
+      // The first failure, which may be another item's.
+      throw stop.reason;
+    } finally {
+      running.delete(job);
     }
   }
-  await Promise.all(Array.from({ length: Math.min(limit, items.length) }, worker));
-  stop.throwIfAborted();
+  try {
+    yield* pMapIterable(items, start, { concurrency, backpressure: ahead }) as AsyncIterable<Awaited<Result>>;
+    stop.throwIfAborted();
+  } finally {
+    ending.abort();
+    await Promise.allSettled(running);
+  }
+}
+
+/** All the results at once. A slow item does not hold up those after it. */
+export async function mapConcurrently<Item, Result>(
+  items: Iterable<Item>,
+  work: Work<Item, Result>,
+  options: PoolOptions,
+): Promise<Result[]> {
+  const results: Result[] = [];
+  for await (const result of mapInOrder(items, work, { ...options, ahead: Infinity })) results.push(result);
   return results;
 }

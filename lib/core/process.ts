@@ -1,82 +1,159 @@
 import { spawn } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { realPath } from "./disk.ts";
+import { constants } from "node:os";
 import type { Environment } from "./platform.ts";
 
-/** A way to run JavaScript. */
-export interface Engine {
+export { withScratch } from "./scratch.ts";
+
+/** A program, with the arguments that always come first and its whole environment. */
+export interface Executable {
   readonly program: string;
-  readonly args: readonly string[];
+  readonly args?: readonly string[];
   readonly env: Environment;
 }
 
-const GRACE_MS = 3000;
+export type Engine = Required<Executable>;
 
-export interface RunOptions {
+export interface ProcessOptions {
   readonly cwd: string;
-  /** Gives back what it prints, where the default is to share this process's streams. */
+  /** Collects what it prints. Without this, it shares this process's streams. */
   readonly capture?: boolean | undefined;
-  /** Asks it, and all that it has started, to end; after three seconds, insists. */
+  /** Under `capture`: keeps only this much of the start of a long output, and as much of its end. */
+  readonly keptBytes?: number | undefined;
+  /** Under `capture`: its standard input, which is otherwise empty. */
+  readonly input?: string | Uint8Array | undefined;
   readonly signal?: AbortSignal | undefined;
+  readonly timeoutMs?: number | undefined;
+  /** When it is stopped, the time between SIGTERM and SIGKILL. */
+  readonly graceMs?: number | undefined;
+  /** The program is a command line for the system's shell. */
+  readonly shell?: boolean | undefined;
 }
 
-export interface Ended {
+export interface ProcessResult {
+  /** As a shell reports it: 128 and the signal's number for a process that was killed. */
   readonly code: number;
   readonly stdout: string;
   readonly stderr: string;
+  /** Both streams, in the order in which they arrived. */
+  readonly output: string;
+  /** Why it was stopped, if it was. */
+  readonly stopped?: "abort" | "time" | "output" | undefined;
 }
 
+/** A captured process that prints more is stopped. */
+const MAX_OUTPUT_BYTES = 64 * 2 ** 20;
+const DEFAULT_GRACE_MS = 3000;
+/** A daemon can leave the process group and hold the pipes open for good, so they are closed this long after the exit. */
+const DRAIN_MS = 500;
+
+/**
+ * Runs a program to its end, and rejects only where it cannot be started. With a `signal` or a timeout it gets a
+ * process group of its own, so that all it has started ends with it. Without them it stays in this process's group,
+ * where Ctrl-C reaches it.
+ */
 export function runProcess(
-  engine: Engine,
+  { program, args: leading = [], env }: Executable,
   args: readonly string[],
-  { cwd, capture, signal }: RunOptions,
-): Promise<Ended> {
-  const ownGroup = signal !== undefined && process.platform !== "win32";
-  const stdio = capture ? (["ignore", "pipe", "pipe"] as const) : (["inherit", "inherit", "inherit"] as const);
-  const child = spawn(engine.program, [...engine.args, ...args], {
-    cwd,
-    env: engine.env,
-    stdio: [...stdio],
-    detached: ownGroup,
-  });
-  const printed = { stdout: "", stderr: "" };
-  for (const name of ["stdout", "stderr"] as const) {
-    child[name]?.setEncoding("utf8").on("data", (text: string) => {
-      printed[name] += text;
+  options: ProcessOptions,
+): Promise<ProcessResult> {
+  const { cwd, capture, input, signal, timeoutMs, shell } = options;
+  const { keptBytes = MAX_OUTPUT_BYTES / 2, graceMs = DEFAULT_GRACE_MS } = options;
+  const hasOwnGroup = (signal !== undefined || timeoutMs !== undefined) && process.platform !== "win32";
+  const timers: ReturnType<typeof setTimeout>[] = [];
+  const listening = new AbortController();
+
+  return new Promise<ProcessResult>((resolve, reject) => {
+    const child = spawn(program, [...leading, ...args], {
+      cwd,
+      env,
+      shell,
+      detached: hasOwnGroup,
+      stdio: capture ? [input === undefined ? "ignore" : "pipe", "pipe", "pipe"] : "inherit",
     });
-  }
+    let stopped: ProcessResult["stopped"];
 
-  function send(name: NodeJS.Signals): void {
-    try {
-      if (child.pid) process.kill(ownGroup ? -child.pid : child.pid, name);
-    } catch {
-      // It has ended already.
+    function send(name: NodeJS.Signals): void {
+      try {
+        if (hasOwnGroup && child.pid) process.kill(-child.pid, name);
+        else child.kill(name);
+      } catch {
+        // Nothing is left of the group.
+      }
     }
-  }
+    function stop(why: ProcessResult["stopped"]): void {
+      if (stopped) return;
+      stopped = why;
+      send(graceMs > 0 ? "SIGTERM" : "SIGKILL");
+      timers.push(setTimeout(send, graceMs, "SIGKILL"));
+    }
+    if (signal?.aborted) stop("abort");
+    signal?.addEventListener("abort", () => stop("abort"), { signal: listening.signal });
+    const deadline = timeoutMs === undefined ? undefined : setTimeout(stop, timeoutMs, "time");
+    if (deadline) timers.push(deadline);
 
-  let timer: ReturnType<typeof setTimeout> | undefined;
-  const stop = (): void => {
-    send("SIGTERM");
-    timer = setTimeout(send, GRACE_MS, "SIGKILL");
-  };
-  if (signal?.aborted) stop();
-  signal?.addEventListener("abort", stop);
-  return new Promise<Ended>((resolve, reject) => {
-    child.on("error", reject).on("close", (code) => resolve({ code: code ?? 1, ...printed }));
+    const [stdout, stderr, output] = [new StreamEnds(keptBytes), new StreamEnds(keptBytes), new StreamEnds(keptBytes)];
+    const collectInto = (own: StreamEnds) => (chunk: Buffer) => {
+      own.add(chunk);
+      output.add(chunk);
+      if (output.bytes > MAX_OUTPUT_BYTES) stop("output");
+    };
+    child.stdout?.on("data", collectInto(stdout));
+    child.stderr?.on("data", collectInto(stderr));
+    // A program may exit without reading its input.
+    child.stdin?.on("error", () => {}).end(input);
+
+    child.on("error", reject);
+    child.on("exit", () => {
+      clearTimeout(deadline);
+      if (hasOwnGroup) send("SIGKILL");
+      const closePipes = (): void => {
+        for (const stream of child.stdio) stream?.destroy();
+      };
+      // By way of setImmediate, so that output which waited while this process was busy is read first.
+      timers.push(setTimeout(setImmediate, DRAIN_MS, closePipes));
+    });
+    child.on("close", (code, killer) => {
+      const texts = { stdout: stdout.text(), stderr: stderr.text(), output: output.text() };
+      resolve({ code: code ?? 128 + constants.signals[killer ?? "SIGKILL"], ...texts, stopped });
+    });
   }).finally(() => {
-    clearTimeout(timer);
-    signal?.removeEventListener("abort", stop);
-    if (signal?.aborted) send("SIGKILL");
+    listening.abort();
+    for (const timer of timers) clearTimeout(timer);
   });
 }
 
-export async function withScratch<T>(job: (folder: string) => Promise<T>): Promise<T> {
-  const folder = realPath(mkdtempSync(join(tmpdir(), "skillz-")));
-  try {
-    return await job(folder);
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
+/** The start and the end of a stream, in bounded memory. */
+class StreamEnds {
+  bytes = 0;
+  readonly #kept: number;
+  readonly #head: Buffer[] = [];
+  #tail: Buffer[] = [];
+  #tailBytes = 0;
+
+  constructor(keptBytes: number) {
+    this.#kept = keptBytes;
+  }
+
+  add(chunk: Buffer): void {
+    const forHead = Math.max(0, this.#kept - this.bytes);
+    this.bytes += chunk.length;
+    if (forHead > 0) this.#head.push(chunk.subarray(0, forHead));
+    if (chunk.length <= forHead) return;
+    this.#tail.push(chunk.subarray(forHead));
+    this.#tailBytes += chunk.length - forHead;
+    // Trimming only at twice the size keeps the copying linear.
+    if (this.#tailBytes <= 2 * this.#kept) return;
+    this.#tail = [this.#end()];
+    this.#tailBytes = this.#kept;
+  }
+
+  #end(): Buffer {
+    return Buffer.concat(this.#tail).subarray(-this.#kept);
+  }
+
+  text(): string {
+    const missing = this.bytes - 2 * this.#kept;
+    const gap = Buffer.from(missing > 0 ? `\n[${missing} bytes left out]\n` : "");
+    return Buffer.concat([...this.#head, gap, this.#end()]).toString();
   }
 }

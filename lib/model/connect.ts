@@ -1,24 +1,18 @@
 import type { Environment } from "../core/platform.ts";
 import { type Choice, chooseModel } from "./choose.ts";
 import { failureOf } from "./failures.ts";
-import { type Model, ModelError, type Reply } from "./model.ts";
+import { withoutKey } from "./keys.ts";
+import { type Model, ModelError } from "./model.ts";
 import type { ModelSettings } from "./settings.ts";
 import type { Transport } from "./transport.ts";
 
 /** After this many failures in a row, the server is down or the account is spent, and waiting on the rest is no use. */
 const FAILURES_BEFORE_GIVING_UP = 32;
-/** A shorter key is a local server's placeholder, such as `ollama`, which a reply may well hold as a word. */
-const SHORTEST_SECRET = 12;
 
 async function transportOf(choice: Choice): Promise<Transport> {
   if (choice.provider === "anthropic") return (await import("./anthropic.ts")).anthropicTransport(choice);
   if (choice.provider === "openai") return (await import("./responses.ts")).responsesTransport(choice);
   return (await import("./completions.ts")).completionsTransport(choice);
-}
-
-function withoutKey(reply: Reply, key: string | undefined): Reply {
-  if (key === undefined || key.length < SHORTEST_SECRET) return reply;
-  return JSON.parse(JSON.stringify(reply).replaceAll(JSON.stringify(key).slice(1, -1), "[key]"));
 }
 
 /**

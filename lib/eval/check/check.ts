@@ -3,7 +3,7 @@ import { type Diagnostic, hasErrors } from "../../core/diagnostic.ts";
 import { UsageError } from "../../core/errors.ts";
 import type { Locale, Message } from "../../core/locale.ts";
 import { cacheFolder, type Environment } from "../../core/platform.ts";
-import { mapBounded } from "../../core/pool.ts";
+import { mapConcurrently } from "../../core/pool.ts";
 import { lintTargets } from "../../lint/run.ts";
 import { connectModel } from "../../model/connect.ts";
 import { addUsage, type Model, NO_USAGE, type Usage } from "../../model/model.ts";
@@ -77,7 +77,7 @@ function localRows(named: readonly Target[], { env, cwd, showPath }: CheckOption
     watch.onProgress(++done, targets.length);
     return { target, staged, draft: draftOf(showPath(target.path), target, skill, layers) };
   };
-  return mapBounded(targets, availableParallelism(), work, watch.signal);
+  return mapConcurrently(targets, work, { concurrency: availableParallelism(), signal: watch.signal });
 }
 
 async function addTrigger(rows: readonly Row[], connect: Connect, { env, watch, warn }: CheckOptions): Promise<Usage> {

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { fileOf, filesOf, textOf } from "../../core/files.ts";
 import type { Message } from "../../core/locale.ts";
+import type { ProcessResult } from "../../core/process.ts";
 import { BUNDLE_FILE } from "../../skill/shipping.ts";
-import { type Finished, runWithinLimits } from "../sandbox/process.ts";
 import { type Contents, Room, type Sandbox } from "../sandbox/room.ts";
 
 const SECONDS = 10;
@@ -14,7 +14,7 @@ const USAGE = /^(?:ERR_PARSE_ARGS_|USER_INPUT_ERROR)|\busage\b|用法/i;
 /** A script's own top-level catch can turn these into a tidy exit, but it has still not loaded. */
 const BROKEN = /Cannot find (?:module|package).*|\bReferenceError\b.*|Dynamic require of.*/;
 
-export interface Start extends Finished {
+export interface Start extends ProcessResult {
   /** Undefined where the script has started. */
   readonly failure: Message | undefined;
 }
@@ -28,18 +28,13 @@ export function startScript(
 ): Promise<Start> {
   return Room.with(sandbox, { inputs: filesOf([["witness.cjs", fileOf(WITNESS)]]), skill }, async (room) => {
     const args = ["--require", "./witness.cjs", join(room.skills, skill.name, BUNDLE_FILE), "--help"];
-    const finished = await runWithinLimits(node, args, {
-      cwd: room.folder,
-      env: room.env,
-      timeoutMs: SECONDS * 1000,
-      signal,
-    });
+    const finished = await room.runProgram(node, args, { timeoutMs: SECONDS * 1000, signal });
     const crash = room.file("crash");
     return { ...finished, failure: failureOf(finished, crash && textOf(crash)) };
   });
 }
 
-function failureOf({ code, output, stopped }: Finished, crash: string | undefined): Message | undefined {
+function failureOf({ code, output, stopped }: ProcessResult, crash: string | undefined): Message | undefined {
   // A server that ignores --help is still running at the limit, so it has loaded.
   if (stopped || code === 0) return undefined;
   const cause = crash === undefined ? BROKEN.exec(output)?.[0] : USAGE.test(crash) ? undefined : crash.split("\n")[0];

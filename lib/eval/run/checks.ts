@@ -2,7 +2,7 @@ import { SkillzError } from "../../core/errors.ts";
 import { oneLine } from "../../core/escape.ts";
 import { textOf } from "../../core/files.ts";
 import { type Message, verbatim } from "../../core/locale.ts";
-import type { Finished } from "../sandbox/process.ts";
+import type { ProcessResult } from "../../core/process.ts";
 import type { Room } from "../sandbox/room.ts";
 import { clip } from "../text.ts";
 import type { Assignment } from "./agent.ts";
@@ -36,7 +36,7 @@ export async function runChecks(work: Work, { room, model, signal }: Assignment)
       const given = grades[rubrics.indexOf(check)];
       return { holds: given?.met, evidence: verbatim(given?.evidence ?? "") };
     }
-    return judgeCommand(await room.run(check.command, COMMAND_SECONDS * 1000, signal));
+    return judgeCommand(await room.run(check.command, { timeoutMs: COMMAND_SECONDS * 1000, signal }));
   };
   const results: CheckResult[] = [];
   for (const check of work.task.checks) {
@@ -46,7 +46,7 @@ export async function runChecks(work: Work, { room, model, signal }: Assignment)
   return results;
 }
 
-function judgeCommand({ code, output, stopped }: Finished): Finding {
+function judgeCommand({ code, output, stopped }: ProcessResult): Finding {
   const said = output.trim() && ` ${clip(output.trim(), 5 * QUOTED)}`;
   const ending = stopped
     ? { en: "It was stopped at a limit of time or output.", zh: "命令因超出时间或输出上限而被终止。" }

@@ -2,7 +2,7 @@ import { buildSkill } from "../../build/build.ts";
 import { hasErrors } from "../../core/diagnostic.ts";
 import { toSkillzError } from "../../core/errors.ts";
 import type { Locale, Message } from "../../core/locale.ts";
-import { mapBounded } from "../../core/pool.ts";
+import { mapConcurrently } from "../../core/pool.ts";
 import { addUsage, type Model, NO_USAGE } from "../../model/model.ts";
 import { errorToDiagnostic } from "../../skill/skill.ts";
 import type { StagedSkill } from "../../skill/stage.ts";
@@ -59,7 +59,7 @@ export async function runSuites<S extends Suite>(
     await job(stop);
     options.onProgress(++done, jobs.length);
   };
-  await mapBounded(jobs, options.model.concurrency, work, options.signal);
+  await mapConcurrently(jobs, work, { concurrency: options.model.concurrency, signal: options.signal });
   return new Map(sheets.map(({ suite, result }) => [suite, result()]));
 }
 

@@ -2,8 +2,8 @@ import { isUtf8 } from "node:buffer";
 import { toJsonSchema } from "@valibot/to-json-schema";
 import * as v from "valibot";
 import { toSkillzError } from "../../core/errors.ts";
+import type { ProcessResult } from "../../core/process.ts";
 import type { ToolCall, ToolResult, ToolSpec } from "../../model/model.ts";
-import type { Finished } from "../sandbox/process.ts";
 import type { Room } from "../sandbox/room.ts";
 
 export const COMMAND_SECONDS = 120;
@@ -38,8 +38,12 @@ function tool<Schema extends v.GenericSchema>(
 }
 
 /** A command's output, with how it ended where that was not well. */
-function outputOf({ code, output, stopped }: Finished): string {
-  const endings = { time: `stopped after ${COMMAND_SECONDS} s`, output: "stopped for too much output" };
+function outputOf({ code, output, stopped }: ProcessResult): string {
+  const endings = {
+    abort: "stopped",
+    time: `stopped after ${COMMAND_SECONDS} s`,
+    output: "stopped for too much output",
+  };
   const ending = stopped ? endings[stopped] : code !== 0 && `exit code ${code}`;
   return [output.trimEnd(), ending && `[${ending}]`].filter(Boolean).join("\n") || "[no output]";
 }
@@ -78,7 +82,7 @@ const TOOLS: readonly AgentTool[] = [
     `Run a shell command in the working folder, for at most ${COMMAND_SECONDS} s. Only files in that folder and in $TMPDIR outlast the command; no process does.`,
     v.object({ command: v.string() }),
     async (room, { command }, signal) => {
-      const finished = await room.run(command, COMMAND_SECONDS * 1000, signal);
+      const finished = await room.run(command, { timeoutMs: COMMAND_SECONDS * 1000, signal });
       return { text: outputOf(finished), isError: finished.code !== 0 };
     },
   ),

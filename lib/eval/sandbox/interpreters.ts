@@ -1,7 +1,8 @@
 import { basename, dirname } from "node:path";
 import * as v from "valibot";
 import type { Environment } from "../../core/platform.ts";
-import { runWithinLimits, withoutModelKeys } from "./process.ts";
+import { runProcess } from "../../core/process.ts";
+import { withoutModelKeys } from "../../model/keys.ts";
 
 /** One of the user's own interpreters. */
 export interface Interpreter {
@@ -25,8 +26,8 @@ const answerSchema = v.pipe(v.string(), v.parseJson(), v.tuple([v.tuple([v.strin
 /** Asks the `node` and `python3` that the user's shell would start in `cwd` where they really live. */
 export async function findInterpreters(env: Environment, cwd: string): Promise<Interpreter[]> {
   const ask = async (names: readonly [string, ...string[]], args: readonly string[]): Promise<Interpreter[]> => {
-    const options = { cwd, env: withoutModelKeys(env), timeoutMs: 30_000 };
-    const finished = await runWithinLimits(names[0], args, options).catch(() => undefined);
+    const program = { program: names[0], env: withoutModelKeys(env) };
+    const finished = await runProcess(program, args, { cwd, capture: true, timeoutMs: 30_000 }).catch(() => undefined);
     const answer = v.safeParse(answerSchema, finished?.output.match(/^\[\[.*/m)?.[0]);
     if (!answer.success) return [];
     const [[executable], prefixes, libraries] = answer.output;

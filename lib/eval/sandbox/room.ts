@@ -1,7 +1,6 @@
-import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join, resolve } from "node:path";
-import { realPath, resolveRealPath, statIfExists, withDraftFolder } from "../../core/disk.ts";
+import { resolveRealPath, statIfExists, withDraftFolder } from "../../core/disk.ts";
 import { SkillzError } from "../../core/errors.ts";
 import { quoteShell } from "../../core/escape.ts";
 import type { Files, SkillFile } from "../../core/files.ts";
@@ -9,10 +8,11 @@ import { diskFile } from "../../core/folder.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { isWithin } from "../../core/paths.ts";
 import type { Environment } from "../../core/platform.ts";
+import { type ProcessOptions, type ProcessResult, runProcess } from "../../core/process.ts";
+import { withScratch } from "../../core/scratch.ts";
 import { writeAtomic } from "../../place/file.ts";
 import type { Policy } from "./confinement.ts";
 import type { Interpreter } from "./interpreters.ts";
-import { type Finished, runWithinLimits } from "./process.ts";
 
 /** How commands are started on this machine. */
 export interface Sandbox {
@@ -28,6 +28,11 @@ export interface Contents {
   readonly inputs: Files;
   readonly skill?: { readonly name: string; readonly files: Files } | undefined;
 }
+
+type CommandOptions = Partial<Pick<ProcessOptions, "cwd" | "signal" | "shell">> & { readonly timeoutMs: number };
+
+/** A model reads a command's output, so only this much of its start is kept, and as much of its end. */
+const KEPT_OUTPUT_BYTES = 16 * 1024;
 
 /**
  * Runs "$1" in bash, which skills assume, where there is one. A child's streams are sockets, on which
@@ -51,29 +56,29 @@ export class Room {
   readonly skills: string;
   /** All that a command finds in its environment. */
   readonly env: Environment;
-  readonly #root: string;
   readonly #scratch: string;
   readonly #bin: string;
   readonly #sandbox: Sandbox;
 
-  /** The room is gone once `use` has ended. */
-  static async with<T>(sandbox: Sandbox, contents: Contents, use: (room: Room) => Promise<T>): Promise<T> {
-    const room = new Room(sandbox);
-    try {
-      room.#furnish(contents);
-      return await use(room);
-    } finally {
-      await room.#remove();
-    }
+  /** The folders are gone once `use` has ended. */
+  static with<T>(sandbox: Sandbox, contents: Contents, use: (room: Room) => Promise<T>): Promise<T> {
+    return withScratch(async (root) => {
+      const room = new Room(sandbox, root);
+      try {
+        room.#furnish(contents);
+        return await use(room);
+      } finally {
+        await room.#removeWritable();
+      }
+    });
   }
 
-  private constructor(sandbox: Sandbox) {
+  private constructor(sandbox: Sandbox, root: string) {
     this.#sandbox = sandbox;
-    this.#root = realPath(mkdtempSync(join(tmpdir(), "skillz-run-")));
-    this.folder = join(this.#root, "work");
-    this.skills = join(this.#root, "skills");
-    this.#scratch = join(this.#root, "tmp");
-    this.#bin = join(this.#root, "bin");
+    this.folder = join(root, "work");
+    this.skills = join(root, "skills");
+    this.#scratch = join(root, "tmp");
+    this.#bin = join(root, "bin");
     const PATH = [this.#bin, sandbox.env.PATH].join(delimiter);
     this.env = { ...sandbox.env, PATH, HOME: this.#scratch, TMPDIR: this.#scratch, LANG: "C.UTF-8" };
   }
@@ -90,27 +95,34 @@ export class Room {
     }
   }
 
-  async #remove(): Promise<void> {
+  async #removeWritable(): Promise<void> {
+    const folders = [this.folder, this.#scratch];
     try {
-      rmSync(this.#root, { recursive: true, force: true });
+      for (const folder of folders) rmSync(folder, { recursive: true, force: true });
     } catch {
       // A command has locked a folder, or nested one deeper than a path can name.
-      const folders = [this.folder, this.#scratch].map(quoteShell).join(" ");
-      await this.#launch(`chmod -R u+rwX ${folders}; rm -rf ${folders}`, this.#bin, 60_000);
-      rmSync(this.#root, { recursive: true, force: true });
+      for (const folder of folders) mkdirSync(folder, { recursive: true });
+      const quoted = folders.map(quoteShell).join(" ");
+      await this.run(`chmod -R u+rwX ${quoted}; rm -rf ${quoted}`, { cwd: this.#bin, timeoutMs: 60_000 });
     }
   }
 
-  run(command: string, timeoutMs: number, signal?: AbortSignal): Promise<Finished> {
-    return this.#launch(command, this.folder, timeoutMs, signal);
-  }
-
-  #launch(command: string, cwd: string, timeoutMs: number, signal?: AbortSignal): Promise<Finished> {
-    const options = { cwd, env: this.env, timeoutMs, signal };
-    if (process.platform === "win32") return runWithinLimits(command, [], { ...options, shell: true });
+  /** Runs a shell command, confined as the sandbox is. Throws the signal's reason once it is aborted. */
+  run(command: string, options: CommandOptions): Promise<ProcessResult> {
+    if (process.platform === "win32") return this.runProgram(command, [], { ...options, shell: true });
+    const { cwd = this.folder } = options;
     const folders = { readable: [this.skills, this.#bin], writable: [this.folder, this.#scratch], cwd };
     const [program, ...args] = [...this.#sandbox.prefix(folders), "/bin/sh", "-c", LAUNCH, "sh", command] as const;
-    return runWithinLimits(program, args, options);
+    return this.runProgram(program, args, options);
+  }
+
+  /** Runs a program with these folders and this environment, but never confined. */
+  async runProgram(program: string, args: readonly string[], options: CommandOptions): Promise<ProcessResult> {
+    options.signal?.throwIfAborted();
+    const defaults = { cwd: this.folder, capture: true, keptBytes: KEPT_OUTPUT_BYTES, graceMs: 0 };
+    const result = await runProcess({ program, env: this.env }, args, { ...defaults, ...options });
+    options.signal?.throwIfAborted();
+    return result;
   }
 
   /** The regular file at `path`, if there is one. Throws where the path, or a link on it, leads out of the room. */

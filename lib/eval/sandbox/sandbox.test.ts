@@ -16,7 +16,7 @@ const contents = {
   skill: { name: "demo", files: filesOf([["SKILL.md", fileOf("body")]]) },
 };
 const run = (sandbox, command, timeoutMs = 20_000) =>
-  Room.with(sandbox, contents, (room) => room.run(command, timeoutMs));
+  Room.with(sandbox, contents, (room) => room.run(command, { timeoutMs }));
 const open = await withoutSandbox(around);
 
 describe.skipIf(!HAS_BWRAP)("under bubblewrap", () => {
@@ -63,7 +63,7 @@ describe.skipIf(!HAS_BWRAP)("under bubblewrap", () => {
     await Room.with(confined, contents, async (room) => {
       await room.run(
         "setsid sh -c 'while :; do echo >> ticks; done' >/dev/null 2>&1 & until [ -s ticks ]; do :; done",
-        20_000,
+        { timeoutMs: 20_000 },
       );
       const size = room.file("ticks").size;
       await Bun.sleep(100);
@@ -134,7 +134,7 @@ describe("a room", () => {
     Room.with(open, contents, async (room) => {
       const diary = join(scratch.home, "diary.txt");
       const links = `ln -s ${diary} file; ln -s ${scratch.home} folder; ln -s ${scratch.home}/new dangling; ln -s in.txt near`;
-      expect((await room.run(`${links}; mkfifo pipe; cat file`, 20_000)).output).toBe("home-marker");
+      expect((await room.run(`${links}; mkfifo pipe; cat file`, { timeoutMs: 20_000 })).output).toBe("home-marker");
       for (const path of [diary, "file", "folder/diary.txt", "folder/absent", "../../x", "../bin/node"]) {
         expect(() => room.file(path)).toThrow("outside the working folder");
         expect(() => room.write(path, "x")).toThrow("outside the working folder");
@@ -151,12 +151,13 @@ describe("a room", () => {
   test("keeps both ends of a long output, and ends a flood", async () => {
     const { output, stopped } = await run(open, "seq 200000");
     expect(output).toMatch(/^1\n2\n[\d\n]+\[\d+ bytes left out\][\d\n]+200000\n$/);
-    expect([stopped, output.length < 33_000]).toEqual([undefined, true]);
+    expect(stopped).toBeUndefined();
+    expect(output.length).toBeLessThan(33_000);
     expect((await run(open, "yes")).stopped).toBe("output");
   });
 
   test("does not wait for a background job, and passes the exit code on", async () => {
-    expect(await run(open, "sleep 60 & echo out; echo err >/dev/stderr; exit 3")).toEqual({
+    expect(await run(open, "sleep 60 & echo out; echo err >/dev/stderr; exit 3")).toMatchObject({
       code: 3,
       output: "out\nerr\n",
     });
@@ -167,7 +168,10 @@ describe("a room", () => {
     let folder;
     const ended = Room.with(open, contents, (room) => {
       folder = room.folder;
-      return room.run("mkdir -p a/b; chmod 0 a; touch ready; sleep 60", 60_000, controller.signal);
+      return room.run("mkdir -p a/b; chmod 0 a; touch ready; sleep 60", {
+        timeoutMs: 60_000,
+        signal: controller.signal,
+      });
     }).catch((error) => error);
     await waitFor("the command", () => existsSync(join(folder, "ready")));
     controller.abort(new Error("interrupted"));

@@ -48,7 +48,7 @@ export async function openSandbox({ env, cwd, projects }: Surroundings): Promise
     ],
   };
   const trial = await Room.with(sandbox, { inputs: new Map() }, (room) =>
-    room.run("true", 30_000).catch((error) => ({ code: 1, output: toSkillzError(error).message })),
+    room.run("true", { timeoutMs: 30_000 }).catch((error) => ({ code: 1, output: toSkillzError(error).message })),
   );
   if (trial.code === 0) return sandbox;
   const said = oneLine(trial.output) || `exit ${trial.code}`;

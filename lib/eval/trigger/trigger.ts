@@ -1,6 +1,6 @@
 import { sha256 } from "../../core/files.ts";
 import type { Message } from "../../core/locale.ts";
-import { mapBounded } from "../../core/pool.ts";
+import { mapConcurrently } from "../../core/pool.ts";
 import { addUsage, type Model, ModelError, NO_USAGE, type Usage } from "../../model/model.ts";
 import { DecisionCache } from "./cache.ts";
 import { decide, type Question, scriptOf } from "./decide.ts";
@@ -85,7 +85,7 @@ export async function runTriggers(plans: readonly TriggerPlan[], options: Trigge
     job.into[job.run] = await play(job, stop);
     onProgress?.(++done, jobs.length);
   }
-  await mapBounded(jobs, model.concurrency, work, signal);
+  await mapConcurrently(jobs, work, { concurrency: model.concurrency, signal });
 
   const results = sheets.map(({ plan, runs, rows }): TriggerResult => {
     const threshold = plan.threshold ?? DEFAULT_THRESHOLD;
