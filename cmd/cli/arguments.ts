@@ -1,86 +1,93 @@
+// citty parses the command line. This adds what it lacks: it accepts unknown flags and missing values, keeps only
+// the last of a repeated flag, and takes any word that starts with a dash for a flag.
 import { type ArgsDef, parseArgs } from "citty";
 import { UsageError } from "../../lib/core/errors.ts";
 import type { Message } from "../../lib/core/locale.ts";
 import { closest } from "../../lib/core/suggest.ts";
 import type { Flag, Flags, FlagValues } from "./command.ts";
 
-export interface Parsed<F extends Flags> {
+export interface CommandLine<F extends Flags> {
   readonly args: string[];
   readonly flags: FlagValues<F>;
   /** Returned and not thrown, because --locale and --help still count on a bad line. */
   readonly problem: UsageError | undefined;
 }
 
+const FLAG_WORD = /^(--?[a-z][^=\s]*)(?:=(.*))?$/is;
+/** Put before a word such as `-5` or `--no-op change` to keep it text. No real argument can hold this character. */
+const TEXT_MARK = "\0";
+
 const misuse = (wording: Message, hint?: Message): UsageError => new UsageError("bad_usage", wording, { hint });
+const unmarked = (word: string): string => word.replace(TEXT_MARK, "");
 
-export const didYouMean = (word: string): Message => ({ en: `Did you mean ${word}?`, zh: `是否想输入 ${word}？` });
+export const didYouMeanCommand = (words: string): Message => ({ en: `Did you mean ${words}?`, zh: `是否想输入 ${words}？` });
 
-export function parseArguments<F extends Flags>(argv: readonly string[], declared: F): Parsed<F> {
-  const { uses, args, problem } = screen(argv, declared);
+export function parseCommandLine<F extends Flags>(argv: readonly string[], declared: F): CommandLine<F> {
+  const { words, problem } = checkWords(argv, declared);
+  const definition = cittyDefinition(declared);
+  const parsed = parseArgs(words, definition);
   const flags = Object.entries(declared).map(([name, flag]) => {
-    // citty keeps only the last of a repeated flag, so it reads each use alone.
-    const values = uses.filter((use) => use.name === name).map((use) => readUse(use, flag));
-    return [name, combine(flag, values)];
+    if (!flag.repeatable) return [name, typedValue(name, flag, parsed)];
+    const uses = words.flatMap((word, at) => (word === `--${name}` ? [words.slice(at, at + 2)] : []));
+    return [name, uses.map((use) => typedValue(name, flag, parseArgs(use, definition)))];
   });
-  return { args, flags: Object.fromEntries(flags), problem };
+  return { args: parsed._.map(unmarked), flags: Object.fromEntries(flags), problem };
 }
 
-interface Use {
-  readonly name: string;
-  readonly value: string | undefined;
+/** To citty, `--no-lint` is the switch `lint`, turned off. */
+const cittyName = (name: string): string => name.replace(/^no-/, "");
+
+function cittyDefinition(declared: Flags): ArgsDef {
+  return Object.fromEntries(
+    Object.entries(declared).map(([name, { value }]) => [
+      cittyName(name),
+      { type: value === undefined ? "boolean" : "string" },
+    ]),
+  );
 }
 
-/** citty lets unknown flags and missing values pass, so the line is screened before citty sees it. */
-function screen(argv: readonly string[], declared: Flags): Omit<Parsed<Flags>, "flags"> & { uses: Use[] } {
-  const args: string[] = [];
-  const uses: Use[] = [];
+function typedValue(name: string, flag: Flag, parsed: Readonly<Record<string, unknown>>): unknown {
+  const value = parsed[cittyName(name)];
+  if (flag.value === undefined) return value === !name.startsWith("no-");
+  if (typeof value !== "string") return undefined;
+  const text = unmarked(value);
+  if (flag.count) return Number(text);
+  return flag.choices ? text.toLowerCase() : text;
+}
+
+/** The first mistake in the line, and its words as citty can read them: known flags in full, and all else marked. */
+function checkWords(argv: readonly string[], declared: Flags): { words: string[]; problem: UsageError | undefined } {
+  const words: string[] = [];
   let problem: UsageError | undefined;
   const rest = [...argv];
   for (let word = rest.shift(); word !== undefined; word = rest.shift()) {
-    const [, typed, attached] = /^(--?[a-z][^=\s]*)(?:=(.*))?$/is.exec(word) ?? [];
+    const [, typed, attached] = FLAG_WORD.exec(word) ?? [];
     const found = Object.entries(declared).find(([name, { short }]) => typed === `--${name}` || typed === `-${short}`);
-    if (word === "--") args.push(...rest.splice(0));
-    else if (typed === undefined) args.push(word);
+    if (word === "--") words.push(...rest.splice(0).map((text) => TEXT_MARK + text));
+    else if (typed === undefined) words.push(TEXT_MARK + word);
     else if (!found) problem ??= unknownFlag(typed, declared);
     else {
       const [name, flag] = found;
-      const value = attached ?? (takesNext(flag, rest[0], declared) ? rest.shift() : undefined);
+      const value = attached ?? (isValueFor(flag, rest[0], declared) ? rest.shift() : undefined);
       problem ??= valueProblem(name, flag, value);
-      uses.push({ name, value });
+      words.push(`--${name}`, ...(flag.value === undefined ? [] : [TEXT_MARK + (value ?? "")]));
     }
   }
-  return { args, uses, problem };
+  return { words, problem };
 }
 
-function readUse({ name, value }: Use, flag: Flag): unknown {
-  const key = name.replace(/^no-/, "");
-  const definition: ArgsDef = { [key]: { type: flag.value === undefined ? "boolean" : "string" } };
-  const parsed: Record<string, unknown> = parseArgs(
-    [value === undefined ? `--${key}` : `--${key}=${value}`],
-    definition,
-  );
-  return parsed[key];
-}
-
-function takesNext(flag: Flag, next: string | undefined, declared: Flags): boolean {
+/** `--cwd --strict` lacks a value, but in `--run --verbose` the second word is for the script. */
+function isValueFor(flag: Flag, next: string | undefined, declared: Flags): boolean {
   if (flag.value === undefined || next === undefined || next === "--") return false;
   if (flag.optionalValue) return !Object.keys(declared).some((name) => next.split("=", 1)[0] === `--${name}`);
   return !/^--?[a-z][\w-]*(=|$)/i.test(next);
-}
-
-function combine(flag: Flag, values: readonly unknown[]): unknown {
-  if (flag.repeatable) return values;
-  const last = values.at(-1);
-  if (flag.value === undefined) return last === true;
-  if (typeof last !== "string") return undefined;
-  return flag.count ? Number(last) : flag.choices ? last.toLowerCase() : last;
 }
 
 function unknownFlag(typed: string, declared: Flags): UsageError {
   const meant = closest(typed, Object.keys(declared));
   return misuse(
     { en: `Unknown flag ${typed}.`, zh: `未知选项 ${typed}。` },
-    meant ? didYouMean(`--${meant}`) : undefined,
+    meant ? didYouMeanCommand(`--${meant}`) : undefined,
   );
 }
 

@@ -2,7 +2,7 @@ import { COMMANDS } from "skillz:commands";
 import { errorJson, SkillzError, toSkillzError, UsageError } from "../../lib/core/errors.ts";
 import { closest } from "../../lib/core/suggest.ts";
 import { VERSION } from "../../lib/core/version.ts";
-import { countProblem, didYouMean, parseArguments } from "./arguments.ts";
+import { countProblem, didYouMeanCommand, parseCommandLine } from "./arguments.ts";
 import { type Context, GLOBAL_FLAGS, VERSION_FLAGS } from "./command.ts";
 import { createContext, type System } from "./context.ts";
 import { Interrupted } from "./progress.ts";
@@ -11,10 +11,10 @@ import { deliverReport, planOutput } from "./report-output.ts";
 /** Runs one command line and gives its exit code. Nothing is thrown past here. */
 export async function dispatch(argv: readonly string[], system: System): Promise<number> {
   const line = argv[0] === "help" ? [...argv.slice(1), "--help"] : argv;
-  const words = parseArguments(line, GLOBAL_FLAGS).args;
+  const words = parseCommandLine(line, GLOBAL_FLAGS).args;
   const name = nameIn(words) ?? (await nameAfterFlags(line, words));
   const command = name && (await COMMANDS.get(name)?.())?.default;
-  const parsed = parseArguments(line, { ...(command ? command.flags : {}), ...GLOBAL_FLAGS });
+  const parsed = parseCommandLine(line, { ...(command ? command.flags : {}), ...GLOBAL_FLAGS });
   const { context, problem } = createContext(system, parsed.flags);
   try {
     if (!command) return await withoutCommand(context, words, line);
@@ -44,7 +44,7 @@ function nameIn(words: readonly string[]): string | undefined {
 async function nameAfterFlags(line: readonly string[], words: readonly string[]): Promise<string | undefined> {
   for (const name of words.flatMap((_, index) => nameIn(words.slice(index)) ?? [])) {
     const flags = (await COMMANDS.get(name)?.())?.default.flags;
-    if (nameIn(parseArguments(line, { ...flags, ...GLOBAL_FLAGS }).args) === name) return name;
+    if (nameIn(parseCommandLine(line, { ...flags, ...GLOBAL_FLAGS }).args) === name) return name;
   }
   return undefined;
 }
@@ -57,10 +57,10 @@ async function withoutCommand(context: Context, words: readonly string[], line: 
     const typed = words.slice(0, family ? 2 : 1).join(" ");
     const meant = closest(typed, family ? names : [...names.map((name) => name.split(" ")[0] ?? name), "version"]);
     const wording = { en: `Unknown command "${typed}".`, zh: `未知命令“${typed}”。` };
-    const hint = meant === undefined ? undefined : didYouMean(`skillz ${meant === "version" ? "--version" : meant}`);
+    const hint = meant === undefined ? undefined : didYouMeanCommand(`skillz ${meant === "version" ? "--version" : meant}`);
     throw pointingToHelp(new UsageError("bad_usage", wording, { hint }), family ? `skillz ${family}` : "skillz");
   }
-  const { flags, problem } = parseArguments(line, { ...VERSION_FLAGS, ...GLOBAL_FLAGS });
+  const { flags, problem } = parseCommandLine(line, { ...VERSION_FLAGS, ...GLOBAL_FLAGS });
   if (problem) throw pointingToHelp(problem, family ? `skillz ${family}` : "skillz");
   if (flags.version && json) terminal.json({ skillz: VERSION });
   else if (flags.version) terminal.print(VERSION);

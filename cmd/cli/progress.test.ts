@@ -7,7 +7,7 @@ import { createTerminal } from "./terminal.ts";
 async function drawn(isTTY: boolean, quiet: boolean, columns = 80): Promise<string> {
   let written = "";
   const stream = { isTTY, columns, on() {}, write: (chunk: unknown) => (written += chunk) };
-  const terminal = createTerminal({ stdout: stream, stderr: stream }, { locale: "en", quiet, noColor: true, env: {} });
+  const terminal = createTerminal({ stdout: stream, stderr: stream }, { locale: "en", quiet, env: {} });
   const listeners = process.listenerCount("SIGINT");
   const context = { terminal, quiet, env: {} } as Context;
   await withProgress(context, { label: verbatim("Runs") }, async ({ onProgress }) => onProgress(1, 2));
