@@ -20,7 +20,10 @@ const TEXT_MARK = "\0";
 const misuse = (wording: Message, hint?: Message): UsageError => new UsageError("bad_usage", wording, { hint });
 const unmarked = (word: string): string => word.replace(TEXT_MARK, "");
 
-export const didYouMeanCommand = (words: string): Message => ({ en: `Did you mean ${words}?`, zh: `是否想输入 ${words}？` });
+export const didYouMeanCommand = (words: string): Message => ({
+  en: `Did you mean ${words}?`,
+  zh: `是否想输入 ${words}？`,
+});
 
 export function parseCommandLine<F extends Flags>(argv: readonly string[], declared: F): CommandLine<F> {
   const { words, problem } = checkWords(argv, declared);

@@ -57,7 +57,8 @@ async function withoutCommand(context: Context, words: readonly string[], line: 
     const typed = words.slice(0, family ? 2 : 1).join(" ");
     const meant = closest(typed, family ? names : [...names.map((name) => name.split(" ")[0] ?? name), "version"]);
     const wording = { en: `Unknown command "${typed}".`, zh: `未知命令“${typed}”。` };
-    const hint = meant === undefined ? undefined : didYouMeanCommand(`skillz ${meant === "version" ? "--version" : meant}`);
+    const hint =
+      meant === undefined ? undefined : didYouMeanCommand(`skillz ${meant === "version" ? "--version" : meant}`);
     throw pointingToHelp(new UsageError("bad_usage", wording, { hint }), family ? `skillz ${family}` : "skillz");
   }
   const { flags, problem } = parseCommandLine(line, { ...VERSION_FLAGS, ...GLOBAL_FLAGS });

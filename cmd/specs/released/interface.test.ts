@@ -1,31 +1,58 @@
-// What users' programs rely on. A line may be added to the snapshot (npm test -- interface -u), but never taken away.
+// What users' programs rely on: every line that a release recorded must still be true. Nothing here can remove one.
 import { expect, test } from "bun:test";
 import { join } from "node:path";
-import { isAgent } from "../../lib/eval/run/fixtures/agent.ts";
-import { startMock } from "../../lib/model/fixtures/mock.ts";
-import { exports as entries } from "../../package.json";
-import { PROJECT, Scratch, skillText } from "./harness.ts";
-import { mcpClients } from "./mcp-client.ts";
-import { workspace } from "./workspace.ts";
+import { isAgent } from "../../../lib/eval/run/fixtures/agent.ts";
+import { startMock } from "../../../lib/model/fixtures/mock.ts";
+import { exports as entries } from "../../../package.json";
+import { PROJECT, Scratch, skillText, waitFor } from "../harness.ts";
+import { mcpClients } from "../mcp-client.ts";
+import { workspace } from "../workspace.ts";
+import { RELEASES, readRecord, recordIfAsked } from "./records.ts";
 
 const connect = mcpClients();
-const asLines = (lines) => `\n${[...new Set(lines)].sort().join("\n")}\n`;
+
+function expectKept(name, lines) {
+  const today = new Set(lines);
+  recordIfAsked(name, `${[...today].sort().join("\n")}\n`);
+  const released = RELEASES.flatMap((release) => readRecord(release, name).trimEnd().split("\n"));
+  expect(released.length).toBeGreaterThan(50);
+  expect(released.filter((line) => !today.has(line))).toEqual([]);
+}
 
 /** Each path of a document, with the type that it holds. */
 function shapeOf(value, path = "") {
-  if (Array.isArray(value))
-    return value.length > 0 ? value.flatMap((item) => shapeOf(item, `${path}[]`)) : [`${path}: array`];
+  if (Array.isArray(value)) return [`${path}: array`, ...value.flatMap((item) => shapeOf(item, `${path}[]`))];
   if (value === null || typeof value !== "object") return [`${path}: ${value === null ? "null" : typeof value}`];
   const keyOf = (key) => (path.endsWith(".hosts") ? "<host>" : key);
   return Object.entries(value).flatMap(([key, inner]) => shapeOf(inner, `${path}.${keyOf(key)}`));
 }
 
+/** A caller counts on what an input needs at most, and on what an output always has. */
 function fieldsOf({ properties = {}, required = [], items }, path) {
-  const own = Object.entries(properties).flatMap(([key, inner]) => [
-    `${path}.${key}${required.includes(key) ? "" : "?"}: ${inner.type ?? "any"}`,
+  if (items) return fieldsOf(items, `${path}[]`);
+  const promises = path.includes(" in")
+    ? [`${path} needs only: ${required.toSorted().join(" ")}`]
+    : required.map((key) => `${path}.${key} is always there`);
+  return Object.entries(properties).flatMap(([key, inner]) => [
+    ...promises,
+    `${path}.${key}: ${inner.type ?? "any"}`,
     ...fieldsOf(inner, `${path}.${key}`),
   ]);
-  return items ? fieldsOf(items, `${path}[]`) : own;
+}
+
+/** `-q, --quiet` gives both spellings, and `--format a|b` a line for each choice. */
+function flagsIn(help) {
+  return [...help.matchAll(/^ +(?:(-\w), )?(--\S+)(?: (\S+))? {2}/gm)].flatMap(([, short, long, value]) => {
+    const values = value?.includes("|") ? value.split("|") : [value ? "VALUE" : ""];
+    return [short, long].filter(Boolean).flatMap((flag) => values.map((one) => `${flag} ${one}`.trim()));
+  });
+}
+
+/** The numbers of arguments, up to three, that a usage such as `<name> [path]` accepts. */
+function countsOf(usage) {
+  const slots = usage.split(" ").filter(Boolean);
+  const least = slots.filter((slot) => slot.startsWith("<")).length;
+  return [0, 1, 2, 3].filter((count) => count >= least && (usage.includes("…") || count <= slots.length));
 }
 
 const libraryOf = (entry) => import(join(PROJECT, entries[entry].default));
@@ -44,20 +71,19 @@ test("the library's exports and their methods", async () => {
   lines.push(...Object.keys(skills).map((key) => `. createAgentSkills().${key}`));
   lines.push(...Object.keys(store).map((key) => `./store openStore().${key}`));
   store.close();
-  expect(asLines(lines)).toMatchSnapshot();
+  expectKept("library.txt", lines);
 });
 
 test("commands, flags and rule ids", () => {
   const s = new Scratch();
   const overview = s.run(["--help"]).stdout;
-  const flagsIn = (help) => [...help.matchAll(/^ +((?:-\w, )?--\S+(?: \S+)?) {2}/gm)].map(([, flag]) => flag);
   const common = flagsIn(overview);
   const lines = [...overview.matchAll(/^ {2}([a-z]+(?: [a-z]+)?)((?: [<[]\S+)*) {2}/gm)].flatMap(([, name, usage]) => {
     const flags = flagsIn(s.run([...name.split(" "), "--help"]).stdout).filter((flag) => !common.includes(flag));
-    return [name + usage, ...flags.map((flag) => `${name} ${flag}`)];
+    return [...countsOf(usage).map((count) => `${name} takes ${count}`), ...flags.map((flag) => `${name} ${flag}`)];
   });
   const rules = s.run(["rules", "--json"]).json.rules.map(({ id }) => `rule ${id}`);
-  expect(asLines([...common, ...lines, ...rules])).toMatchSnapshot();
+  expectKept("commands.txt", [...common, ...lines, ...rules]);
 });
 
 test("the tools of MCP and of chat", async () => {
@@ -71,7 +97,7 @@ test("the tools of MCP and of chat", async () => {
     ]),
     ...chat.flatMap(({ name, parameters }) => fieldsOf(parameters, `${name} in`)),
   ];
-  expect(asLines(lines)).toMatchSnapshot();
+  expectKept("tools.txt", lines);
 });
 
 test("the JSON of each command", async () => {
@@ -81,6 +107,7 @@ test("the JSON of each command", async () => {
       "triggering:\n  should_activate: [rescale it]\ntasks:\n  - prompt: Rescale it.\n    checks:\n      - reply_matches: Done\n",
     "src/a.test.ts": 'import test from "node:test"; test("a", () => {});',
   });
+  s.write({ "../mend/SKILL.md": `\ufeff${skillText("mend")}` });
   using mock = await startMock((request) => {
     if (isAgent(request)) return { text: "Done." };
     return {
@@ -99,6 +126,8 @@ test("the JSON of each command", async () => {
       "test demo",
       "lint",
       "lint nowhere",
+      "lint ../mend --diff",
+      "lint ../mend --fix",
       "hosts",
       "rules bom",
     ],
@@ -112,10 +141,13 @@ test("the JSON of each command", async () => {
       "store diff demo",
       "store export demo out",
     ],
-    ...["store delete demo", "store history demo", "store revert demo --to 1"],
+    ...["store delete demo", "store list --deleted", "store history demo", "store revert demo --to 1"],
   ]) {
     const { code, json } = await s.start([...line.split(" "), "--json"], { env: mock.env }).done;
     lines.push(...shapeOf(json).map((path) => `${line} (exit ${code}) ${path}`));
   }
-  expect(asLines(lines)).toMatchSnapshot();
+  const dev = s.start(["dev", "demo", "--json"]);
+  await waitFor("the first round of dev", () => dev.output().includes("}\n"));
+  lines.push(...shapeOf((await dev.stop()).json).map((path) => `dev ${path}`));
+  expectKept("json.txt", lines);
 });
