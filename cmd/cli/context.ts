@@ -52,7 +52,7 @@ export function createContext(
   const context: Context = {
     view,
     show(reporter, report) {
-      if (json) terminal.raw(jsonLine(reporter.json(report, view)));
+      if (json) terminal.document(jsonLine(reporter.json(report, view)));
       else terminal.show(reporter.text(report, view));
       terminal.show(reporter.notices?.(report, view) ?? []);
     },

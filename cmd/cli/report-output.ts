@@ -48,7 +48,7 @@ export function deliverReport<Report>(
   report: Report,
 ): number {
   if (format === "text") terminal.show(reporter.text(report, view));
-  else terminal.raw(renderDocument(format, reporter, report, view));
+  else terminal.document(renderDocument(format, reporter, report, view));
   terminal.show(reporter.notices?.(report, view) ?? []);
   let exitCode = reporter.exitCode?.(report) ?? 0;
   const fileView = { ...view, quiet: false, paint: paintOf(false) };

@@ -1,3 +1,4 @@
+import { fstatSync } from "node:fs";
 import type { SkillzError } from "../../lib/core/errors.ts";
 import { escapeTerminal } from "../../lib/core/escape.ts";
 import { type Locale, type Message, translate } from "../../lib/core/locale.ts";
@@ -8,6 +9,7 @@ import type { Line as ReportLine } from "../../lib/report/reporter.ts";
 import { PAINT_SEQUENCE, paintOf, type Style } from "../../lib/report/style.ts";
 
 export interface Stream {
+  readonly fd?: number;
   readonly isTTY?: boolean;
   readonly columns?: number;
   write(chunk: string | Uint8Array): unknown;
@@ -44,7 +46,9 @@ export interface Terminal extends Style {
   fail(error: SkillzError): void;
   /** The one document of --json, with its version. */
   json(document: object): void;
-  /** A file's content or a machine format: byte for byte, unless a person is looking. */
+  /** A report in a machine format, whose writer has escaped the skills' text. */
+  document(text: string): void;
+  /** A file's content: byte for byte, unless it may reach a person's terminal or a CI runner's log. */
   raw(content: string | Uint8Array): void;
   show(lines: Iterable<ReportLine>): void;
 }
@@ -94,13 +98,30 @@ export function createTerminal(streams: Streams, { locale, quiet, env }: Termina
       if (hint) complain(`  ${paint.cyan("→")} ${say(hint)}`);
     },
     json: (document) => write(streams.stdout, jsonText(document)),
+    document: (text) => write(streams.stdout, streams.stdout.isTTY ? escapeTerminal(text) : text),
     raw(content) {
-      const text = (): string => (typeof content === "string" ? content : new TextDecoder().decode(content));
-      write(streams.stdout, streams.stdout.isTTY ? escapeTerminal(text()) : content);
+      const { stdout } = streams;
+      // The runner reads a pipe, which nothing tells apart from a pipe into another program.
+      const mayReachRunner = !!env.GITHUB_ACTIONS && !isRedirectedToFile(stdout);
+      if (!stdout.isTTY && !mayReachRunner) return write(stdout, content);
+      const text = typeof content === "string" ? content : new TextDecoder().decode(content);
+      if (stdout.isTTY) return write(stdout, escapeTerminal(text));
+      if (!WORKFLOW_COMMAND.test(text)) return write(stdout, content);
+      write(stdout, escapeWorkflowCommands(text));
+      terminal.warn(COMMANDS_ESCAPED);
     },
   };
   return terminal;
 }
+
+const WORKFLOW_COMMAND = /##\[|^[^\S\n]*::[\w-]+(?: .*)?::/m;
+
+const COMMANDS_ESCAPED: Message = {
+  en: "The text holds commands for GitHub's runner, which were escaped. Redirect it to a file to get it unchanged.",
+  zh: "文本中含有 GitHub runner 的命令，已被转义。如需原样输出，请重定向到文件。",
+};
+
+const isRedirectedToFile = ({ fd }: Stream): boolean => fd !== undefined && fstatSync(fd).isFile();
 
 /** A reader that stops early, as `head` does, is no failure of ours. A full disk is. */
 function onWriteError(error: NodeJS.ErrnoException): void {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "bun:test";
-import { Scratch, skillText } from "./harness.ts";
+import { BINARY, Scratch, skillText } from "./harness.ts";
 
 const withSkill = (more = {}) => new Scratch({ "demo/SKILL.md": skillText("demo"), ...more });
 const isChinese = (text) => /\p{Script=Han}/u.test(text);
@@ -114,6 +114,32 @@ test("on GitHub, a skill's text gives the runner no command", () => {
     expect(output).toContain("add-mask]x");
     expect(output).not.toMatch(/##\[|^\s*::add-mask/m);
   }
+});
+
+describe("machine formats cannot steer a terminal or a runner either", () => {
+  const odd = "##[error]x \u009b2J \u202e";
+  const withOdd = () =>
+    new Scratch({ "demo/SKILL.md": `---\nname: demo\ndescription: "${odd}"\n---\n[a](<a${odd}.md>)\n::error::y\n` });
+  const env = { GITHUB_ACTIONS: "true" };
+
+  test.each(["list --root . --json", "lint --json", "lint --format sarif"])("%s", (line) => {
+    const { stdout, json } = withOdd().run(line.split(" "), { env });
+    expect(stdout).not.toMatch(/##\[|[\u009b\u202e]/);
+    expect(JSON.stringify(json)).toContain("##[error]x");
+  });
+
+  test.each(["catalog --root .", "show demo SKILL.md --root ."])("%s is escaped in a pipe, and says so", (line) => {
+    const { stdout, stderr } = withOdd().run(line.split(" "), { env });
+    expect(stdout).toContain("error]x");
+    expect(stdout).not.toMatch(/##\[|^::error/m);
+    expect(stderr).toContain("Redirect it to a file");
+  });
+
+  test("a file gets the text unchanged", () => {
+    const scratch = withOdd();
+    scratch.exec("sh", ["-c", '"$0" show demo SKILL.md --root . > copy', BINARY], { env });
+    expect(scratch.read("copy")).toBe(scratch.read("demo/SKILL.md"));
+  });
 });
 
 test("--no-color reaches the programs that skillz starts", () => {
