@@ -8,6 +8,7 @@ const REASONS: Readonly<Record<SkipReason, Message>> = {
   copy: { en: "a copy that skillz wrote", zh: "skillz 写入的副本" },
   ignored: { en: "covered by lint.ignore", zh: "已被 lint.ignore 忽略" },
   nested: { en: "part of the skill around it", zh: "属于外层技能" },
+  outside: { en: "outside packages/skills", zh: "位于 packages/skills 之外" },
 };
 
 /** One note with a count for each reason, or none where nothing was skipped. */

@@ -1,10 +1,9 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { existsSync, readFileSync } from "node:fs";
+import { basename, dirname, join, sep } from "node:path";
 import { isFile, isFolder } from "../core/disk.ts";
-import { compareText } from "../core/paths.ts";
-import { entryNameIn } from "../skill/manifest.ts";
 import { BUNDLE_SOURCE } from "../skill/shipping.ts";
 import { CONFIG_FILE } from "./config.ts";
+import { findSkillFolders, type SkillFolder } from "./walk.ts";
 
 export const SKILLS_FOLDER = "packages/skills";
 export const SHARED_FOLDER = "packages/shared";
@@ -35,13 +34,26 @@ export function findWorkspace(folder: string): string | undefined {
   return workspaceFinder()(folder);
 }
 
-/** The folders of a workspace's skills. One with sources but no SKILL.md counts, so that the loss is reported. */
-export function skillFoldersOf(workspace: string): string[] {
+/** Whether a folder is a workspace's skill that has lost its SKILL.md. It still counts, so that the loss is reported. */
+export function hasOnlySources({ path }: { readonly path: string }): boolean {
+  const parent = dirname(path);
+  return (
+    parent.endsWith(join(sep, SKILLS_FOLDER)) &&
+    isFile(join(path, BUNDLE_SOURCE)) &&
+    isWorkspace(dirname(dirname(parent)))
+  );
+}
+
+/** The skills right below a workspace's packages/skills, in name order. */
+export function listWorkspaceSkills(workspace: string): SkillFolder[] {
   const parent = join(workspace, SKILLS_FOLDER);
   if (!isFolder(parent)) return [];
-  return readdirSync(parent)
-    .filter((name) => !name.startsWith("."))
-    .sort(compareText)
-    .map((name) => join(parent, name))
-    .filter((folder) => isFolder(folder) && (entryNameIn(readdirSync(folder)) || isFile(join(folder, BUNDLE_SOURCE))));
+  return findSkillFolders(parent, {
+    maxDepth: 1,
+    links: "last",
+    skip: ({ path }) => basename(path).startsWith("."),
+    isSkillWithoutEntry: hasOnlySources,
+  });
 }
+
+export const skillFoldersOf = (workspace: string): string[] => listWorkspaceSkills(workspace).map(({ path }) => path);

@@ -1,0 +1,38 @@
+// What a folder's name says of the skills below it.
+import type { Files } from "../core/files.ts";
+import { ENTRY_FILE } from "../skill/manifest.ts";
+
+/** Names that only test data has. */
+const FIXTURE_FOLDER =
+  /^(?:__(?:fixtures?|tests?|mocks?|snapshots?)__|[._]?(?:test[-_]?)?fixtures?|test[-_]?(?:data|cases))$/i;
+/** Names that a category of skills may have as well, as in skills/evals/llm-judge. */
+const TEST_FOLDER = /^(?:tests?|specs?|e2e|evals?|(?:unit|integration|e2e)[-_]tests?)$/i;
+
+/**
+ * Whether the skill at the end of `route` is test data. Its own name decides nothing, since a skill may be called
+ * `test`. Nothing is test data where the search began in a test folder: the user named it.
+ */
+export function isFixture(rootName: string, route: readonly string[]): boolean {
+  if (FIXTURE_FOLDER.test(rootName) || TEST_FOLDER.test(rootName)) return false;
+  let amongSkills = rootName.toLowerCase() === "skills";
+  for (const name of route.slice(0, -1)) {
+    if (FIXTURE_FOLDER.test(name) || (TEST_FOLDER.test(name) && !amongSkills)) return true;
+    amongSkills ||= /skills$/i.test(name);
+  }
+  return false;
+}
+
+const SAMPLE_FOLDER = /(?:^|\/)(?:assets|templates?|examples?|samples?|fixtures|boilerplate|starters?|vendor)\//i;
+
+/** Whether a file is something that the skill shows or hands out. Its links and imports hold in another place. */
+export const isSample = (path: string): boolean => SAMPLE_FOLDER.test(path) || /template|example/i.test(path);
+
+/** Whether a SKILL.md at or below this path in a skill is only content of that skill. A folder ends in a slash. */
+export const isOnlyContent = (path: string): boolean => isSample(path) || /^references?\//.test(path);
+
+/** The folders of the skills among a skill's files, each with its slash. */
+export function nestedSkillsIn(files: Files): string[] {
+  return [...files.keys()]
+    .filter((path) => path.endsWith(`/${ENTRY_FILE}`) && !isOnlyContent(path))
+    .map((path) => path.slice(0, -ENTRY_FILE.length));
+}
