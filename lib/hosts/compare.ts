@@ -1,14 +1,14 @@
 import { oneLine } from "../core/escape.ts";
 import { fieldOf, type Manifest } from "../skill/manifest.ts";
 import type { Skill } from "../skill/skill.ts";
-import { loadSkill } from "./load.ts";
+import { hostVerdicts } from "./load.ts";
 import type { HostId } from "./table.ts";
 import type { Verdict } from "./verdict.ts";
 
 /** How a host's description stands to the one that the author wrote. */
 type Fidelity = "whole" | "cut" | "altered";
 
-export interface Outcome {
+export interface HostResult {
   readonly host: HostId;
   readonly verdict: Verdict;
   /** Absent where the host drops the skill. */
@@ -32,7 +32,7 @@ function intendedDescription(manifest: Manifest | undefined): string | undefined
   return manifest.description + (comment ?? "");
 }
 
-function compare(host: HostId, verdict: Verdict, written: string | undefined): Outcome {
+function compare(host: HostId, verdict: Verdict, written: string | undefined): HostResult {
   if (!verdict.loads) return { host, verdict };
   if (written === undefined || verdict.description === written) return { host, verdict, fidelity: "whole" };
   const [read, intended] = [oneLine(verdict.description), oneLine(written)];
@@ -42,13 +42,16 @@ function compare(host: HostId, verdict: Verdict, written: string | undefined): O
 }
 
 /** Each host's verdict on a skill, held against what its author meant. */
-export function compareHosts(hosts: readonly HostId[], skill: Skill): Outcome[] {
+export function compareHosts(hosts: readonly HostId[], skill: Skill): HostResult[] {
   const intended = intendedDescription(skill.manifest);
-  const outcomes: Outcome[] = [];
-  loadSkill(hosts, skill).forEach((verdict, host) => void outcomes.push(compare(host, verdict, intended)));
-  return outcomes;
+  const hostResults: HostResult[] = [];
+  hostVerdicts(hosts, skill).forEach((verdict, host) => void hostResults.push(compare(host, verdict, intended)));
+  return hostResults;
 }
 
-export function isFailure({ verdict, fidelity }: Outcome): boolean {
+export function isDroppedOrCut({ verdict, fidelity }: HostResult): boolean {
   return !verdict.loads || fidelity === "cut";
 }
+
+export type { HostResult as Outcome };
+export { isDroppedOrCut as isFailure };

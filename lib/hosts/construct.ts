@@ -18,7 +18,7 @@ export function isFields(data: unknown): data is Fields {
 }
 
 /** YAML that the `yaml` package accepts and the host's library does not. */
-export class Refusal extends Error {
+export class YamlRefusal extends Error {
   readonly kind: FaultKind;
   readonly offset: number;
 
@@ -29,14 +29,14 @@ export class Refusal extends Error {
   }
 }
 
-interface Place {
+interface NodePosition {
   /** The top-level key whose value this is, or "" for the whole document. */
   readonly topKey: string | undefined;
   readonly depth: number;
   readonly inBrackets: boolean;
 }
 
-function oldScannerRefuses(node: Scalar, written: string, after: string, place: Place): boolean {
+function oldScannerRefuses(node: Scalar, written: string, after: string, place: NodePosition): boolean {
   return (
     node.type === "PLAIN" && place.inBrackets && written !== "" && (/^[:?]/.test(written) || /^:[,\]}]/.test(after))
   );
@@ -48,20 +48,20 @@ function plainValue(value: unknown, written: string, dialect: Dialect): unknown 
   return dialect.numbers?.test(value) ? Number.parseFloat(value.replaceAll("_", "")) : value;
 }
 
-function scalarValue(node: Scalar, place: Place, source: string, dialect: Dialect): unknown {
+function scalarValue(node: Scalar, place: NodePosition, source: string, dialect: Dialect): unknown {
   const [start = 0, end = 0] = node.range ?? [];
   const written = source.slice(start, end);
   const control = node.type?.startsWith("QUOTE") ? QUOTED_CONTROL : CONTROL;
-  if (dialect.refusesControls === "in-values" && control.test(written)) throw new Refusal("control", start);
+  if (dialect.refusesControls === "in-values" && control.test(written)) throw new YamlRefusal("control", start);
   if (dialect.oldScanner) {
-    if (node.type === "QUOTE_DOUBLE" && SURROGATE_ESCAPE.test(written)) throw new Refusal("escape", start);
-    if (oldScannerRefuses(node, written, source.slice(end, end + 2), place)) throw new Refusal("syntax", start);
+    if (node.type === "QUOTE_DOUBLE" && SURROGATE_ESCAPE.test(written)) throw new YamlRefusal("escape", start);
+    if (oldScannerRefuses(node, written, source.slice(end, end + 2), place)) throw new YamlRefusal("syntax", start);
     const endsWithoutBreak = node.type?.startsWith("BLOCK") && end === source.length && !source.endsWith("\n");
     if (endsWithoutBreak) return String(node.value).replace(/\n$/, "");
   }
   if (node.type !== "PLAIN" || node.tag) return node.value;
   if (dialect.refusesHugeIntegers && /^-?[1-9]\d{18,37}$/.test(written)) {
-    if (BigInt(written) >= 2n ** 64n || BigInt(written) < -(2n ** 63n)) throw new Refusal("number", start);
+    if (BigInt(written) >= 2n ** 64n || BigInt(written) < -(2n ** 63n)) throw new YamlRefusal("number", start);
   }
   // A record may be left empty, but a written `null` is no record.
   if (written !== "" && place.topKey && dialect.records?.has(place.topKey)) return written;
@@ -86,12 +86,12 @@ function keyText(key: unknown): string {
   return isFields(key) ? `{ ${Object.keys(key).join(", ")} }` : String(key);
 }
 
-/** Builds a document's data as the dialect would, and throws a `Refusal` where it would not. */
+/** Builds a document's data as the dialect would, and throws a `YamlRefusal` where it would not. */
 export function construct(document: Document, source: string, dialect: Dialect): unknown {
   const anchors = new Map<string, { readonly value: unknown; readonly aliases: number }>();
   let aliases = 0;
 
-  function mapValue(node: YAMLMap, topKey: string | undefined, inside: Place): Fields {
+  function mapValue(node: YAMLMap, topKey: string | undefined, inside: NodePosition): Fields {
     const fields: Record<string, unknown> = Object.create(null);
     const record = topKey === undefined ? undefined : dialect.records?.get(topKey);
     const seen = new Set<unknown>();
@@ -100,32 +100,32 @@ export function construct(document: Document, source: string, dialect: Dialect):
       const [offset = 0, end = 0] = (pair.key as Scalar | null)?.range ?? [];
       const keyValue = nodeValue(pair.key, inside);
       const isOdd = dialect.refusesOddKeys && pair.value !== null && isOddKey(source, offset, end);
-      if (isOdd || (record && isCollection(pair.key))) throw new Refusal("syntax", offset);
+      if (isOdd || (record && isCollection(pair.key))) throw new YamlRefusal("syntax", offset);
       const key = keyText(keyValue);
       const value = nodeValue(pair.value, inside.depth === 1 ? { ...inside, topKey: key } : inside);
       const isUnique = dialect.records ? record?.includes(key) : !isCollection(pair.key);
       const identity = dialect.textKeys ? key : keyValue;
       if (dialect.merges && key === "<<") {
         merged = [value].flat();
-        if (!merged.every(isFields)) throw new Refusal("syntax", offset);
-      } else if (isUnique && seen.has(identity)) throw new Refusal("duplicate-key", offset);
+        if (!merged.every(isFields)) throw new YamlRefusal("syntax", offset);
+      } else if (isUnique && seen.has(identity)) throw new YamlRefusal("duplicate-key", offset);
       else fields[key] = value;
       seen.add(identity);
     }
     return merged.length > 0 ? Object.assign(Object.create(null), ...merged.toReversed(), fields) : fields;
   }
 
-  function nodeValue(node: unknown, place: Place): unknown {
+  function nodeValue(node: unknown, place: NodePosition): unknown {
     if (isAlias(node)) {
       const target = anchors.get(node.source);
-      if (!target) throw new Refusal("alias", node.range?.[0] ?? 0);
+      if (!target) throw new YamlRefusal("alias", node.range?.[0] ?? 0);
       aliases += 1 + target.aliases;
-      if (aliases > LIMITS.frontmatterAliases) throw new Refusal("limit", 0);
+      if (aliases > LIMITS.frontmatterAliases) throw new YamlRefusal("limit", 0);
       return target.value;
     }
     if (!isScalar(node) && !isCollection(node)) return null;
-    if (place.depth > LIMITS.frontmatterDepth) throw new Refusal("limit", 0);
-    if (dialect.oldScanner && /[^\w-]/.test(node.anchor ?? "")) throw new Refusal("syntax", node.range?.[0] ?? 0);
+    if (place.depth > LIMITS.frontmatterDepth) throw new YamlRefusal("limit", 0);
+    if (dialect.oldScanner && /[^\w-]/.test(node.anchor ?? "")) throw new YamlRefusal("syntax", node.range?.[0] ?? 0);
     const aliasesBefore = aliases;
     let value: unknown;
     if (isScalar(node)) value = scalarValue(node, place, source, dialect);

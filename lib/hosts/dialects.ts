@@ -48,7 +48,7 @@ const LIBYAML: Dialect = {
 };
 
 /** serde_yaml, reading the whole document. */
-export const SERDE_VALUE: Dialect = {
+const SERDE_VALUE: Dialect = {
   ...LIBYAML,
   checkedTags: /^!!(?:int|float|bool|null)$/,
   refusesHugeIntegers: true,
@@ -57,7 +57,7 @@ export const SERDE_VALUE: Dialect = {
 };
 
 /** serde_yaml, reading a few fields as text and skipping the rest unchecked. */
-export const SERDE_FIELDS: Dialect = {
+const SERDE_FIELDS: Dialect = {
   ...LIBYAML,
   text: /^/,
   records: new Map([
@@ -66,7 +66,7 @@ export const SERDE_FIELDS: Dialect = {
   ]),
 };
 
-export const JS_YAML_4: Dialect = {
+const JS_YAML_4: Dialect = {
   looseLayout: true,
   refusesControls: "in-values",
   refusesOddKeys: true,
@@ -78,7 +78,7 @@ export const JS_YAML_4: Dialect = {
   numbers: /^[-+]?0(?:b[01]+|x[\da-fA-F]+)$/,
 };
 
-export const JS_YAML_3: Dialect = {
+const JS_YAML_3: Dialect = {
   ...JS_YAML_4,
   leadingTabs: "skipped",
   entryAfterValue: true,
@@ -86,3 +86,12 @@ export const JS_YAML_3: Dialect = {
   text: /^[-+]?0(?:o\d+|[0-7]*[89]\d*)$/,
   numbers: /^[-+]?(?:0b[01]+|0x[\da-fA-F]+|[1-9]\d*(?:_\d+)+(?:\.\d*)?|[1-9]\d*(?::[0-5]?\d)+)$/,
 };
+
+export const DIALECTS = {
+  "yaml-1.2": YAML_1_2,
+  "serde-value": SERDE_VALUE,
+  "serde-fields": SERDE_FIELDS,
+  "js-yaml-4": JS_YAML_4,
+  "js-yaml-3": JS_YAML_3,
+} as const;
+export type DialectName = keyof typeof DIALECTS;

@@ -1,19 +1,19 @@
 import { type Fields, isFields } from "./construct.ts";
-import type { Block } from "./fences.ts";
-import type { Reading, YamlFault } from "./yaml.ts";
+import type { FrontmatterBlock } from "./fences.ts";
+import type { YamlFault, YamlReading } from "./yaml.ts";
 
 /** A host's first try at the frontmatter, which gave it no skill. */
-export interface Attempt extends Block {
+export interface FailedParse extends FrontmatterBlock {
   /** Absent when the YAML parsed, and the host refused the values. */
   readonly fault: YamlFault | undefined;
   /** The file as saved, from its first byte. */
   readonly bytes: Uint8Array;
   /** Parses in the host's dialect. */
-  readonly read: (source: string) => Reading;
+  readonly read: (source: string) => YamlReading;
 }
 
 /** A host's second try. `undefined` where it has nothing new to try. */
-export type Fallback = (attempt: Attempt) => Reading | undefined;
+export type Fallback = (attempt: FailedParse) => YamlReading | undefined;
 
 const indentOf = (line: string): number => line.search(/[^ \t]|$/);
 
@@ -22,7 +22,7 @@ function unwrap(text: string): string {
   return /^(["']).*\1$/s.test(text) ? text.slice(1, -1) : text;
 }
 
-function reread({ source, read }: Attempt, lines: readonly string[]): Reading | undefined {
+function reread({ source, read }: FailedParse, lines: readonly string[]): YamlReading | undefined {
   const rewritten = lines.join("\n");
   if (rewritten === source) return undefined;
   const reading = read(rewritten);
@@ -33,7 +33,7 @@ function reread({ source, read }: Attempt, lines: readonly string[]): Reading | 
 }
 
 /** Quotes one-line values, at any depth, that hold `: ` or that start with a bracket, `@` or a backtick and do not parse. */
-export const quoteProse: Fallback = (attempt) => {
+const quoteProse: Fallback = (attempt) => {
   let blockIndent = Number.POSITIVE_INFINITY;
   const lines = attempt.source.split("\n").map((line) => {
     const indent = line.search(/[^ ]|$/);
@@ -53,7 +53,7 @@ export const quoteProse: Fallback = (attempt) => {
  * Turns each unquoted top-level value that holds a colon into a block of text. Keys with a hyphen are passed over,
  * and so is a file that lacks the closing fence, or does not start with exactly `---` and a line end.
  */
-export const blockColonValues: Fallback = (attempt) => {
+const blockColonValues: Fallback = (attempt) => {
   if (!attempt.fault || !attempt.closed || !/^---\r?\n/.test(String.fromCharCode(...attempt.bytes.subarray(0, 5))))
     return undefined;
   const lines = attempt.source.split("\n").map((line) => {
@@ -65,7 +65,7 @@ export const blockColonValues: Fallback = (attempt) => {
 };
 
 /** Picks `name` and `description` out line by line, in any letter case and at any depth. The last of each wins. */
-export const scanLines: Fallback = ({ source }) => {
+const scanLines: Fallback = ({ source }) => {
   const found: Record<string, string[]> = {};
   let describedAt: number | undefined;
   for (const line of source.split("\n")) {
@@ -87,9 +87,9 @@ export const scanLines: Fallback = ({ source }) => {
 const PROSE_KEYS = ["description", "summary", "read_when"];
 
 /** Quotes the line at which parsing fails, if it is the description, or a summary that holds `: `. */
-export const quoteFailingLine: Fallback = (attempt) => {
+const quoteFailingLine: Fallback = (attempt) => {
   const lines = attempt.source.split("\n");
-  let reading: Reading | undefined;
+  let reading: YamlReading | undefined;
   let { fault } = attempt;
   for (let round = 0; round < PROSE_KEYS.length && fault && !fault.pastLineEnd; round++) {
     const [, , key = "", rest = ""] = /^(["']?)([\w-]+)\1:(.*)$/.exec(lines[fault.line] ?? "") ?? [];
@@ -128,3 +128,11 @@ export function asText(fields: Fields, source: string, keys: readonly string[]):
   });
   return { ...trimmed, ...Object.fromEntries(texts) };
 }
+
+export const FALLBACKS = {
+  "quote-prose": quoteProse,
+  "block-colon-values": blockColonValues,
+  "scan-lines": scanLines,
+  "quote-failing-line": quoteFailingLine,
+} as const;
+export type FallbackName = keyof typeof FALLBACKS;

@@ -15,7 +15,7 @@ export interface Fences {
   readonly closesAtEnd?: true;
 }
 
-export interface Block {
+export interface FrontmatterBlock {
   /** With LF line ends. Its first line is the second of the file. */
   readonly source: string;
   readonly body: string;
@@ -23,32 +23,32 @@ export interface Block {
 }
 
 /** `---` at the start of a line, then only blanks. */
-export const WHOLE_LINE: Fences = { opening: /^---[^\S\n]*\n/, closing: /\n---[^\S\n]*(?:\n|$)/g };
+const WHOLE_LINE: Fences = { opening: /^---[^\S\n]*\n/, closing: /\n---[^\S\n]*(?:\n|$)/g };
 
 /** Any line that is `---` once trimmed, even one inside a block of text. */
-export const TRIMMED_LINE: Fences = {
+const TRIMMED_LINE: Fences = {
   opening: /^[^\S\n\uFEFF]*---[^\S\n]*\n/,
   closing: /\n[^\S\n]*---[^\S\n]*(?:\n|$)/g,
 };
 
 /** As `WHOLE_LINE`, where a lone CR ends a line too. */
-export const WHOLE_LINE_ANY_END: Fences = {
+const WHOLE_LINE_ANY_END: Fences = {
   opening: /^---[^\S\r\n]*(?:\r\n|[\r\n])/,
   closing: /[\r\n]---[^\S\r\n]*(?:[\r\n]|$)/g,
 };
 
 /** As `WHOLE_LINE`, where only spaces and tabs are blanks. */
-export const WHOLE_LINE_ASCII: Fences = {
+const WHOLE_LINE_ASCII: Fences = {
   opening: /^\uFEFF?---[ \t]*\r?\n/,
   closing: /\n---[ \t]*(?:\r?\n|$)/g,
   neverEmpty: true,
 };
 
 /** Any line that starts with `---`. The character after the opening one is skipped, whatever it is. */
-export const LINE_PREFIX: Fences = { opening: /^---(?:\r\n|.)/s, closing: /[\r\n]---/g };
+const LINE_PREFIX: Fences = { opening: /^---(?:\r\n|.)/s, closing: /[\r\n]---/g };
 
 /** The opening fence may name a language, and any line that starts with `---` closes it. */
-export const WITH_LANGUAGE: Fences = {
+const WITH_LANGUAGE: Fences = {
   opening: /^---(?:[ \t]*(?:ya?ml|json(?=\s*\{)))?[ \t\r]*\n/i,
   closing: /\n---/g,
   closesAtEnd: true,
@@ -66,7 +66,7 @@ function notOpened(text: string): Dropped {
   );
 }
 
-export function findBlock(text: string, fences: Fences): Block | Dropped {
+export function findBlock(text: string, fences: Fences): FrontmatterBlock | Dropped {
   const start = fences.opening.exec(text)?.[0].length;
   if (start === undefined) return notOpened(text);
   fences.closing.lastIndex = fences.neverEmpty ? start : start - 1;
@@ -92,3 +92,13 @@ export function findBlock(text: string, fences: Fences): Block | Dropped {
     closed: closing !== null,
   };
 }
+
+export const FENCES = {
+  "whole-line": WHOLE_LINE,
+  "trimmed-line": TRIMMED_LINE,
+  "whole-line-any-end": WHOLE_LINE_ANY_END,
+  "whole-line-ascii": WHOLE_LINE_ASCII,
+  "line-prefix": LINE_PREFIX,
+  "with-language": WITH_LANGUAGE,
+} as const;
+export type FencesName = keyof typeof FENCES;

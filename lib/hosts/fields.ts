@@ -1,8 +1,11 @@
 import type { Message } from "../core/locale.ts";
 import { type Fields, isFields } from "./construct.ts";
-import { type Dropped, drop, type Verdict } from "./verdict.ts";
+import { isHiddenIn } from "./hiding.ts";
+import type { FieldRules, LengthLimit } from "./loader-traits.ts";
+import { HOSTS, type HostId } from "./table.ts";
+import { type DropCause, type Dropped, drop, type Verdict } from "./verdict.ts";
 
-export interface Expectation {
+export interface ExpectedType {
   readonly accepts: (value: unknown) => boolean;
   readonly wording: Message;
 }
@@ -10,60 +13,35 @@ export interface Expectation {
 const isString = (value: unknown): value is string => typeof value === "string";
 const isEmpty = (value: unknown): value is null | undefined => value === null || value === undefined;
 
-export const TEXT: Expectation = { accepts: isString, wording: { en: "text", zh: "文本" } };
-export const BOOLEAN: Expectation = {
+export const TEXT: ExpectedType = { accepts: isString, wording: { en: "text", zh: "文本" } };
+export const BOOLEAN: ExpectedType = {
   accepts: (value) => typeof value === "boolean",
   wording: { en: "true or false, unquoted", zh: "不加引号的 true 或 false" },
 };
-export const TEXT_OR_TEXTS: Expectation = {
+export const TEXT_OR_TEXTS: ExpectedType = {
   accepts: (value) => isString(value) || (Array.isArray(value) && value.every(isString)),
   wording: { en: "text or a list of texts", zh: "文本或文本列表" },
 };
-export const MAP: Expectation = { accepts: isFields, wording: { en: "a map of keys and values", zh: "键值映射" } };
+export const MAP: ExpectedType = { accepts: isFields, wording: { en: "a map of keys and values", zh: "键值映射" } };
 
-export function orEmpty({ accepts, wording }: Expectation): Expectation {
+function orEmpty({ accepts, wording }: ExpectedType): ExpectedType {
   return { accepts: (value) => value === null || accepts(value), wording };
 }
 
-export interface Length {
-  readonly max: number;
-  readonly unit: "code-points" | "utf-16";
-}
+const FIELD_TYPES = {
+  text: TEXT,
+  "text-or-empty": orEmpty(TEXT),
+  "text-or-texts": TEXT_OR_TEXTS,
+  "map-or-empty": orEmpty(MAP),
+  boolean: BOOLEAN,
+} as const;
+export type FieldType = keyof typeof FIELD_TYPES;
 
-export interface NameRule {
-  /** What happens to a name that is absent, or not text. */
-  readonly absent: "folder" | "drop";
-  /** What happens to a blank one, if not the same. */
-  readonly blank?: "keep" | "drop";
-  readonly length?: Length;
-  readonly pattern?: { readonly test: RegExp; readonly wording: Message };
-  readonly equalsFolder?: true;
-  readonly reservedWords?: readonly string[];
-  /** The host turns these characters into `-`. */
-  readonly hyphenates?: RegExp;
-}
-
-export interface DescriptionRule {
-  /** `hide` loads the skill but keeps it from the model. A function takes the description from the body. */
-  readonly absent: "drop" | "hide" | ((body: string) => string);
-  readonly refusesBlank?: true;
-  readonly length?: Length;
-  readonly refusesTags?: true;
-}
-
-/** What a host asks of the parsed frontmatter. */
-export interface FieldRules {
-  /** A key that is present, given by its path, drops the skill unless it has this type. */
-  readonly types: readonly (readonly [path: readonly string[], Expectation])[];
-  /** Any other key drops the skill. */
-  readonly onlyKeys?: readonly string[];
-  readonly name: NameRule;
-  readonly description: DescriptionRule;
-  /** What the host does to the blanks in the name and the description. */
-  readonly blanks?: "trim" | "collapse";
-  /** Matches the values of `disable-model-invocation` that hide the skill. Absent, only the boolean does. */
-  readonly truthy?: RegExp;
-}
+/** A drop whose reason starts with the name of a key. */
+const dropAtKey = (cause: DropCause, reason: Message, key: string | undefined): Dropped => ({
+  ...drop(cause, reason, key),
+  startsWithName: true,
+});
 
 export function kindOf(value: unknown): Message {
   if (value === null) return { en: "empty", zh: "空值" };
@@ -80,29 +58,30 @@ export function kindOf(value: unknown): Message {
 
 const emptyReason = (key: string): Message => ({ en: `${key} is empty`, zh: `${key} 为空` });
 
-function wrongType(path: readonly string[], value: unknown, { wording }: Expectation): Dropped {
+function wrongType(path: readonly string[], value: unknown, { wording }: ExpectedType): Dropped {
   const key = path.join(".");
-  if (value === null && wording === TEXT.wording) return drop("type", emptyReason(key), path[0]);
+  if (value === null && wording === TEXT.wording) return dropAtKey("type", emptyReason(key), path[0]);
   const kind = kindOf(value);
   const reason = {
     en: `${key} must be ${wording.en}, but YAML reads it as ${kind.en}`,
     zh: `${key} 必须是${wording.zh}，但 YAML 把它解析为${kind.zh}`,
   };
-  return drop("type", reason, path[0]);
+  return dropAtKey("type", reason, path[0]);
 }
 
 function checkKeys(fields: Fields, { types, onlyKeys }: FieldRules): Dropped | undefined {
-  for (const [path, expectation] of types) {
+  for (const [path, type] of types) {
+    const expectation = FIELD_TYPES[type];
     let value: unknown = fields;
     for (const key of path) value = isFields(value) ? value[key] : undefined;
     if (value !== undefined && !expectation.accepts(value)) return wrongType(path, value, expectation);
   }
   const key = onlyKeys && Object.keys(fields).find((written) => !onlyKeys.includes(written));
   if (key === undefined) return undefined;
-  return drop("unknown-key", { en: `${key} is not a key of the spec`, zh: `${key} 不是规范定义的键` }, key);
+  return dropAtKey("unknown-key", { en: `${key} is not a key of the spec`, zh: `${key} 不是规范定义的键` }, key);
 }
 
-function checkLength(key: "name" | "description", text: string, length: Length | undefined): Dropped | undefined {
+function checkLength(key: "name" | "description", text: string, length: LengthLimit | undefined): Dropped | undefined {
   if (!length || text.length <= length.max) return undefined;
   const codePoints = [...text].length;
   const count = length.unit === "utf-16" ? text.length : codePoints;
@@ -113,13 +92,13 @@ function checkLength(key: "name" | "description", text: string, length: Length |
     en: `${key} has ${count} characters${note.en}, over the limit of ${length.max}`,
     zh: `${key} 有 ${count} 个字符${note.zh}，超过了 ${length.max} 的上限`,
   };
-  return drop(`${key}-too-long`, reason, key);
+  return dropAtKey(`${key}-too-long`, reason, key);
 }
 
 function missing(key: "name" | "description", value: unknown): Dropped {
   if (!isEmpty(value) && !isString(value)) return wrongType([key], value, TEXT);
-  const reason = value === undefined ? { en: `there is no ${key}`, zh: `缺少 ${key}` } : emptyReason(key);
-  return drop(`${key}-missing`, reason, key);
+  if (value !== undefined) return dropAtKey(`${key}-missing`, emptyReason(key), key);
+  return drop(`${key}-missing`, { en: `there is no ${key}`, zh: `缺少 ${key}` }, key);
 }
 
 function tidy(value: unknown, { blanks }: FieldRules): string | undefined {
@@ -138,44 +117,56 @@ function readName(value: unknown, folderName: string, rules: FieldRules): string
   if (tooLong) return tooLong;
   if (rule.pattern && !rule.pattern.test.test(name)) {
     const { en, zh } = rule.pattern.wording;
-    return drop("name-invalid", { en: `name may hold only ${en}`, zh: `name 只能包含${zh}` }, "name");
+    return dropAtKey("name-invalid", { en: `name may hold only ${en}`, zh: `name 只能包含${zh}` }, "name");
   }
   const word = rule.reservedWords?.find((reserved) => name.includes(reserved));
-  if (word) return drop("name-reserved", { en: `name may not hold "${word}"`, zh: `name 不能包含“${word}”` }, "name");
+  if (word)
+    return dropAtKey("name-reserved", { en: `name may not hold "${word}"`, zh: `name 不能包含“${word}”` }, "name");
   if (rule.equalsFolder && name !== folderName) {
-    return drop("name-mismatch", { en: "name differs from the folder's name", zh: "name 与文件夹名不一致" }, "name");
+    return dropAtKey(
+      "name-mismatch",
+      { en: "name differs from the folder's name", zh: "name 与文件夹名不一致" },
+      "name",
+    );
   }
   return rule.hyphenates ? name.replace(rule.hyphenates, "-") : name;
 }
 
+function firstThreeLines(body: string): string {
+  const lines = body.split("\n").map((line) => line.trim());
+  const prose = lines.filter((line) => line !== "" && !line.startsWith("#"));
+  return prose.slice(0, 3).join(" ").slice(0, 1024);
+}
+
+function firstParagraph(body: string): string {
+  const [paragraph = ""] = body.trim().split(/\n[^\S\n]*\n/, 1);
+  return paragraph.replace(/^#+ /, "").trim();
+}
+
+const STAND_INS = { hide: () => "", "first-lines": firstThreeLines, "first-paragraph": firstParagraph } as const;
+
 function readDescription(value: unknown, body: string, rules: FieldRules): string | Dropped {
   const rule = rules.description;
   const description = tidy(value, rules);
-  if (description === undefined && rule.absent !== "drop") return rule.absent === "hide" ? "" : rule.absent(body);
+  if (description === undefined && rule.absent !== "drop") return STAND_INS[rule.absent](body);
   if (description === undefined || (rule.refusesBlank && description.trim() === ""))
     return missing("description", value);
   if (rule.refusesTags && /<\/?[A-Za-z][^<>]*>/.test(description)) {
     const reason = { en: "description holds an XML tag", zh: "description 含有 XML 标签" };
-    return drop("description-markup", reason, "description");
+    return dropAtKey("description-markup", reason, "description");
   }
   return checkLength("description", description, rule.length) ?? description.trim();
 }
 
-export interface Surroundings {
-  readonly folderName: string;
-  readonly body: string;
-  readonly honoursDisableModelInvocation: boolean;
-}
-
-export function judgeFields(fields: Fields, rules: FieldRules, around: Surroundings): Verdict {
+export function judgeFields(host: HostId, fields: Fields, folderName: string, body: string): Verdict {
+  const rules = HOSTS[host].loader;
   const refused = checkKeys(fields, rules);
   if (refused) return refused;
-  const name = readName(fields.name, around.folderName, rules);
+  const name = readName(fields.name, folderName, rules);
   if (!isString(name)) return name;
-  const description = readDescription(fields.description, around.body, rules);
+  const description = readDescription(fields.description, body, rules);
   if (!isString(description)) return description;
-  const flag = around.honoursDisableModelInvocation && fields["disable-model-invocation"];
-  const disabled = flag === true || (typeof flag !== "object" && rules.truthy?.test(String(flag)));
-  const hidden = disabled || (rules.description.absent === "hide" && fields.description === undefined);
+  const hidden =
+    isHiddenIn(host, { metadata: fields }) || (rules.description.absent === "hide" && fields.description === undefined);
   return hidden ? { loads: true, name, description, hidden: true } : { loads: true, name, description };
 }

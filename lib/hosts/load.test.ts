@@ -3,12 +3,12 @@ import fc from "fast-check";
 import { LIMITS } from "../core/limits.ts";
 import { compareHosts } from "./compare.ts";
 import { skillFrom, skillWith } from "./fixtures/skills.ts";
-import { loadInHosts, loadSkill } from "./load.ts";
+import { entryFileVerdicts, hostVerdicts } from "./load.ts";
 import { HOST_IDS, parseHostIds } from "./table.ts";
 
 const SOUND = "name: socks\ndescription: Sorts socks.";
 const ENTRY = `---\n${SOUND}\n---\nPair the socks.\n`;
-const verdictOf = (host, skill) => loadSkill([host], skill).get(host);
+const verdictOf = (host, skill) => hostVerdicts([host], skill).get(host);
 
 describe("reasons", () => {
   test.each([
@@ -63,7 +63,7 @@ describe("documented hosts", () => {
 });
 
 test("a skill is hidden only from the hosts that honour the way it asks", () => {
-  const hiding = (skill) => [...loadSkill(HOST_IDS, skill)].filter(([, { hidden }]) => hidden).map(([host]) => host);
+  const hiding = (skill) => [...hostVerdicts(HOST_IDS, skill)].filter(([, { hidden }]) => hidden).map(([host]) => host);
   const byKey = skillFrom(`${SOUND}\ndisable-model-invocation: true`);
   expect(hiding(byKey)).toEqual(["claude-code", "copilot", "pi", "openclaw", "cursor", "vscode"]);
   const byFile = skillWith({
@@ -79,8 +79,8 @@ test.each([
   ["codex", "description: |\n  One\n  ---\n  two", { fidelity: "cut", lost: "--- two" }],
   ["pi", "description: |\n  One\n  ---\n  two", { fidelity: "whole" }],
   ["copilot", "license: MIT", { fidelity: "altered" }],
-])("what %s reads of %j is held against what was meant", (host, fields, outcome) => {
-  expect(compareHosts([host], skillFrom(`name: socks\n${fields}`))[0]).toMatchObject(outcome);
+])("what %s reads of %j is held against what was meant", (host, fields, result) => {
+  expect(compareHosts([host], skillFrom(`name: socks\n${fields}`))[0]).toMatchObject(result);
 });
 
 describe("hostile input", () => {
@@ -92,7 +92,7 @@ describe("hostile input", () => {
     ["aliases that double", `a0: &a0 [x]\n${doubling}`],
     ["a long block", `x: ${"y".repeat(LIMITS.frontmatterBytes)}`],
   ])("%s: every host names the limit", (_, fields) => {
-    const causes = [...loadSkill(HOST_IDS, skillFrom(`${SOUND}\n${fields}`)).values()].map(({ cause }) => cause);
+    const causes = [...hostVerdicts(HOST_IDS, skillFrom(`${SOUND}\n${fields}`)).values()].map(({ cause }) => cause);
     expect(causes).toEqual(HOST_IDS.map(() => "limit"));
   });
 
@@ -110,8 +110,8 @@ describe("hostile input", () => {
       .map((pieces) => Buffer.from(`---\n${pieces.join("")}\n---\n`));
     fc.assert(
       fc.property(fc.oneof(frontmatter, frontmatter, fc.uint8Array()), (bytes) => {
-        const alone = loadInHosts(HOST_IDS, { folderName: "socks", entryName: "SKILL.md", bytes });
-        for (const [host, verdict] of loadSkill(HOST_IDS, skillWith({ "SKILL.md": bytes }))) {
+        const alone = entryFileVerdicts(HOST_IDS, { folderName: "socks", entryName: "SKILL.md", bytes });
+        for (const [host, verdict] of hostVerdicts(HOST_IDS, skillWith({ "SKILL.md": bytes }))) {
           expect(verdict.loads).toBe(alone.get(host).loads);
           expect(verdict.loads ? verdict.description : verdict.reason.zh).toBeString();
         }

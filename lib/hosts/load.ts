@@ -3,21 +3,21 @@ import type { Manifest } from "../skill/manifest.ts";
 import type { Skill } from "../skill/skill.ts";
 import { isFields } from "./construct.ts";
 import { type Decoder, decoderOf } from "./decode.ts";
-import { asText } from "./fallbacks.ts";
+import { DIALECTS } from "./dialects.ts";
+import { asText, FALLBACKS } from "./fallbacks.ts";
 import { dropForFault, explainMissing } from "./faults.ts";
-import { type Block, findBlock } from "./fences.ts";
+import { FENCES, type FrontmatterBlock, findBlock } from "./fences.ts";
 import { judgeFields } from "./fields.ts";
-import { LOADERS } from "./loaders.ts";
-import { type Portable, portableReading } from "./portable.ts";
+import { type PortableBlock, portableReading } from "./portable.ts";
 import { HOSTS, type HostId } from "./table.ts";
 import { type Dropped, drop, type Verdict } from "./verdict.ts";
 import { judgeWholeSkill, unreadable } from "./whole-skill.ts";
-import { type Reading, readInDialect } from "./yaml.ts";
+import { readInDialect, type YamlReading } from "./yaml.ts";
 
-export type { Cause, Dropped, Loaded, Verdict } from "./verdict.ts";
+export type { DropCause, Dropped, Loaded, Verdict } from "./verdict.ts";
 
 /** A skill's entry file, as a host meets it on disk. */
-export interface Entry {
+export interface EntryFile {
   readonly folderName: string;
   /** `SKILL.md`, in the letter case that it really has. */
   readonly entryName: string;
@@ -27,14 +27,14 @@ export interface Entry {
 export type Verdicts = ReadonlyMap<HostId, Verdict>;
 
 /** An entry with the work that hosts have in common, which is done once. */
-interface Opened extends Entry {
+interface DecodedEntry extends EntryFile {
   readonly decode: Decoder;
   readonly manifest?: Manifest;
-  readonly portable?: Portable | undefined;
+  readonly portable?: PortableBlock | undefined;
 }
 
-function checkFile(host: HostId, { folderName, entryName, bytes }: Entry): Dropped | undefined {
-  const loader = LOADERS[host];
+function checkFile(host: HostId, { folderName, entryName, bytes }: EntryFile): Dropped | undefined {
+  const { loader } = HOSTS[host];
   if (folderName.startsWith(".") && HOSTS[host].basis === "measured" && !HOSTS[host].scan.dotDirectories) {
     return drop("folder-hidden", { en: "the folder's name starts with a dot", zh: "文件夹名以点开头" });
   }
@@ -64,34 +64,38 @@ function checkFile(host: HostId, { folderName, entryName, bytes }: Entry): Dropp
   });
 }
 
-function judgeData(host: HostId, data: unknown, { source, body }: Block, { folderName }: Entry): Verdict {
-  const loader = LOADERS[host];
-  const { honoursDisableModelInvocation } = HOSTS[host];
+function judgeData(
+  host: HostId,
+  data: unknown,
+  { source, body }: FrontmatterBlock,
+  { folderName }: EntryFile,
+): Verdict {
+  const { loader } = HOSTS[host];
   const parsed = isFields(data) ? data : {};
   const fields = loader.coerces && parsed === data ? asText(parsed, source, ["name", "description"]) : parsed;
-  return judgeFields(fields, loader, { folderName, body, honoursDisableModelInvocation });
+  return judgeFields(host, fields, folderName, body);
 }
 
-function judgeBlock(host: HostId, block: Block, entry: Opened): Verdict {
+function judgeBlock(host: HostId, block: FrontmatterBlock, entry: DecodedEntry): Verdict {
   const { bytes, manifest } = entry;
-  const loader = LOADERS[host];
+  const { loader } = HOSTS[host];
   const { source } = block;
   const judge = (data: unknown): Verdict => judgeData(host, data, block, entry);
-  const read = (text: string): Reading => readInDialect(text, loader.dialect);
-  const verdictOn = (reading: Reading): Verdict =>
+  const read = (text: string): YamlReading => readInDialect(text, DIALECTS[loader.dialect]);
+  const verdictOn = (reading: YamlReading): Verdict =>
     reading.fault ? dropForFault(reading.fault, source, manifest) : judge(reading.data);
   const first = read(source);
   const verdict = verdictOn(first);
   if (verdict.loads || verdict.cause === "limit") return verdict;
-  const second = loader.fallback?.({ ...block, fault: first.fault, bytes, read });
+  const second = loader.fallback && FALLBACKS[loader.fallback]({ ...block, fault: first.fault, bytes, read });
   if (second && !second.fault) return judge(second.data);
   if (loader.frontmatterOptional) return judge({});
   // The fault to name is the one that the host could not get past.
   return first.fault && second ? verdictOn(second) : verdict;
 }
 
-function load(host: HostId, entry: Opened): Verdict {
-  const loader = LOADERS[host];
+function load(host: HostId, entry: DecodedEntry): Verdict {
+  const { loader } = HOSTS[host];
   const refused = checkFile(host, entry);
   if (refused) return refused;
   // A drop is checked in the host's own dialect, which may give a value another type.
@@ -99,7 +103,7 @@ function load(host: HostId, entry: Opened): Verdict {
   if (quick?.loads) return quick;
   const text = entry.decode(loader.decoding);
   if (typeof text !== "string") return text;
-  const block = findBlock(text, loader.fences);
+  const block = findBlock(text, FENCES[loader.fences]);
   if (!("loads" in block)) {
     const verdict = judgeBlock(host, block, entry);
     return verdict.loads ? verdict : explainMissing(verdict, block.source);
@@ -108,14 +112,18 @@ function load(host: HostId, entry: Opened): Verdict {
   return judgeBlock(host, { source: "", body: text, closed: false }, entry);
 }
 
-/** What hosts make of an entry file alone. Where you have a `Skill`, `loadSkill` is faster and gives fuller reasons. */
-export function loadInHosts(hosts: readonly HostId[], entry: Entry): Verdicts {
+/** What hosts make of an entry file alone. Where you have a `Skill`, `hostVerdicts` is faster and gives fuller reasons. */
+export function entryFileVerdicts(hosts: readonly HostId[], entry: EntryFile): Verdicts {
   const opened = { ...entry, decode: decoderOf(entry.bytes.subarray(0, LIMITS.entryBytes)) };
   return new Map(hosts.map((host) => [host, load(host, opened)]));
 }
 
 /** The same verdicts for an entry file that is parsed already, whose text and reading it reuses. */
-export function loadManifest(hosts: readonly HostId[], folderName: string, manifest: Manifest): Map<HostId, Verdict> {
+export function manifestVerdicts(
+  hosts: readonly HostId[],
+  folderName: string,
+  manifest: Manifest,
+): Map<HostId, Verdict> {
   const { file: entryName, bytes, text } = manifest;
   const decode = decoderOf(bytes, text);
   const opened = { folderName, entryName, bytes, decode, manifest, portable: portableReading(manifest) };
@@ -125,9 +133,11 @@ export function loadManifest(hosts: readonly HostId[], folderName: string, manif
 }
 
 /** What hosts make of a whole skill, its other files included. Never throws. */
-export function loadSkill(hosts: readonly HostId[], skill: Skill): Verdicts {
+export function hostVerdicts(hosts: readonly HostId[], skill: Skill): Verdicts {
   if (!skill.manifest) return new Map(hosts.map((host) => [host, unreadable(skill)]));
-  const verdicts = loadManifest(hosts, skill.folderName, skill.manifest);
+  const verdicts = manifestVerdicts(hosts, skill.folderName, skill.manifest);
   verdicts.forEach((verdict, host) => void verdicts.set(host, judgeWholeSkill(host, skill, verdict)));
   return verdicts;
 }
+
+export { hostVerdicts as loadSkill };

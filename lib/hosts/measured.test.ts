@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { stripVTControlCharacters } from "node:util";
 import { measuredCases, skillWith } from "./fixtures/skills.ts";
-import { loadSkill } from "./load.ts";
+import { hostVerdicts } from "./load.ts";
 import { HOST_IDS, HOSTS } from "./table.ts";
 
 const MEASURED = HOST_IDS.filter((host) => HOSTS[host].basis === "measured");
@@ -35,7 +35,7 @@ test("each measured host drops or reads a case as the real one did", () => {
   const cases = measuredCases();
   const misses = cases.flatMap(({ folder, entry = "SKILL.md", text, base64, drops, reads }) => {
     const skill = skillWith({ [entry]: text ?? Buffer.from(base64, "base64") }, folder);
-    return [...loadSkill(MEASURED, skill)]
+    return [...hostVerdicts(MEASURED, skill)]
       .filter(
         ([host, verdict]) => !(verdict.loads ? reads[asListed(host, verdict.description)] : drops)?.includes(host),
       )

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
 import { measuredCases, skillFrom, skillWith } from "./fixtures/skills.ts";
-import { loadInHosts, loadSkill } from "./load.ts";
+import { entryFileVerdicts, hostVerdicts } from "./load.ts";
 import { portableReading } from "./portable.ts";
 import { HOST_IDS } from "./table.ts";
 
@@ -9,7 +9,9 @@ import { HOST_IDS } from "./table.ts";
 function agreesIfPortable(skill) {
   if (!skill.manifest || !portableReading(skill.manifest)) return false;
   const { file: entryName, bytes } = skill.manifest;
-  expect(loadSkill(HOST_IDS, skill)).toEqual(loadInHosts(HOST_IDS, { folderName: skill.folderName, entryName, bytes }));
+  expect(hostVerdicts(HOST_IDS, skill)).toEqual(
+    entryFileVerdicts(HOST_IDS, { folderName: skill.folderName, entryName, bytes }),
+  );
   return true;
 }
 
@@ -76,6 +78,9 @@ test.each([
 });
 
 test("a quote that only seems closed takes the full path", () => {
-  const verdicts = loadSkill(["pi", "copilot"], skillFrom('name: socks\ndescription: "Says \\"hi\\"\nlicense: "MIT"'));
+  const verdicts = hostVerdicts(
+    ["pi", "copilot"],
+    skillFrom('name: socks\ndescription: "Says \\"hi\\"\nlicense: "MIT"'),
+  );
   expect([...verdicts.values()].map(({ loads }) => loads)).toEqual([true, false]);
 });

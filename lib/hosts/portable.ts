@@ -1,7 +1,7 @@
 import type { Manifest } from "../skill/manifest.ts";
 import { type Fields, isFields } from "./construct.ts";
 import { YAML_1_2 } from "./dialects.ts";
-import type { Block } from "./fences.ts";
+import type { FrontmatterBlock } from "./fences.ts";
 import { standardLayout } from "./layout.ts";
 
 /**
@@ -39,12 +39,19 @@ function hasWordKeys(value: unknown): boolean {
 }
 
 /** Frontmatter that skillz has already parsed. */
-export interface Portable extends Block {
+export interface PortableBlock extends FrontmatterBlock {
   readonly data: Fields;
 }
 
 /** The manifest's own reading, if every host finds the same block, and the same name and description in it. */
-export function portableReading({ frontmatter, problems, bytes, text, body, data }: Manifest): Portable | undefined {
+export function portableReading({
+  frontmatter,
+  problems,
+  bytes,
+  text,
+  body,
+  data,
+}: Manifest): PortableBlock | undefined {
   // The first byte rules out a byte order mark.
   if (!frontmatter || problems.length > 0 || bytes[0] !== 0x2d || !/^---\r?\n/.test(text)) return undefined;
   const source = text.slice(frontmatter.range[0], frontmatter.range[1]).replaceAll("\r\n", "\n").slice(0, -1);

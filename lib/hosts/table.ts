@@ -1,5 +1,6 @@
 import { UsageError } from "../core/errors.ts";
 import { closest } from "../core/suggest.ts";
+import type { LengthLimit, NameRule } from "./loader-traits.ts";
 import type { Activation, HostTraits, ScanTraits } from "./traits.ts";
 
 export const HOST_IDS = [
@@ -50,6 +51,22 @@ const ONE_LEVEL: ScanTraits = {
 const READ_THE_FILE: Activation = { tool: "read", parameter: "path", takes: "location" };
 const INVOCATION_KEYS = { "disable-model-invocation": "boolean", "user-invocable": "boolean" } as const;
 
+const NAME_LENGTH: LengthLimit = { max: 64, unit: "code-points" };
+const DESCRIPTION_LENGTH: LengthLimit = { max: 1024, unit: "code-points" };
+const SPEC_NAME: NameRule = {
+  absent: "drop",
+  length: NAME_LENGTH,
+  pattern: {
+    test: /^[a-z0-9-]+$/,
+    wording: { en: "lower-case letters, digits and hyphens", zh: "小写字母、数字和连字符" },
+  },
+  equalsFolder: true,
+};
+
+/** For the steps on which a host's docs are silent. */
+const PLAIN_YAML = { decoding: "lenient", fences: "whole-line", dialect: "yaml-1.2", types: [] } as const;
+
+/** All that differs between hosts. It is data alone, so that a command which only names a host loads no parser. */
 export const HOSTS: Readonly<Record<HostId, HostTraits>> = {
   "claude-code": {
     title: "Claude Code",
@@ -59,6 +76,15 @@ export const HOSTS: Readonly<Record<HostId, HostTraits>> = {
     userDirectories: [".claude/skills"],
     winningScope: "user",
     scan: ONE_LEVEL,
+    loader: {
+      ...PLAIN_YAML,
+      reservedFolder: "synced",
+      fallback: "quote-prose",
+      frontmatterOptional: true,
+      name: { absent: "folder" },
+      description: { absent: "first-paragraph" },
+      takesWordsForTrue: true,
+    },
     extraKeys: {
       ...INVOCATION_KEYS,
       "argument-hint": "string",
@@ -93,6 +119,14 @@ export const HOSTS: Readonly<Record<HostId, HostTraits>> = {
     userDirectories: [],
     winningScope: "unknown",
     scan: { ...ONE_LEVEL, linkedFolders: false, linkedEntries: false },
+    loader: {
+      ...PLAIN_YAML,
+      onlyKeys: SPEC_KEYS,
+      upload: { files: 200, megabytes: 30 },
+      name: { ...SPEC_NAME, reservedWords: ["anthropic", "claude"] },
+      description: { absent: "drop", refusesBlank: true, length: DESCRIPTION_LENGTH, refusesTags: true },
+      blanks: "trim",
+    },
     extraKeys: {},
     honoursDisableModelInvocation: false,
   },
@@ -104,6 +138,21 @@ export const HOSTS: Readonly<Record<HostId, HostTraits>> = {
     userDirectories: [".agents/skills", ".codex/skills"],
     winningScope: "both",
     scan: { ...ONE_LEVEL, depth: 6, linkedEntries: false, nestedSkills: true },
+    loader: {
+      decoding: "strict",
+      fences: "trimmed-line",
+      dialect: "serde-fields",
+      fallback: "quote-prose",
+      types: [
+        [["name"], "text-or-empty"],
+        [["metadata"], "map-or-empty"],
+        [["metadata", "short-description"], "text-or-empty"],
+      ],
+      name: { absent: "folder", length: NAME_LENGTH },
+      description: { absent: "drop", refusesBlank: true },
+      blanks: "collapse",
+      policyFile: "agents/openai.yaml",
+    },
     extraKeys: {},
     honoursDisableModelInvocation: false,
     catalog: {
@@ -125,6 +174,15 @@ export const HOSTS: Readonly<Record<HostId, HostTraits>> = {
     userDirectories: [".agents/skills", ".gemini/skills"],
     winningScope: "project",
     scan: ONE_LEVEL,
+    loader: {
+      decoding: "by-mark",
+      fences: "whole-line-ascii",
+      dialect: "js-yaml-4",
+      fallback: "scan-lines",
+      types: [],
+      name: { absent: "drop", hyphenates: /[:\\/<>*?"|]/g },
+      description: { absent: "drop" },
+    },
     extraKeys: {},
     honoursDisableModelInvocation: false,
     catalog: {
@@ -143,6 +201,34 @@ export const HOSTS: Readonly<Record<HostId, HostTraits>> = {
     userDirectories: [".copilot/skills", ".agents/skills"],
     winningScope: "project",
     scan: { ...ONE_LEVEL, depth: UNBOUNDED },
+    loader: {
+      maxBytes: 1_048_576,
+      decoding: "lenient",
+      fences: "whole-line",
+      dialect: "serde-value",
+      types: [
+        [["name"], "text"],
+        [["description"], "text"],
+        [["allowed-tools"], "text-or-texts"],
+        [["argument-hint"], "text-or-empty"],
+        [["user-invocable"], "boolean"],
+        [["disable-model-invocation"], "boolean"],
+      ],
+      name: {
+        absent: "folder",
+        blank: "drop",
+        length: NAME_LENGTH,
+        pattern: {
+          test: /^[A-Za-z0-9][\w.: -]*$/,
+          wording: {
+            en: "ASCII letters and digits and, after the first, spaces and - _ . :",
+            zh: " ASCII 字母和数字，首字符之后还可以有空格和 - _ . :",
+          },
+        },
+        hyphenates: / /g,
+      },
+      description: { absent: "first-lines", length: { max: 1024, unit: "utf-16" } },
+    },
     extraKeys: { ...INVOCATION_KEYS, "argument-hint": "string" },
     honoursDisableModelInvocation: true,
     catalog: {
@@ -162,6 +248,15 @@ export const HOSTS: Readonly<Record<HostId, HostTraits>> = {
     userDirectories: [".config/opencode/skills", ".agents/skills", ".claude/skills"],
     winningScope: "project",
     scan: { ...ONE_LEVEL, depth: UNBOUNDED, dotDirectories: true, nestedSkills: true },
+    loader: {
+      decoding: "lenient",
+      fences: "with-language",
+      dialect: "js-yaml-3",
+      fallback: "block-colon-values",
+      types: [[["description"], "text"]],
+      name: { absent: "drop", blank: "keep" },
+      description: { absent: "hide" },
+    },
     extraKeys: {},
     honoursDisableModelInvocation: false,
     catalog: {
@@ -180,6 +275,15 @@ export const HOSTS: Readonly<Record<HostId, HostTraits>> = {
     userDirectories: [".pi/agent/skills", ".agents/skills"],
     winningScope: "project",
     scan: { ...ONE_LEVEL, depth: UNBOUNDED },
+    loader: {
+      otherEntries: /\.md$/,
+      decoding: "lenient",
+      fences: "line-prefix",
+      dialect: "yaml-1.2",
+      types: [],
+      name: { absent: "folder" },
+      description: { absent: "drop", refusesBlank: true },
+    },
     extraKeys: { "disable-model-invocation": "boolean" },
     honoursDisableModelInvocation: true,
     catalog: { format: "xml", escapes: true, namesOnly: false, location: "path", activation: READ_THE_FILE },
@@ -192,6 +296,19 @@ export const HOSTS: Readonly<Record<HostId, HostTraits>> = {
     userDirectories: [".agents/skills", ".openclaw/skills"],
     winningScope: "project",
     scan: { ...ONE_LEVEL, depth: 6, linkedFolders: false, linkedEntries: false, mostSkills: 200 },
+    loader: {
+      maxBytes: 256_000,
+      decoding: "lenient",
+      fences: "whole-line-any-end",
+      dialect: "yaml-1.2",
+      fallback: "quote-failing-line",
+      coerces: true,
+      types: [],
+      name: { absent: "folder" },
+      description: { absent: "drop", refusesBlank: true },
+      blanks: "trim",
+      takesWordsForTrue: true,
+    },
     extraKeys: {
       ...INVOCATION_KEYS,
       homepage: "string",
@@ -217,6 +334,11 @@ export const HOSTS: Readonly<Record<HostId, HostTraits>> = {
     userDirectories: [".agents/skills", ".cursor/skills", ".claude/skills", ".codex/skills"],
     winningScope: "unknown",
     scan: { ...ONE_LEVEL, depth: UNBOUNDED },
+    loader: {
+      ...PLAIN_YAML,
+      name: { absent: "folder" },
+      description: { absent: "drop", refusesBlank: true },
+    },
     extraKeys: { "disable-model-invocation": "boolean", paths: "strings" },
     honoursDisableModelInvocation: true,
   },
@@ -228,6 +350,12 @@ export const HOSTS: Readonly<Record<HostId, HostTraits>> = {
     userDirectories: [".agents/skills", ".copilot/skills", ".claude/skills"],
     winningScope: "unknown",
     scan: ONE_LEVEL,
+    loader: {
+      ...PLAIN_YAML,
+      name: SPEC_NAME,
+      description: { absent: "drop", refusesBlank: true, length: DESCRIPTION_LENGTH },
+      blanks: "trim",
+    },
     extraKeys: { ...INVOCATION_KEYS, "argument-hint": "string", context: { oneOf: ["fork"] } },
     honoursDisableModelInvocation: true,
   },

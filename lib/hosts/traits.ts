@@ -1,3 +1,5 @@
+import type { LoaderTraits } from "./loader-traits.ts";
+
 /** `measured`: the named version was run. `documented`: known from its maker's docs and users' reports only. */
 export type Basis = "measured" | "documented";
 
@@ -67,6 +69,7 @@ export interface HostTraits {
   /** Which of two skills with one name is kept. */
   readonly winningScope: "project" | "user" | "both" | "unknown";
   readonly scan: ScanTraits;
+  readonly loader: LoaderTraits;
   /** Frontmatter keys that the host defines beyond the six of the spec. */
   readonly extraKeys: Readonly<Record<string, KeyType>>;
   readonly honoursDisableModelInvocation: boolean;

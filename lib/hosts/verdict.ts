@@ -1,7 +1,7 @@
 import type { Message } from "../core/locale.ts";
 
 /** Why a host drops a skill. Stable and never translated. */
-export type Cause =
+export type DropCause =
   | "unreadable"
   | "entry-name"
   | "entry-linked"
@@ -39,9 +39,14 @@ export interface Loaded {
 export interface Dropped {
   readonly loads: false;
   /** `limit` means that the file is past one of skillz's own limits, so the host's verdict is not known. */
-  readonly cause: Cause;
-  /** A clause with no capital and no full stop. It does not name the host, so hosts can be grouped by it. */
+  readonly cause: DropCause;
+  /**
+   * A clause with no capital and no full stop, or for a skill that could not be read, the sentence that says why. It
+   * does not name the host, so hosts can be grouped by it.
+   */
   readonly reason: Message;
+  /** The English starts with a key or a path, which keeps its letter case at the start of a sentence. */
+  readonly startsWithName?: true;
   /** The frontmatter key at fault. */
   readonly key?: string;
   /** The line of the entry file at fault, where the YAML does not parse. */
@@ -50,6 +55,6 @@ export interface Dropped {
 
 export type Verdict = Loaded | Dropped;
 
-export function drop(cause: Cause, reason: Message, key?: string): Dropped {
+export function drop(cause: DropCause, reason: Message, key?: string): Dropped {
   return key === undefined ? { loads: false, cause, reason } : { loads: false, cause, reason, key };
 }

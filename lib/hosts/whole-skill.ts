@@ -1,18 +1,17 @@
-import { parse } from "yaml";
 import { textOf } from "../core/files.ts";
 import { LIMITS } from "../core/limits.ts";
-import type { Message } from "../core/locale.ts";
 import { isEntryName } from "../skill/manifest.ts";
 import type { Skill } from "../skill/skill.ts";
-import { LOADERS, type UploadLimits } from "./loaders.ts";
+import { parseYamlDocument } from "../skill/yaml-document.ts";
+import { isHiddenIn } from "./hiding.ts";
+import type { UploadLimits } from "./loader-traits.ts";
 import { HOSTS, type HostId } from "./table.ts";
 import { type Dropped, drop, type Verdict } from "./verdict.ts";
 
 /** The verdict of every host on a skill whose entry file skillz could not read. */
 export function unreadable({ problems }: Skill): Dropped {
   const problem = problems.at(-1);
-  const clause = (sentence = ""): string => sentence.replace(/[.。]$/, "").replace(/^The /, "the ");
-  const reason: Message = { en: clause(problem?.message.en), zh: clause(problem?.message.zh) };
+  const reason = problem?.message ?? { en: "The skill cannot be read.", zh: "无法读取该技能。" };
   return drop(problem?.rule === "limit" ? "limit" : "unreadable", reason);
 }
 
@@ -31,26 +30,29 @@ function checkUpload({ files }: Skill, limits: UploadLimits): Dropped | undefine
   }
   const nested = [...files.keys()].find((path) => path.includes("/") && isEntryName(path.split("/").at(-1) ?? ""));
   if (nested === undefined) return undefined;
-  return drop("nested-skill", { en: `${nested} is a second SKILL.md`, zh: `${nested} 是多余的 SKILL.md` });
+  const reason = { en: `${nested} is a second SKILL.md`, zh: `${nested} 是多余的 SKILL.md` };
+  return { ...drop("nested-skill", reason), startsWithName: true };
 }
 
-function optsOut({ files }: Skill, policyFile: string): boolean {
+/** `policy.allow_implicit_invocation` of a policy file, where it is set. */
+function implicitInvocationIn({ files }: Skill, policyFile: string): boolean | undefined {
   const file = files.get(policyFile);
-  if (!file || file.size > LIMITS.frontmatterBytes) return false;
+  if (!file || file.size > LIMITS.frontmatterBytes) return undefined;
   try {
     const text = textOf(file);
-    if (!text.includes("allow_implicit_invocation")) return false;
-    return parse(text, { logLevel: "error", uniqueKeys: false })?.policy?.allow_implicit_invocation === false;
+    const document = text.includes("allow_implicit_invocation") ? parseYamlDocument(text) : undefined;
+    const value = document?.errors.length === 0 ? document.toJS()?.policy?.allow_implicit_invocation : undefined;
+    return typeof value === "boolean" ? value : undefined;
   } catch {
     // The host ignores a policy file that it cannot read.
-    return false;
+    return undefined;
   }
 }
 
 /** Adds what a host makes of the skill's other files to its verdict on the entry file. */
 export function judgeWholeSkill(host: HostId, skill: Skill, verdict: Verdict): Verdict {
   if (!verdict.loads) return verdict;
-  const { upload, policyFile } = LOADERS[host];
+  const { upload, policyFile } = HOSTS[host].loader;
   if (upload) return checkUpload(skill, upload) ?? verdict;
   const linksOut = skill.problems.some(({ rule, file }) => rule === "symlink-outside" && file === skill.manifest?.file);
   if (linksOut && !HOSTS[host].scan.linkedEntries) {
@@ -59,5 +61,8 @@ export function judgeWholeSkill(host: HostId, skill: Skill, verdict: Verdict): V
       zh: "SKILL.md 是指向技能之外的链接",
     });
   }
-  return policyFile && optsOut(skill, policyFile) ? { ...verdict, hidden: true } : verdict;
+  if (policyFile === undefined) return verdict;
+  return isHiddenIn(host, { allowImplicitInvocation: implicitInvocationIn(skill, policyFile) })
+    ? { ...verdict, hidden: true }
+    : verdict;
 }

@@ -1,6 +1,6 @@
-import { type Document, parseDocument } from "yaml";
-import { readSimpleYaml } from "../skill/frontmatter.ts";
-import { CONTROL, construct, type FaultKind, Refusal } from "./construct.ts";
+import type { Document } from "yaml";
+import { parseYamlDocument } from "../skill/yaml-document.ts";
+import { CONTROL, construct, type FaultKind, YamlRefusal } from "./construct.ts";
 import type { Dialect } from "./dialects.ts";
 import { type Layout, standardLayout } from "./layout.ts";
 
@@ -12,9 +12,9 @@ export interface YamlFault {
   readonly pastLineEnd?: boolean;
 }
 
-export type Reading = { readonly data: unknown; readonly fault?: undefined } | { readonly fault: YamlFault };
+export type YamlReading = { readonly data: unknown; readonly fault?: undefined } | { readonly fault: YamlFault };
 
-function faultAt(kind: FaultKind, lines: readonly string[], offset: number): Reading {
+function faultAt(kind: FaultKind, lines: readonly string[], offset: number): YamlReading {
   let end = -1;
   const line = lines.findIndex((text) => {
     end += text.length + 1;
@@ -25,22 +25,16 @@ function faultAt(kind: FaultKind, lines: readonly string[], offset: number): Rea
   };
 }
 
-/** Throws a `Refusal` where the dialect's library would fail. */
+/** Throws a `YamlRefusal` where the dialect's library would fail. */
 function dataOf(document: Document, source: string, dialect: Dialect): unknown {
-  if (document.errors.some(({ code }) => code === "RESOURCE_EXHAUSTION")) throw new Refusal("limit", 0);
+  if (document.errors.some(({ code }) => code === "RESOURCE_EXHAUSTION")) throw new YamlRefusal("limit", 0);
   const error = document.errors.find(({ message }) => !dialect.forgives?.test(message));
-  if (error) throw new Refusal(error.code === "TAB_AS_INDENT" ? "tab" : "syntax", error.pos[0]);
+  if (error) throw new YamlRefusal(error.code === "TAB_AS_INDENT" ? "tab" : "syntax", error.pos[0]);
   const badTag = document.warnings.find(
     ({ code, pos }) => code === "TAG_RESOLVE_FAILED" && dialect.checkedTags?.test(source.slice(...pos)),
   );
-  if (badTag) throw new Refusal("tag", badTag.pos[0]);
+  if (badTag) throw new YamlRefusal("tag", badTag.pos[0]);
   return construct(document, source, dialect);
-}
-
-/** One-line strings and nothing else, on which all dialects agree. */
-function readPlain(source: string): Reading | undefined {
-  const fields = readSimpleYaml(`${source}\n`);
-  return fields && { data: Object.fromEntries(fields.map(({ key, value }) => [key, value])) };
 }
 
 function layoutOf(written: string, dialect: Dialect): Layout {
@@ -49,21 +43,18 @@ function layoutOf(written: string, dialect: Dialect): Layout {
   return dialect.looseLayout ? standardLayout(scanned, dialect) : { lines: scanned.split("\n") };
 }
 
-/** Hosts mostly see the same text, and see it again when a fix is put to them. The latest few are kept. */
+/** Most hosts parse the same text, and parsing is the costly step, so the latest few documents are kept. */
 const documents = new Map<string, Document>();
 const MAX_KEPT = 8;
 
 function documentOf(source: string): Document {
-  // The package's own check for repeated keys is quadratic, and dialects differ on them.
-  const document = documents.get(source) ?? parseDocument(source, { uniqueKeys: false, prettyErrors: false });
+  const document = documents.get(source) ?? parseYamlDocument(source);
   if (documents.size === MAX_KEPT) documents.clear();
   documents.set(source, document);
   return document;
 }
 
-export function readInDialect(written: string, dialect: Dialect): Reading {
-  const agreed = readPlain(written);
-  if (agreed) return agreed;
+export function readInDialect(written: string, dialect: Dialect): YamlReading {
   const control = dialect.refusesControls === "anywhere" ? written.search(CONTROL) : -1;
   if (control >= 0) return faultAt("control", written.split("\n"), control);
   const { lines, refusedTab, openQuote } = layoutOf(written, dialect);
@@ -73,7 +64,7 @@ export function readInDialect(written: string, dialect: Dialect): Reading {
   try {
     return { data: dataOf(documentOf(source), source, dialect) };
   } catch (refusal) {
-    if (refusal instanceof Refusal) return faultAt(refusal.kind, lines, refusal.offset);
+    if (refusal instanceof YamlRefusal) return faultAt(refusal.kind, lines, refusal.offset);
     throw refusal;
   }
 }

@@ -52,7 +52,13 @@ export function lintEssentials(skill: Skill, settings: LintSettings): Diagnostic
 function applyRules(skill: Skill, settings: LintSettings, rules: readonly Rule[]): Diagnostic[] {
   const { manifest } = skill;
   if (!manifest) return [...skill.problems];
-  const subject = { skill, manifest, settings, hosts: settings.hosts, outcomes: compareHosts(settings.hosts, skill) };
+  const subject = {
+    skill,
+    manifest,
+    settings,
+    hosts: settings.hosts,
+    hostResults: compareHosts(settings.hosts, skill),
+  };
   const diagnostics = [...skill.problems, ...manifest.problems.filter(({ rule }) => rule === "limit")];
   const isText = manifest.frontmatter !== undefined || !manifest.text.includes("\0");
   const isDropped = dropsOf(subject).length > 0;
@@ -64,10 +70,10 @@ function applyRules(skill: Skill, settings: LintSettings, rules: readonly Rule[]
     // A rule that is off still explains its drops, or they would come back under another id.
     if (settings.rules[rule.id] === "off" && !(isAboutManifest && isDropped)) continue;
     if (!isText && !isAboutManifest) continue;
-    const outcomes = rule === hostDrops ? subject.outcomes.filter(({ host }) => !explained.has(host)) : undefined;
+    const hostResults = rule === hostDrops ? subject.hostResults.filter(({ host }) => !explained.has(host)) : undefined;
     try {
       let count = 0;
-      for (const finding of rule.check(outcomes ? { ...subject, outcomes } : subject)) {
+      for (const finding of rule.check(hostResults ? { ...subject, hostResults } : subject)) {
         if (!isAboutManifest && ++count > MAX_FINDINGS) {
           diagnostics.push(
             diagnosticOf(rule, { severity: finding.severity, message: TOO_MANY }, { file: manifest.file }),

@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
-import { loadSkill } from "../hosts/load.ts";
+import { hostVerdicts } from "../hosts/load.ts";
 import { HOST_IDS } from "../hosts/table.ts";
 import { fixSkill } from "./fix.ts";
 import { entryFile } from "./fixtures/mistakes.ts";
@@ -17,7 +17,7 @@ test("no skill that a targeted host drops passes, and any other error has a caus
       const skill = skillIn({ [entryName]: bytes });
       const errors = lint(skill, settingsWith({ hosts })).filter(({ severity }) => severity === "error");
       const named = errors.flatMap(({ message }) => /Dropped by ([^.]+)\./.exec(message.en)?.[1].split(", ") ?? []);
-      const dropping = [...loadSkill(hosts, skill)].filter(([, verdict]) => !verdict.loads).map(([host]) => host);
+      const dropping = [...hostVerdicts(hosts, skill)].filter(([, verdict]) => !verdict.loads).map(([host]) => host);
       expect([...new Set(named)].sort()).toEqual(dropping.sort());
       expect(
         errors.filter(({ rule, message }) => !SPEC.test(rule) && !/(?:Dropped|Misread) by/.test(message.en)),
@@ -38,8 +38,8 @@ test("a fix is idempotent, harms no host, and keeps the words, comments and line
       const skill = skillIn({ [entryName]: bytes });
       const once = fixSkill(skill, settings);
       expect(fixSkill(once.skill, settings).changes).toEqual([]);
-      const after = loadSkill(HOST_IDS, once.skill);
-      for (const [host, verdict] of loadSkill(HOST_IDS, skill)) {
+      const after = hostVerdicts(HOST_IDS, once.skill);
+      for (const [host, verdict] of hostVerdicts(HOST_IDS, skill)) {
         if (verdict.loads) expect(after.get(host).loads).toBe(true);
         else if (after.get(host).loads) rescued++;
       }

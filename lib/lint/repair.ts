@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import type { Fix, TextEdit } from "../core/diagnostic.ts";
 import { oneLine } from "../core/escape.ts";
-import { loadManifest, type Verdict } from "../hosts/load.ts";
+import { manifestVerdicts, type Verdict } from "../hosts/load.ts";
 import { HOST_IDS } from "../hosts/table.ts";
 import { type Manifest, parseManifest } from "../skill/manifest.ts";
 import { remarkAt } from "../skill/yaml-text.ts";
@@ -25,12 +25,12 @@ function edited(text: string, edits: readonly TextEdit[]): string {
 
 /** Tells whether fixes to an entry file leave every known host, targeted or not, at least as well off. */
 export function harmlessFixes(folderName: string, manifest: Manifest): (fixes: readonly Fix[]) => boolean {
-  const before = [...loadManifest(HOST_IDS, folderName, manifest)];
+  const before = [...manifestVerdicts(HOST_IDS, folderName, manifest)];
   return (fixes) => {
     const bytes = repaired(manifest.bytes, fixes);
     if (!bytes) return false;
     const entryName = fixes.find((fix) => fix.renameTo)?.renameTo ?? manifest.file;
-    const after = loadManifest(HOST_IDS, folderName, parseManifest(bytes, entryName));
+    const after = manifestVerdicts(HOST_IDS, folderName, parseManifest(bytes, entryName));
     return before.every(([host, verdict]) => !isWorse(verdict, after.get(host)));
   };
 }

@@ -2,7 +2,7 @@ import type { CatalogSkill } from "../catalog/entries.ts";
 import type { Fix, Range, Severity } from "../core/diagnostic.ts";
 import type { Message } from "../core/locale.ts";
 import type { RuleId } from "../core/rule-ids.ts";
-import type { Outcome } from "../hosts/compare.ts";
+import type { HostResult } from "../hosts/compare.ts";
 import type { HostId } from "../hosts/table.ts";
 import type { Manifest } from "../skill/manifest.ts";
 import type { Skill } from "../skill/skill.ts";
@@ -16,7 +16,7 @@ export interface Subject {
   /** The hosts that the skill is meant for. */
   readonly hosts: readonly HostId[];
   /** What each of them makes of it. */
-  readonly outcomes: readonly Outcome[];
+  readonly hostResults: readonly HostResult[];
 }
 
 export interface Finding {

@@ -11,10 +11,10 @@ const FIELDS = "name: bread\ndescription: Bakes bread.\n";
 test.each([
   ["# Bread\n", `---\n${FIELDS}---\n# Bread\n`],
   ["", `---\n${FIELDS}---\n`],
-  ["\ufeff# Bread\r\n", `---\n${FIELDS}---\n# Bread\n`.replaceAll("\n", "\r\n")],
+  ["\ufeff# Bread\r\n", `\ufeff---\n${FIELDS}---\n# Bread\n`.replaceAll("\n", "\r\n")],
   ["---\nlicense: MIT # kept\n---\nx", `---\n${FIELDS}license: MIT # kept\n---\nx`],
-  ['---\nname: own\ndescription: ""\n---\n', "---\ndescription: Bakes bread.\nname: own\n\n---\n"],
-  ["---\nname:\ndescription:\n---\n", `---\n${FIELDS}\n\n---\n`],
+  ['---\nname: own\ndescription: ""\n---\n', "---\nname: own\ndescription: Bakes bread.\n---\n"],
+  ["---\nname:\ndescription:\n---\n", `---\n${FIELDS}---\n`],
 ])("%j gets what it lacks", (text, expected) => {
   expect(Buffer.from(completed(text).bytes).toString()).toBe(expected);
 });

@@ -19,7 +19,7 @@ const FLOW_ITEM = / *("[^"\\]*"|'[^']*'|[^\s,[\]{}"'#:][^,[\]{}#:]*?) *(?:,|$)/y
 const KEYWORD = /^(?:true|false|null)$/i;
 /** A start that rules out a number. */
 const WORDS = /^(?:-?[A-Za-z]|[/<($\u00c0-\ufffd]|\d+(?:\.\d+\.\d|-\d|[a-df-np-wyz]))/;
-const DEEPEST = 4;
+const MAX_DEPTH = 4;
 const MAX_BRACKETS = 16;
 
 function matchAt(pattern: RegExp, source: string, at: number): RegExpExecArray | null {
@@ -75,7 +75,7 @@ function readValue(source: string, start: number, indent: number, depth: number)
     return isWhole ? { value, start, end: start + written.length, next } : readWords(source, start, indent);
   }
   const dashIndent = matchAt(ITEM, source, next)?.[1];
-  if (depth >= DEEPEST) return undefined;
+  if (depth >= MAX_DEPTH) return undefined;
   if (dashIndent !== undefined && dashIndent.length >= indent)
     return readList(source, line.next, dashIndent.length, depth);
   const inner = matchAt(MORE_WORDS, source, next)?.[1]?.length ?? 0;

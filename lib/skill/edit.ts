@@ -13,13 +13,19 @@ export interface Rewrite {
   readonly body?: string | undefined;
 }
 
-/** Throws where the file is such that the edit would change something else too. */
-export function rewritten(manifest: Manifest, { name, description, body }: Rewrite): Manifest {
-  if (!isUtf8(manifest.bytes)) throw byHandOnly(manifest);
-  let edited = manifest;
-  if (description !== undefined) edited = withField(edited, "description", description);
-  if (name !== undefined) edited = withField(edited, "name", name);
-  return body === undefined ? edited : withBody(edited, body);
+/** Undefined where the edit would change something else too. */
+export function tryRewrite(manifest: Manifest, { name, description, body }: Rewrite): Manifest | undefined {
+  let edited = isUtf8(manifest.bytes) ? manifest : undefined;
+  if (edited && description !== undefined) edited = withField(edited, "description", description);
+  if (edited && name !== undefined) edited = withField(edited, "name", name);
+  return edited && body !== undefined ? withBody(edited, body) : edited;
+}
+
+/** The same, but it throws an error that tells the user to edit by hand. */
+export function rewritten(manifest: Manifest, rewrite: Rewrite): Manifest {
+  const edited = tryRewrite(manifest, rewrite);
+  if (!edited) throw byHandOnly(manifest);
+  return edited;
 }
 
 function spliced({ bytes, text, file }: Manifest, [start, end]: Range, insert: string): Manifest {
@@ -34,19 +40,19 @@ function withBody(manifest: Manifest, body: string): Manifest {
   return spliced(manifest, [bodyStart, text.length], body && gap + body + (body.endsWith("\n") ? "" : "\n"));
 }
 
-function withField(manifest: Manifest, key: string, value: string): Manifest {
+function withField(manifest: Manifest, key: string, value: string): Manifest | undefined {
   if (manifest.data[key] === value) return manifest;
-  const [range, before, after] = placeFor(manifest, key);
+  const [range, before, after] = slotFor(manifest, key);
   // Inside braces, a comma ends a value that has no quotes.
   for (const written of [scalar(value), scalar(value, true)]) {
     const edited = spliced(manifest, range, before + written + after);
-    if (says(edited, { ...manifest.data, [key]: value }, manifest)) return edited;
+    if (holdsExactly(edited, { ...manifest.data, [key]: value }, manifest)) return edited;
   }
-  throw byHandOnly(manifest);
+  return undefined;
 }
 
 /** What a new value replaces, and the text that has to go around it. */
-function placeFor(manifest: Manifest, key: string): [range: Range, before: string, after: string] {
+function slotFor(manifest: Manifest, key: string): [range: Range, before: string, after: string] {
   const { text, frontmatter } = manifest;
   const field = fieldOf(manifest, key);
   if (!frontmatter) return [[0, 0], `---\n${key}: `, "\n---\n"];
@@ -59,7 +65,8 @@ function placeFor(manifest: Manifest, key: string): [range: Range, before: strin
   return [[start, start + old.length], text[start - 1] === ":" ? " " : "", remark];
 }
 
-function says(edited: Manifest, data: object, original: Manifest): boolean {
+/** Whether an edit gave exactly this frontmatter, and left valid YAML valid. */
+function holdsExactly(edited: Manifest, data: object, original: Manifest): boolean {
   const isValid = ({ frontmatter }: Manifest): boolean => !frontmatter?.errors.length;
   return isDeepStrictEqual(edited.data, data) && (isValid(edited) || !isValid(original));
 }
@@ -78,7 +85,7 @@ export function withMetadata(manifest: Manifest, key: string, value: string): Ma
     : source.startsWith("{")
       ? spliced(manifest, [start + 1, start + 1], ` ${key}: ${value},`)
       : spliced(manifest, [end, end], `${indent}${key}: ${value}\n`);
-  return says(edited, { ...data, metadata: { ...(field.value as object), [key]: value } }, manifest)
+  return holdsExactly(edited, { ...data, metadata: { ...(field.value as object), [key]: value } }, manifest)
     ? edited
     : manifest;
 }

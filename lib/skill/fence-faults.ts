@@ -1,7 +1,7 @@
 import type { Fix } from "../core/diagnostic.ts";
 import type { Message } from "../core/locale.ts";
 import { type Frontmatter, parseFrontmatter } from "./frontmatter.ts";
-import type { Problem } from "./problems.ts";
+import type { SyntaxFault } from "./problems.ts";
 import { lineEndOf } from "./yaml-text.ts";
 
 const SHAPE: Message = {
@@ -12,12 +12,12 @@ const SHAPE: Message = {
 /** Frontmatter is looked for this far into a file that does not start with it. */
 const NEAR_THE_TOP = 2000;
 
-function problem(message: Message, fix?: Fix, hint = SHAPE): Problem {
+function problem(message: Message, fix?: Fix, hint = SHAPE): SyntaxFault {
   return { rule: "frontmatter-fence", range: [0, 0], message, hint, fix };
 }
 
 /** Says why the file does not start with frontmatter between two fences. */
-export function fenceProblem(text: string, parsed: Frontmatter | "missing" | "unclosed"): Problem {
+export function fenceProblem(text: string, parsed: Frontmatter | "missing" | "unclosed"): SyntaxFault {
   if (typeof parsed !== "string") return lateProblem(text, parsed.opensAt, parsed.bodyStart);
   if (parsed === "unclosed") {
     return problem(
@@ -57,7 +57,7 @@ export function fenceProblem(text: string, parsed: Frontmatter | "missing" | "un
 }
 
 /** What stands above the frontmatter moves below it. */
-function lateProblem(text: string, opensAt: number, bodyStart: number): Problem {
+function lateProblem(text: string, opensAt: number, bodyStart: number): SyntaxFault {
   const above = text.slice(0, opensAt).trim();
   const lineEnd = lineEndOf(text);
   const moved = above && (text[bodyStart - 1] === "\n" ? "" : lineEnd) + above + lineEnd;

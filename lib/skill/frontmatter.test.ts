@@ -1,7 +1,5 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
-import { parse } from "yaml";
-import { readSimpleYaml } from "./frontmatter.ts";
 import { parseManifest } from "./manifest.ts";
 
 const read = (text) => parseManifest(Buffer.from(text));
@@ -15,22 +13,6 @@ const piece = fc.constantFrom(
   "\r\n",
 );
 const value = fc.array(piece, { maxLength: 6 }).map((parts) => parts.join(""));
-
-test("the fast reader agrees with the YAML library on all that it accepts", () => {
-  let accepted = 0;
-  const entry = fc.tuple(fc.constantFrom("name", "a-b", "True"), fc.constantFrom("", "x", '"', "'"), value);
-  fc.assert(
-    fc.property(fc.array(entry, { minLength: 1, maxLength: 2 }), (entries) => {
-      const source = entries.map(([key, lead, text]) => `${key}: ${lead}${text}${lead}\n`).join("");
-      const fields = readSimpleYaml(source);
-      if (!fields) return;
-      accepted++;
-      expect(Object.fromEntries(fields.map(({ key, value }) => [key, value]))).toEqual(parse(source));
-    }),
-    { numRuns: 5000 },
-  );
-  expect(accepted).toBeGreaterThan(200);
-});
 
 test("parsing never throws", () => {
   const fenced = fc.array(value).map((lines) => Buffer.from(`---\nname: ${lines.join("\n")}\n---\n`));

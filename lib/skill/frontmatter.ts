@@ -1,7 +1,8 @@
-import { type Document, isMap, isNode, isScalar, parseDocument, visit } from "yaml";
+import { isMap, isNode, isScalar } from "yaml";
 import type { Range } from "../core/diagnostic.ts";
 import { LIMITS } from "../core/limits.ts";
 import { readCommonYaml } from "./common-yaml.ts";
+import { parseYamlDocument, repeatedKeyIn, yamlErrorsIn } from "./yaml-document.ts";
 import { entriesIn } from "./yaml-entries.ts";
 
 /** One top-level entry. Ranges are offsets into the whole file's text. */
@@ -45,8 +46,7 @@ export function parseFrontmatter(text: string): Frontmatter | "missing" | "unclo
   const fence = closing.exec(text);
   if (!fence) return "unclosed";
   const range: Range = [start, fence.index + 1];
-  // A copy, since whoever keeps a value that is a slice of the text keeps the whole file in memory.
-  const source = Buffer.from(text.slice(...range)).toString();
+  const source = text.slice(...range);
   return { opensAt, range, bodyStart: closing.lastIndex, ...readBlock(source, start) };
 }
 
@@ -74,44 +74,17 @@ const refused = (code: string, text: string, offset: number): Block => ({
   errors: [{ code, text, range: [offset, offset] }],
 });
 
-const SIMPLE_ENTRY = /([A-Za-z][\w-]{0,63}): +("[^"\\\n]*"|'[^'\n]*'|\p{L}[^\r\n]*)\r?\n/uy;
-const KEYWORD = /^(?:true|false|null)$/i;
-
-/**
- * Reads frontmatter that is nothing but one-line strings, which every YAML parser reads alike, at a fraction of
- * the library's cost. Anything else gives undefined.
- */
-export function readSimpleYaml(source: string, offset = 0): Field[] | undefined {
-  if (/(?!\r?\n)[\p{Cc}\p{Cs}\u2028\u2029\ufeff\ufffe\uffff]/u.test(source)) return undefined;
-  const fields = new Map<string, Field>();
-  for (let at = 0; at < source.length; at = SIMPLE_ENTRY.lastIndex) {
-    SIMPLE_ENTRY.lastIndex = at;
-    const [line, key, written] = SIMPLE_ENTRY.exec(source) ?? [];
-    if (!line || !key || !written || KEYWORD.test(key) || fields.has(key)) return undefined;
-    const quoted = written[0] === '"' || written[0] === "'";
-    if (!quoted && (KEYWORD.test(written) || /: | #|[:\s]$/.test(written))) return undefined;
-    const valueStart = offset + at + line.indexOf(written, key.length + 1);
-    fields.set(key, {
-      key,
-      value: quoted ? written.slice(1, -1) : written,
-      keyRange: [offset + at, offset + at + key.length],
-      valueRange: [valueStart, valueStart + written.length],
-    });
-  }
-  return [...fields.values()];
-}
-
 /** Reads a block, or one entry of it, as a strict parser does. */
 export function readYaml(source: string, offset = 0): Block {
   const shift = ([start, end]: readonly [number, number, ...number[]]): Range => [offset + start, offset + end];
-  const document = parseDocument(source, { prettyErrors: false, logLevel: "silent", uniqueKeys: false });
+  const document = parseYamlDocument(source);
   if (document.errors.some(({ code }) => code === "RESOURCE_EXHAUSTION")) return refused("TOO_DEEP", "", offset);
-  // The library only warns of an unknown tag, and then loses the first word of `!important notes`.
-  const faults = [...document.errors, ...document.warnings.filter(({ code }) => code === "TAG_RESOLVE_FAILED")];
+  // Only the first document counts. Hosts differ on a second, which their verdicts show.
+  const faults = yamlErrorsIn(document).filter(({ code }) => code !== "MULTIPLE_DOCS");
   if (faults.length > 0) {
     return { fields: [], errors: faults.map(({ code, message, pos }) => ({ code, text: message, range: shift(pos) })) };
   }
-  const repeated = repeatedKey(document);
+  const repeated = repeatedKeyIn(document)?.range;
   if (repeated)
     return { fields: [], errors: [{ code: "DUPLICATE_KEY", text: "a key appears twice", range: shift(repeated) }] };
   if (document.contents === null) return { fields: [], errors: [] };
@@ -132,21 +105,6 @@ export function readYaml(source: string, offset = 0): Block {
     const said = error instanceof Error ? error.message : "";
     return refused(said.startsWith("Excessive") ? "TOO_MANY_ALIASES" : "BAD_ALIAS", said, offset);
   }
-}
-
-/** The library's own check takes quadratic time. */
-function repeatedKey(document: Document.Parsed): Range | undefined {
-  let found: Range | undefined;
-  visit(document, {
-    Map(_, map) {
-      const seen = new Set<unknown>();
-      for (const { key } of map.items) {
-        if (isScalar(key) && key.range && seen.has(key.value)) found ??= [key.range[0], key.range[1]];
-        if (isScalar(key)) seen.add(key.value);
-      }
-    },
-  });
-  return found;
 }
 
 function isDeeperThan(value: unknown, depth: number): boolean {

@@ -1,6 +1,6 @@
-import { type Diagnostic, locator, type Position } from "../core/diagnostic.ts";
+import { locator, type Position } from "../core/diagnostic.ts";
 import { type Field, type Frontmatter, parseFrontmatter } from "./frontmatter.ts";
-import { findProblems, type Problem } from "./problems.ts";
+import { findProblems, type SyntaxDiagnostic } from "./problems.ts";
 
 export const ENTRY_FILE = "SKILL.md";
 
@@ -11,8 +11,6 @@ export const isEntryName = (name: string): boolean =>
 export function entryNameIn(names: readonly string[]): string | undefined {
   return names.includes(ENTRY_FILE) ? ENTRY_FILE : names.find(isEntryName);
 }
-
-export type ManifestProblem = Diagnostic & Problem;
 
 /** A SKILL.md, read as the most tolerant host would. What a strict one would refuse is in `problems`. */
 export interface Manifest {
@@ -28,7 +26,7 @@ export interface Manifest {
   readonly description: string | undefined;
   readonly body: string;
   readonly bodyStart: number;
-  readonly problems: readonly ManifestProblem[];
+  readonly problems: readonly SyntaxDiagnostic[];
   locate(offset: number): Position;
 }
 
@@ -41,7 +39,7 @@ export function parseManifest(bytes: Uint8Array, file: string = ENTRY_FILE): Man
   const parsed = parseFrontmatter(text);
   const frontmatter = typeof parsed === "string" ? undefined : parsed;
   const bodyStart = frontmatter?.bodyStart ?? 0;
-  const problems = findProblems(bytes, text, parsed).map(({ range, ...problem }): ManifestProblem => {
+  const problems = findProblems(bytes, text, parsed).map(({ range, ...problem }): SyntaxDiagnostic => {
     return { ...problem, severity: "error", file, range, start: locate(range[0]), end: locate(range[1]) };
   });
   return {

@@ -1,25 +1,30 @@
 import { isUtf8 } from "node:buffer";
-import type { Fix, Range } from "../core/diagnostic.ts";
+import type { Diagnostic, Range } from "../core/diagnostic.ts";
 import { LIMITS } from "../core/limits.ts";
 import type { Message } from "../core/locale.ts";
+import type { RuleId } from "../core/rule-ids.ts";
 import { fenceProblem } from "./fence-faults.ts";
 import type { Frontmatter, parseFrontmatter } from "./frontmatter.ts";
 import { yamlProblems } from "./yaml-faults.ts";
 
 /** Why a strict reader would refuse an entry file. */
-export interface Problem {
-  readonly rule: string;
+export interface SyntaxDiagnostic extends Diagnostic {
+  readonly rule: RuleId;
   readonly range: Range;
-  readonly message: Message;
   /** What is wrong with invalid YAML, as a bare clause. */
   readonly cause?: Message | undefined;
-  readonly hint?: Message | undefined;
-  readonly fix?: Fix | undefined;
   /** The top-level entry of the frontmatter that holds the fault. */
   readonly entry?: Range | undefined;
 }
 
-export function findProblems(bytes: Uint8Array, text: string, parsed: ReturnType<typeof parseFrontmatter>): Problem[] {
+/** The same, before `parseManifest` adds what all of one file have in common. */
+export type SyntaxFault = Omit<SyntaxDiagnostic, "severity" | "file">;
+
+export function findProblems(
+  bytes: Uint8Array,
+  text: string,
+  parsed: ReturnType<typeof parseFrontmatter>,
+): SyntaxFault[] {
   // In a file that is not text the fences are unreadable, which is no second fault.
   if (typeof parsed === "string" && text.includes("\0")) return [wideEncodingProblem(bytes)];
   const problems = isUtf8(bytes) ? [] : [badByteProblem(bytes, text)];
@@ -31,7 +36,7 @@ export function findProblems(bytes: Uint8Array, text: string, parsed: ReturnType
 
 const SAVE_AS_UTF8: Message = { en: "Save it again as UTF-8.", zh: "请以 UTF-8 编码重新保存。" };
 
-function wideEncodingProblem(bytes: Uint8Array): Problem {
+function wideEncodingProblem(bytes: Uint8Array): SyntaxFault {
   const encoding = (["utf-16le", "utf-16be"] as const).find((label) => isTextIn(label, bytes));
   const message = encoding
     ? { en: "The file is UTF-16, not UTF-8.", zh: "文件编码是 UTF-16，而不是 UTF-8。" }
@@ -49,7 +54,7 @@ function isTextIn(encoding: string, bytes: Uint8Array): boolean {
   }
 }
 
-function badByteProblem(bytes: Uint8Array, text: string): Problem {
+function badByteProblem(bytes: Uint8Array, text: string): SyntaxFault {
   // A U+FFFD that the author wrote survives the round trip. The first that does not stands for the bad byte.
   const whole = new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);
   const again = Buffer.from(whole);
@@ -75,7 +80,7 @@ const PAST_A_LIMIT: Readonly<Record<string, Message>> = {
   },
 };
 
-function limitProblem({ errors: [error] }: Frontmatter): Problem | undefined {
+function limitProblem({ errors: [error] }: Frontmatter): SyntaxFault | undefined {
   const message = error && PAST_A_LIMIT[error.code];
   const hint = { en: "Move the data into a file of its own.", zh: "请把这些数据移到单独的文件中。" };
   return message && { rule: "limit", range: error.range, message, hint };

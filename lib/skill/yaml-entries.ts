@@ -1,7 +1,7 @@
 import type { Range } from "../core/diagnostic.ts";
 
 /** A `key: value` or `- item` of block YAML, found by its indentation alone, so also where the YAML is invalid. */
-export interface Entry {
+export interface YamlEntry {
   /** Empty for an item of a list, and for lines that come before any key. */
   readonly key: string;
   readonly indent: number;
@@ -17,7 +17,7 @@ const KEY =
 const ITEM = /^-(?=\s|$)/;
 
 /** The entries of the block of lines in `range`. */
-export function entriesIn(text: string, [from, to]: Range): Entry[] {
+export function entriesIn(text: string, [from, to]: Range): YamlEntry[] {
   const found: { key: string; indent: number; start: number; headEnd: number; end: number }[] = [];
   let isList = false;
   for (const { 0: line, 1: blanks = "", index } of text.slice(from, to).matchAll(/^([ \t]*)[^ \t\r\n].*/gm)) {

@@ -2,17 +2,17 @@ import type { Range } from "../core/diagnostic.ts";
 import type { Message } from "../core/locale.ts";
 import { readCommonYaml } from "./common-yaml.ts";
 import { type Frontmatter, readYaml, type YamlError } from "./frontmatter.ts";
-import type { Problem } from "./problems.ts";
-import { type Entry, entriesIn } from "./yaml-entries.ts";
+import type { SyntaxFault } from "./problems.ts";
+import { entriesIn, type YamlEntry } from "./yaml-entries.ts";
 import { replacing, TEXT_KEY } from "./yaml-text.ts";
 import { invalid, STRAY_LINE, strayLine, valueFault } from "./yaml-value-faults.ts";
 
 const MAX_PROBLEMS = 20;
-const DEEPEST = 6;
+const MAX_DEPTH = 6;
 
 /** Puts the faults of invalid frontmatter into plain words, one for each broken entry, with a repair if it has one. */
-export function yamlProblems(text: string, { range, errors: [error] }: Frontmatter): Problem[] {
-  const problems: Problem[] = [];
+export function yamlProblems(text: string, { range, errors: [error] }: Frontmatter): SyntaxFault[] {
+  const problems: SyntaxFault[] = [];
   for (const problem of faultsIn(text, range, 0)) {
     // What follows a line that belongs to no entry may be the body.
     if (problems.push(problem) === MAX_PROBLEMS || (problem.cause === STRAY_LINE && !problem.fix)) break;
@@ -45,8 +45,8 @@ function causeOf({ code, text }: YamlError): Message {
   return CAUSES[code] ?? { en: text, zh: `此处不符合语法（${code}）` };
 }
 
-function* faultsIn(text: string, block: Range, depth: number): Generator<Problem> {
-  const seen = new Map<string, Entry>();
+function* faultsIn(text: string, block: Range, depth: number): Generator<SyntaxFault> {
+  const seen = new Map<string, YamlEntry>();
   for (const entry of entriesIn(text, block)) {
     const twin = entry.key ? seen.get(entry.key) : undefined;
     seen.set(entry.key, twin ?? entry);
@@ -56,7 +56,7 @@ function* faultsIn(text: string, block: Range, depth: number): Generator<Problem
   }
 }
 
-function repeated(text: string, first: Entry, second: Entry): Problem {
+function repeated(text: string, first: YamlEntry, second: YamlEntry): SyntaxFault {
   const [start, end] = second.range;
   const isCopy = text.slice(...first.range) === text.slice(start, end);
   return {
@@ -68,7 +68,7 @@ function repeated(text: string, first: Entry, second: Entry): Problem {
   };
 }
 
-function* faultsOf(text: string, entry: Entry, depth: number): Generator<Problem> {
+function* faultsOf(text: string, entry: YamlEntry, depth: number): Generator<SyntaxFault> {
   const source = text.slice(...entry.range);
   const isItem = entry.key === "" && depth > 0;
   const errorIn = (lines: string): YamlError | undefined => {
@@ -82,24 +82,24 @@ function* faultsOf(text: string, entry: Entry, depth: number): Generator<Problem
   if (error.code === "BAD_ALIAS" && text.includes(`&${error.text.split(" ").at(-1)}`)) return;
   const [keyEnd, valueStart] = [entry.keyRange[1], entry.valueRange[0]];
   const gap = text.slice(keyEnd, valueStart);
-  const asItIs = invalid(entry.valueRange, causeOf(error));
-  const proven = (problem: Problem | undefined): Problem => {
+  const unexplained = invalid(entry.valueRange, causeOf(error));
+  const withWorkingFix = (problem: SyntaxFault | undefined): SyntaxFault => {
     const [edit] = problem?.fix?.edits ?? [];
-    if (!problem || !edit) return problem ?? asItIs;
+    if (!problem || !edit) return problem ?? unexplained;
     const mended = text.slice(entry.range[0], edit.range[0]) + edit.text + text.slice(edit.range[1], entry.range[1]);
     return errorIn(mended) ? { ...problem, fix: undefined } : problem;
   };
   if (entry.key === "" && !source.trimStart().startsWith("- ")) yield strayLine(text, entry.valueRange[0]);
   else if (value !== "" && /^(?:：|:(?![ \t\r\n]))/.test(gap)) yield badColon([keyEnd, valueStart], gap);
   else if (/^ *\t/m.test(source) && error.code === "TAB_AS_INDENT") yield tabs(source, entry.range);
-  else if (TEXT_KEY.test(entry.key) && !value.startsWith("- ")) yield proven(valueFault(text, entry));
-  else if (gap.includes("\n") && /^(?:- |[\w"'.-]+:)/.test(value) && depth < DEEPEST) {
+  else if (TEXT_KEY.test(entry.key) && !value.startsWith("- ")) yield withWorkingFix(valueFault(text, entry));
+  else if (gap.includes("\n") && /^(?:- |[\w"'.-]+:)/.test(value) && depth < MAX_DEPTH) {
     const below = [...faultsIn(text, [keyEnd + gap.lastIndexOf("\n") + 1, entry.range[1]], depth + 1)];
-    yield* below.length > 0 ? below : [asItIs];
-  } else yield isItem && /^[\w-]+:\s/.test(value) ? asItIs : proven(valueFault(text, entry));
+    yield* below.length > 0 ? below : [unexplained];
+  } else yield isItem && /^[\w-]+:\s/.test(value) ? unexplained : withWorkingFix(valueFault(text, entry));
 }
 
-function badColon(range: Range, gap: string): Problem {
+function badColon(range: Range, gap: string): SyntaxFault {
   const cause = gap.startsWith(":")
     ? { en: "no space follows the key's colon", zh: "键的冒号后面缺少空格" }
     : { en: "the key's colon is a full-width one", zh: "键后面用了全角冒号" };
@@ -107,7 +107,7 @@ function badColon(range: Range, gap: string): Problem {
   return invalid(range, cause, hint, replacing(range, gap.includes("\n") ? gap.replace(/^.[^\r\n]*/, ":") : ": "));
 }
 
-function tabs(source: string, range: Range): Problem {
+function tabs(source: string, range: Range): SyntaxFault {
   const at = source.indexOf("\t", source.search(/^ *\t/m)) + range[0];
   // Beside spaces, a tab's width is a guess.
   const spaced = /^\t* /m.test(source) ? undefined : source.replace(/^\t+/gm, (run) => "  ".repeat(run.length));

@@ -1,8 +1,8 @@
 import type { Fix, Range } from "../core/diagnostic.ts";
 import { oneLine } from "../core/escape.ts";
 import type { Message } from "../core/locale.ts";
-import type { Problem } from "./problems.ts";
-import type { Entry } from "./yaml-entries.ts";
+import type { SyntaxFault } from "./problems.ts";
+import type { YamlEntry } from "./yaml-entries.ts";
 import { quoted, remarkAt, replacing, TEXT_KEY } from "./yaml-text.ts";
 
 export const STRAY_LINE: Message = {
@@ -16,7 +16,7 @@ const BLOCK_HEADER = /^[|>][-+\d]{0,2}[ \t]*\r?\n/;
 const LIKELY_KEY = /\n[ \t]+(?:name|description|license|metadata|compatibility|version|[a-z]+[-_][a-z_-]+):\s/;
 const ANY_KEY = /\n[ \t]+[\w-]+:\s/;
 
-export function invalid(range: Range, cause: Message, hint?: Message, fix?: Fix): Problem {
+export function invalid(range: Range, cause: Message, hint?: Message, fix?: Fix): SyntaxFault {
   const message = { en: `Invalid YAML: ${cause.en}.`, zh: `YAML 无效：${cause.zh}。` };
   return { rule: "frontmatter-yaml", range, message, cause, hint, fix };
 }
@@ -25,7 +25,7 @@ function lineAt(text: string, start: number): Range {
   return [start, start + text.slice(start).search(/\r?\n|$/)];
 }
 
-export function strayLine(text: string, start: number, fix?: Fix): Problem {
+export function strayLine(text: string, start: number, fix?: Fix): SyntaxFault {
   const hint = {
     en: "Indent it if it goes on from the line above. If the body starts here, put a line --- before it.",
     zh: "如果它是上一行的延续，请加上缩进；如果正文从这里开始，请在它之前加一行 ---。",
@@ -45,7 +45,7 @@ interface Written {
 }
 
 /** Says what is wrong with an entry's value that was meant as text, where it is a mistake that people make. */
-export function valueFault(text: string, entry: Entry): Problem | undefined {
+export function valueFault(text: string, entry: YamlEntry): SyntaxFault | undefined {
   const { key, valueRange } = entry;
   const whole = text.slice(...valueRange);
   const remark = remarkAt(whole);
@@ -63,7 +63,7 @@ export function valueFault(text: string, entry: Entry): Problem | undefined {
   return /^["']/.test(value) ? quoteFault(written) : plainFault(written);
 }
 
-function indentedKey(text: string, { key, value, range, subject }: Written): Problem | undefined {
+function indentedKey(text: string, { key, value, range, subject }: Written): SyntaxFault | undefined {
   const at =
     BLOCK_HEADER.test(value) || /^[[{]/.test(value) ? -1 : value.search(key === "description" ? LIKELY_KEY : ANY_KEY);
   if (at < 0) return undefined;
@@ -74,7 +74,7 @@ function indentedKey(text: string, { key, value, range, subject }: Written): Pro
   );
 }
 
-function unindentedLine(text: string, { indent, keyRange }: Entry, written: Written): Problem | undefined {
+function unindentedLine(text: string, { indent, keyRange }: YamlEntry, written: Written): SyntaxFault | undefined {
   const { key, value, range } = written;
   const gap = text.slice(keyRange[1], range[0]);
   const shallow = new RegExp(`\\n(?! {${indent + 1}}|[ \\t\\r]*\\n)`, "g");
@@ -90,7 +90,7 @@ function unindentedLine(text: string, { indent, keyRange }: Entry, written: Writ
   return strayLine(text, keyRange[1] + at + 1, isFixable ? replacing([keyRange[1], range[1]], mended) : undefined);
 }
 
-function plainFault({ key, value, range, subject, rewrite }: Written): Problem | undefined {
+function plainFault({ key, value, range, subject, rewrite }: Written): SyntaxFault | undefined {
   const sign = /^(?:[[\]{}`@%*!&|>,]|[-?](?=\s))/.exec(value)?.[0];
   if (sign) {
     if (/[[{]/.test(sign) && !TEXT_KEY.test(key)) return undefined;
@@ -118,7 +118,7 @@ function plainFault({ key, value, range, subject, rewrite }: Written): Problem |
 
 const ESCAPE = /\\(?:[0abtnvfre "/\\N_LP\t\r\n]|x\p{AHex}{2}|u\p{AHex}{4}|U\p{AHex}{8})/gu;
 
-function quoteFault({ key, value, range, subject, rewrite }: Written): Problem {
+function quoteFault({ key, value, range, subject, rewrite }: Written): SyntaxFault {
   const quote = value.charAt(0);
   if (!value.includes(quote, 1)) {
     const cause = { en: `the quote that opens ${subject.en} is never closed`, zh: `${subject.zh}开头的引号没有闭合` };

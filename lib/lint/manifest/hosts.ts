@@ -1,5 +1,5 @@
 import type { Range } from "../../core/diagnostic.ts";
-import { type Cause, type Dropped, loadInHosts } from "../../hosts/load.ts";
+import { type DropCause, type Dropped, entryFileVerdicts } from "../../hosts/load.ts";
 import type { HostId } from "../../hosts/table.ts";
 import type { Subject } from "../rule.ts";
 
@@ -7,14 +7,14 @@ export interface Drop extends Dropped {
   readonly host: HostId;
 }
 
-export function dropsOf({ outcomes }: Subject): Drop[] {
+export function dropsOf({ hostResults }: Subject): Drop[] {
   const drops: Drop[] = [];
-  for (const { host, verdict } of outcomes) if (!verdict.loads) drops.push({ ...verdict, host });
+  for (const { host, verdict } of hostResults) if (!verdict.loads) drops.push({ ...verdict, host });
   return drops;
 }
 
 /** The targeted hosts that drop the skill for one of these causes and, where it is given, at this key. */
-export function droppedFor(subject: Subject, causes: readonly Cause[], key?: string): HostId[] {
+export function droppedFor(subject: Subject, causes: readonly DropCause[], key?: string): HostId[] {
   return dropsOf(subject)
     .filter((drop) => causes.includes(drop.cause) && (key === undefined || drop.key === key))
     .map(({ host }) => host);
@@ -30,11 +30,11 @@ export function dropsForEntry(subject: Subject, entry: Range): Drop[] {
   const source = subject.manifest.text.slice(...entry);
   const others = ["name", "description"].filter((key) => !source.startsWith(key)).map((key) => `${key}: demo\n`);
   const bytes = Buffer.from(`---\n${others.join("")}${source}\n---\n`);
-  const verdicts = loadInHosts(hosts, { folderName: subject.skill.name, entryName: "SKILL.md", bytes });
+  const verdicts = entryFileVerdicts(hosts, { folderName: subject.skill.name, entryName: "SKILL.md", bytes });
   return [...verdicts].flatMap(([host, verdict]) => (verdict.loads ? [] : [{ ...verdict, host }]));
 }
 
 /** Those that load the skill, but show the model another description than its author wrote. */
-export function misreadBy({ outcomes }: Subject): HostId[] {
-  return outcomes.filter(({ fidelity }) => fidelity && fidelity !== "whole").map(({ host }) => host);
+export function misreadBy({ hostResults }: Subject): HostId[] {
+  return hostResults.filter(({ fidelity }) => fidelity && fidelity !== "whole").map(({ host }) => host);
 }

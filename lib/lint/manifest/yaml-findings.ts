@@ -1,4 +1,4 @@
-import type { Cause } from "../../hosts/load.ts";
+import type { DropCause } from "../../hosts/load.ts";
 import type { Finding, Subject } from "../rule.ts";
 import { droppedFor, dropsForEntry, misreadBy } from "./hosts.ts";
 
@@ -6,7 +6,7 @@ import { droppedFor, dropsForEntry, misreadBy } from "./hosts.ts";
 export function yamlFindings(subject: Subject, rule: "frontmatter-yaml" | "frontmatter-duplicate-key"): Finding[] {
   const problems = subject.manifest.problems.filter((problem) => problem.rule === rule);
   if (problems.length === 0) return [];
-  const causes: Cause[] = rule === "frontmatter-yaml" ? ["yaml"] : ["duplicate-key"];
+  const causes: DropCause[] = rule === "frontmatter-yaml" ? ["yaml"] : ["duplicate-key"];
   for (const key of rule === "frontmatter-yaml" ? (["name", "description"] as const) : []) {
     // A host's fallback can miss a field that is there.
     if (subject.manifest[key] !== undefined) causes.push(`${key}-missing`);

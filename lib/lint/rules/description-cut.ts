@@ -49,7 +49,7 @@ function cutAtHash(subject: Subject, field: Field): Finding | undefined {
       }
     : { en: `" #" starts a comment, so hosts see only "${seen}".`, zh: `“ #”表示注释开始，宿主只能看到“${seen}”。` };
   const isCut = (read: string): boolean => !oneLine(read).includes(oneLine(lost));
-  const cuts = subject.outcomes.flatMap(({ host, verdict }) =>
+  const cuts = subject.hostResults.flatMap(({ host, verdict }) =>
     verdict.loads && isCut(verdict.description) ? [host] : [],
   );
   if (remark === end - start) {
@@ -70,8 +70,8 @@ function cutAtHash(subject: Subject, field: Field): Finding | undefined {
   };
 }
 
-function cutByLoader({ manifest, outcomes }: Subject, field: Field): Finding | undefined {
-  const cut = outcomes.filter(({ fidelity }) => fidelity === "cut");
+function cutByLoader({ manifest, hostResults }: Subject, field: Field): Finding | undefined {
+  const cut = hostResults.filter(({ fidelity }) => fidelity === "cut");
   const [first] = cut;
   if (!first?.verdict.loads || manifest.problems.length > 0 || typeof field.value !== "string") return undefined;
   const seen = ending(oneLine(first.verdict.description));

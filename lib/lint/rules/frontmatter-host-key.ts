@@ -1,4 +1,3 @@
-import { LOADERS } from "../../hosts/loaders.ts";
 import { HOST_IDS, HOSTS, type HostId, SPEC_KEYS } from "../../hosts/table.ts";
 import { distinctFields, KNOWN_KEYS, withFields } from "../manifest/fields.ts";
 import type { Rule } from "../rule.ts";
@@ -21,7 +20,7 @@ export const frontmatterHostKey: Rule = {
       const defines = (host: HostId): boolean => key in HOSTS[host].extraKeys;
       if (!KNOWN_KEYS.has(key) || SPEC_KEYS.includes(key) || hosts.every(defines)) continue;
       const owners = HOST_IDS.filter(defines);
-      const drops = hosts.filter((host) => LOADERS[host].onlyKeys?.includes(key) === false);
+      const drops = hosts.filter((host) => HOSTS[host].loader.onlyKeys?.includes(key) === false);
       yield {
         range: keyRange,
         drops,

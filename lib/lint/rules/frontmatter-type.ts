@@ -1,7 +1,7 @@
 import type { Fix } from "../../core/diagnostic.ts";
 import type { Message } from "../../core/locale.ts";
 import { isFields } from "../../hosts/construct.ts";
-import { BOOLEAN, type Expectation, kindOf, MAP, TEXT, TEXT_OR_TEXTS } from "../../hosts/fields.ts";
+import { BOOLEAN, type ExpectedType, kindOf, MAP, TEXT, TEXT_OR_TEXTS } from "../../hosts/fields.ts";
 import { HOSTS, type HostId, SPEC_KEYS } from "../../hosts/table.ts";
 import type { KeyType } from "../../hosts/traits.ts";
 import type { Field } from "../../skill/frontmatter.ts";
@@ -31,7 +31,7 @@ export const frontmatterType: Rule = {
 
 const EXPECTATIONS = { string: TEXT, boolean: BOOLEAN, strings: TEXT_OR_TEXTS, map: MAP } as const;
 
-function expectationOf(type: KeyType): Expectation {
+function expectationOf(type: KeyType): ExpectedType {
   if (typeof type === "string") return EXPECTATIONS[type];
   return {
     accepts: (value) => type.oneOf.some((choice) => choice === value),
@@ -40,7 +40,7 @@ function expectationOf(type: KeyType): Expectation {
 }
 
 /** A host's own key matters only where that host is targeted. */
-function expectedOf(key: string, hosts: readonly HostId[]): Expectation | undefined {
+function expectedOf(key: string, hosts: readonly HostId[]): ExpectedType | undefined {
   if (SPEC_KEYS.includes(key)) return key === "metadata" ? MAP : TEXT;
   const type = hosts.map((host) => HOSTS[host].extraKeys[key]).find(Boolean);
   return type && expectationOf(type);
@@ -77,7 +77,7 @@ function wrongType(subject: Subject, field: Field): Finding | undefined {
   };
 }
 
-function mismatch({ key, value }: Field, { wording }: Expectation): Message {
+function mismatch({ key, value }: Field, { wording }: ExpectedType): Message {
   const found =
     typeof value === "string" && value.length < 40
       ? { en: `the text "${value}"`, zh: `文本“${value}”` }
@@ -91,7 +91,7 @@ function mismatch({ key, value }: Field, { wording }: Expectation): Message {
 function repair(
   { key, value, valueRange }: Field,
   written: string,
-  expected: Expectation | undefined,
+  expected: ExpectedType | undefined,
 ): Fix | undefined {
   if (expected === BOOLEAN) {
     const [word, yes] =

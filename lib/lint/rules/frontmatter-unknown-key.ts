@@ -1,4 +1,4 @@
-import { LOADERS } from "../../hosts/loaders.ts";
+import { HOSTS } from "../../hosts/table.ts";
 import { replacing } from "../../skill/yaml-text.ts";
 import { distinctFields, KNOWN_KEYS, meantKey, withFields } from "../manifest/fields.ts";
 import { droppedFor } from "../manifest/hosts.ts";
@@ -21,7 +21,7 @@ export const frontmatterUnknownKey: Rule = {
     for (const { key, keyRange } of distinctFields(manifest)) {
       // In invalid YAML, `Note: …` is more likely a line of some text than a key.
       if (KNOWN_KEYS.has(key) || (isBroken && !/^(?:[a-z][\w-]*|Name|Description)$/.test(key))) continue;
-      const refusing = hosts.filter((host) => LOADERS[host].onlyKeys);
+      const refusing = hosts.filter((host) => HOSTS[host].loader.onlyKeys);
       const meant = meantKey(manifest, key);
       if (meant === undefined) {
         yield {

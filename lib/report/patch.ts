@@ -1,0 +1,59 @@
+// The one writer of Git patches.
+import { isUtf8 } from "node:buffer";
+import { formatPatch, type StructuredPatchHunk, structuredPatch } from "diff";
+
+/** One file before or after a change. */
+export interface PatchSide {
+  /** With forward slashes, from the folder in which the patch applies. */
+  readonly path: string;
+  readonly bytes: Uint8Array;
+  readonly executable?: boolean | undefined;
+}
+
+/** The search for the shortest diff is quadratic in its length. Past this, a file is shown as replaced whole. */
+const MAX_EDITS = 2000;
+
+const gitMode = (side: PatchSide): string => (side.executable ? "100755" : "100644");
+
+/** The patch of one file, as `git apply` takes it. With no `before` the file is new, and with no `after`, deleted. */
+export function gitPatch(before: PatchSide | undefined, after: PatchSide | undefined): string {
+  const [from, to] = [Buffer.from(before?.bytes ?? []), Buffer.from(after?.bytes ?? [])];
+  const differs = !from.equals(to);
+  const isBinary = differs && [from, to].some((bytes) => !isUtf8(bytes) || bytes.includes(0));
+  const showsMode = !before || !after || gitMode(before) !== gitMode(after);
+  return formatPatch({
+    isGit: true,
+    oldFileName: before ? `a/${before.path}` : "/dev/null",
+    newFileName: after ? `b/${after.path}` : "/dev/null",
+    oldHeader: undefined,
+    newHeader: undefined,
+    isCreate: !before,
+    isDelete: !after,
+    isRename: before !== undefined && after !== undefined && before.path !== after.path,
+    isBinary,
+    ...(showsMode && before && { oldMode: gitMode(before) }),
+    ...(showsMode && after && { newMode: gitMode(after) }),
+    hunks: differs && !isBinary ? hunksBetween(from.toString(), to.toString()) : [],
+  });
+}
+
+function hunksBetween(before: string, after: string): StructuredPatchHunk[] {
+  const found = structuredPatch("", "", before, after, "", "", { context: 3, maxEditLength: MAX_EDITS });
+  if (found) return found.hunks;
+  const [removed, added] = [wholeText("-", before), wholeText("+", after)];
+  return [
+    {
+      oldStart: 1,
+      oldLines: removed.count,
+      newStart: 1,
+      newLines: added.count,
+      lines: [...removed.lines, ...added.lines],
+    },
+  ];
+}
+
+function wholeText(sign: string, text: string): { count: number; lines: string[] } {
+  const lines = text.split("\n").map((line) => sign + line);
+  if (lines.at(-1) === sign) return { count: lines.length - 1, lines: lines.slice(0, -1) };
+  return { count: lines.length, lines: [...lines, "\\ No newline at end of file"] };
+}
