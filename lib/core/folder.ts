@@ -1,20 +1,31 @@
-import { readdirSync, readFileSync, type Stats, statSync } from "node:fs";
+import { closeSync, type Dirent, openSync, readdirSync, readFileSync, readSync, type Stats, statSync } from "node:fs";
 import { isAbsolute, sep } from "node:path";
-import { realPath, statIfExists } from "./disk.ts";
-import { assertWithinLimits, type Files, filesOf, type SkillFile } from "./files.ts";
+import { lstatIfExists, realPath, statIfExists } from "./disk.ts";
+import { assertPathLength, assertWithinLimits, CHUNK_BYTES, type Files, filesOf, type SkillFile } from "./files.ts";
 import { isWithin } from "./paths.ts";
+
+/** A file or folder that `readFolder` has met. Its functions go to the disk once, and reading reuses their answers. */
+export interface FolderEntry {
+  readonly isFolder: boolean;
+  /** Where it really lies, if it is a link or was reached through one. */
+  readonly target: string | undefined;
+  /** The names in a folder. */
+  listNames(): string[];
+  /** Undefined for what is no regular file. */
+  openFile(): SkillFile | undefined;
+}
 
 export interface FolderOptions {
   /** Links may lead anywhere below this folder. The default is the folder that is read. */
   readonly boundary?: string | undefined;
-  /** Asked about each entry before it is opened. `target` is where a link leads. */
-  readonly skip?: (path: string, entry: { isFolder: boolean; target?: string | undefined }) => boolean;
+  /** Asked about each entry before it is taken. */
+  readonly skip?: (path: string, entry: FolderEntry) => boolean;
 }
 
 /** An entry that could not be taken as a file. */
 export type UnusableEntry =
   | { readonly kind: "outside-link"; readonly path: string; readonly file: SkillFile | undefined }
-  | { readonly kind: "broken-link" | "link-loop" | "special-file"; readonly path: string };
+  | { readonly kind: "broken-link" | "link-loop" | "special-file" | "non-utf8-name"; readonly path: string };
 
 export interface Folder {
   readonly files: Files;
@@ -28,20 +39,20 @@ export function readFolder(folder: string, options: FolderOptions = {}): Folder 
   // Real paths are asked for only where a link is met, which few folders have.
   const root = isAbsolute(folder) ? folder : realPath(folder);
   let boundary: string | undefined;
-  const entries: [string, SkillFile][] = [];
+  const files: [string, SkillFile][] = [];
   const unusable: UnusableEntry[] = [];
   const linkTargets: string[] = [];
-  let linksFollowed = 0;
 
   /** `trail` has the real folder of each link on the way here. */
-  function visit(current: string, prefix: string, trail: readonly string[]): void {
-    for (const entry of readdirSync(current, { withFileTypes: true })) {
-      const path = prefix + entry.name;
-      const place = current + sep + entry.name;
-      if (entry.isSymbolicLink()) follow(path, place, [...trail, realPath(current)]);
-      else if (!options.skip?.(path, { isFolder: entry.isDirectory() })) {
-        if (entry.isDirectory()) visit(place, `${path}/`, trail);
-        else take(path, place, statSync(place));
+  function visit(parent: DiskEntry, prefix: string, trail: readonly string[]): void {
+    for (const child of parent.list()) {
+      const path = prefix + child.name;
+      const place = parent.place + sep + child.name;
+      if (hasNonUtf8Name(place, child.name)) unusable.push({ kind: "non-utf8-name", path });
+      else if (child.isSymbolicLink()) follow(path, place, [...trail, realPath(parent.place)]);
+      else {
+        const entry = new DiskEntry(place, child.isDirectory(), trail.length > 0 ? place : undefined);
+        if (!options.skip?.(path, entry)) take(path, entry, trail);
       }
     }
   }
@@ -49,30 +60,99 @@ export function readFolder(folder: string, options: FolderOptions = {}): Folder 
   function follow(path: string, link: string, trail: readonly string[]): void {
     const stats = statIfExists(link);
     const target = stats && realPath(link);
-    if (options.skip?.(path, { isFolder: stats?.isDirectory() ?? false, target })) return;
+    const entry = new DiskEntry(target ?? link, stats?.isDirectory() ?? false, target);
+    if (options.skip?.(path, entry)) return;
     boundary ??= realPath(options.boundary ?? root);
-    if (!stats || !target) unusable.push({ kind: "broken-link", path });
-    else if (!isWithin(boundary, target)) {
-      unusable.push({ kind: "outside-link", path, file: stats.isFile() ? diskFile(target, stats) : undefined });
-    } else if (trail.some((visited) => isWithin(target, visited))) unusable.push({ kind: "link-loop", path });
+    if (!target) unusable.push({ kind: "broken-link", path });
+    else if (!isWithin(boundary, target)) unusable.push({ kind: "outside-link", path, file: entry.openFile() });
+    else if (trail.some((visited) => isWithin(target, visited))) unusable.push({ kind: "link-loop", path });
     else {
-      // Links between empty folders can fan out without ever adding a file.
-      assertWithinLimits(++linksFollowed, 0);
       linkTargets.push(target);
-      if (stats.isDirectory()) visit(target, `${path}/`, trail);
-      else take(path, target, stats);
+      // Links between empty folders can fan out without ever adding a file.
+      assertWithinLimits(linkTargets.length, 0);
+      take(path, entry, trail);
     }
   }
 
-  function take(path: string, place: string, stats: Stats): void {
-    if (stats.isFile()) assertWithinLimits(entries.push([path, diskFile(place, stats)]), 0);
+  function take(path: string, entry: DiskEntry, trail: readonly string[]): void {
+    assertPathLength(path);
+    const file = entry.openFile();
+    if (file) files.push([path, file]);
+    else if (entry.isFolder) visit(entry, `${path}/`, trail);
     else unusable.push({ kind: "special-file", path });
+    assertWithinLimits(files.length, 0);
   }
 
-  visit(root, "", []);
-  return { files: filesOf(entries), unusable, linkTargets };
+  visit(new DiskEntry(root, true, undefined), "", []);
+  return { files: filesOf(files), unusable, linkTargets };
+}
+
+class DiskEntry implements FolderEntry {
+  readonly place: string;
+  readonly isFolder: boolean;
+  readonly target: string | undefined;
+  private children: Dirent[] | undefined;
+  private file: SkillFile | undefined;
+
+  constructor(place: string, isFolder: boolean, target: string | undefined) {
+    this.place = place;
+    this.isFolder = isFolder;
+    this.target = target;
+  }
+
+  list(): Dirent[] {
+    this.children ??= readdirSync(this.place, { withFileTypes: true });
+    return this.children;
+  }
+
+  listNames = (): string[] => this.list().map(({ name }) => name);
+
+  openFile = (): SkillFile | undefined => {
+    if (this.isFolder || this.file) return this.file;
+    const stats = statIfExists(this.place);
+    if (stats?.isFile()) this.file = diskFile(this.place, stats);
+    return this.file;
+  };
+}
+
+/**
+ * A listing gives U+FFFD for each byte of a name that is not UTF-8, and that spelling leads to no file. Only a path
+ * that is a Buffer, as `readdirSync(folder, "buffer")` gives, can reach it.
+ */
+export function hasNonUtf8Name(place: string, name: string): boolean {
+  return name.includes("\uFFFD") && !lstatIfExists(place);
 }
 
 export function diskFile(path: string, stats: Stats = statSync(path)): SkillFile {
-  return { size: stats.size, executable: (stats.mode & 0o100) !== 0, read: () => readFileSync(path) };
+  return {
+    size: stats.size,
+    executable: (stats.mode & 0o100) !== 0,
+    read: () => readFileSync(path),
+    readChunks: () => readChunks(path),
+  };
+}
+
+function* readChunks(path: string): Generator<Uint8Array> {
+  const descriptor = openSync(path, "r");
+  try {
+    for (let start = 0; ; start += CHUNK_BYTES) {
+      const chunk = readRange(descriptor, start, CHUNK_BYTES);
+      yield chunk;
+      if (chunk.length < CHUNK_BYTES) return;
+    }
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** Shorter than `length` only at the file's end. */
+export function readRange(descriptor: number, start: number, length: number): Buffer {
+  const bytes = Buffer.allocUnsafe(length);
+  let filled = 0;
+  while (filled < length) {
+    const count = readSync(descriptor, bytes, filled, length - filled, start + filled);
+    if (count === 0) break;
+    filled += count;
+  }
+  return bytes.subarray(0, filled);
 }

@@ -7,6 +7,10 @@ export const LIMITS = {
   frontmatterBytes: 64 * KiB,
   frontmatterDepth: 32,
   frontmatterAliases: 100,
+  pathBytes: 1024,
+  nameBytes: 255,
   skillFiles: 5000,
   skillBytes: 256 * MiB,
+  /** A zip of a skill at its limit is a little larger, since it also holds every path twice. */
+  archiveBytes: 272 * MiB,
 } as const;

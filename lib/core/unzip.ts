@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import zlib from "node:zlib";
 import { SkillzError } from "./errors.ts";
-import { assertPath, type SkillFile } from "./files.ts";
+import { assertPathForm, type SkillFile } from "./files.ts";
 import type { Message } from "./locale.ts";
 
 export interface ZipEntry {
@@ -10,6 +10,8 @@ export interface ZipEntry {
   readonly file: SkillFile;
   /** The file's content is the path that it leads to. */
   readonly isLink: boolean;
+  /** Its mode lets nobody but the owner in. */
+  readonly isOwnerOnly: boolean;
   /** The name is in a code page, and the archive does not say which. */
   readonly isNameGuessed: boolean;
 }
@@ -91,7 +93,7 @@ function readEntry(zip: Buffer, at: number): ZipEntry | undefined {
   if (path === "" || path.endsWith("/") || (mode & FILE_TYPE) === FOLDER) return undefined;
   // Finder keeps a folder's icon in a file whose name ends in CR.
   if (path.endsWith("Icon\r")) return undefined;
-  assertPath(path);
+  assertPathForm(path);
 
   const method = zip.readUInt16LE(at + 10);
   if (zip.readUInt16LE(at + 8) & 1) throw badArchive({ en: `${path} is encrypted.`, zh: `${path} 已加密。` });
@@ -115,7 +117,13 @@ function readEntry(zip: Buffer, at: number): ZipEntry | undefined {
     throw badArchive({ en: `${path} is damaged in the archive.`, zh: `压缩包中的 ${path} 已损坏。` });
   };
   const file = { size, executable: (mode & 0o100) !== 0, read };
-  return { path, file, isLink: (mode & FILE_TYPE) === LINK, isNameGuessed: !isUtf8(name) };
+  return {
+    path,
+    file,
+    isLink: (mode & FILE_TYPE) === LINK,
+    isOwnerOnly: mode !== 0 && (mode & 0o077) === 0,
+    isNameGuessed: !isUtf8(name),
+  };
 }
 
 /** Stops at the size that the directory states, so that an entry which lies about it costs no more. */

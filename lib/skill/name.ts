@@ -1,4 +1,7 @@
+import { LIMITS } from "../core/limits.ts";
 import type { Message } from "../core/locale.ts";
+import { pathProblem } from "../core/paths.ts";
+import { neverContent } from "./shipping.ts";
 
 const MAX_NAME_LENGTH = 64;
 
@@ -13,6 +16,12 @@ export function nameProblem(name: string): Message | undefined {
   }
   if (/^-|-$/.test(name)) return { en: "it starts or ends with a hyphen", zh: "以连字符开头或结尾" };
   return name.includes("--") ? { en: "it has two hyphens in a row", zh: "含有连续的连字符" } : undefined;
+}
+
+/** Whether a skill's folder may be called so. Looser than the spec's rule, since hosts load `My_Skill` too. */
+export function isSkillFolderName(name: string): boolean {
+  if (Buffer.byteLength(name) > LIMITS.nameBytes || pathProblem(name)) return false;
+  return !/^\.|[/:*?"<>|]/.test(name) && !neverContent(name);
 }
 
 /** The nearest valid name: `My PDF_Tools` gives `my-pdf-tools`. Undefined where nothing of it is left. */

@@ -1,6 +1,8 @@
 import { TEMPORARY_SUFFIX } from "../core/disk.ts";
 import { type SkillFile, sha256, textOf } from "../core/files.ts";
 import type { Message } from "../core/locale.ts";
+import { parentsOf } from "../core/paths.ts";
+import { isCredentialFile, isPrivateName } from "./credential-files.ts";
 
 export const BUNDLE_SOURCE = "src/main.ts";
 export const BUNDLE_FILE = "scripts/main.mjs";
@@ -12,9 +14,11 @@ export const LEFT_OUT_REASONS = {
   test: { en: "tests and evals", zh: "测试与评测文件" },
   private: { en: "may hold secrets", zh: "可能含有机密" },
   tooling: { en: "version control and installed packages", zh: "版本控制目录和已安装的依赖" },
-  litter: { en: "litter and placeholders", zh: "系统杂项和占位文件" },
+  store: { en: "a skillz store", zh: "skillz 存储库" },
+  litter: { en: "system files and placeholders", zh: "系统杂项和占位文件" },
   output: { en: "build output", zh: "构建产物" },
   excluded: { en: "excluded in .skillkitrc.json", zh: "已在 .skillkitrc.json 中排除" },
+  name: { en: "names that are not UTF-8", zh: "文件名不是 UTF-8" },
   loop: { en: "links that lead in a circle", zh: "形成循环的链接" },
 } as const satisfies Record<string, Message>;
 
@@ -26,16 +30,44 @@ export interface LeftOut {
   readonly reason: LeftOutReason;
 }
 
-const PRIVATE = /^(?:\.env.*|\.npmrc|\.netrc|\.pypirc)$/i;
 const TOOLING = /^(?:\.git|\.hg|\.svn|node_modules|\.venv|\.skillz)$/i;
-const LITTER =
+const SYSTEM_FILE =
   /^(?:\.DS_Store|\._.*|__MACOSX|\.Spotlight-V100|\.Trashes|Icon\r|Thumbs\.db|ehthumbs\.db|desktop\.ini|\.gitkeep|\.keep|__pycache__|\.(?:pytest|mypy|ruff)_cache|.*\.pyc|\..*\.sw[op]|\.#.*|.*~|.*:Zone\.Identifier)$/i;
 
 /** What is never a skill's content, wherever it lies and whoever asks. Judges one file or folder name. */
 export function neverContent(name: string): LeftOutReason | undefined {
-  if (PRIVATE.test(name)) return "private";
+  if (isPrivateName(name)) return "private";
   if (TOOLING.test(name)) return "tooling";
-  return LITTER.test(name) || name.endsWith(TEMPORARY_SUFFIX) ? "litter" : undefined;
+  return SYSTEM_FILE.test(name) || name.endsWith(TEMPORARY_SUFFIX) ? "litter" : undefined;
+}
+
+const TOOL_FOLDER = /^(?:\.tox|\.nox|\.direnv|\.pixi|\.terraform|\.pnpm-store|\.jj|\.bzr|\.ipynb_checkpoints)$/i;
+/** What venv and uv, conda, npm, pnpm, Yarn and the caches of Cargo and others put at the top of their folder. */
+const TOOL_MARKERS = new Set([
+  "pyvenv.cfg",
+  "conda-meta",
+  ".package-lock.json",
+  ".modules.yaml",
+  ".yarn-integrity",
+  "CACHEDIR.TAG",
+]);
+
+/** A file or folder, as far as the policy looks at it. Both functions are called only where a name does not decide. */
+export interface ShippingCandidate {
+  readonly isFolder: boolean;
+  /** The names in a folder. */
+  readonly listNames?: () => readonly string[];
+  readonly openFile?: () => SkillFile | undefined;
+}
+
+/** `neverContent`, and what only the whole path or a look inside can tell. Its parents have already been judged. */
+export function withheldReason(path: string, candidate: ShippingCandidate): LeftOutReason | undefined {
+  const name = path.slice(path.lastIndexOf("/") + 1);
+  const byName = neverContent(name);
+  if (byName) return byName;
+  if (!candidate.isFolder) return isCredentialFile(path, candidate.openFile) ? "private" : undefined;
+  const isToolFolder = TOOL_FOLDER.test(name) || candidate.listNames?.().some((inner) => TOOL_MARKERS.has(inner));
+  return isToolFolder ? "tooling" : undefined;
 }
 
 const REPOSITORY_FILE = /^(?:\.gitignore|\.gitattributes|\.editorconfig|\.skillkitrc\.json|\.idea|\.vscode)$/;
@@ -49,9 +81,12 @@ const CODE_FOLDER = /^(?:(?:scripts|src|lib|bin|tools)\/(?!.*\b(?:templates?|exa
 
 /** Why the entry at `path` does not ship, if it does not. Its parents have already been judged. */
 export function leftOutReason(path: string, isFolder: boolean, hasBundle: boolean): LeftOutReason | undefined {
+  return withheldReason(path, { isFolder }) ?? developmentReason(path, isFolder, hasBundle);
+}
+
+/** What serves the skill's author, and not the agent. Its parents have already been judged. */
+export function developmentReason(path: string, isFolder: boolean, hasBundle: boolean): LeftOutReason | undefined {
   const name = path.slice(path.lastIndexOf("/") + 1);
-  const always = neverContent(name);
-  if (always) return always;
   if (name === path) {
     if (hasBundle && name === "src") return "source";
     if (hasBundle && name === "dist") return "output";
@@ -59,6 +94,21 @@ export function leftOutReason(path: string, isFolder: boolean, hasBundle: boolea
     if (isFolder ? name === "evals" : EVAL_FILE.test(name)) return "test";
   }
   return (isFolder ? TEST_FOLDER : TEST_FILE).test(name) && CODE_FOLDER.test(path) ? "test" : undefined;
+}
+
+/** An empty file whose job is to keep its folder in Git. */
+export const isFolderKeeper = (path: string): boolean => /(?:^|\/)\.(?:git)?keep$/i.test(path);
+
+/** A new skill starts with this pair, which only invites files. */
+const SCAFFOLD_KEEPERS = ["assets/.gitkeep", "references/.gitkeep"];
+
+/** Of `keepers`, those without which a folder would vanish, because none of `shipped` lies in it. */
+export function neededKeepers(keepers: readonly string[], shipped: Iterable<string>): string[] {
+  const isScaffolded = SCAFFOLD_KEEPERS.every((path) => keepers.includes(path));
+  const candidates = keepers.filter((path) => !(isScaffolded && SCAFFOLD_KEEPERS.includes(path)));
+  if (candidates.length === 0) return [];
+  const filled = new Set([...shipped].flatMap(parentsOf));
+  return candidates.filter((path) => path.includes("/") && !filled.has(path.slice(0, path.lastIndexOf("/"))));
 }
 
 // The READMEs that skill-kits puts in a new skill's empty folders, in its two languages.

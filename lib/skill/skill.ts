@@ -5,30 +5,37 @@ import { LIMITS } from "../core/limits.ts";
 import { ENTRY_FILE, entryNameIn, type Manifest, parseManifest } from "./manifest.ts";
 import { BUNDLE_SOURCE, type LeftOut } from "./shipping.ts";
 
-/** Where a skill's files came from, and what was met on the way. */
-export interface Origin {
+/** Files, parsed. Making one never throws: problems travel with the value. */
+export interface Skill {
+  /** The frontmatter's name, else the folder's. */
+  readonly name: string;
   /** The name of the folder that holds it, or of an archive's top folder. */
   readonly folderName: string;
-  readonly leftOut?: readonly LeftOut[];
-  readonly hasBundle?: boolean;
-  /** What the bundle starts from. It does not ship, but its entry guard does. */
-  readonly bundleSource?: SkillFile | undefined;
-  readonly linkTargets?: readonly string[];
-  readonly problems?: readonly Diagnostic[];
-  /** Whether a relative path leads to a file from some folder above the skill's. */
-  readonly projectHas?: (path: string) => boolean;
-}
-
-/** Files, parsed. Making one never throws: problems travel with the value. */
-export interface Skill extends Required<Omit<Origin, "bundleSource">>, Pick<Origin, "bundleSource"> {
   /** The files that ship as they are. The bundle is not among them until the skill is staged. */
   readonly files: Files;
   /** Undefined where there is no entry file, or it could not be read. */
   readonly manifest: Manifest | undefined;
-  /** The frontmatter's name, else the folder's. */
-  readonly name: string;
+  readonly leftOut: readonly LeftOut[];
   /** Of reading the files. The manifest carries its own. */
   readonly problems: readonly Diagnostic[];
+  readonly hasBundle: boolean;
+  /** The bundle's src/main.ts. It does not ship, but lint reads it. */
+  readonly bundleSource?: SkillFile | undefined;
+  /** The real paths that its links lead to. */
+  readonly linkTargets: readonly string[];
+  /** Whether a relative path leads to a file from some folder above the skill's. */
+  readonly projectHas: (path: string) => boolean;
+}
+
+/** What a skill's files cannot tell: where they came from, and what was met on the way. See `Skill` for each. */
+export interface Origin {
+  readonly folderName: string;
+  readonly leftOut?: readonly LeftOut[];
+  readonly problems?: readonly Diagnostic[];
+  readonly hasBundle?: boolean;
+  readonly bundleSource?: SkillFile | undefined;
+  readonly linkTargets?: readonly string[];
+  readonly projectHas?: (path: string) => boolean;
 }
 
 export function skillOf(files: Files, origin: Origin): Skill {

@@ -1,10 +1,10 @@
 import { type Diagnostic, hasErrors } from "../core/diagnostic.ts";
 import { toSkillzError } from "../core/errors.ts";
 import { type Files, filesOf, type SkillFile } from "../core/files.ts";
-import { pathProblem } from "../core/paths.ts";
-import { writeZip } from "../core/zip.ts";
+import { writeZip, zipChunks } from "../core/zip.ts";
 import { ENTRY_FILE } from "./manifest.ts";
-import { nameHint } from "./name.ts";
+import { isSkillFolderName, nameHint } from "./name.ts";
+import { privateKeyProblems } from "./private-keys.ts";
 import { withComposedBody } from "./sections.ts";
 import { BUNDLE_FILE, BUNDLE_SOURCE } from "./shipping.ts";
 import { errorToDiagnostic, type Skill } from "./skill.ts";
@@ -27,7 +27,9 @@ export interface Staging {
 
 /** `bundle` is the built script of a skill that has sources. */
 export function stage(skill: Skill, bundle?: SkillFile): Staging {
-  const problems = [...skill.problems, ...obstacles(skill, bundle)];
+  const found = [...skill.problems, ...obstacles(skill, bundle), ...leakProblems(skill, bundle)];
+  // Callers that can show one reason show the first.
+  const problems = [...new Set(found)].sort((a, b) => Number(b.severity === "error") - Number(a.severity === "error"));
   if (hasErrors(problems) || !skill.manifest) return { staged: undefined, problems };
   let files: Map<string, SkillFile>;
   try {
@@ -43,13 +45,27 @@ export function stage(skill: Skill, bundle?: SkillFile): Staging {
   return { staged: { name: skill.name, files: filesOf(files) } as StagedSkill, problems };
 }
 
+/**
+ * Why not even an unfinished copy of the skill may be kept or handed on: it holds a private key, or its SKILL.md is
+ * a link to a file outside. Reads every file.
+ */
+export function leakProblems({ files, problems }: Skill, bundle?: SkillFile): Diagnostic[] {
+  const linkedFromOutside = problems.filter(({ rule, file }) => rule === "symlink-outside" && files.has(file));
+  return [...linkedFromOutside, ...privateKeyProblems(bundle ? new Map(files).set(BUNDLE_FILE, bundle) : files)];
+}
+
+export function zipChunksOf({ name, files }: StagedSkill): Generator<Uint8Array> {
+  return zipChunks(name, files);
+}
+
+/** The whole zip in memory. Prefer `zipChunksOf` where a skill may be large. */
 export function zipOf({ name, files }: StagedSkill): Uint8Array {
   return writeZip(name, files);
 }
 
 function* obstacles(skill: Skill, bundle: SkillFile | undefined): Generator<Diagnostic> {
   const { name } = skill;
-  if (pathProblem(name) || /^\.|[/:*?"<>|]/.test(name)) {
+  if (!isSkillFolderName(name)) {
     yield {
       rule: "name-invalid",
       severity: "error",

@@ -1,31 +1,41 @@
-import { basename } from "node:path";
-import picomatch from "picomatch";
-import { parentsOf } from "../core/paths.ts";
-import { neverContent } from "../skill/shipping.ts";
+import { withoutPrivateKeys } from "../skill/private-keys.ts";
 import type { Skill } from "../skill/skill.ts";
-import type { Config } from "./config.ts";
+import { authorChoices, type ShippingPatterns } from "./author-choice.ts";
 import { readSkillArchive } from "./read-archive.ts";
-import { type ReadOptions, readSkillFolder } from "./read-folder.ts";
-import type { Target } from "./targets.ts";
+import { type KnownEntry, readSkillEntry } from "./read-entry.ts";
+import { readSkillFolder } from "./read-folder.ts";
 
-/** Never throws: a skill that cannot be read carries the reason. */
-export function openTarget({ kind, path, workspace, config }: Target): Skill {
-  if (kind === "archive") return readSkillArchive(path);
-  return readSkillFolder(path, { boundary: workspace, override: overrideOf(config.build) });
+/** What opening needs of a `Target`. A bare folder is `{ kind: "folder", path }`. */
+export interface OpenableTarget {
+  readonly kind: "folder" | "archive";
+  readonly path: string;
+  /** Links may lead anywhere in it. */
+  readonly workspace?: string | undefined;
+  readonly config?: { readonly build: ShippingPatterns } | undefined;
 }
 
-function overrideOf({ include, exclude }: Config["build"]): ReadOptions["override"] {
-  if (include.length + exclude.length === 0) return undefined;
-  const matcher = (patterns: readonly string[]): ((path: string) => boolean) =>
-    picomatch(
-      patterns.map((pattern) => pattern.replace(/\/$/, "")),
-      { dot: true },
-    );
-  const [included, excluded] = [matcher(include), matcher(exclude)];
-  return (path) => {
-    if (excluded(path)) return "exclude";
-    // Naming a folder ships its contents, but a secret among them has to be named itself.
-    if (neverContent(basename(path))) return include.includes(path) ? "include" : undefined;
-    return [path, ...parentsOf(path)].some((part) => included(part)) ? "include" : undefined;
-  };
+export interface OpenOptions {
+  /**
+   * `shipped`, the default: what a build takes. Staging then checks the contents for private keys.
+   * `resources`: also tests, sources and project files, but no file that holds a private key.
+   * `entry`: SKILL.md alone, for listing thousands of skills.
+   * An archive was packed already, so it gives the same files for all three.
+   */
+  readonly files?: "shipped" | "resources" | "entry" | undefined;
+  /** False passes over every link but SKILL.md. */
+  readonly followLinks?: boolean | undefined;
+  /** With `entry`, this spares a listing and a stat. */
+  readonly entry?: KnownEntry | undefined;
+}
+
+/** The one way from a folder or an archive to a skill. Never throws: a skill that cannot be read carries the reason. */
+export function openTarget(target: OpenableTarget, { files = "shipped", followLinks, entry }: OpenOptions = {}): Skill {
+  const { kind, path, workspace, config } = target;
+  if (kind === "folder" && files === "entry") return readSkillEntry(path, entry);
+  const override = config && authorChoices(config.build);
+  const skill =
+    kind === "archive"
+      ? readSkillArchive(path, override)
+      : readSkillFolder(path, { boundary: workspace, override, followLinks, resources: files === "resources" });
+  return files === "resources" ? withoutPrivateKeys(skill) : skill;
 }

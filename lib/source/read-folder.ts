@@ -1,30 +1,41 @@
-import { existsSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { existsSync, statSync } from "node:fs";
+import { basename, dirname, join, sep } from "node:path";
 import type { Diagnostic } from "../core/diagnostic.ts";
 import { ancestorsOf, isFile, realPath } from "../core/disk.ts";
-import { filesOf } from "../core/files.ts";
-import { diskFile, readFolder, type UnusableEntry } from "../core/folder.ts";
-import { compareText, relativePosix } from "../core/paths.ts";
+import { fileOf, filesOf, type SkillFile } from "../core/files.ts";
+import { diskFile, type FolderEntry, readFolder, type UnusableEntry } from "../core/folder.ts";
+import { compareText, parentsOf, pathProblem, relativePosix } from "../core/paths.ts";
 import { isReceiptName, receiptPath } from "../place/receipt.ts";
+import { isPrivateName, isSecretPath } from "../skill/credential-files.ts";
+import { fileNameProblems, nonUtf8NameProblem } from "../skill/file-names.ts";
 import { ENTRY_FILE, isEntryName } from "../skill/manifest.ts";
+import { findPrivateKeyLine } from "../skill/private-keys.ts";
 import {
   BUNDLE_SOURCE,
+  developmentReason,
+  isFolderKeeper,
   isUntouchedPlaceholder,
   type LeftOut,
   type LeftOutReason,
-  leftOutReason,
+  neededKeepers,
   neverContent,
+  withheldReason,
 } from "../skill/shipping.ts";
 import { type Skill, skillOf, unreadableSkill } from "../skill/skill.ts";
+import type { AuthorChoice } from "./author-choice.ts";
+import { isStoreFile } from "./store-file.ts";
 
 export interface ReadOptions {
   /** Links may lead anywhere below this folder: the workspace, where there is one. */
   readonly boundary?: string | undefined;
-  /** The author's own word on a path, which outranks the defaults. */
-  readonly override?: ((path: string) => "include" | "exclude" | undefined) | undefined;
+  /** What the author says of a path, which outranks the defaults. */
+  readonly override?: ((path: string) => AuthorChoice | undefined) | undefined;
+  /** Also takes tests, sources, project files and build output. */
+  readonly resources?: boolean | undefined;
+  readonly followLinks?: boolean | undefined;
 }
 
-/** Reads a skill's folder as it would ship. Never throws. */
+/** The part of `openTarget` that reads a folder. Never throws. */
 export function readSkillFolder(folder: string, options: ReadOptions = {}): Skill {
   try {
     return read(folder, options);
@@ -33,54 +44,125 @@ export function readSkillFolder(folder: string, options: ReadOptions = {}): Skil
   }
 }
 
-function read(folder: string, { boundary, override }: ReadOptions): Skill {
+function read(folder: string, options: ReadOptions): Skill {
+  const { boundary, override, resources } = options;
   const hasBundle = isFile(join(folder, BUNDLE_SOURCE));
-  const leftOut: LeftOut[] = [];
-
-  function reasonFor(path: string, isFolder: boolean, target: string | undefined): LeftOutReason | undefined {
-    const said = isEntryName(path) ? "include" : override?.(path);
-    if (said) return said === "exclude" ? "excluded" : undefined;
-    const reason = leftOutReason(path, isFolder, hasBundle);
-    if (reason) return reason;
-    // A harmless name does not make a link to .env harmless.
-    if (target && isPrivate(relativePosix(realPath(boundary ?? folder), target))) return "private";
-    return isOutput(folder, path, isFolder) ? "output" : undefined;
-  }
+  const reasonFor = entryJudge(folder, hasBundle, options);
+  const leftOut = new Map<string, LeftOutReason>();
+  const keepers = new Map<string, SkillFile>();
 
   const listing = readFolder(folder, {
     boundary,
-    skip(path, { isFolder, target }) {
-      const reason = reasonFor(path, isFolder, target);
-      if (reason) leftOut.push({ path: isFolder ? `${path}/` : path, reason });
-      return reason !== undefined;
+    skip(path, entry) {
+      if (options.followLinks === false && entry.target !== undefined && !isEntryName(path)) return true;
+      // One name that cannot be handed out must not hide the other resources.
+      if (resources && pathProblem(path)) return true;
+      const reason = reasonFor(path, entry);
+      if (!reason) return false;
+      leftOut.set(entry.isFolder ? `${path}/` : path, reason);
+      const isKeeper = reason === "litter" && !resources && isFolderKeeper(path);
+      const keeper = isKeeper ? entry.openFile() : undefined;
+      // What a linked one holds may be anything, and is not needed.
+      if (keeper) keepers.set(path, entry.target === undefined ? keeper : fileOf(""));
+      return true;
     },
   });
 
   const files = new Map(listing.files);
   for (const [path, file] of files) {
-    if (!isUntouchedPlaceholder(path, file) || override?.(path) === "include") continue;
-    files.delete(path);
-    leftOut.push({ path, reason: "litter" });
+    const choice = override?.(path);
+    if (choice === "include") files.set(path, markIncluded(folder, path, file));
+    else if (choice === undefined && !resources && isUntouchedPlaceholder(path, file)) {
+      files.delete(path);
+      leftOut.set(path, "litter");
+    }
   }
-  const problems: Diagnostic[] = [];
-  for (const oddity of listing.unusable) {
-    if (oddity.kind === "link-loop") leftOut.push({ path: oddity.path, reason: "loop" });
-    else if (oddity.kind === "special-file") leftOut.push({ path: oddity.path, reason: "litter" });
-    else problems.push(linkProblem(oddity, boundary !== undefined));
-    // Most hosts follow a linked entry file, so it is judged, although it cannot ship.
-    if (oddity.kind === "outside-link" && oddity.file && isEntryName(oddity.path)) files.set(oddity.path, oddity.file);
+  const additions: [string, SkillFile][] = [];
+  for (const path of neededKeepers([...keepers.keys()], files.keys())) {
+    additions.push([path, keepers.get(path) as SkillFile]);
+    leftOut.delete(path);
   }
-  leftOut.sort((a, b) => compareText(a.path, b.path));
-  const origin = { folderName: basename(folder), hasBundle, leftOut, problems, linkTargets: listing.linkTargets };
-  const bundleSource = hasBundle ? diskFile(join(folder, BUNDLE_SOURCE)) : undefined;
-  const projectHas = (path: string): boolean =>
-    [...ancestorsOf(dirname(folder))].some((above) => existsSync(join(above, path)));
-  return skillOf(files.size > listing.files.size ? filesOf(files) : files, { ...origin, bundleSource, projectHas });
+
+  const problems = resources ? [] : fileNameProblems([...files.keys()]);
+  for (const entry of listing.unusable) {
+    if (entry.kind === "link-loop") leftOut.set(entry.path, "loop");
+    else if (entry.kind === "special-file") leftOut.set(entry.path, "litter");
+    else if (entry.kind === "non-utf8-name") {
+      leftOut.set(entry.path, "name");
+      problems.push(nonUtf8NameProblem(entry.path));
+    } else problems.push(linkProblem(entry, boundary !== undefined));
+    // Most hosts follow a linked SKILL.md, so it is judged. Its problem keeps it from being shipped or stored.
+    if (entry.kind === "outside-link" && entry.file && isEntryName(entry.path))
+      additions.push([entry.path, entry.file]);
+  }
+
+  return skillOf(additions.length > 0 ? filesOf([...files, ...additions]) : files, {
+    folderName: basename(folder),
+    leftOut: Array.from(leftOut, ([path, reason]): LeftOut => ({ path, reason })).sort((a, b) =>
+      compareText(a.path, b.path),
+    ),
+    problems,
+    hasBundle,
+    bundleSource: hasBundle ? diskFile(join(folder, BUNDLE_SOURCE)) : undefined,
+    linkTargets: listing.linkTargets,
+    projectHas: (path) => [...ancestorsOf(dirname(folder))].some((above) => existsSync(join(above, path))),
+  });
 }
 
-function isPrivate(route: string): boolean {
-  const parts = route.split("/");
-  return parts[0] !== ".." && (parts.includes(".git") || neverContent(parts.at(-1) ?? "") === "private");
+type EntryJudge = (path: string, entry: FolderEntry) => LeftOutReason | undefined;
+
+/** Gives the function that says why an entry is left out. It has to be asked about a folder before its contents. */
+function entryJudge(folder: string, hasBundle: boolean, { override, resources }: ReadOptions): EntryJudge {
+  /** Folders that are entered only for a path that the author named. All else in them keeps their reason. */
+  const entered = new Map<string, LeftOutReason>();
+  let realFolder: string | undefined;
+
+  /** A harmless name does not make a link to .env harmless. */
+  function linkReason(path: string, { target, isFolder, openFile }: FolderEntry): LeftOutReason | undefined {
+    if (target === undefined) return undefined;
+    realFolder ??= realPath(folder);
+    const route = relativePosix(realFolder, target);
+    const parts = route.split("/");
+    if (parts.includes(".git") || parts.some(isPrivateName)) return "private";
+    if (!isFolder && isSecretPath(route, openFile)) return "private";
+    return !isEntryName(path) && parts[0] !== ".." && override?.(route) === "exclude" ? "excluded" : undefined;
+  }
+
+  function storeReason(path: string, { target, openFile }: FolderEntry): LeftOutReason | undefined {
+    const file = openFile();
+    return file && isStoreFile(target ?? folder + sep + path, file.size) ? "store" : undefined;
+  }
+
+  function defaultReason(path: string, entry: FolderEntry, isMatched: boolean): LeftOutReason | undefined {
+    const byName = neverContent(basename(path));
+    if (byName) return byName;
+    // Judged before a look inside, so that a folder of tests is not even listed.
+    const forDevelopment = resources || isMatched ? undefined : developmentReason(path, entry.isFolder, hasBundle);
+    const reason = forDevelopment ?? linkReason(path, entry) ?? withheldReason(path, entry) ?? storeReason(path, entry);
+    if (reason || resources || isMatched) return reason;
+    return isOutput(folder, path, entry.isFolder) ? "output" : undefined;
+  }
+
+  return (path, entry) => {
+    if (isEntryName(path)) return linkReason(path, entry);
+    const choice = override?.(path);
+    if (choice === "exclude") return "excluded";
+    if (choice === "include") return storeReason(path, entry);
+    const inherited = entered.size > 0 ? entered.get(parentsOf(path)[0] ?? "") : undefined;
+    // A pattern may take a test out of a folder that is left out, but only an exact name may take a secret.
+    const isMatched = choice === "matched" && inherited !== "private";
+    const reason = (isMatched ? undefined : inherited) ?? defaultReason(path, entry, isMatched);
+    if (!reason || choice !== "enter" || !entry.isFolder) return reason;
+    entered.set(path, reason);
+    return undefined;
+  };
+}
+
+/** Modes are otherwise the same for all, so that a build does not depend on the author's umask. */
+function markIncluded(folder: string, path: string, file: SkillFile): SkillFile {
+  const isOwnerOnly = (statSync(join(folder, path)).mode & 0o077) === 0;
+  const ownerOnly = isOwnerOnly && (isSecretPath(path, () => file) || findPrivateKeyLine(file) !== undefined);
+  return { ...file, includedByName: true, ownerOnly };
 }
 
 /** A plain skill may keep content of its own in dist/, so only what a build put there is left out. */

@@ -1,0 +1,68 @@
+import { isUtf8 } from "node:buffer";
+import { readdirSync, readFileSync, type Stats } from "node:fs";
+import { basename, sep } from "node:path";
+import { statIfExists } from "../core/disk.ts";
+import { fileOf, type SkillFile } from "../core/files.ts";
+import { diskFile } from "../core/folder.ts";
+import { LIMITS } from "../core/limits.ts";
+import { entryNameIn, type Manifest, parseManifest } from "../skill/manifest.ts";
+import { type Skill, skillOf, unreadableSkill } from "../skill/skill.ts";
+
+/** A folder's SKILL.md, as a walk has already seen it. */
+export interface KnownEntry {
+  readonly name: string;
+  readonly stats: Stats;
+}
+
+/** A skill of its SKILL.md alone. Never throws. */
+export function readSkillEntry(folder: string, known?: KnownEntry): Skill {
+  const folderName = basename(folder);
+  try {
+    const name = known?.name ?? entryNameIn(readdirSync(folder));
+    const place = `${folder}${sep}${name}`;
+    const stats = name === undefined ? undefined : (known?.stats ?? statIfExists(place));
+    if (name === undefined || !stats?.isFile()) return skillOf(new Map(), { folderName });
+    const file = diskFile(place, stats);
+    const files = new Map([[name, file]]);
+    const bytes = stats.size > LIMITS.entryBytes ? undefined : readFileSync(place);
+    const head = bytes && parseHead(bytes, name, folderName);
+    return head ? { ...head, files } : skillOf(files, { folderName });
+  } catch (error) {
+    return unreadableSkill(folderName, error);
+  }
+}
+
+/**
+ * Parses up to the end of the frontmatter, and the rest only when it is asked for: in a scan of thousands of skills,
+ * decoding every body would be the largest cost. Undefined where the file is too unusual for that.
+ */
+function parseHead(bytes: Buffer, name: string, folderName: string): Skill | undefined {
+  if (!isUtf8(bytes)) return undefined;
+  const end = bytes.indexOf("\n", bytes.indexOf("\n---") + 1) + 1;
+  const skill = skillOf(new Map<string, SkillFile>([[name, fileOf(bytes.subarray(0, end))]]), { folderName });
+  const head = skill.manifest;
+  if (!head?.frontmatter || head.body !== "") return undefined;
+  let parsed: Manifest | undefined;
+  const whole = (): Manifest => {
+    parsed ??= parseManifest(bytes, name);
+    return parsed;
+  };
+  const manifest: Manifest = {
+    file: name,
+    bytes,
+    frontmatter: head.frontmatter,
+    data: head.data,
+    name: head.name,
+    description: head.description,
+    bodyStart: head.bodyStart,
+    problems: head.problems,
+    locate: (offset) => (offset <= head.text.length ? head : whole()).locate(offset),
+    get text() {
+      return whole().text;
+    },
+    get body() {
+      return bytes.toString("utf8", end);
+    },
+  };
+  return { ...skill, manifest };
+}
