@@ -47,7 +47,7 @@ async function shelfOver(context: Context, roots: SkillRoot[]): Promise<Shelf> {
   const shelf = rootsShelf({
     roots,
     followSymlinks: true,
-    read: (folder) => resolveTargets([folder], folder).map(openTarget)[0],
+    read: (folder) => resolveTargets([folder], folder).map((target) => openTarget(target))[0],
     report: (findings) => warnOfSkipped(context, findings),
   });
   shelf.refresh();

@@ -53,6 +53,8 @@ export const CONFIGURABLE_RULE_IDS = [
   "limit",
   "symlink-outside",
   "symlink-broken",
+  "file-name",
+  "private-key",
   "bundle-needed",
   "bundle-conflict",
   "bundle-failed",
