@@ -2,7 +2,7 @@
 import { errorJson, type SkillzError, toSkillzError } from "../lib/core/errors.ts";
 import type { Message } from "../lib/core/locale.ts";
 import { replacedFolder } from "../lib/core/platform.ts";
-import type { Action, Placement, UninstallOptions } from "../lib/install/install.ts";
+import type { PlacementAction as Action, Placement, UninstallOptions } from "../lib/install/install.ts";
 import type { Context, Flags, FlagValues } from "./cli/command.ts";
 import { homePath } from "./installed.ts";
 

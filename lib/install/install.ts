@@ -1,13 +1,17 @@
+// Puts one staged skill into the skills folders of hosts, or takes it out of them.
 import { accessSync, constants } from "node:fs";
 import { join, sep } from "node:path";
 import { ancestorsOf, isFolder, lstatIfExists, resolveRealPath, statIfExists } from "../core/disk.ts";
 import { SkillzError, UsageError } from "../core/errors.ts";
+import type { Files } from "../core/files.ts";
 import { isWithin, pathProblem } from "../core/paths.ts";
-import { changesIn } from "../place/changes.ts";
-import { withLocks } from "../place/lock.ts";
-import { isUsers, type Occupant, occupantOf, refusal } from "../place/occupant.ts";
-import { describeFiles, type Receipt, readReceipt, writeReceipt } from "../place/receipt.ts";
-import { saveCopy, swapAll } from "../place/swap.ts";
+import { compareFolder } from "../place/changes.ts";
+import type { Lock } from "../place/lock.ts";
+import { type Writer, withWriter } from "../place/moves.ts";
+import { describeFiles, type Receipt, readCurrentReceipt, settleReceipt, writeReceipt } from "../place/receipt.ts";
+import { stateError } from "../place/refusals.ts";
+import { replaceFolders } from "../place/replace.ts";
+import { type FolderState, isUsers, readFolderState } from "../place/state.ts";
 import type { StagedSkill } from "../skill/stage.ts";
 
 export interface UninstallOptions {
@@ -25,63 +29,61 @@ export interface InstallOptions extends UninstallOptions {
 /**
  * - `unchanged`: the folder holds these files already.
  * - `source`: the folder is the skill's source, and is left as it is.
- * - `linked`: a link to another of the places, which is left as it is.
+ * - `linked`: a link to another of the copies, which is left as it is.
  */
-export type Action = "installed" | "updated" | "unchanged" | "source" | "linked" | "removed";
+export type PlacementAction = "installed" | "updated" | "unchanged" | "source" | "linked" | "removed";
 
 export interface Placement {
   /** `<destination>/<name>`. */
   readonly path: string;
-  readonly action: Action;
+  readonly action: PlacementAction;
   /** Where force saved what stood there. */
   readonly savedTo?: string | undefined;
 }
 
-interface Place {
+/** The skill's folder in one destination, as it is now. */
+interface InstallFolder {
   readonly path: string;
   /** With the destination's links resolved, but not a link in the skill's own place. */
-  readonly folder: string;
+  readonly real: string;
   readonly receipt: Receipt | undefined;
-  readonly occupant: Occupant;
+  readonly state: FolderState;
 }
+
+type PlannedFolder = InstallFolder & { readonly action: PlacementAction };
 
 /** Copies a skill into all destinations or none. Throws a SkillzError where that would cost the user anything. */
 export function installSkill(
-  skill: StagedSkill,
+  { name, files }: StagedSkill,
   destinations: readonly string[],
   options: InstallOptions = {},
 ): Placement[] {
   destinations.forEach(assertWritable);
-  // An install that is refused makes no folder, and where none exists nothing can refuse it.
-  const existing = destinations.filter(isFolder);
-  return inTurn(skill.name, existing.length > 0 ? existing : destinations, options, () =>
-    install(skill, placesOf(skill.name, destinations), options),
-  );
-}
-
-function install({ files }: StagedSkill, places: readonly Place[], options: InstallOptions): Placement[] {
   const source = options.source === undefined ? undefined : resolveRealPath(options.source);
-  const wanted = describeFiles(files);
+  let described: Receipt["files"] | undefined;
+  const wanted = (): Receipt["files"] => (described ??= describeFiles(files));
 
-  function decide(place: Place): Action {
-    const { path, folder, occupant } = place;
-    if (folder === source) return "source";
-    if (source !== undefined && isWithin(folder, source)) throw holdsSource(path);
-    if (occupant.kind === "link") {
-      if (linksToAnother(place, places)) return "linked";
-      return resolveRealPath(folder) === source && !options.force ? "source" : "updated";
+  function decide(folder: InstallFolder, all: readonly InstallFolder[]): PlacementAction {
+    const { path, real, state } = folder;
+    if (real === source) return "source";
+    if (source !== undefined && isWithin(real, source)) throw holdsSource(path);
+    if (state.kind === "link") {
+      if (linksToAnother(folder, all)) return "linked";
+      return resolveRealPath(real) === source && !options.force ? "source" : "updated";
     }
-    if (occupant.kind === "nothing") return "installed";
-    return isFolder(folder) && changesIn(folder, wanted).length === 0 ? "unchanged" : "updated";
+    if (state.kind === "nothing") return "installed";
+    return isFolder(real) && compareFolder(real, wanted()).length === 0 ? "unchanged" : "updated";
   }
 
-  const plan = places.map((place) => ({ ...place, action: decide(place) }));
-  const placements = carryOut(plan, options, files);
-  for (const { folder, receipt, occupant, action } of options.dryRun ? [] : plan) {
-    // The user's edits have reached the source, so the folder holds nothing of its own any more.
-    if (action === "unchanged" && occupant.kind === "edited") writeReceipt(folder, { ...receipt, files: wanted });
-  }
-  return placements;
+  return withFolders(name, destinations, options, (folders, writer) => {
+    const plan = folders.map((folder) => ({ ...folder, action: decide(folder, folders) }));
+    const placements = applyPlan(writer, plan, options, files);
+    for (const { real, receipt, state, action } of writer ? plan : []) {
+      // The user's edits have reached the source, so the folder holds nothing of its own any more.
+      if (action === "unchanged" && state.kind === "edited") writeReceipt(real, { ...receipt, files: wanted() });
+    }
+    return placements;
+  });
 }
 
 /** Removes a skill from all destinations or none. Gives no placement where it is in none of them. */
@@ -102,18 +104,32 @@ export function uninstallSkill(
       },
     );
   }
-  return inTurn(name, destinations.filter(isFolder), options, () => {
-    const places = placesOf(name, destinations).filter(({ folder, receipt }) => receipt || lstatIfExists(folder));
-    const decide = (place: Place): Action => (linksToAnother(place, places) && !options.force ? "linked" : "removed");
-    return carryOut(
-      places.map((place) => ({ ...place, action: decide(place) })),
-      options,
-    );
+  return withFolders(name, destinations.filter(isFolder), options, (all, writer) => {
+    const folders = all.filter(({ real, receipt }) => receipt || lstatIfExists(real));
+    const plan = folders.map((folder): PlannedFolder => {
+      return { ...folder, action: linksToAnother(folder, folders) && !options.force ? "linked" : "removed" };
+    });
+    return applyPlan(writer, plan, options);
   });
 }
 
-function inTurn<T>(name: string, destinations: readonly string[], { dryRun }: UninstallOptions, work: () => T): T {
-  return withLocks(dryRun ? [] : destinations.map((destination) => join(resolveRealPath(destination), name)), work);
+/** Reads the skill's folders under their locks. A dry run takes none, and has no writer. */
+function withFolders<T>(
+  name: string,
+  destinations: readonly string[],
+  { dryRun, force }: UninstallOptions,
+  job: (folders: InstallFolder[], writer: Writer | undefined) => T,
+): T {
+  const paths = destinations.map((parent) => ({ path: join(parent, name), real: join(resolveRealPath(parent), name) }));
+  const run = (writer?: Writer): T => {
+    const folders = paths.map(({ path, real }) => {
+      const receipt = writer ? settleReceipt(real) : readCurrentReceipt(real);
+      return { path, real, receipt, state: readFolderState(real, receipt) };
+    });
+    return job(folders, writer);
+  };
+  const roots = paths.map(({ real }) => real);
+  return dryRun ? run() : withWriter(roots, force?.keepIn, run);
 }
 
 /** Fails in a dry run too, and names what is in the way rather than a draft below it. */
@@ -122,41 +138,31 @@ function assertWritable(destination: string): void {
   accessSync(nearest + sep, constants.W_OK);
 }
 
-function placesOf(name: string, destinations: readonly string[]): Place[] {
-  return destinations.map((destination) => {
-    const folder = join(resolveRealPath(destination), name);
-    const receipt = readReceipt(folder);
-    return { path: join(destination, name), folder, receipt, occupant: occupantOf(folder, receipt) };
-  });
+function linksToAnother({ real, state }: InstallFolder, all: readonly InstallFolder[]): boolean {
+  if (state.kind !== "link") return false;
+  const target = resolveRealPath(real);
+  return all.some((other) => other.state.kind !== "link" && other.real === target);
 }
 
-function linksToAnother({ folder, occupant }: Place, places: readonly Place[]): boolean {
-  if (occupant.kind !== "link") return false;
-  const target = resolveRealPath(folder);
-  return places.some((other) => other.occupant.kind !== "link" && other.folder === target);
-}
+const WRITES: readonly PlacementAction[] = ["installed", "updated", "removed"];
 
-const WRITES: readonly Action[] = ["installed", "updated", "removed"];
-
-function carryOut(
-  plan: readonly (Place & Placement)[],
-  { force, dryRun }: UninstallOptions,
-  files?: StagedSkill["files"],
+function applyPlan(
+  writer: Writer | undefined,
+  plan: readonly PlannedFolder[],
+  { force }: UninstallOptions,
+  files?: Files,
 ): Placement[] {
   const writes = plan.filter(({ action }) => WRITES.includes(action));
-  const contested = writes.filter(({ occupant }) => isUsers(occupant));
-  if (contested[0] && !force) throw refusal(contested[0].path, contested[0].occupant);
-  const copies = new Map<string, string>();
-  if (!dryRun) {
-    for (const { folder, occupant } of contested) {
-      if (force && occupant.kind !== "link") copies.set(folder, saveCopy(folder, force.keepIn));
-    }
-    swapAll(
-      writes.map((place) => ({ ...place, forced: contested.includes(place) })),
-      files,
-    );
+  const contested = writes.find(({ state }) => isUsers(state));
+  if (contested && !force) throw stateError(contested.path, contested.state);
+  if (writer) {
+    const lockOf = (real: string): Lock => writer.locks.find(({ root }) => root === real) as Lock;
+    const replacements = writes.map(({ real, receipt, state }) => ({ lock: lockOf(real), receipt, state }));
+    replaceFolders(writer, replacements, files);
   }
-  return plan.map(({ path, action, folder }) => ({ path, action, savedTo: copies.get(folder) }));
+  return plan.map(({ path, action, real }) => {
+    return { path, action, savedTo: writer?.saved.filter(({ root }) => root === real).at(-1)?.copy };
+  });
 }
 
 function holdsSource(path: string): SkillzError {

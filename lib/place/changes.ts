@@ -1,22 +1,20 @@
-import { lstatSync, readdirSync, readFileSync } from "node:fs";
+import { type Dirent, lstatSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { sha256 } from "../core/files.ts";
+import { lstatIfExists, TEMPORARY_SUFFIX } from "../core/disk.ts";
 import { compareText, parentsOf } from "../core/paths.ts";
+import { hashDiskFile } from "./content.ts";
 import type { WrittenFile } from "./receipt.ts";
 
-export interface Change {
+export interface FileDifference {
   readonly kind: "edited" | "added" | "removed";
   readonly path: string;
 }
 
-/** What running a skill, or looking at its folder, leaves behind. An editor's swap file is somebody's work. */
-const RESIDUE = /^(?:__pycache__|\.DS_Store|Thumbs\.db)$/;
-
 /** How a folder differs from the files that are expected in it. Follows no link. */
-export function changesIn(folder: string, expected: readonly WrittenFile[]): Change[] {
+export function compareFolder(folder: string, expected: readonly WrittenFile[]): FileDifference[] {
   const unseen = new Map(expected.map((file) => [file.path, file]));
   const knownFolders = new Set(expected.flatMap(({ path }) => parentsOf(path)));
-  const changes: Change[] = [];
+  const differences: FileDifference[] = [];
 
   function visit(prefix: string): void {
     for (const entry of readdirSync(join(folder, prefix), { withFileTypes: true })) {
@@ -24,21 +22,49 @@ export function changesIn(folder: string, expected: readonly WrittenFile[]): Cha
       const file = unseen.get(path);
       unseen.delete(path);
       if (file) {
-        if (!matches(join(folder, path), file)) changes.push({ kind: "edited", path });
+        if (!holdsFile(join(folder, path), file)) differences.push({ kind: "edited", path });
       } else if (entry.isDirectory() && knownFolders.has(path)) visit(`${path}/`);
-      else if (!RESIDUE.test(entry.name))
-        changes.push({ kind: "added", path: entry.isDirectory() ? `${path}/` : path });
+      else if (!isResidue(join(folder, path), entry)) {
+        differences.push({ kind: "added", path: entry.isDirectory() ? `${path}/` : path });
+      }
     }
   }
 
   visit("");
-  for (const path of unseen.keys()) changes.push({ kind: "removed", path });
-  return changes.sort((a, b) => compareText(a.path, b.path));
+  for (const path of unseen.keys()) differences.push({ kind: "removed", path });
+  return differences.sort((a, b) => compareText(a.path, b.path));
 }
 
-function matches(path: string, file: WrittenFile): boolean {
+/** What an earlier release left in a folder when it was killed while filling it. */
+const EARLIER_DRAFT = /^\.\d+-[a-z\d]+\.skillz-tmp$/;
+
+/** What running a skill, looking at its folder or writing into it leaves there. An editor's swap file is somebody's work. */
+function isResidue(path: string, entry: Dirent): boolean {
+  if (EARLIER_DRAFT.test(entry.name)) return true;
+  if (entry.isFile()) return entry.name === ".DS_Store" || entry.name === "Thumbs.db";
+  if (!entry.isDirectory()) return false;
+  if (entry.name === `.lock${TEMPORARY_SUFFIX}`) return !readdirSync(path).some((name) => name.endsWith(".work"));
+  if (entry.name !== "__pycache__") return false;
+  return readdirSync(path, { withFileTypes: true }).every((inner) => inner.isFile() && /\.py[co]$/.test(inner.name));
+}
+
+export const isExecutable = (mode: number): boolean => (mode & 0o100) !== 0;
+
+/** Windows has no execute bit to keep. */
+export const sameExecutable = (a: boolean, b: boolean): boolean => a === b || process.platform === "win32";
+
+export function holdsFile(path: string, file: WrittenFile): boolean {
   const stats = lstatSync(path);
-  // Windows has no execute bit to keep.
-  const sameMode = process.platform === "win32" || ((stats.mode & 0o100) !== 0) === file.executable;
-  return stats.isFile() && sameMode && sha256(readFileSync(path)) === file.sha256;
+  return (
+    stats.isFile() && sameExecutable(isExecutable(stats.mode), file.executable) && hashDiskFile(path) === file.sha256
+  );
+}
+
+/** Undefined unless a real file is there, in real folders: what lies behind a link is not the folder's. */
+export function readFileState(folder: string, path: string): WrittenFile | undefined {
+  const stats = lstatIfExists(join(folder, path));
+  if (!stats?.isFile() || parentsOf(path).some((parent) => !lstatIfExists(join(folder, parent))?.isDirectory())) {
+    return undefined;
+  }
+  return { path, sha256: hashDiskFile(join(folder, path)), executable: isExecutable(stats.mode) };
 }

@@ -1,64 +1,137 @@
-import { closeSync, mkdirSync, openSync, readdirSync, readFileSync, rmSync, writeSync } from "node:fs";
+// One lock for each skill folder: a hidden folder beside it.
+//
+// A run first puts an empty file of its own there, its claim, and then lists the folder. It holds the lock if it sees
+// no claim of another running process, and otherwise withdraws and tries again. Of two runs the later always sees the
+// earlier. A claim is named after its process and never reused, so removing a dead one cannot hit a live one.
+//
+// The holder's drafts, and what it sets aside, lie in a work folder in the same place, where the next holder finds them.
+import {
+  accessSync,
+  constants,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmdirSync,
+  unlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { statIfExists, TEMPORARY_SUFFIX } from "../core/disk.ts";
+import { ancestorsOf, lstatIfExists, statIfExists, TEMPORARY_SUFFIX } from "../core/disk.ts";
 import { systemCode } from "../core/errors.ts";
+import { type Holder, isRunning, runsSince, thisProcess } from "./holder.ts";
+import { busyError } from "./refusals.ts";
+import { removeFile, removeTree, retryWhileBusy, sleep, tryTo } from "./system.ts";
 
-const RETRY_MS = 10;
-/** Far longer than the largest skill takes to write. By then the holder's id may be another process's. */
-const STALE_MS = 30_000;
+export interface Lock {
+  /** The folder or file that it guards. */
+  readonly root: string;
+  /** A free path for this run's work folder. */
+  readonly workFolder: string;
+  /** The work folders that earlier runs have left. */
+  readonly leftovers: readonly string[];
+}
 
-/** Runs `job` while no other skillz writes these folders. Two at once would leave one with the other's receipt. */
-export function withLocks<T>(folders: readonly string[], job: () => T): T {
-  const held: string[] = [];
+const MAX_WAIT_MS = 60_000;
+const CLAIM_NAME = /^([1-9]\d{0,8})-(\d+)-(\w+)-\w+\.claim$/;
+const WORK_NAME = /^\w+\.work$/;
+
+const randomName = (): string => Math.random().toString(36).slice(2);
+/** Threads share a process, and each loads this module anew. */
+const THREAD = randomName();
+
+/** Runs `job` while no other skillz writes these paths. They are locked in order, so that no two runs wait for each other. */
+export function withLocks<T>(roots: readonly string[], job: (locks: Lock[]) => T, maxWaitMs = MAX_WAIT_MS): T {
+  const { pid, started, machine } = thisProcess();
+  const claim = `${pid}-${started}-${machine}-${THREAD}.claim`;
+  const releases: (() => void)[] = [];
   try {
-    for (const folder of [...folders].sort()) {
-      const lock = join(dirname(folder), `.${basename(folder)}.lock${TEMPORARY_SUFFIX}`);
-      const descriptor = acquire(lock);
-      held.push(lock);
-      writeSync(descriptor, `${process.pid}`);
-      closeSync(descriptor);
+    const locks = new Map<string, Lock>();
+    for (const root of [...new Set(roots)].sort()) {
+      const folder = findLockFolder(root);
+      const existing = [...ancestorsOf(dirname(folder))].find((path) => statIfExists(path));
+      releases.push(() => release(folder, claim, existing));
+      const names = acquire(root, folder, claim, maxWaitMs);
+      const leftovers = names.filter((name) => WORK_NAME.test(name)).map((name) => join(folder, name));
+      locks.set(root, { root, workFolder: join(folder, `${randomName()}.work`), leftovers });
     }
-    return job();
+    return job(roots.map((root) => locks.get(root) as Lock));
   } finally {
-    for (const lock of held) rmSync(lock, { force: true });
+    for (const step of releases.reverse()) step();
   }
 }
 
-function acquire(lock: string): number {
-  mkdirSync(dirname(lock), { recursive: true });
+/** Inside the folder where a file cannot be renamed into it from beside: it is a mount point, or its parent is read-only. */
+function findLockFolder(root: string): string {
+  const [parent, stats] = [dirname(root), lstatIfExists(root)];
+  const isInside =
+    stats?.isDirectory() &&
+    (stats.dev !== statIfExists(parent)?.dev || !tryTo(() => accessSync(parent, constants.W_OK)));
+  return isInside ? join(root, `.lock${TEMPORARY_SUFFIX}`) : join(parent, `.${basename(root)}.lock${TEMPORARY_SUFFIX}`);
+}
+
+/** Gives the names in the lock's folder. */
+function acquire(root: string, folder: string, claim: string, maxWaitMs: number): string[] {
+  let waiting: { blocker: string; since: number } | undefined;
   for (;;) {
+    let blocker = folder;
     try {
-      return openSync(lock, "wx");
+      if (makeLockFolder(root, folder)) {
+        retryWhileBusy(() => writeFileSync(join(folder, claim), ""));
+        const names = readdirSync(folder);
+        const rival = names.find((name) => name !== claim && isLiveClaim(folder, name));
+        if (rival === undefined) return names;
+        removeFile(join(folder, claim));
+        blocker = join(folder, rival);
+      }
     } catch (error) {
-      // It is the folder that the user knows, and can do something about.
-      if (systemCode(error) !== "EEXIST") throw Object.assign(error as Error, { path: dirname(lock) });
+      // The last holder has just removed the folder. Otherwise, name the folder that the user knows.
+      if (systemCode(error) !== "ENOENT") throw Object.assign(error as Error, { path: dirname(folder) });
     }
-    try {
-      waitOrBreak(lock);
-    } catch (error) {
-      if (systemCode(error) !== "ENOENT") throw error;
-    }
+    waiting ??= { blocker, since: performance.now() };
+    // The limit is for one holder, not for a queue of them.
+    if (!lstatIfExists(waiting.blocker) && blocker !== folder) waiting = { blocker, since: performance.now() };
+    if (performance.now() - waiting.since > maxWaitMs) throw busyError(root, waiting.blocker);
+    sleep(2 + Math.random() * 20);
   }
 }
 
-function waitOrBreak(lock: string): void {
-  const holder = Number(readFileSync(lock, "utf8"));
-  const isDead = holder > 0 && !isAnotherProcess(holder);
-  if (!isDead && Math.abs(Date.now() - (statIfExists(lock)?.mtimeMs ?? Date.now())) < STALE_MS) {
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, RETRY_MS);
-    return;
+/** Removes the claim of a process that has ended. */
+function isLiveClaim(folder: string, name: string): boolean {
+  const [, pid, started, machine] = CLAIM_NAME.exec(name) ?? [];
+  if (machine === undefined) return false;
+  const holder: Holder = { pid: Number(pid), started: Number(started), machine };
+  if (isRunning(holder)) return true;
+  tryTo(() => removeFile(join(folder, name)));
+  return false;
+}
+
+/** Gives false while an earlier release holds the lock. Its lock is a file of the same name, with a process id in it. */
+function makeLockFolder(root: string, folder: string): boolean {
+  const stats = lstatIfExists(folder);
+  if (stats?.isDirectory()) return true;
+  if (stats) {
+    let text = "";
+    if (stats.isFile() && !tryTo(() => (text = readFileSync(folder, "utf8")))) return false;
+    const pid = /^[1-9]\d{0,8}$/.test(text) ? Number(text) : undefined;
+    if (pid !== undefined && pid !== process.pid && runsSince(pid, stats.mtimeMs)) return false;
+    // This cannot remove a folder, so a waiter that comes late cannot remove the winner's lock.
+    if (!tryTo(() => unlinkSync(folder))) return false;
+    if (pid !== undefined) sweepEarlierDrafts(root, pid);
   }
-  rmSync(lock, { force: true });
-  for (const name of isDead ? readdirSync(dirname(lock)) : []) {
-    const isItsDraft = name.startsWith(`.${holder}-`) && name.endsWith(TEMPORARY_SUFFIX);
-    if (isItsDraft) rmSync(join(dirname(lock), name), { recursive: true, force: true });
+  retryWhileBusy(() => mkdirSync(folder, { recursive: true }));
+  return true;
+}
+
+/** Where the skill's place is empty, one of that release's drafts may be the user's folder, and all are left. */
+function sweepEarlierDrafts(root: string, pid: number): void {
+  for (const name of lstatIfExists(root) ? readdirSync(dirname(root)) : []) {
+    if (name.startsWith(`.${pid}-`) && name.endsWith(TEMPORARY_SUFFIX))
+      removeTree(Buffer.from(join(dirname(root), name)));
   }
 }
 
-function isAnotherProcess(pid: number): boolean {
-  try {
-    return pid !== process.pid && process.kill(pid, 0);
-  } catch (error) {
-    return systemCode(error) === "EPERM";
-  }
+/** Also removes the folders that were made only to hold the lock, up to `existing`. */
+function release(folder: string, claim: string, existing: string | undefined): void {
+  tryTo(() => removeFile(join(folder, claim)));
+  for (const path of ancestorsOf(folder)) if (path === existing || !tryTo(() => rmdirSync(path))) return;
 }

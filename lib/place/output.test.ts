@@ -46,7 +46,9 @@ test("a user's file, new or edited, is never lost: it stays, or is saved", () =>
         writeOutput(outputOf(second), s.dir, force ? s.path("kept") : undefined);
         for (const [file, { text }] of second) expect(s.read(`demo/${file}`)).toBe(text);
       } catch (error) {
-        expect([error.code, force, contents()]).toEqual(["destination_foreign", false, before]);
+        expect(force).toBe(false);
+        expect(error.code).toBe(first.some(([file]) => file === mine) ? "destination_edited" : "destination_foreign");
+        expect(contents()).toEqual(before);
       }
       expect(contents()).toContain("mine");
     }),
@@ -67,8 +69,7 @@ test("nothing is written or removed through a link in the output", () => {
 test("a file that cannot be read leaves the last output whole", () => {
   const s = new Scratch();
   writeOutput(outputOf([["a", { text: "1" }]]), s.dir);
-  let reads = 0;
-  const failing = { size: 1, executable: false, read: () => (reads++ ? s.bytes("gone") : new Uint8Array(1)) };
+  const failing = { size: 1, executable: false, read: () => s.bytes("gone") };
   expect(() =>
     writeOutput(
       {

@@ -1,19 +1,27 @@
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
+// A skill's built folder and zip, with their receipt.
+import { rmdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { isFile, isFolder, lstatIfExists, pathBeside, resolveRealPath, withDraftFolder } from "../core/disk.ts";
-import { SkillzError } from "../core/errors.ts";
-import { type Files, filesOf, type SkillFile, sha256 } from "../core/files.ts";
-import { parentsOf } from "../core/paths.ts";
-import { withLocks } from "./lock.ts";
-import { describeFiles, type Receipt, readReceipt, receiptPath, writeReceipt } from "./receipt.ts";
-import { saveCopy } from "./swap.ts";
+import { isFolder, lstatIfExists, resolveRealPath } from "../core/disk.ts";
+import { type Files, fileOf, filesOf } from "../core/files.ts";
+import { readFileState } from "./changes.ts";
+import type { FileContent } from "./content.ts";
+import type { Lock } from "./lock.ts";
+import { planMerge } from "./merge.ts";
+import { applyMoves, draftFile, keepCopy, type Move, type Writer, withWriter } from "./moves.ts";
+import { type Receipt, readCurrentReceipt, settleReceipt, withReceipts } from "./receipt.ts";
+import { editedError, foreignError } from "./refusals.ts";
+import { tryTo } from "./system.ts";
+
+export { wasInterrupted } from "./receipt.ts";
 
 export interface Output {
   readonly name: string;
   /** For `<name>/`. Without them, that folder stays as it is. */
   readonly files?: Files | undefined;
   /** For `<name>.zip`. */
-  readonly archive?: Uint8Array | undefined;
+  readonly archive?: Uint8Array | FileContent | undefined;
+  /** Whether the script in `files` was minified, for the receipt. */
+  readonly minified?: boolean | undefined;
 }
 
 export interface Written {
@@ -30,150 +38,65 @@ export interface Written {
  * not write, or that was edited since, is refused or, given `keepIn`, saved there first.
  */
 export function writeOutput(output: Output, out: string, keepIn?: string): Written {
-  const folder = resolveRealPath(join(out, output.name));
-  return withLocks([folder], () => update(folder, output, out, keepIn));
+  const { name, archive } = output;
+  const roots = [resolveRealPath(join(out, name)), ...(archive ? [join(resolveRealPath(out), `${name}.zip`)] : [])];
+  return withWriter(roots, keepIn, (writer) => ({
+    folder: join(out, name),
+    archive: archive && join(out, `${name}.zip`),
+    changed: updateOutput(writer, output, join(out, `${name}.zip`)),
+    saved: writer.saved.map(({ copy }) => copy),
+  }));
 }
 
-/** Takes back what skillz wrote into `path` and nobody has edited since. */
+/** The writer holds the folder's lock and, where there is an archive, then the zip's. Gives the paths that changed. */
+export function updateOutput(writer: Writer, output: Omit<Output, "name">, zipPath?: string): readonly string[] {
+  const { files, archive, minified } = output;
+  const [lock, zipLock] = writer.locks as [Lock, Lock?];
+  const last = settleReceipt(lock.root, zipPath);
+  const folder = files && planMerge(writer, lock, { files, ours: last?.files ?? [] });
+  const zip = archive && zipLock && planFile(writer, zipLock, archive, last?.archive);
+  const next: Receipt = {
+    files: folder?.written ?? last?.files ?? [],
+    archive: zip?.sha256 ?? last?.archive,
+    minified: files ? minified : last?.minified,
+  };
+  const moves = [...(folder?.moves ?? []), ...(zip?.moves ?? [])];
+  const receipt = next.files.length > 0 || next.archive !== undefined ? next : undefined;
+  withReceipts([{ folder: lock.root, receipt, zipPath }], () => applyMoves(writer, moves));
+  return folder?.changed ?? [];
+}
+
+/** Plans to write the one file that the lock guards. `ours` is the digest of what skillz last wrote there. */
+function planFile(
+  writer: Writer,
+  lock: Lock,
+  content: Uint8Array | FileContent,
+  ours: string | undefined,
+): { moves: Move[]; sha256: string } {
+  const { root } = lock;
+  const draft = draftFile(lock, "", content instanceof Uint8Array ? fileOf(content) : content);
+  const sha256 = draft.files[0]?.sha256 as string;
+  const state = readFileState(dirname(root), basename(root));
+  if (state?.sha256 === sha256) return { moves: [], sha256 };
+  if (!lstatIfExists(root) || (state && state.sha256 === ours)) {
+    return { moves: [{ lock, path: "", draft, ours: state ? [state] : [] }], sha256 };
+  }
+  if (writer.keepIn === undefined) throw (state && ours ? editedError : foreignError)(root);
+  return { moves: [{ lock, path: "", draft, ours: [], copy: keepCopy(writer, root, root, writer.keepIn) }], sha256 };
+}
+
+/** Takes back what skillz wrote into the folder `path` and nobody has edited since. The zip stays. */
 export function removeOutput(path: string): void {
   const folder = resolveRealPath(path);
-  if (!isFolder(folder) || !readReceipt(folder)) return;
+  if (!isFolder(folder) || !readCurrentReceipt(folder)) return;
   writeOutput({ name: basename(path), files: filesOf([]) }, dirname(path));
-  if (lstatIfExists(path)?.isDirectory() && readdirSync(folder).length === 0) rmdirSync(folder);
-  if (readReceipt(folder)?.archive === undefined) rmSync(receiptPath(folder));
+  if (lstatIfExists(path)?.isDirectory()) tryTo(() => rmdirSync(folder));
 }
 
-/** The next receipt is written under this name before any file moves, and renamed after the last. */
-const pendingOf = (folder: string): string => `${folder}.pending`;
-
-export const wasInterrupted = (folder: string): boolean => isFile(receiptPath(pendingOf(folder)));
-
-/** What an interrupted run had already moved into place is skillz's own too. */
-function settledReceipt(folder: string, zipPath: string): Receipt | undefined {
-  const [last, pending] = [readReceipt(folder), readReceipt(pendingOf(folder))];
-  if (!pending) return last;
-  const arrived = pending.files.filter(({ path, sha256 }) => stateOf(folder, path)?.sha256 === sha256);
-  const files = [...new Map([...(last?.files ?? []), ...arrived].map((file) => [file.path, file])).values()];
-  const hasZip = stateOf(dirname(zipPath), basename(zipPath))?.sha256 === pending.archive;
-  const receipt = { files, archive: hasZip ? pending.archive : last?.archive };
-  writeReceipt(folder, receipt);
-  rmSync(receiptPath(pendingOf(folder)));
-  return receipt;
-}
-
-function update(folder: string, { name, files, archive }: Output, out: string, keepIn: string | undefined): Written {
-  const zipPath = join(out, `${name}.zip`);
-  const receipt = settledReceipt(folder, zipPath);
-  const ours = new Map(receipt?.files.map((file) => [file.path, file.sha256]));
-  const wanted = files ? describeFiles(files) : (receipt?.files ?? []);
-  const isOurs = (path: string): boolean => ours.has(path) && stateOf(folder, path)?.sha256 === ours.get(path);
-
-  const updates = (files ? wanted : []).filter(({ path, sha256, executable }) => {
-    const state = stateOf(folder, path);
-    return state?.sha256 !== sha256 || (state.executable !== executable && process.platform !== "win32");
+/** Writes one file that the caller has named, with no receipt. Different content there is first saved below `keepIn`. */
+export function writeNamedFile(path: string, content: Uint8Array | FileContent, keepIn: string): void {
+  if (isFolder(path)) throw foreignError(path);
+  withWriter([resolveRealPath(path)], keepIn, (writer) => {
+    applyMoves(writer, planFile(writer, writer.locks[0] as Lock, content, undefined).moves);
   });
-  const stale = new Set([...ours.keys()].filter((path) => files && !files.has(path) && isOurs(path)));
-  const inFolder = updates.flatMap((file) => obstacleTo(folder, file, (path) => stale.has(path) || isOurs(path)) ?? []);
-  const zipDigest = archive && sha256(archive);
-  const zipState =
-    archive && lstatIfExists(zipPath) ? (stateOf(out, `${name}.zip`)?.sha256 ?? "not a file") : undefined;
-  const zipIsUsers = zipState !== undefined && zipState !== receipt?.archive && zipState !== zipDigest;
-  const obstacles = [...new Set(inFolder), ...(zipIsUsers ? [zipPath] : [])];
-  if (obstacles[0] !== undefined && keepIn === undefined) throw inTheWay(obstacles[0]);
-
-  const drafts = new Map(updates.map(({ path }) => [path, files?.get(path) as SkillFile]));
-  const changed = [...drafts.keys(), ...stale];
-  const next = { files: wanted, archive: zipDigest ?? receipt?.archive };
-  // All is written out before anything is moved, so a full disk leaves the last good output.
-  const saved = withDrafts(folder, drafts, zipPath, zipState === zipDigest ? undefined : archive, (draft, zipDraft) => {
-    const copies = [...(inFolder.length > 0 ? [folder] : []), ...(zipIsUsers ? [zipPath] : [])].map((path) =>
-      saveCopy(path, keepIn as string),
-    );
-    writeReceipt(pendingOf(folder), next);
-    for (const obstacle of obstacles) rmSync(obstacle, { recursive: true, force: true });
-    for (const path of stale) removeWithEmptyParents(folder, path);
-    if (!lstatIfExists(folder) && updates.length > 0) renameSync(draft, folder);
-    else for (const { path } of updates) moveFile(join(draft, path), join(folder, path));
-    if (zipDraft) renameSync(zipDraft, zipPath);
-    renameSync(receiptPath(pendingOf(folder)), receiptPath(folder));
-    return copies;
-  });
-  return { folder: join(out, name), archive: archive && zipPath, changed, saved };
-}
-
-function withDrafts<T>(
-  folder: string,
-  files: Files,
-  zipPath: string,
-  archive: Uint8Array | undefined,
-  commit: (draft: string, zipDraft: string | undefined) => T,
-): T {
-  return withDraftFolder(folder, files, (draft) => {
-    if (!archive) return commit(draft, undefined);
-    const zipDraft = pathBeside(zipPath);
-    try {
-      writeFileSync(zipDraft, archive, { flag: "wx" });
-      return commit(draft, zipDraft);
-    } finally {
-      rmSync(zipDraft, { force: true });
-    }
-  });
-}
-
-/** Undefined unless a real file stands there, in real folders: what lies behind a link is not the output's. */
-function stateOf(folder: string, path: string): { sha256: string; executable: boolean } | undefined {
-  const stats = lstatIfExists(join(folder, path));
-  if (!stats?.isFile() || parentsOf(path).some((parent) => !lstatIfExists(join(folder, parent))?.isDirectory()))
-    return undefined;
-  return { sha256: sha256(readFileSync(join(folder, path))), executable: (stats.mode & 0o100) !== 0 };
-}
-
-function obstacleTo(
-  folder: string,
-  file: { path: string; sha256: string },
-  isOurs: (path: string) => boolean,
-): string | undefined {
-  for (const path of ["", ...parentsOf(file.path).reverse(), file.path]) {
-    const stats = lstatIfExists(join(folder, path));
-    if (!stats) return undefined;
-    if (stats.isDirectory() && path !== file.path) continue;
-    if (stateOf(folder, path)?.sha256 === file.sha256 && path === file.path) return undefined;
-    return holdsOnly(folder, path, isOurs) ? undefined : join(folder, path);
-  }
-  return undefined;
-}
-
-function holdsOnly(folder: string, path: string, isOurs: (path: string) => boolean): boolean {
-  if (!lstatIfExists(join(folder, path))?.isDirectory()) return isOurs(path);
-  const names = readdirSync(join(folder, path));
-  return names.length > 0 && names.every((name) => holdsOnly(folder, `${path}/${name}`, isOurs));
-}
-
-function moveFile(from: string, to: string): void {
-  mkdirSync(dirname(to), { recursive: true });
-  renameSync(from, to);
-}
-
-function removeWithEmptyParents(folder: string, path: string): void {
-  rmSync(join(folder, path), { force: true });
-  for (const parent of parentsOf(path).map((part) => join(folder, part))) {
-    if (!lstatIfExists(parent) || readdirSync(parent).length > 0) return;
-    rmdirSync(parent);
-  }
-}
-
-function inTheWay(path: string): SkillzError {
-  return new SkillzError(
-    "destination_foreign",
-    {
-      en: `${path} was not written by skillz, or has been edited since.`,
-      zh: `${path} 不是由 skillz 写入的，或写入后被改动过。`,
-    },
-    {
-      hint: {
-        en: "Move it away, or pass --force, which first saves a copy of it.",
-        zh: "请先把它移走，或使用 --force（会先保存一份副本）。",
-      },
-    },
-  );
 }

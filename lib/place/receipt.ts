@@ -1,15 +1,17 @@
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import * as v from "valibot";
-import { isFile } from "../core/disk.ts";
+import { isFile, isFolder, TEMPORARY_SUFFIX } from "../core/disk.ts";
 import { SkillzError } from "../core/errors.ts";
-import { type Files, sha256 } from "../core/files.ts";
+import { type Files, hashFile, type SkillFile } from "../core/files.ts";
 import { compareText, pathProblem } from "../core/paths.ts";
-import { writeAtomic } from "./file.ts";
+import { readFileState } from "./changes.ts";
+import { foreignError } from "./refusals.ts";
+import { removeFile, rename, tryTo } from "./system.ts";
 
 const RECEIPT_VERSION = 1;
 
-const writtenFile = v.object({
+export const writtenFile = v.object({
   path: v.pipe(
     v.string(),
     v.check((path) => pathProblem(path) === undefined),
@@ -23,6 +25,8 @@ const receiptSchema = v.object({
   files: v.array(writtenFile),
   /** The digest of the zip beside the folder, where skillz wrote one. */
   archive: v.optional(v.string()),
+  /** Whether the script was minified. Absent where that is not known. */
+  minified: v.optional(v.boolean()),
 });
 
 export type WrittenFile = v.InferOutput<typeof writtenFile>;
@@ -37,9 +41,12 @@ export function receiptPath(folder: string): string {
 
 export const isReceiptName = (name: string): boolean => name.startsWith(".") && name.endsWith(".skillz.json");
 
-export function describeFiles(files: Files): WrittenFile[] {
-  return [...files].map(([path, file]) => ({ path, sha256: sha256(file.read()), executable: file.executable }));
+export function describeFile(path: string, file: SkillFile): WrittenFile {
+  return { path, sha256: hashFile(file), executable: file.executable };
 }
+
+export const describeFiles = (files: Files): WrittenFile[] =>
+  [...files].map(([path, file]) => describeFile(path, file));
 
 /** A damaged receipt proves nothing, and counts as none. One from a later release is refused. */
 export function readReceipt(folder: string): Receipt | undefined {
@@ -57,8 +64,89 @@ export function readReceipt(folder: string): Receipt | undefined {
   return receipt.success ? receipt.output : undefined;
 }
 
-export function writeReceipt(folder: string, receipt: Receipt): void {
+/** Call it under the folder's lock. No receipt removes the one that is there. */
+export function writeReceipt(folder: string, receipt: Receipt | undefined): void {
+  if (receipt) {
+    writeNewReceipt(draftPath(folder), receipt);
+    rename(draftPath(folder), receiptPath(folder));
+  } else removeFile(receiptPath(folder));
+}
+
+function writeNewReceipt(path: string, receipt: Receipt): void {
   const files = [...receipt.files].sort((a, b) => compareText(a.path, b.path));
-  const document = { version: RECEIPT_VERSION, files, archive: receipt.archive };
-  writeAtomic(receiptPath(folder), `${JSON.stringify(document, null, 2)}\n`);
+  const document = { version: RECEIPT_VERSION, files, archive: receipt.archive, minified: receipt.minified };
+  // Never written through a link that has this name.
+  removeFile(path);
+  writeFileSync(path, `${JSON.stringify(document, null, 2)}\n`, { flag: "wx" });
+}
+
+const draftPath = (folder: string): string => receiptPath(folder) + TEMPORARY_SUFFIX;
+const pendingName = (folder: string): string => `${folder}.pending`;
+const pendingPath = (folder: string): string => receiptPath(pendingName(folder));
+
+export const wasInterrupted = (folder: string): boolean => isFile(pendingPath(folder));
+
+export interface NextReceipt {
+  readonly folder: string;
+  /** Undefined where nothing of skillz's will be left. */
+  readonly receipt: Receipt | undefined;
+  readonly zipPath?: string | undefined;
+}
+
+/** Each next receipt is written as pending before `change` moves a file, and takes the last one's place after it. */
+export function withReceipts(next: readonly NextReceipt[], change: () => void): void {
+  const blocked = next.map(({ folder }) => receiptPath(folder)).find(isFolder);
+  if (blocked !== undefined) throw foreignError(blocked);
+  try {
+    for (const { folder, receipt } of next) writeNewReceipt(pendingPath(folder), receipt ?? { files: [] });
+    change();
+  } catch (error) {
+    for (const { folder, zipPath } of next) tryTo(() => settleReceipt(folder, zipPath));
+    throw error;
+  }
+  for (const { folder, receipt } of next) {
+    if (receipt) rename(pendingPath(folder), receiptPath(folder));
+    else for (const path of [receiptPath(folder), pendingPath(folder)]) removeFile(path);
+  }
+}
+
+/** The receipt, brought up to date with what an interrupted run had already moved in or out. Changes nothing. */
+export function readCurrentReceipt(folder: string, zipPath = `${folder}.zip`): Receipt | undefined {
+  const [last, pending] = [readReceipt(folder), readReceipt(pendingName(folder))];
+  if (!pending) return last;
+  const exists = exactNameTest(folder);
+  const arrived = pending.files.flatMap(({ path, sha256 }) => {
+    const found = exists(path) ? readFileState(folder, path) : undefined;
+    return found?.sha256 === sha256 ? [found] : [];
+  });
+  const planned = new Set(pending.files.map(({ path }) => path));
+  const kept = (last?.files ?? []).filter(({ path }) => planned.has(path) || exists(path));
+  const files = [...new Map([...kept, ...arrived].map((file) => [file.path, file])).values()];
+  const hasZip = pending.archive && readFileState(dirname(zipPath), basename(zipPath))?.sha256 === pending.archive;
+  const archive = hasZip ? pending.archive : last?.archive;
+  if (files.length === 0 && archive === undefined) return undefined;
+  return { files, archive, minified: last?.minified === pending.minified ? last?.minified : undefined };
+}
+
+/** The same, made the receipt on the disk. Call it under the folder's lock. */
+export function settleReceipt(folder: string, zipPath?: string): Receipt | undefined {
+  if (!wasInterrupted(folder)) return readReceipt(folder);
+  const [last, current] = [readReceipt(folder), readCurrentReceipt(folder, zipPath)];
+  if (last || current) writeReceipt(folder, current);
+  removeFile(pendingPath(folder));
+  return current;
+}
+
+/** Asks the folders' own lists, since a file system that ignores letter case finds API.md when asked for api.md. */
+function exactNameTest(root: string): (path: string) => boolean {
+  const lists = new Map<string, Set<string>>();
+  return (path) => {
+    let folder = root;
+    return path.split("/").every((name) => {
+      const names = lists.get(folder) ?? new Set(isFolder(folder) ? readdirSync(folder) : []);
+      lists.set(folder, names);
+      folder = join(folder, name);
+      return names.has(name);
+    });
+  };
 }

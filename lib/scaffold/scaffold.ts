@@ -1,10 +1,11 @@
-import { mkdirSync, readdirSync, renameSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { TEMPLATES } from "skillz:templates";
-import { isFile, isFolder, lstatIfExists, withDraftFolder } from "../core/disk.ts";
+import { isFile, isFolder, lstatIfExists } from "../core/disk.ts";
 import { SkillzError, UsageError } from "../core/errors.ts";
 import type { Files } from "../core/files.ts";
 import type { Locale, Message } from "../core/locale.ts";
+import { createFiles } from "../place/merge.ts";
 import { nameHint, nameProblem, toValidName } from "../skill/name.ts";
 import { neverContent } from "../skill/shipping.ts";
 import { findWorkspace, SKILLS_FOLDER } from "../source/workspace.ts";
@@ -16,11 +17,11 @@ export interface Scaffolded {
   readonly files: readonly string[];
 }
 
-/** What a folder may hold and still count as empty, beside litter. The templates write none of these. */
+/** What a folder may hold and still count as empty, beside files such as .DS_Store. The templates write none of these. */
 const HARMLESS = /^(?:\.git|\.idea|\.vscode|licen[cs]e(?:\.\w+)?)$/i;
 
 export function createWorkspace(folder: string, options: { name: string | undefined; locale: Locale }): Scaffolded {
-  const name = checked(options.name ?? toValidName(basename(folder)) ?? "my-skills");
+  const name = checkName(options.name ?? toValidName(basename(folder)) ?? "my-skills");
   assertEmpty(
     folder,
     findWorkspace(folder) === folder
@@ -33,7 +34,7 @@ export function createWorkspace(folder: string, options: { name: string | undefi
 /** In the workspace around `cwd`. A skill with no script needs none, and then goes into `cwd` itself. */
 export function createSkill(cwd: string, options: { name: string; prose: boolean; locale: Locale }): Scaffolded {
   const { prose, locale } = options;
-  const name = checked(options.name);
+  const name = checkName(options.name);
   const workspace = findWorkspace(cwd);
   if (workspace === undefined && !prose) {
     throw new UsageError(
@@ -56,7 +57,7 @@ export function createSkill(cwd: string, options: { name: string; prose: boolean
   return write(name, folder, files);
 }
 
-function checked(name: string): string {
+function checkName(name: string): string {
   const problem = nameProblem(name);
   if (!problem) return name;
   const wording = {
@@ -81,10 +82,6 @@ function assertEmpty(folder: string, hint: Message): void {
 }
 
 function write(name: string, folder: string, files: Files): Scaffolded {
-  // The folder itself stays: a shell may stand in it, and its parent may not be ours to write.
-  mkdirSync(folder, { recursive: true });
-  withDraftFolder(join(folder, name), files, (draft) => {
-    for (const entry of readdirSync(draft)) renameSync(join(draft, entry), join(folder, entry));
-  });
+  createFiles(folder, files);
   return { name, folder, files: [...files.keys()] };
 }

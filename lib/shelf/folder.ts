@@ -1,18 +1,13 @@
-import { chmodSync, mkdirSync, readdirSync, renameSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import {
-  isFile,
-  lstatIfExists,
-  pathBeside,
-  realPath,
-  resolveRealPath,
-  statIfExists,
-  withDraftFolder,
-} from "../core/disk.ts";
+import { isFile, lstatIfExists, realPath, resolveRealPath } from "../core/disk.ts";
 import { SkillzError } from "../core/errors.ts";
-import { modeOf, type SkillFile } from "../core/files.ts";
-import type { Message } from "../core/locale.ts";
-import { isWithin, parentsOf, pathProblem } from "../core/paths.ts";
+import type { SkillFile } from "../core/files.ts";
+import { joinSentences, type Message } from "../core/locale.ts";
+import { isWithin, parentsOf, pathProblem, relativePosix } from "../core/paths.ts";
+import { replacedFolder } from "../core/platform.ts";
+import { CopyError } from "../place/copy.ts";
+import { changeSourceFolder, removeSourceFolder, renameSourceFolder } from "../place/merge.ts";
+import type { WrittenFile } from "../place/receipt.ts";
 import { BUNDLE_SOURCE, LEFT_OUT_REASONS, leftOutReason, neverContent } from "../skill/shipping.ts";
 import { type RootsOptions, type RootsShelf, rootsShelf } from "./roots.ts";
 import { changedPaths, noSuchSkill, type PathChange, type SkillContent } from "./shelf.ts";
@@ -20,15 +15,45 @@ import { changedPaths, noSuchSkill, type PathChange, type SkillContent } from ".
 export interface FolderShelf extends RootsShelf {
   /** Moves the skill's whole folder. `edit` has to put the new id into the frontmatter. */
   rename(id: string, newId: string, edit: (old: SkillContent) => SkillContent): void;
+  /** Where the last change to this skill saved what it replaced or deleted, if it had to. */
+  savedCopy(id: string): string | undefined;
 }
 
 /**
  * The skills right below one folder, for one writer at a time. An update touches only the files that it changes, so
  * whatever else lies in a skill's folder stays. A skill is found by looking, never by making a path of its name.
+ *
+ * Whatever it replaces or deletes is first saved below `keepIn`, but for single files that it wrote itself. It keeps
+ * those in memory and not in a receipt, which would let `install` replace an agent's work with no copy.
  */
-export function folderShelf(root: string, report?: RootsOptions["report"]): FolderShelf {
+export function folderShelf(root: string, report?: RootsOptions["report"], keepIn = replacedFolder({})): FolderShelf {
   const roots = [{ path: root, scope: "workspace", source: "" } as const];
   const shelf = rootsShelf({ roots, followSymlinks: true, maxDepth: 1, report });
+
+  /** By the real path of the skill's folder. */
+  const written = new Map<string, readonly WrittenFile[]>();
+  const copies = new Map<string, string | undefined>();
+
+  /** Every file is checked and drafted before the first is replaced, so a refusal or a full disk changes none. */
+  function apply(id: string, linked: string, changes: readonly PathChange[], next: SkillContent): void {
+    const folder = resolveRealPath(linked);
+    const files = new Map<string, SkillFile>();
+    const remove: string[] = [];
+    for (const change of changes) {
+      const [path, file] = [relativePosix(folder, resolveChange(folder, change)), next.files.get(change.path)];
+      if (file) files.set(path, file);
+      else remove.push(path);
+    }
+    const ours = written.get(folder) ?? [];
+    const result = explainingCopyFailure(id, () => changeSourceFolder(folder, { files, remove, ours }, keepIn));
+    written.set(folder, [...ours.filter(({ path }) => !files.has(path)), ...result.written]);
+    copies.set(id, result.saved.at(-1));
+  }
+
+  function create(id: string, { files }: SkillContent): void {
+    const folder = resolveRealPath(freeFolder(id));
+    written.set(folder, changeSourceFolder(folder, { files, remove: [], ours: [] }, keepIn).written);
+  }
 
   function freeFolder(id: string): string {
     if (pathProblem(id) || /^\.|\//.test(id) || neverContent(id)) throw refused(id, NO_FOLDER_NAME);
@@ -38,9 +63,12 @@ export function folderShelf(root: string, report?: RootsOptions["report"]): Fold
 
   /** A linked skill loses its link only, unless the folder that it leads to is on this shelf as well. */
   function remove(id: string, folder: string): void {
-    const [real, aside] = [realPath(folder), pathBeside(folder)];
-    renameSync(folder, aside);
-    rmSync(aside, { recursive: true });
+    const real = realPath(folder);
+    const entry = join(realPath(dirname(folder)), basename(folder));
+    copies.set(
+      id,
+      explainingCopyFailure(id, () => removeSourceFolder(entry, keepIn)),
+    );
     shelf.refresh(true);
     const again = shelf.folderOf(id);
     if (again && realPath(again) === real) remove(id, again);
@@ -48,6 +76,7 @@ export function folderShelf(root: string, report?: RootsOptions["report"]): Fold
 
   return {
     ...shelf,
+    savedCopy: (id) => copies.get(id),
     update(id, edit) {
       shelf.refresh(true);
       const old = shelf.open(id);
@@ -55,12 +84,9 @@ export function folderShelf(root: string, report?: RootsOptions["report"]): Fold
       const next = edit(old);
       const changes = changedPaths(old?.files, next?.files);
       if (changes.length === 0) return { revision: old?.revision ?? 0, changed: false };
-      if (folder && next) apply(folder, changes, next);
+      if (folder && next) apply(id, folder, changes, next);
       else if (folder) remove(id, folder);
-      else if (next) {
-        const target = freeFolder(id);
-        withDraftFolder(target, next.files, (draft) => renameSync(draft, target));
-      }
+      else if (next) create(id, next);
       shelf.refresh(true);
       return { revision: shelf.open(id)?.revision ?? (old?.revision ?? 0) + 1, changed: true };
     },
@@ -71,11 +97,11 @@ export function folderShelf(root: string, report?: RootsOptions["report"]): Fold
       const target = basename(folder) === newId ? folder : freeFolder(newId);
       const next = edit(old);
       const changes = changedPaths(old.files, next.files);
-      renameSync(folder, target);
+      renameSourceFolder(folder, target);
       try {
-        apply(target, changes, next);
+        apply(newId, target, changes, next);
       } catch (error) {
-        renameSync(target, folder);
+        renameSourceFolder(target, folder);
         throw error;
       } finally {
         shelf.refresh(true);
@@ -84,41 +110,25 @@ export function folderShelf(root: string, report?: RootsOptions["report"]): Fold
   };
 }
 
-/** Every file is checked and drafted before the first is replaced, so a refusal or a full disk changes none. */
-function apply(linked: string, changes: readonly PathChange[], { files }: SkillContent): void {
-  const folder = realPath(linked);
-  const steps = changes.map((change) => {
-    const target = placeOf(folder, change);
-    return { target, file: files.get(change.path), draft: pathBeside(target) };
-  });
+function explainingCopyFailure<T>(id: string, change: () => T): T {
   try {
-    for (const { target, file, draft } of steps) if (file) writeDraft(draft, target, file);
-    // SKILL.md, which sums up the others, sorts before any folder and so goes last.
-    for (const { target, file, draft } of steps.reverse()) {
-      if (file) renameSync(draft, target);
-      else removeFile(folder, target);
-    }
-  } finally {
-    for (const { draft } of steps) if (statIfExists(draft)) rmSync(draft);
-  }
-}
-
-function writeDraft(draft: string, target: string, file: SkillFile): void {
-  mkdirSync(dirname(target), { recursive: true });
-  writeFileSync(draft, file.read(), { mode: modeOf(file), flag: "wx" });
-  const mode = statIfExists(target)?.mode;
-  if (mode !== undefined && (mode & 0o100) === (modeOf(file) & 0o100)) chmodSync(draft, mode);
-}
-
-function removeFile(folder: string, target: string): void {
-  rmSync(target);
-  for (let above = dirname(target); above !== folder && readdirSync(above).length === 0; above = dirname(above)) {
-    rmdirSync(above);
+    return change();
+  } catch (error) {
+    if (!(error instanceof CopyError)) throw error;
+    const refusal = {
+      en: `"${id}" was not deleted or changed, because no copy of it could be kept.`,
+      zh: `无法保存“${id}”的副本，因此未删除或修改。`,
+    };
+    const hint = {
+      en: "Set backupDir or XDG_DATA_HOME to a folder that can be written, or make the change by hand.",
+      zh: "请把 backupDir 或 XDG_DATA_HOME 设为可写的文件夹，或手动修改。",
+    };
+    throw new SkillzError(error.code, joinSentences(refusal, error.wording), { hint, cause: error });
   }
 }
 
 /** Where a change lands. Refuses one that would leave the skill, or touch what the shelf does not list. */
-function placeOf(folder: string, { path, kind }: PathChange): string {
+function resolveChange(folder: string, { path, kind }: PathChange): string {
   const place = join(folder, path);
   if (parentsOf(path).some((parent) => lstatIfExists(join(folder, parent))?.isSymbolicLink())) {
     throw refused(path, THROUGH_LINK);

@@ -1,12 +1,14 @@
-import { readdirSync, readFileSync, renameSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { isFolder, resolveRealPath, withDraftFolder } from "../core/disk.ts";
+import { isFolder, resolveRealPath } from "../core/disk.ts";
 import { SkillzError } from "../core/errors.ts";
 import { filesOf } from "../core/files.ts";
-import { changesIn } from "../place/changes.ts";
-import { isUsers, type Occupant, occupantOf, refusal } from "../place/occupant.ts";
-import { describeFiles, readReceipt, writeReceipt } from "../place/receipt.ts";
-import { swapAll } from "../place/swap.ts";
+import { compareFolder } from "../place/changes.ts";
+import { withWriter } from "../place/moves.ts";
+import { updateOutput } from "../place/output.ts";
+import { describeFiles, readReceipt, settleReceipt, wasInterrupted } from "../place/receipt.ts";
+import { stateError } from "../place/refusals.ts";
+import { type FolderState, isUsers, readFolderState } from "../place/state.ts";
 import { completeSkill } from "../shelf/entry.ts";
 import { assertKeptPaths } from "../shelf/paths.ts";
 import { openOrThrow, type Shelf, type SkillContent } from "../shelf/shelf.ts";
@@ -15,14 +17,14 @@ import { toValidName } from "../skill/name.ts";
 import type { Skill } from "../skill/skill.ts";
 import { type StagedSkill, stage } from "../skill/stage.ts";
 
-function leaving(id: string, content: SkillContent): Skill {
+function toExportedSkill(id: string, content: SkillContent): Skill {
   assertKeptPaths(id, content.files);
   return completeSkill(id, content);
 }
 
 /** A stored skill, ready to pack or install, with frontmatter where it had none. Throws where it cannot ship. */
 export function stageStored(shelf: Shelf, id: string): StagedSkill {
-  const { staged, problems } = stage(leaving(id, openOrThrow(shelf, id)));
+  const { staged, problems } = stage(toExportedSkill(id, openOrThrow(shelf, id)));
   if (staged) return staged;
   const [first] = problems;
   const wording = { en: `"${id}" cannot ship. ${first?.message.en}`, zh: `“${id}”无法发布。${first?.message.zh}` };
@@ -42,26 +44,28 @@ export interface Exported {
  * be new, empty, or an earlier export of this skill that nobody has touched since.
  */
 export function exportSkill(id: string, content: SkillContent, destination: string): Exported {
-  const skill = leaving(id, content);
+  const skill = toExportedSkill(id, content);
   const name = stage(skill).staged?.name ?? toValidName(id) ?? "skill";
-  const path = isForMany(destination, name) ? join(destination, name) : destination;
+  const path = holdsManySkills(destination, name) ? join(destination, name) : destination;
   return { path, name, changed: writeSkill(skill, path) };
 }
 
 /** A folder that holds other things and is no skill, or one called what every host calls its folder of skills. */
-function isForMany(folder: string, name: string): boolean {
+function holdsManySkills(folder: string, name: string): boolean {
   if (basename(folder) === name) return false;
   const names = isFolder(folder) ? readdirSync(folder) : [];
-  if (entryNameIn(names) || readReceipt(resolveRealPath(folder))) return false;
-  return basename(folder) === "skills" || (names.length > 0 && changesIn(folder, []).length > 0);
+  const real = resolveRealPath(folder);
+  // In this order, because an export that is running turns its pending receipt into the real one.
+  if (entryNameIn(names) || wasInterrupted(real) || readReceipt(real)) return false;
+  return basename(folder) === "skills" || (names.length > 0 && compareFolder(folder, []).length > 0);
 }
 
-function assertReplaceable(skill: Skill, path: string, occupant: Occupant): void {
-  if (isUsers(occupant)) {
-    const { code, wording } = refusal(path, occupant);
-    throw new SkillzError(code, wording, { hint: occupant.kind === "edited" ? KEEP_EDITS : NEW_FOLDER });
+function assertReplaceable(skill: Skill, path: string, state: FolderState): void {
+  if (isUsers(state)) {
+    const { code, wording } = stateError(path, state);
+    throw new SkillzError(code, wording, { hint: state.kind === "edited" ? KEEP_EDITS : NEW_FOLDER });
   }
-  const entry = occupant.kind === "ours" ? entryNameIn(readdirSync(path)) : undefined;
+  const entry = state.kind === "ours" ? entryNameIn(readdirSync(path)) : undefined;
   const holder = entry && parseManifest(readFileSync(join(path, entry))).name;
   // The id counts too, since a change may have renamed the skill.
   if (!holder || [skill.name, skill.folderName].includes(holder) || basename(path) === skill.folderName) return;
@@ -81,19 +85,15 @@ const NEW_FOLDER = {
   zh: "请为每个技能指定一个新的或空的文件夹，例如 out/<name>。",
 };
 
+/** File by file, so that the folder itself stays: a shell may stand in it, or a disk be mounted on it. */
 function writeSkill(skill: Skill, path: string): boolean {
   const files = filesOf(skill.files);
   const folder = resolveRealPath(path);
-  const wanted = describeFiles(files);
-  if (isFolder(folder) && changesIn(folder, wanted).length === 0) return false;
-  const receipt = readReceipt(folder);
-  assertReplaceable(skill, path, occupantOf(folder, receipt));
-  if (isFolder(folder) && readdirSync(folder).length === 0) {
-    // An empty folder is filled and not replaced, since a shell may stand in it, or a disk be mounted on it.
-    withDraftFolder(join(folder, "draft"), files, (draft) => {
-      writeReceipt(folder, { files: wanted });
-      for (const name of readdirSync(draft)) renameSync(join(draft, name), join(folder, name));
-    });
-  } else swapAll([{ folder, receipt, forced: false }], files);
-  return true;
+  return withWriter([folder], undefined, (writer) => {
+    const receipt = settleReceipt(folder);
+    if (isFolder(folder) && compareFolder(folder, describeFiles(files)).length === 0) return false;
+    assertReplaceable(skill, path, readFolderState(folder, receipt));
+    updateOutput(writer, { files });
+    return true;
+  });
 }

@@ -1,19 +1,22 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { basename, join, resolve } from "node:path";
+import { readdirSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
 import type { Diagnostic } from "../../core/diagnostic.ts";
-import { isFile, isFolder, lstatIfExists } from "../../core/disk.ts";
-import { assertPath, type SkillFile, sha256 } from "../../core/files.ts";
+import { isFile, isFolder } from "../../core/disk.ts";
+import { systemCode } from "../../core/errors.ts";
+import { assertPath } from "../../core/files.ts";
 import { diskFile } from "../../core/folder.ts";
 import { isWithin } from "../../core/paths.ts";
+import { replacedFolder } from "../../core/platform.ts";
 import { writeZip } from "../../core/zip.ts";
-import { writeAtomic } from "../../place/file.ts";
-import { readReceipt, writeReceipt } from "../../place/receipt.ts";
+import { writeNamedFile, writeOutput } from "../../place/output.ts";
 import { ENTRY_FILE, entryNameIn } from "../../skill/manifest.ts";
 import { BUNDLE_FILE } from "../../skill/shipping.ts";
 import type { Skill } from "../../skill/skill.ts";
-import { type StagedSkill, stage } from "../../skill/stage.ts";
+import type { StagedSkill } from "../../skill/stage.ts";
+import { bundleAndStage, NO_BUNDLE } from "../../source/bundle-and-stage.ts";
 import { openTarget } from "../../source/open.ts";
-import { resolveTargets, type Target } from "../../source/targets.ts";
+import { findLastBuild } from "../../source/output-folders.ts";
+import { findTargets, type Target } from "../../source/targets.ts";
 import { SkillError } from "../clarvis/errors.ts";
 import { errorOf } from "../clarvis/findings.ts";
 import { readSkill } from "../clarvis/parse.ts";
@@ -22,7 +25,7 @@ export interface PackOptions {
   skillDir: string;
   /** Where the build's output lies, and where the zip goes: `<skillDir>/dist` by default. */
   outDir?: string | undefined;
-  /** `<outDir>/<name>.zip` by default. A file that is named here is replaced. */
+  /** `<outDir>/<name>.zip` by default. A file that is named here is replaced, after a copy of it is saved. */
   outFile?: string | undefined;
   /** The zip's top folder: the skill's name by default. */
   rootName?: string | undefined;
@@ -48,48 +51,49 @@ export async function packSkill(folderOrOptions: string | PackOptions): Promise<
     throw new SkillError("not_found", wording, { path: skillDir });
   }
   const outDir = resolve(options.outDir ?? join(skillDir, "dist"));
-  const source = openTarget(resolveTargets([skillDir], skillDir)[0] as Target);
-  const bundle = join(outDir, basename(source.name), BUNDLE_FILE);
-  const { name, files } = stageOrThrow(
-    source,
-    skillDir,
-    source.hasBundle && isFile(bundle) ? diskFile(bundle) : undefined,
+  const target = findTargets([skillDir], skillDir).targets[0] as Target;
+  const { name, files } = await stageOrThrow(target, (skill) =>
+    options.outDir === undefined
+      ? findLastBuild(target, basename(skill.name), process.env)
+      : join(outDir, basename(skill.name)),
   );
   const top = options.rootName ?? name;
   assertPath(top);
   const zip = writeZip(top, files);
   const outFile = resolve(options.outFile ?? join(outDir, `${top}.zip`));
-  if (options.outFile === undefined) assertReplaceable(outFile, zip);
-  writeAtomic(outFile, zip);
-  // The receipt lets the next run replace the zip, and keeps the zip out of the skill that it lies in.
-  if (outFile.endsWith(".zip") && (options.outFile === undefined || isWithin(skillDir, outFile))) {
-    writeReceipt(stemOf(outFile), { files: [], ...readReceipt(stemOf(outFile)), archive: sha256(zip) });
-  }
+  writeZipFile(outFile, zip, { isNamed: options.outFile !== undefined, isInSkill: isWithin(skillDir, outFile) });
   return { outFile, bytes: zip.length, entries: files.size };
 }
 
-const stemOf = (zipFile: string): string => zipFile.slice(0, -".zip".length);
-
-function stageOrThrow(skill: Skill, folder: string, bundle: SkillFile | undefined): StagedSkill {
-  const { parsed, findings } = readSkill(skill, join(folder, skill.manifest?.file ?? ENTRY_FILE));
+async function stageOrThrow(target: Target, lastBuild: (skill: Skill) => string): Promise<StagedSkill> {
+  const skill = openTarget(target);
+  const { parsed, findings } = readSkill(skill, join(target.path, skill.manifest?.file ?? ENTRY_FILE));
   if (!parsed) throw errorOf(findings[0]);
-  const { staged, problems } = stage(skill, bundle);
+  const { staged, problems } = await bundleAndStage(target, skill, () => {
+    const script = join(lastBuild(skill), BUNDLE_FILE);
+    return { ...NO_BUNDLE, script: isFile(script) ? diskFile(script) : undefined };
+  });
   if (staged) return staged;
   const problem = problems[0] as Diagnostic;
-  throw errorOf({ ...problem, file: join(folder, problem.file) });
+  throw errorOf({ ...problem, file: join(target.path, problem.file) });
 }
 
-function assertReplaceable(outFile: string, zip: Uint8Array): void {
-  const stats = lstatIfExists(outFile);
-  if (!stats) return;
-  const ours = [sha256(zip), readReceipt(stemOf(outFile))?.archive];
-  if (stats.isFile() && ours.includes(sha256(readFileSync(outFile)))) return;
-  throw new SkillError(
-    "io_error",
-    {
-      en: `${outFile} was not written by skillz. Remove it, or name it as outFile.`,
-      zh: `${outFile} 不是由 skillz 写入的。请删除它，或用 outFile 明确指定。`,
-    },
-    { path: outFile },
-  );
+function writeZipFile(
+  path: string,
+  zip: Uint8Array,
+  { isNamed, isInSkill }: { isNamed: boolean; isInSkill: boolean },
+): void {
+  const keepIn = replacedFolder(process.env);
+  try {
+    // The receipt lets the next run replace the zip, and keeps the zip out of the skill that it lies in.
+    if (isNamed && !(isInSkill && path.endsWith(".zip"))) writeNamedFile(path, zip, keepIn);
+    else writeOutput({ name: basename(path, ".zip"), archive: zip }, dirname(path), isNamed ? keepIn : undefined);
+  } catch (error) {
+    if (isNamed || !["destination_foreign", "destination_edited"].includes(systemCode(error) ?? "")) throw error;
+    const wording = {
+      en: `${path} was not written by skillz. Remove it, or name it as outFile.`,
+      zh: `${path} 不是由 skillz 写入的。请删除它，或用 outFile 明确指定。`,
+    };
+    throw new SkillError("io_error", wording, { path });
+  }
 }
