@@ -26,6 +26,9 @@ export function fileOf(content: string | Uint8Array, executable = false): SkillF
 
 export const CHUNK_BYTES = 2 ** 20;
 
+/** A file up to this size is compressed or inflated in one piece, which is quicker. */
+export const MAX_WHOLE_BYTES = 16 * CHUNK_BYTES;
+
 /** A file's content in pieces of at most CHUNK_BYTES, so that a large one is never in memory at once. */
 export function* chunksOf(file: SkillFile): Generator<Uint8Array> {
   const pieces = file.readChunks && file.size > CHUNK_BYTES ? file.readChunks() : [file.read()];
@@ -112,6 +115,18 @@ export function assertWithinLimits(fileCount: number, bytes: number): void {
       : { en: `The skill is over the limit of ${mebibytes} MiB.`, zh: `技能的大小超过了 ${mebibytes} MiB 的上限。` };
   const hint = { en: "Move what the agent does not need out of the skill.", zh: "请把智能体用不到的内容移出技能。" };
   throw new SkillzError("limit_exceeded", wording, { hint });
+}
+
+export function assertArchiveEntries(count: number): void {
+  if (count <= LIMITS.archiveEntries) return;
+  throw new SkillzError(
+    "limit_exceeded",
+    {
+      en: `The archive is over the limit of ${LIMITS.archiveEntries.toLocaleString("en")} files and folders.`,
+      zh: `压缩包中的文件和文件夹超过了 ${LIMITS.archiveEntries} 个的上限。`,
+    },
+    { hint: { en: "Use fewer folders.", zh: "请减少文件夹数量。" } },
+  );
 }
 
 /** As UTF-8, without a byte order mark. */

@@ -10,6 +10,8 @@ export const LIMITS = {
   pathBytes: 1024,
   nameBytes: 255,
   skillFiles: 5000,
+  /** Files and folders in a zip, as the format counts them without its 64-bit extension. */
+  archiveEntries: 65_535,
   skillBytes: 256 * MiB,
   /** A zip of a skill at its limit is a little larger, since it also holds every path twice. */
   archiveBytes: 272 * MiB,

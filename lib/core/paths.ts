@@ -26,6 +26,27 @@ export function parentsOf(path: string): string[] {
   return parents;
 }
 
+/**
+ * The folders above `path` that are not yet `known`, outermost first. It stops at the first known one, so collecting
+ * the folders of many deep paths takes time by the number of folders, and not by paths times depth.
+ */
+export function newParentsOf(path: string, known: { has(folder: string): boolean }): string[] {
+  const parents: string[] = [];
+  for (let end = path.lastIndexOf("/"); end > 0; end = path.lastIndexOf("/", end - 1)) {
+    const parent = path.slice(0, end);
+    if (known.has(parent)) break;
+    parents.push(parent);
+  }
+  return parents.reverse();
+}
+
+/** Every folder that holds one of `paths`, at any depth. */
+export function foldersAbove(paths: Iterable<string>): Set<string> {
+  const folders = new Set<string>();
+  for (const path of paths) for (const folder of newParentsOf(path, folders)) folders.add(folder);
+  return folders;
+}
+
 /** Whether the system path `path` is `folder` or lies below it. Links are not resolved. */
 export function isWithin(folder: string, path: string): boolean {
   const route = relative(folder, path);

@@ -1,7 +1,9 @@
 import { isUtf8 } from "node:buffer";
+import { closeSync, openSync } from "node:fs";
 import zlib from "node:zlib";
 import { SkillzError } from "./errors.ts";
-import { assertPathForm, type SkillFile } from "./files.ts";
+import { assertPathForm, CHUNK_BYTES, MAX_WHOLE_BYTES, type SkillFile } from "./files.ts";
+import { readRange } from "./folder.ts";
 import type { Message } from "./locale.ts";
 
 export interface ZipEntry {
@@ -14,6 +16,31 @@ export interface ZipEntry {
   readonly isOwnerOnly: boolean;
   /** The name is in a code page, and the archive does not say which. */
   readonly isNameGuessed: boolean;
+}
+
+/** An archive's bytes, which are read in parts so that a large one is never in memory at once. */
+export interface ZipSource {
+  readonly size: number;
+  /** Shorter than `length` only at the archive's end. */
+  read(start: number, length: number): Buffer;
+}
+
+export function zipInMemory(bytes: Uint8Array): ZipSource {
+  const zip = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  return { size: zip.length, read: (start, length) => zip.subarray(start, start + length) };
+}
+
+export function zipOnDisk(path: string, size: number): ZipSource {
+  function read(start: number, length: number): Buffer {
+    if (start >= size) return Buffer.alloc(0);
+    const descriptor = openSync(path, "r");
+    try {
+      return readRange(descriptor, start, Math.min(length, size - start));
+    } finally {
+      closeSync(descriptor);
+    }
+  }
+  return size > MAX_WHOLE_BYTES ? { size, read } : zipInMemory(read(0, size));
 }
 
 const SIGNATURE = { local: 0x04034b50, central: 0x02014b50, end: "PK\x05\x06", locator64: 0x07064b50 } as const;
@@ -39,33 +66,37 @@ const damaged = (): SkillzError =>
  * The files of a zip, from its central directory, which alone has their modes. Nothing is inflated yet, so sizes can
  * be held against a limit first. Throws for an entry whose path leaves the archive.
  */
-export function* zipEntries(bytes: Uint8Array): Generator<ZipEntry> {
-  const zip = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+export function* zipEntries(zip: ZipSource): Generator<ZipEntry> {
   try {
-    let [at, count] = findDirectory(zip);
-    while (count-- > 0) {
-      if (zip.readUInt32LE(at) !== SIGNATURE.central) throw damaged();
-      const entry = readEntry(zip, at);
+    const { offset, count } = findDirectory(zip);
+    let at = offset;
+    for (let index = 0; index < count; index++) {
+      const fixed = zip.read(at, 46);
+      if (fixed.readUInt32LE(0) !== SIGNATURE.central) throw damaged();
+      const length = 46 + fixed.readUInt16LE(28) + fixed.readUInt16LE(30) + fixed.readUInt16LE(32);
+      const entry = readEntry(zip, zip.read(at, length));
       if (entry) yield entry;
-      at += 46 + zip.readUInt16LE(at + 28) + zip.readUInt16LE(at + 30) + zip.readUInt16LE(at + 32);
+      at += length;
     }
   } catch (error) {
     throw error instanceof RangeError ? damaged() : error;
   }
 }
 
-function findDirectory(zip: Buffer): [offset: number, entries: number] {
-  const end = zip.lastIndexOf(SIGNATURE.end, undefined, "latin1");
+function findDirectory(zip: ZipSource): { offset: number; count: number } {
+  // Only a comment of up to 64 KiB may follow the last record, but some tools pad the file.
+  const tail = zip.read(Math.max(0, zip.size - CHUNK_BYTES), CHUNK_BYTES);
+  const end = tail.lastIndexOf(SIGNATURE.end, undefined, "latin1");
   if (end < 0) {
-    throw zip.toString("latin1", 0, 2) === "PK"
+    throw zip.read(0, 2).toString("latin1") === "PK"
       ? damaged()
       : badArchive({ en: "The file is not a zip archive.", zh: "该文件不是 zip 压缩包。" });
   }
-  if (end < 20 || zip.readUInt32LE(end - 20) !== SIGNATURE.locator64) {
-    return [zip.readUInt32LE(end + 16), zip.readUInt16LE(end + 10)];
+  if (end < 20 || tail.readUInt32LE(end - 20) !== SIGNATURE.locator64) {
+    return { offset: tail.readUInt32LE(end + 16), count: tail.readUInt16LE(end + 10) };
   }
-  const end64 = Number(zip.readBigUInt64LE(end - 12));
-  return [Number(zip.readBigUInt64LE(end64 + 48)), Number(zip.readBigUInt64LE(end64 + 32))];
+  const end64 = zip.read(Number(tail.readBigUInt64LE(end - 12)), 56);
+  return { offset: Number(end64.readBigUInt64LE(48)), count: Number(end64.readBigUInt64LE(32)) };
 }
 
 function extraField(extra: Buffer, id: number): Buffer | undefined {
@@ -82,48 +113,88 @@ function decodeName(name: Buffer): string {
     : Array.from(name, (byte) => CP437[byte - 128] ?? String.fromCharCode(byte)).join("");
 }
 
-function readEntry(zip: Buffer, at: number): ZipEntry | undefined {
-  const nameEnd = at + 46 + zip.readUInt16LE(at + 28);
-  const extra = zip.subarray(nameEnd, nameEnd + zip.readUInt16LE(at + 30));
-  const name = extraField(extra, EXTRA.unicodePath)?.subarray(5) ?? zip.subarray(at + 46, nameEnd);
+/** `record` is the entry's part of the central directory. */
+function readEntry(zip: ZipSource, record: Buffer): ZipEntry | undefined {
+  const nameEnd = 46 + record.readUInt16LE(28);
+  const extra = record.subarray(nameEnd, nameEnd + record.readUInt16LE(30));
+  const name = extraField(extra, EXTRA.unicodePath)?.subarray(5) ?? record.subarray(46, nameEnd);
   const path = decodeName(name)
     .replaceAll("\\", "/")
     .replace(/^(?:\.\/)+/, "");
-  const mode = zip.readUInt16LE(at + 40);
+  const mode = record.readUInt16LE(40);
   if (path === "" || path.endsWith("/") || (mode & FILE_TYPE) === FOLDER) return undefined;
   // Finder keeps a folder's icon in a file whose name ends in CR.
   if (path.endsWith("Icon\r")) return undefined;
   assertPathForm(path);
 
-  const method = zip.readUInt16LE(at + 10);
-  if (zip.readUInt16LE(at + 8) & 1) throw badArchive({ en: `${path} is encrypted.`, zh: `${path} 已加密。` });
+  const method = record.readUInt16LE(10);
+  if (record.readUInt16LE(8) & 1) throw badArchive({ en: `${path} is encrypted.`, zh: `${path} 已加密。` });
   if (method !== STORED && method !== DEFLATED) {
     throw badArchive({
       en: `${path} is compressed by method ${method}; only Deflate is read.`,
       zh: `${path} 使用了第 ${method} 号压缩方法，这里只支持 Deflate。`,
     });
   }
-  let wide = 0;
+  // A value too large for its field stands in the Zip64 extra field, in this order.
+  let wideFields = 0;
   const [size = 0, packedSize = 0, header = 0] = [24, 20, 42].map((field) => {
-    const value = zip.readUInt32LE(at + field);
-    return value === IN_ZIP64 ? Number(extraField(extra, EXTRA.zip64)?.readBigUInt64LE(8 * wide++) ?? value) : value;
+    const value = record.readUInt32LE(field);
+    return value === IN_ZIP64
+      ? Number(extraField(extra, EXTRA.zip64)?.readBigUInt64LE(8 * wideFields++) ?? value)
+      : value;
   });
-  if (zip.readUInt32LE(header) !== SIGNATURE.local) throw damaged();
-  const start = header + 30 + zip.readUInt16LE(header + 26) + zip.readUInt16LE(header + 28);
-  const packed = zip.subarray(start, start + packedSize);
-  const read = (): Uint8Array => {
-    const content = method === STORED || size === 0 ? packed.subarray(0, size) : inflate(packed, size);
-    if (content?.length === size && zlib.crc32(content) === zip.readUInt32LE(at + 16)) return content;
-    throw badArchive({ en: `${path} is damaged in the archive.`, zh: `压缩包中的 ${path} 已损坏。` });
+  const local = zip.read(header, 30);
+  if (local.readUInt32LE(0) !== SIGNATURE.local) throw damaged();
+  const start = header + 30 + local.readUInt16LE(26) + local.readUInt16LE(28);
+  const content = { path, start, size, packedSize, isStored: method === STORED, crc: record.readUInt32LE(16) };
+  const file: SkillFile = {
+    size,
+    executable: (mode & 0o100) !== 0,
+    read: () => readWhole(zip, content),
+    readChunks: () => (size > MAX_WHOLE_BYTES ? readInChunks(zip, content) : [readWhole(zip, content)]),
   };
-  const file = { size, executable: (mode & 0o100) !== 0, read };
-  return {
-    path,
-    file,
-    isLink: (mode & FILE_TYPE) === LINK,
-    isOwnerOnly: mode !== 0 && (mode & 0o077) === 0,
-    isNameGuessed: !isUtf8(name),
-  };
+  const isOwnerOnly = mode !== 0 && (mode & 0o077) === 0;
+  return { path, file, isLink: (mode & FILE_TYPE) === LINK, isOwnerOnly, isNameGuessed: !isUtf8(name) };
+}
+
+/** Where an entry's content lies, and what the directory promises of it. */
+interface PackedContent {
+  readonly path: string;
+  readonly start: number;
+  readonly size: number;
+  readonly packedSize: number;
+  readonly isStored: boolean;
+  readonly crc: number;
+}
+
+const damagedEntry = (path: string): SkillzError =>
+  badArchive({ en: `${path} is damaged in the archive.`, zh: `压缩包中的 ${path} 已损坏。` });
+
+function readWhole(zip: ZipSource, { path, start, size, packedSize, isStored, crc }: PackedContent): Uint8Array {
+  // Compression never doubles a file, so an entry that claims more is not read that far.
+  const packed = zip.read(start, Math.min(packedSize, 2 * size + 1024));
+  const content = isStored || size === 0 ? packed.subarray(0, size) : inflate(packed, size);
+  if (content?.length === size && zlib.crc32(content) === crc) return content;
+  throw damagedEntry(path);
+}
+
+function* readInChunks(zip: ZipSource, content: PackedContent): Generator<Uint8Array> {
+  const { path, start, size, packedSize, isStored } = content;
+  function* packed(): Generator<Uint8Array> {
+    const length = Math.min(packedSize, zip.size - start);
+    for (let at = 0; at < length; at += CHUNK_BYTES) yield zip.read(start + at, Math.min(CHUNK_BYTES, length - at));
+  }
+  // Loaded only here: fflate builds its tables as it loads, which would slow the start of every command.
+  const { inflateChunks }: typeof import("./inflate-chunks.ts") = require("./inflate-chunks.ts");
+  let length = 0;
+  let crc = 0;
+  for (const chunk of isStored ? packed() : inflateChunks(packed())) {
+    length += chunk.length;
+    if (length > size) break;
+    crc = zlib.crc32(chunk, crc);
+    yield chunk;
+  }
+  if (length !== size || crc !== content.crc) throw damagedEntry(path);
 }
 
 /** Stops at the size that the directory states, so that an entry which lies about it costs no more. */

@@ -2,8 +2,16 @@
 // lays them out otherwise than its zipSync, whose bytes ordinary skills have always had.
 import { Deflate, deflateSync, ZipPassThrough } from "fflate";
 import { SkillzError } from "./errors.ts";
-import { CHUNK_BYTES, chunksOf, type Files, modeOf, type SkillFile } from "./files.ts";
-import { parentsOf } from "./paths.ts";
+import {
+  assertArchiveEntries,
+  CHUNK_BYTES,
+  chunksOf,
+  type Files,
+  MAX_WHOLE_BYTES,
+  modeOf,
+  type SkillFile,
+} from "./files.ts";
+import { newParentsOf } from "./paths.ts";
 
 const SIGNATURE = { local: 0x04034b50, descriptor: 0x08074b50, central: 0x02014b50, end: 0x06054b50 } as const;
 const METHOD = { stored: 0, deflated: 8 } as const;
@@ -14,9 +22,6 @@ const MADE_ON_UNIX = 3 << 8;
 const TIMESTAMP = (20 << 25) | (1 << 21) | (1 << 16) | (12 << 11);
 const REGULAR_FILE = 0o100000;
 const FOLDER_ATTRIBUTES = 0o40755 * 2 ** 16 + 0x10;
-const MAX_ENTRIES = 0xffff;
-/** A file up to this size is compressed in one piece. */
-const MAX_WHOLE_BYTES = 16 * CHUNK_BYTES;
 const SAMPLE_BYTES = 16 * 1024;
 
 interface EntryHeader {
@@ -31,18 +36,18 @@ interface EntryHeader {
 export function* zipChunks(top: string, files: Files): Generator<Uint8Array> {
   const entries = new Map<string, SkillFile | undefined>();
   for (const [path, file] of files) {
-    for (const folder of parentsOf(`${top}/${path}`).reverse()) entries.set(`${folder}/`, undefined);
+    for (const folder of newParentsOf(`${top}/${path}`, entries)) entries.set(folder, undefined);
     entries.set(`${top}/${path}`, file);
+    assertArchiveEntries(entries.size);
   }
-  if (entries.size > MAX_ENTRIES) throw tooManyEntries();
 
   const directory: Buffer[] = [];
   let offset = 0;
   for (const [path, file] of entries) {
-    const name = Buffer.from(path);
+    const name = Buffer.from(file ? path : `${path}/`);
     const { header, content } = file ? pack(path, file) : EMPTY;
     const streamed = header.packedSize === undefined;
-    const flags = (streamed ? FLAG.sizesFollow : 0) | (name.length === path.length ? 0 : FLAG.utf8Name);
+    const flags = (streamed ? FLAG.sizesFollow : 0) | (name.every((byte) => byte < 0x80) ? 0 : FLAG.utf8Name);
     const start = [u16(VERSION), u16(flags), u16(header.method), u32(TIMESTAMP)];
     const sizes = (packed: number): Buffer => Buffer.concat([u32(header.crc), u32(packed), u32(header.size)]);
     const nameLength = [u16(name.length), u16(0)];
@@ -175,15 +180,4 @@ function u32(value: number): Buffer {
   const bytes = Buffer.allocUnsafe(4);
   bytes.writeUInt32LE(value);
   return bytes;
-}
-
-function tooManyEntries(): SkillzError {
-  return new SkillzError(
-    "limit_exceeded",
-    {
-      en: `A zip holds at most ${MAX_ENTRIES.toLocaleString("en")} files and folders.`,
-      zh: `一个 zip 最多容纳 ${MAX_ENTRIES} 个文件和文件夹。`,
-    },
-    { hint: { en: "Use fewer folders.", zh: "请减少文件夹数量。" } },
-  );
 }

@@ -61,8 +61,8 @@ export const READING_RULES: readonly ListedRule[] = [
     severity: "error",
     summary: { en: "No private key ships", zh: "不能发布私钥" },
     explanation: {
-      en: "Whoever gets the skill would get the key, so it is not built, installed or stored. No configuration turns this off; to ship a key on purpose, list its exact path in build.include. It is checked when a skill ships, because that reads every file. A placeholder with no real body is not a key.",
-      zh: "拿到技能的人都会拿到该私钥，因此技能不会被构建、安装或存储。此检查无法通过配置关闭；如确需发布私钥，请在 build.include 中写出它的完整路径。由于需要读取所有文件，此检查在技能发布时进行。没有真实内容的占位符不算私钥。",
+      en: "Whoever gets the skill would get the key, so it is not built, installed or stored. Lowering the rule's level does not let it through; to ship a key on purpose, list its exact path in build.include. It is checked when a skill ships, because that reads every file. A placeholder with no real body is not a key.",
+      zh: "拿到技能的人都会拿到该私钥，因此技能不会被构建、安装或存储。降低此规则的级别并不会放行；如确需发布私钥，请在 build.include 中写出它的完整路径。由于需要读取所有文件，此检查在技能发布时进行。没有真实内容的占位符不算私钥。",
     },
   },
 ];

@@ -1,7 +1,7 @@
 // Names that one system allows and another cannot create.
 import type { Diagnostic } from "../core/diagnostic.ts";
 import type { Message } from "../core/locale.ts";
-import { parentsOf } from "../core/paths.ts";
+import { foldersAbove } from "../core/paths.ts";
 
 /** Equal for two paths that are one on a disk that ignores letter case, or how an accent is encoded. */
 export const foldPath = (path: string): string => path.normalize().toLowerCase();
@@ -19,8 +19,7 @@ export function fileNameProblems(paths: readonly string[]): Diagnostic[] {
     else problems.push(collision(path, twin));
   }
   // Two folders with one name merge, which does no harm. A folder and a file cannot.
-  const folders = new Set(paths.map((path) => path.slice(0, path.lastIndexOf("/") + 1)));
-  for (const folder of new Set([...folders].flatMap(parentsOf))) {
+  for (const folder of foldersAbove(paths)) {
     const twin = byFolded.get(foldPath(folder));
     if (twin !== undefined) problems.push(collision(twin, `${folder}/`));
   }

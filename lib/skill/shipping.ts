@@ -1,7 +1,7 @@
 import { TEMPORARY_SUFFIX } from "../core/disk.ts";
 import { type SkillFile, sha256, textOf } from "../core/files.ts";
 import type { Message } from "../core/locale.ts";
-import { parentsOf } from "../core/paths.ts";
+import { foldersAbove } from "../core/paths.ts";
 import { isCredentialFile, isPrivateName } from "./credential-files.ts";
 
 export const BUNDLE_SOURCE = "src/main.ts";
@@ -107,7 +107,7 @@ export function neededKeepers(keepers: readonly string[], shipped: Iterable<stri
   const isScaffolded = SCAFFOLD_KEEPERS.every((path) => keepers.includes(path));
   const candidates = keepers.filter((path) => !(isScaffolded && SCAFFOLD_KEEPERS.includes(path)));
   if (candidates.length === 0) return [];
-  const filled = new Set([...shipped].flatMap(parentsOf));
+  const filled = foldersAbove(shipped);
   return candidates.filter((path) => path.includes("/") && !filled.has(path.slice(0, path.lastIndexOf("/"))));
 }
 

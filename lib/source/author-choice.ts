@@ -1,5 +1,5 @@
 import picomatch from "picomatch";
-import { parentsOf } from "../core/paths.ts";
+import { foldersAbove, parentsOf } from "../core/paths.ts";
 
 /** `build.include` and `build.exclude` of a configuration. */
 export interface ShippingPatterns {
@@ -16,7 +16,7 @@ export type AuthorChoice = "include" | "matched" | "enter" | "exclude";
 export function authorChoices({ include, exclude }: ShippingPatterns): (path: string) => AuthorChoice | undefined {
   if (include.length + exclude.length === 0) return () => undefined;
   const named = new Set(include.map(tidyPattern));
-  const aboveNamed = new Set([...named].flatMap(parentsOf));
+  const aboveNamed = foldersAbove(named);
   const isIncluded = pathMatcher(include);
   const isExcluded = pathMatcher(exclude);
   return (path) => {
@@ -28,7 +28,7 @@ export function authorChoices({ include, exclude }: ShippingPatterns): (path: st
 }
 
 /** Tests whether a path in a skill, or a folder above it, matches one of the patterns. */
-export function pathMatcher(patterns: readonly string[]): (path: string) => boolean {
+function pathMatcher(patterns: readonly string[]): (path: string) => boolean {
   const matches = picomatch(patterns.map(tidyPattern).filter(Boolean), { dot: true });
   return (path) => matches(path) || parentsOf(path).some((parent) => matches(parent));
 }

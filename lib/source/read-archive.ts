@@ -1,7 +1,8 @@
-import { readFileSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { basename, posix } from "node:path";
 import type { Diagnostic } from "../core/diagnostic.ts";
 import {
+  assertArchiveEntries,
   assertPathLength,
   assertWithinLimits,
   chunksOf,
@@ -11,8 +12,8 @@ import {
   textOf,
 } from "../core/files.ts";
 import { LIMITS } from "../core/limits.ts";
-import { compareText } from "../core/paths.ts";
-import { badArchive, type ZipEntry, zipEntries } from "../core/unzip.ts";
+import { compareText, newParentsOf } from "../core/paths.ts";
+import { badArchive, type ZipEntry, type ZipSource, zipEntries, zipInMemory, zipOnDisk } from "../core/unzip.ts";
 import { isSecretPath } from "../skill/credential-files.ts";
 import { fileNameProblems } from "../skill/file-names.ts";
 import { isEntryName } from "../skill/manifest.ts";
@@ -40,17 +41,19 @@ export function readSkillArchive(path: string, override?: Override): Skill {
     // Opening a pipe would wait for a writer.
     if (!stats.isFile()) throw notAFile();
     if (stats.size > LIMITS.archiveBytes) assertWithinLimits(0, stats.size);
-    return skillOfZip(readFileSync(path), stem, override);
+    return readZip(zipOnDisk(path, stats.size), stem, override);
   } catch (error) {
     return unreadableSkill(stem, error);
   }
 }
 
-/**
- * An archive has been packed already, so all of it ships but what is never content. Of `override`, only an exact name
- * counts. Throws where the archive cannot be read.
- */
-export function skillOfZip(zip: Uint8Array, stem: string, override?: Override): Skill {
+/** Throws where the archive cannot be read. */
+export function skillOfZip(bytes: Uint8Array, stem: string): Skill {
+  return readZip(zipInMemory(bytes), stem, undefined);
+}
+
+/** An archive has been packed already, so all of it ships but what is never content. Only an exact name overrides. */
+function readZip(zip: ZipSource, stem: string, override: Override): Skill {
   const entries = entriesByPath(zip);
   const paths = [...entries.keys()];
   const isContent = (path: string): boolean => !path.split("/").some(neverContent);
@@ -64,7 +67,7 @@ export function skillOfZip(zip: Uint8Array, stem: string, override?: Override): 
   const { shipped, leftOut } = selectFiles(own, entries, override);
   const files = filesOf(shipped);
   // A damaged file is found now, and not half way through an install.
-  for (const file of files.values()) for (const _chunk of chunksOf(file));
+  for (const file of files.values()) readToEnd(file);
   const guessed = [...files.keys()].map((path) => own.get(path)).find((entry) => entry?.isNameGuessed);
   const problems = [...(guessed ? [guessedName(guessed.path)] : []), ...fileNameProblems([...files.keys()])];
   const skill = skillOf(files, { folderName: top ? spell(posix.basename(top)) : stem, leftOut, problems });
@@ -72,7 +75,12 @@ export function skillOfZip(zip: Uint8Array, stem: string, override?: Override): 
   return top ? skill : { ...skill, folderName: skill.name };
 }
 
-function entriesByPath(zip: Uint8Array): Map<string, ZipEntry> {
+function readToEnd(file: SkillFile): void {
+  const chunks = chunksOf(file);
+  while (!chunks.next().done);
+}
+
+function entriesByPath(zip: ZipSource): Map<string, ZipEntry> {
   const entries = new Map<string, ZipEntry>();
   for (const entry of zipEntries(zip)) {
     const { path } = entry;
@@ -82,6 +90,7 @@ function entriesByPath(zip: Uint8Array): Map<string, ZipEntry> {
       throw badArchive({ en: `The archive holds ${path} twice.`, zh: `压缩包中有两个 ${path}。` });
     }
     entries.set(path, entry);
+    assertArchiveEntries(entries.size);
   }
   return entries;
 }
@@ -98,14 +107,15 @@ function selectFiles(
   for (const [path, entry] of own) {
     const isNamed = override?.(path) === "include";
     const folder = isNamed ? undefined : withheldFolders.get(posix.dirname(path));
+    // Whatever may be inflated counts, also if a look inside then leaves it out.
+    if (isNamed || !(folder || neverContent(posix.basename(path)))) bytes += fileBehind(entry, entries).size;
+    assertWithinLimits(shipped.size, bytes);
     const reason = isNamed ? undefined : (folder?.reason ?? fileReason(path, entry, entries));
     if (reason) leftOut.set(folder?.path ?? path, reason);
     else {
       assertPathLength(path);
       const file = fileBehind(entry, entries);
       shipped.set(path, isNamed ? { ...file, includedByName: true, ownerOnly: entry.isOwnerOnly } : file);
-      bytes += file.size;
-      assertWithinLimits(shipped.size, bytes);
     }
   }
   for (const path of neededKeepers([...leftOut.keys()].filter(isFolderKeeper), shipped.keys())) {
@@ -121,16 +131,13 @@ function selectFiles(
 function findWithheldFolders(paths: readonly string[]): Map<string, LeftOut> {
   // A folder is added before the folders in it, so one pass in this order can hand a verdict down.
   const namesIn = new Map<string, string[]>();
-  function add(path: string): void {
-    const folder = posix.dirname(path);
-    if (folder === ".") return;
-    if (!namesIn.has(folder)) {
-      add(folder);
-      namesIn.set(folder, []);
+  for (const path of paths) {
+    for (const added of [...newParentsOf(path, namesIn), path]) {
+      namesIn.get(posix.dirname(added))?.push(posix.basename(added));
+      if (added !== path) namesIn.set(added, []);
     }
-    namesIn.get(folder)?.push(posix.basename(path));
+    assertArchiveEntries(namesIn.size);
   }
-  for (const path of paths) add(path);
 
   const withheld = new Map<string, LeftOut>();
   for (const [folder, names] of namesIn) {
