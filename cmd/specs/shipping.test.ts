@@ -111,6 +111,11 @@ describe("links", () => {
     expect(scratch.list("out/demo")).toEqual(["SKILL.md"]);
   });
 
+  onPosix("a link to a secret outside the skill stays an error", () => {
+    const scratch = demo({ "a.txt": { link: "../.env" } }).write({ ".env": CANARY });
+    expect(findings(scratch)).toContainEqual(expect.objectContaining({ rule: "symlink-outside", file: "a.txt" }));
+  });
+
   onPosix("a SKILL.md that is linked from outside is judged, but not stored", () => {
     const scratch = demo({ "SKILL.md": { link: "../outside.md" } }).write({ "outside.md": skillText("Demo") });
     expect(findings(scratch).map(({ rule }) => rule)).toEqual(

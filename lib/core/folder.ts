@@ -18,6 +18,8 @@ export interface FolderEntry {
 export interface FolderOptions {
   /** Links may lead anywhere below this folder. The default is the folder that is read. */
   readonly boundary?: string | undefined;
+  /** Lifts the limit on bytes, for a caller that takes one file and never holds it. */
+  readonly anySize?: boolean | undefined;
   /** Asked about each entry before it is taken. */
   readonly skip?: (path: string, entry: FolderEntry) => boolean;
 }
@@ -84,7 +86,7 @@ export function readFolder(folder: string, options: FolderOptions = {}): Folder 
   }
 
   visit(new DiskEntry(root, true, undefined), "", []);
-  return { files: filesOf(files), unusable, linkTargets };
+  return { files: options.anySize ? new Map(files) : filesOf(files), unusable, linkTargets };
 }
 
 class DiskEntry implements FolderEntry {

@@ -4,7 +4,8 @@ import { chunksOf, type SkillFile } from "../core/files.ts";
 const anyOf = (...patterns: readonly RegExp[]): string => patterns.map(({ source }) => source).join("|");
 
 /** `.env.example`, `secrets.sample.yaml`, `example.env`: made to be copied and filled in. */
-const TEMPLATE = /(?:^|[._-])(?:example|sample|template|tmpl|tpl|dist)(?:\.[a-z]+)?$/i;
+const TEMPLATE =
+  /(?:^|[._-])(?:example|sample|template|tmpl|tpl|dist)(?:\.(?:env|json|ya?ml|toml|ini|properties|tfvars))?$/i;
 
 /** Private as a file and as a folder. All are hidden, so none can be a skill's name or an ordinary folder's. */
 const PRIVATE_NAME = new RegExp(
@@ -47,7 +48,7 @@ const AMBIGUOUS_FILES: readonly (readonly [name: RegExp, isCredential: (text: st
   // A Helm chart has a templates/secrets.yaml, whose values are all {{ … }}.
   [
     /(?:^|\/)secrets\.(?:(?:local|dev|prod|production)\.)?(?:ya?ml|json|toml|ini|properties|tfvars)$/i,
-    (text) => !text.includes("{{"),
+    (text) => !/\{\{[^{}]+\}\}/.test(text),
   ],
 ];
 

@@ -23,6 +23,7 @@ test.each([
   ["one line", KEY.replaceAll("\n", " ")],
   ["UTF-16", Buffer.from(`\uFEFF${KEY}`, "utf16le")],
   ["base64, as in a kubeconfig", `client-key-data: ${btoa(KEY)}`],
+  ["DER", Buffer.from(KEY.split("\n")[1], "base64")],
   ["OpenSSH", armored("OPENSSH PRIVATE KEY", BODY)],
   ["an encrypted key", armored("RSA PRIVATE KEY", `Proc-Type: 4,ENCRYPTED\nDEK-Info: AES-128-CBC,00\n\n${BODY}`)],
   ["PGP", armored("PGP PRIVATE KEY BLOCK", `Comment: a cook\n\n${BODY}`)],

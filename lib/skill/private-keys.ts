@@ -58,6 +58,7 @@ export function findPrivateKeyLine(file: SkillFile): number | undefined {
   let overlap: Uint8Array = new Uint8Array();
   let offset = 0;
   for (const chunk of chunksOf(file)) {
+    if (offset === 0 && isBinaryKey(asBuffer(chunk))) return 1;
     const window = overlap.length > 0 ? Buffer.concat([overlap, chunk]) : asBuffer(chunk);
     if (MARKERS.some((marker) => window.includes(marker))) {
       // Without its zero bytes, the ASCII of a UTF-16 file reads as any other.
@@ -70,6 +71,18 @@ export function findPrivateKeyLine(file: SkillFile): number | undefined {
   }
   return undefined;
 }
+
+/** A whole file in DER: one sequence that starts with a version number, where a certificate has another sequence. */
+function isBinaryKey(bytes: Buffer): boolean {
+  if (bytes.length < 48 || bytes[0] !== 0x30) return false;
+  const lengthBytes = bytes[1] === 0x81 ? 1 : bytes[1] === 0x82 ? 2 : 0;
+  const length = lengthBytes === 0 ? bytes.readUInt8(1) : bytes.readUIntBE(2, lengthBytes);
+  const content = bytes.subarray(2 + lengthBytes);
+  return content.length === length && DER_KEY_STARTS.includes(content.toString("hex", 0, 4));
+}
+
+/** PKCS #8, PKCS #1, SEC 1 and PKCS #12. */
+const DER_KEY_STARTS = ["02010030", "02010002", "02010104", "02010330"];
 
 const asBuffer = (bytes: Uint8Array): Buffer => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
 

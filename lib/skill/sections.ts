@@ -23,8 +23,8 @@ export const USUAL_SECTIONS: ReadonlyMap<string, string> = new Map([
 /** In `metadata`: the length and digest of the text last composed, which tell it from what the author wrote. */
 const DIGEST_KEY = "body-digest";
 const digestOf = (text: string): string => `${text.length}-x${sha256(text).slice(0, 12)}`;
-/** Each try hashes the composed text once. */
-const MAX_TRIES = 200;
+/** Bounds the search for the composed text, since each try hashes all of it. */
+const MAX_DIGEST_TRIES = 200;
 
 export function metadataOf({ data }: Manifest, key: string): unknown {
   return (data.metadata as Record<string, unknown> | null | undefined)?.[key];
@@ -35,27 +35,32 @@ export function isStructured(manifest: Manifest): boolean {
 }
 
 /**
- * `files`, with the body of SKILL.md brought up to date. Only text that came from sections is ever replaced, and
- * where there is nothing to do the same object comes back. `before` is the skill before an edit of its sections.
+ * `files`, with the body of SKILL.md brought up to date; the same object where there is nothing to do. `before` is the
+ * skill before an edit of its sections.
+ *
+ * The author may write above and below the composed text, and that must never be lost. So each composition records its
+ * length and digest in the frontmatter, and the next one replaces exactly the stretch that still has them. Where none
+ * does, because the author edited inside it or another tool composed it, only exact copies of sections are taken out,
+ * and all else stays above the new text.
  */
 export function withComposedBody(files: Files, manifest: Manifest, before?: Files): Files {
   if (!isStructured(manifest) || !isUtf8(manifest.bytes)) return files;
-  const sections = sectionsOf(files);
-  // A SKILL.md that travels without its sections is all that there is of them.
+  const sections = readSections(files);
+  // Copied without sections/, the body is the only copy of that text.
   if (sections.length === 0 && !before) return files;
-  const composed = joined(sections.map(({ text }) => text));
+  const composed = joinParagraphs(sections.map(({ text }) => text));
   const body = manifest.body.replaceAll("\r\n", "\n");
   const recorded = metadataOf(manifest, DIGEST_KEY);
   const upToDate =
-    recorded === digestOf(composed) ? body.trim() !== "" : !recorded && !before && around(body, composed);
+    recorded === digestOf(composed) ? body.trim() !== "" : !recorded && !before && splitAtText(body, composed);
   if (upToDate) return files;
 
-  const [above, below] = aroundRecorded(body, String(recorded)) ?? [
-    without(body, [...sections, ...(before ? sectionsOf(before) : [])]),
+  const [above, below] = splitAtDigest(body, String(recorded)) ?? [
+    removeCopies(body, [...sections, ...(before ? readSections(before) : [])]),
     "",
   ];
   const marked = withMetadata(manifest, DIGEST_KEY, digestOf(composed));
-  const { bytes } = rewritten(marked, { body: joined([above, composed, below]) });
+  const { bytes } = rewritten(marked, { body: joinParagraphs([above, composed, below]) });
   if (bytes.length > LIMITS.entryBytes) throw tooLarge();
   return new Map(files).set(manifest.file, fileOf(bytes, files.get(manifest.file)?.executable));
 }
@@ -64,8 +69,8 @@ export function withComposedBody(files: Files, manifest: Manifest, before?: File
 export function authoredBody(files: Files, manifest: Manifest): string {
   const body = manifest.body.replaceAll("\r\n", "\n").trim();
   if (!isStructured(manifest)) return body;
-  const sides = aroundRecorded(body, String(metadataOf(manifest, DIGEST_KEY)));
-  return sides ? joined(sides) : without(body, sectionsOf(files));
+  const sides = splitAtDigest(body, String(metadataOf(manifest, DIGEST_KEY)));
+  return sides ? joinParagraphs(sides) : removeCopies(body, readSections(files));
 }
 
 interface Section {
@@ -75,7 +80,7 @@ interface Section {
   readonly titled: string;
 }
 
-function sectionsOf(files: Files): Section[] {
+function readSections(files: Files): Section[] {
   const order = [...USUAL_SECTIONS.keys()];
   const { compare } = new Intl.Collator("en", { numeric: true });
   let bytes = 0;
@@ -91,7 +96,7 @@ function sectionsOf(files: Files): Section[] {
     .flatMap(({ stem, file }) => {
       bytes += file.size;
       if (bytes > LIMITS.entryBytes) throw tooLarge();
-      const text = demoted(trimmed(textOf(file).replaceAll("\r\n", "\n")));
+      const text = demoteHeadings(trimBlankLines(textOf(file).replaceAll("\r\n", "\n")));
       const titled = `# ${titleOf(stem)}\n${text}`;
       return text ? [{ text: /^ {0,3}#{2,6}(?:\s|$)/.test(text) ? text.trimStart() : titled, titled }] : [];
     });
@@ -106,8 +111,9 @@ function titleOf(stem: string): string {
   );
 }
 
-function demoted(text: string): string {
-  let [result, from] = ["", 0];
+function demoteHeadings(text: string): string {
+  let result = "";
+  let from = 0;
   for (const { range, level, underlined, text: title } of scanMarkdown(text).headings) {
     if (level === 6) continue;
     result +=
@@ -118,44 +124,44 @@ function demoted(text: string): string {
 }
 
 /** The first line keeps its indentation, which may make it code. */
-const trimmed = (text: string): string => text.trimEnd().replace(/^\s*\n/, "");
-const joined = (parts: readonly string[]): string => parts.map(trimmed).filter(Boolean).join("\n\n");
+const trimBlankLines = (text: string): string => text.trimEnd().replace(/^\s*\n/, "");
+const joinParagraphs = (parts: readonly string[]): string => parts.map(trimBlankLines).filter(Boolean).join("\n\n");
 
 type Sides = readonly [above: string, below: string];
 
 /** What stands above and below a stretch of the body, if that is made of whole lines. */
-function sidesOf(body: string, start: number, end: number): Sides | undefined {
+function splitAtLines(body: string, start: number, end: number): Sides | undefined {
   const whole = (body[start - 1] ?? "\n") === "\n" && (body[end] ?? "\n") === "\n";
   return whole ? [body.slice(0, start), body.slice(end)] : undefined;
 }
 
-function around(body: string, text: string): Sides | undefined {
+function splitAtText(body: string, text: string): Sides | undefined {
   const start = `\n${body}\n`.indexOf(`\n${text}\n`);
-  return start === -1 ? undefined : sidesOf(body, start, start + text.length);
+  return start === -1 ? undefined : splitAtLines(body, start, start + text.length);
 }
 
-/** Composed text starts with a heading. */
-function aroundRecorded(body: string, recorded: string): Sides | undefined {
+/** Finds the stretch with the recorded length and digest. Composed text starts with a heading, so only those are tried. */
+function splitAtDigest(body: string, recorded: string): Sides | undefined {
   const length = Number.parseInt(recorded, 10);
   let tries = 0;
   for (const { index } of body.matchAll(/^#/gm)) {
-    const sides = sidesOf(body, index, index + length);
+    const sides = splitAtLines(body, index, index + length);
     if (!sides) continue;
     if (digestOf(body.slice(index, index + length)) === recorded) return sides;
-    if (++tries === MAX_TRIES) break;
+    if (++tries === MAX_DIGEST_TRIES) break;
   }
   return undefined;
 }
 
 /** With no digest to go by, only exact copies of sections are taken out. The longest go first: one may hold another. */
-function without(body: string, sections: readonly Section[]): string {
+function removeCopies(body: string, sections: readonly Section[]): string {
   const copies = [...new Set(sections.flatMap(({ titled, text }) => [titled, text]))].sort(
     (a, b) => b.length - a.length,
   );
   return copies.reduce((rest, copy) => {
-    const sides = around(rest, copy);
+    const sides = splitAtText(rest, copy);
     // A line added right under a section belongs with it.
-    return sides && !/^\n[^\n]/.test(sides[1]) ? joined(sides) : rest;
+    return sides && !/^\n[^\n]/.test(sides[1]) ? joinParagraphs(sides) : rest;
   }, body);
 }
 

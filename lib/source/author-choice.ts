@@ -22,8 +22,8 @@ export function authorChoices({ include, exclude }: ShippingPatterns): (path: st
   return (path) => {
     if (isExcluded(path)) return "exclude";
     if (named.has(path)) return "include";
-    if (isIncluded(path)) return "matched";
-    return aboveNamed.has(path) ? "enter" : undefined;
+    if (aboveNamed.has(path)) return "enter";
+    return isIncluded(path) ? "matched" : undefined;
   };
 }
 

@@ -24,18 +24,23 @@ export interface OpenOptions {
   readonly files?: "shipped" | "resources" | "entry" | undefined;
   /** False passes over every link but SKILL.md. */
   readonly followLinks?: boolean | undefined;
+  /** Looks for this one file, of any size, and lists only the folders on the way. The skill has it or no file. */
+  readonly only?: string | undefined;
   /** With `entry`, this spares a listing and a stat. */
   readonly entry?: KnownEntry | undefined;
 }
 
 /** The one way from a folder or an archive to a skill. Never throws: a skill that cannot be read carries the reason. */
-export function openTarget(target: OpenableTarget, { files = "shipped", followLinks, entry }: OpenOptions = {}): Skill {
+export function openTarget(
+  target: OpenableTarget,
+  { files = "shipped", followLinks, only, entry }: OpenOptions = {},
+): Skill {
   const { kind, path, workspace, config } = target;
   if (kind === "folder" && files === "entry") return readSkillEntry(path, entry);
   const override = config && authorChoices(config.build);
   const skill =
     kind === "archive"
       ? readSkillArchive(path, override)
-      : readSkillFolder(path, { boundary: workspace, override, followLinks, resources: files === "resources" });
+      : readSkillFolder(path, { boundary: workspace, override, followLinks, only, resources: files === "resources" });
   return files === "resources" ? withoutPrivateKeys(skill) : skill;
 }

@@ -4,7 +4,7 @@ import type { Diagnostic } from "../core/diagnostic.ts";
 import { ancestorsOf, isFile, realPath } from "../core/disk.ts";
 import { fileOf, filesOf, type SkillFile } from "../core/files.ts";
 import { diskFile, type FolderEntry, readFolder, type UnusableEntry } from "../core/folder.ts";
-import { compareText, parentsOf, pathProblem, relativePosix } from "../core/paths.ts";
+import { compareText, isWithin, parentsOf, pathProblem, relativePosix } from "../core/paths.ts";
 import { isReceiptName, receiptPath } from "../place/receipt.ts";
 import { isPrivateName, isSecretPath } from "../skill/credential-files.ts";
 import { fileNameProblems, nonUtf8NameProblem } from "../skill/file-names.ts";
@@ -33,6 +33,7 @@ export interface ReadOptions {
   /** Also takes tests, sources, project files and build output. */
   readonly resources?: boolean | undefined;
   readonly followLinks?: boolean | undefined;
+  readonly only?: string | undefined;
 }
 
 /** The part of `openTarget` that reads a folder. Never throws. */
@@ -45,7 +46,7 @@ export function readSkillFolder(folder: string, options: ReadOptions = {}): Skil
 }
 
 function read(folder: string, options: ReadOptions): Skill {
-  const { boundary, override, resources } = options;
+  const { boundary, override, resources, only } = options;
   const hasBundle = isFile(join(folder, BUNDLE_SOURCE));
   const reasonFor = entryJudge(folder, hasBundle, options);
   const leftOut = new Map<string, LeftOutReason>();
@@ -53,7 +54,10 @@ function read(folder: string, options: ReadOptions): Skill {
 
   const listing = readFolder(folder, {
     boundary,
+    anySize: only !== undefined,
     skip(path, entry) {
+      if (only !== undefined && path !== only && !only.startsWith(`${path}/`)) return true;
+      if (path === only && entry.isFolder) return true;
       if (options.followLinks === false && entry.target !== undefined && !isEntryName(path)) return true;
       // One name that cannot be handed out must not hide the other resources.
       if (resources && pathProblem(path)) return true;
@@ -112,15 +116,19 @@ function read(folder: string, options: ReadOptions): Skill {
 type EntryJudge = (path: string, entry: FolderEntry) => LeftOutReason | undefined;
 
 /** Gives the function that says why an entry is left out. It has to be asked about a folder before its contents. */
-function entryJudge(folder: string, hasBundle: boolean, { override, resources }: ReadOptions): EntryJudge {
+function entryJudge(folder: string, hasBundle: boolean, { boundary, override, resources }: ReadOptions): EntryJudge {
   /** Folders that are entered only for a path that the author named. All else in them keeps their reason. */
   const entered = new Map<string, LeftOutReason>();
   let realFolder: string | undefined;
+  let realBoundary: string | undefined;
 
   /** A harmless name does not make a link to .env harmless. */
   function linkReason(path: string, { target, isFolder, openFile }: FolderEntry): LeftOutReason | undefined {
     if (target === undefined) return undefined;
     realFolder ??= realPath(folder);
+    realBoundary ??= boundary === undefined ? realFolder : realPath(boundary);
+    // A link that leaves is an error, which must not be hidden by leaving it out.
+    if (!isWithin(realBoundary, target)) return undefined;
     const route = relativePosix(realFolder, target);
     const parts = route.split("/");
     if (parts.includes(".git") || parts.some(isPrivateName)) return "private";
@@ -149,8 +157,8 @@ function entryJudge(folder: string, hasBundle: boolean, { override, resources }:
     if (choice === "exclude") return "excluded";
     if (choice === "include") return storeReason(path, entry);
     const inherited = entered.size > 0 ? entered.get(parentsOf(path)[0] ?? "") : undefined;
-    // A pattern may take a test out of a folder that is left out, but only an exact name may take a secret.
-    const isMatched = choice === "matched" && inherited !== "private";
+    // A pattern may take a test out of a folder that is left out, but no secret or installed package.
+    const isMatched = choice === "matched" && inherited !== "private" && inherited !== "tooling";
     const reason = (isMatched ? undefined : inherited) ?? defaultReason(path, entry, isMatched);
     if (!reason || choice !== "enter" || !entry.isFolder) return reason;
     entered.set(path, reason);
