@@ -1,5 +1,3 @@
-import { basename } from "node:path";
-import { findWorkspace, skillFoldersOf } from "../../lib/source/workspace.ts";
 import { defineCommand } from "../cli/command.ts";
 
 export default defineCommand({
@@ -7,11 +5,9 @@ export default defineCommand({
   usage: "",
   flags: {},
   examples: [],
-  run({ cwd, terminal }) {
-    const workspace = findWorkspace(cwd);
-    const names = workspace ? skillFoldersOf(workspace).map((folder) => basename(folder)) : [];
-    // These land on a command line unquoted.
-    for (const name of names) if (/^[\p{L}\p{N}._-]+$/u.test(name)) terminal.print(name);
-    return true;
+  async run({ cwd }) {
+    const { listWorkspaceSkillNames } = await import("../../lib/source/workspace.ts");
+    return listWorkspaceSkillNames(cwd);
   },
+  reporter: async (..._) => (await import("../../lib/report/skill-names.ts")).skillNamesReporter,
 });

@@ -1,11 +1,10 @@
-import type { SkillRoot } from "../../lib/compat/clarvis/config.ts";
 import { UsageError } from "../../lib/core/errors.ts";
 import type { Message } from "../../lib/core/locale.ts";
 import type { Shelf } from "../../lib/shelf/shelf.ts";
-import { openTarget } from "../../lib/source/open.ts";
+import type { Root } from "../../lib/source/root-folders.ts";
 import { type Context, defineCommand } from "../cli/command.ts";
 import { STORE_FLAG } from "../cli/flags.ts";
-import { rootsOf, warnOfSkipped } from "../installed.ts";
+import { checkRoots } from "../flags/installed.ts";
 import { withStore } from "../store.ts";
 
 export default defineCommand({
@@ -27,7 +26,7 @@ export default defineCommand({
   examples: ["skillz mcp", "skillz mcp --store team.db --read-only", "skillz mcp --root ./skills"],
   async run(context, _, flags) {
     if (flags.store !== undefined && flags.root.length > 0) throw new UsageError("bad_usage", ONE_SOURCE);
-    const roots = rootsOf(context, flags.root);
+    const roots = checkRoots(context, flags.root);
     if (roots) await serveShelf(context, await shelfOver(context, roots), true);
     else {
       await withStore(context, flags.store, (store) => {
@@ -40,18 +39,12 @@ export default defineCommand({
   },
 });
 
-/** Each skill has the files that a build of it would take, by its workspace and its configuration. */
-async function shelfOver(context: Context, roots: SkillRoot[]): Promise<Shelf> {
+async function shelfOver({ terminal, view }: Context, roots: readonly Root[]): Promise<Shelf> {
   const { rootsShelf } = await import("../../lib/shelf/roots.ts");
-  const { resolveTargets } = await import("../../lib/source/targets.ts");
-  const shelf = rootsShelf({
-    roots,
-    followSymlinks: true,
-    read: (folder) => resolveTargets([folder], folder).map((target) => openTarget(target))[0],
-    report: (findings) => warnOfSkipped(context, findings),
-  });
+  const { rootProblemLines } = await import("../../lib/report/unavailable.ts");
+  const shelf = rootsShelf({ roots, report: (problems) => terminal.show(rootProblemLines(problems, view)) });
   shelf.refresh();
-  if (shelf.list().length === 0) context.terminal.warn(NO_SKILLS);
+  if (shelf.list().length === 0) terminal.warn(NO_SKILLS);
   return shelf;
 }
 

@@ -1,3 +1,5 @@
+import { isWordForTrue } from "../hosts/hiding.ts";
+
 /** The part of a skill that a catalog needs. A `SkillInfo` is one. */
 export interface CatalogSkill {
   readonly name: string;
@@ -41,7 +43,7 @@ export function inNameOrder<Skill extends CatalogSkill>(skills: readonly Skill[]
 /** Accepts every spelling of true that some host does: an author who wrote one meant to opt out. */
 export function optsOutOfModelInvocation({ metadata }: CatalogSkill): boolean {
   const value = metadata?.["disable-model-invocation"];
-  return typeof value !== "object" && /^(?:true|yes|on|1)$/i.test(String(value).trim());
+  return isWordForTrue(typeof value === "string" ? value.trim() : value);
 }
 
 export function isListed({ status }: CatalogEntry): boolean {

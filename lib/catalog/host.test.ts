@@ -63,19 +63,16 @@ second</description>
   });
 });
 
-describe("hiding", () => {
-  const hiders = (skill) => HOST_IDS.filter((host) => hostCatalog(host, [skill]).entries[0].status === "hidden");
+test("only some hosts honour disable-model-invocation", () => {
   const optingOut = (value) => ({ ...marks, metadata: { "disable-model-invocation": value } });
+  const hiders = (skill) => HOST_IDS.filter((host) => hostCatalog(host, [skill]).entries[0].status === "hidden");
+  expect(hiders(optingOut(true))).toEqual(["claude-code", "copilot", "pi", "openclaw", "cursor", "vscode"]);
+  expect(hiders(optingOut("yes"))).not.toContain("pi");
+  expect(hiders(optingOut(false))).toEqual([]);
+});
 
-  test("only some hosts honour disable-model-invocation", () => {
-    expect(hiders(optingOut(true))).toEqual(["claude-code", "copilot", "pi", "openclaw", "cursor", "vscode"]);
-    expect(hiders(optingOut("yes"))).not.toContain("pi");
-    expect(hiders(optingOut(false))).toEqual([]);
-  });
-
-  test("Codex has a policy of its own", () => {
-    expect(hiders({ ...marks, allowImplicitInvocation: false })).toEqual(["codex"]);
-  });
+test.each(HOST_IDS)("%s says nothing of a hidden skill", (host) => {
+  expect(hostCatalog(host, [{ ...marks, hidden: true }])).toMatchObject({ text: "", entries: [{ status: "hidden" }] });
 });
 
 describe("budgets", () => {

@@ -1,22 +1,15 @@
 import { oneLine } from "../core/escape.ts";
+import { isHiddenIn } from "../hosts/hiding.ts";
 import { HOSTS, type HostId } from "../hosts/table.ts";
 import type { Activation, Basis, CatalogTraits } from "../hosts/traits.ts";
-import {
-  type Catalog,
-  type CatalogEntry,
-  type CatalogSkill,
-  inNameOrder,
-  isListed,
-  optsOutOfModelInvocation,
-  shorten,
-  withoutDescription,
-} from "./entries.ts";
+import { type Catalog, type CatalogEntry, type CatalogSkill, shorten, withoutDescription } from "./entries.ts";
 import { withinHostBudget } from "./host-budget.ts";
 import { hostInstruction, hostList } from "./host-text.ts";
+import { layOutCatalog } from "./layout.ts";
 
 export interface HostCatalogSkill extends CatalogSkill {
-  /** `policy.allow_implicit_invocation` of the skill's agents/openai.yaml. `false` hides it in Codex. */
-  readonly allowImplicitInvocation?: boolean | undefined;
+  /** The host has the skill, but does not tell its model. By default, the frontmatter decides. */
+  readonly hidden?: boolean | undefined;
 }
 
 export interface HostCatalogOptions {
@@ -38,13 +31,6 @@ const ASSUMED: CatalogTraits = {
   location: "path",
   activation: { tool: "read", parameter: "path", takes: "location" },
 };
-
-function hides(host: HostId, skill: HostCatalogSkill): boolean {
-  if (host === "codex") return skill.allowImplicitInvocation === false;
-  // pi takes only YAML's own true, not "true" or yes.
-  if (host === "pi") return skill.metadata?.["disable-model-invocation"] === true;
-  return HOSTS[host].honoursDisableModelInvocation && optsOutOfModelInvocation(skill);
-}
 
 function descriptionIn(host: HostId, traits: CatalogTraits, { description, metadata }: CatalogSkill): string {
   const whenToUse = "when_to_use" in HOSTS[host].extraKeys ? metadata?.when_to_use : undefined;
@@ -70,7 +56,7 @@ function entryIn<Skill extends HostCatalogSkill>(
     location: locationIn(host, traits, skill),
     overBudget: false,
   };
-  if (hides(host, skill)) return withoutDescription(entry, "hidden");
+  if (skill.hidden ?? isHiddenIn(host, skill)) return withoutDescription(entry, "hidden");
   if (traits.namesOnly) return withoutDescription(entry, "name-only");
   return traits.descriptionChars ? shorten(entry, traits.descriptionChars, "...") : entry;
 }
@@ -86,8 +72,13 @@ export function hostCatalog<Skill extends HostCatalogSkill>(
 ): HostCatalog<Skill> {
   const { catalog = ASSUMED, basis } = HOSTS[host];
   const traits = descriptions ? { ...catalog, namesOnly: false } : catalog;
-  const unbudgeted = inNameOrder(skills).map((skill) => entryIn(host, traits, skill));
-  const entries = withinHostBudget(host, traits, unbudgeted);
-  const text = entries.some(isListed) ? `${hostInstruction(traits)}\n\n${hostList(traits, entries)}` : "";
-  return { text, entries, basis: catalog === ASSUMED ? "assumed" : basis, activation: traits.activation };
+  return {
+    ...layOutCatalog(skills, {
+      entry: (skill) => entryIn(host, traits, skill),
+      fit: (entries) => withinHostBudget(host, traits, entries),
+      write: (listed) => (listed.length === 0 ? "" : `${hostInstruction(traits)}\n\n${hostList(traits, listed)}`),
+    }),
+    basis: catalog === ASSUMED ? "assumed" : basis,
+    activation: traits.activation,
+  };
 }

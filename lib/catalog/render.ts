@@ -1,15 +1,15 @@
 import { UsageError } from "../core/errors.ts";
 import { escapeTerminal, escapeXml, oneLine } from "../core/escape.ts";
-import { cutEvenly, type Shortening } from "./budget.ts";
+import { cutEvenly, type Fits, type Shortening } from "./budget.ts";
 import {
   type Catalog,
   type CatalogEntry,
   type CatalogSkill,
-  inNameOrder,
   isListed,
   optsOutOfModelInvocation,
   withoutDescription,
 } from "./entries.ts";
+import { layOutCatalog } from "./layout.ts";
 import { availableSkills } from "./xml.ts";
 
 export const CATALOG_FORMATS = ["markdown", "xml", "json"] as const;
@@ -72,16 +72,17 @@ export function buildCatalog<Skill extends CatalogSkill>(
   { heading = "# Available skills", format = "markdown", budget = Number.POSITIVE_INFINITY }: CatalogOptions = {},
 ): Catalog<Skill> {
   checkOptions(format, budget);
-  const write = (entries: readonly CatalogEntry[]): string => WRITERS[format](entries.filter(isListed), heading);
-  const whole = inNameOrder(skills).map((skill) => {
-    const description = oneLine(skill.description);
-    const entry: CatalogEntry<Skill> = { skill, status: "whole", description, location: skill.path, overBudget: false };
-    return optsOutOfModelInvocation(skill) ? withoutDescription(entry, "hidden") : entry;
+  const write = (listed: readonly CatalogEntry[]): string => WRITERS[format](listed, heading);
+  const fits: Fits = (entries) => budget === Infinity || write(entries.filter(isListed)).length <= budget;
+  const { text, entries } = layOutCatalog<Skill>(skills, {
+    entry(skill) {
+      const description = oneLine(skill.description);
+      const entry = { skill, status: "whole", description, location: skill.path, overBudget: false } as const;
+      return optsOutOfModelInvocation(skill) ? withoutDescription(entry, "hidden") : entry;
+    },
+    fit: (whole) => cutEvenly(whole, SHORTENING, fits),
+    write,
   });
-  const wholeText = write(whole);
-  if (wholeText.length <= budget) return { text: wholeText, entries: whole };
-  const entries = cutEvenly(whole, SHORTENING, (attempt) => write(attempt).length <= budget);
-  const text = write(entries);
   // A budget can be too small even for JSON's empty array.
   return { text: text.length <= budget ? text : "", entries };
 }

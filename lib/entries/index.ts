@@ -19,7 +19,7 @@ export {
 } from "../compat/clarvis/config.ts";
 export { type ErrorCode, fsError, SkillError, StartupError } from "../compat/clarvis/errors.ts";
 export { type SkillDiagnostic, setWarnSink, type WarnSink } from "../compat/clarvis/findings.ts";
-export { normalizeTools, type SkillFrontmatter, skillFrontmatterSchema } from "../compat/clarvis/frontmatter.ts";
+export { type SkillFrontmatter, skillFrontmatterSchema } from "../compat/clarvis/frontmatter.ts";
 export { mergeSkills, type ResolvedSkill, type SkillInfo, type SkillOrigin } from "../compat/clarvis/merge.ts";
 export { type ParsedSkill, parseSkill } from "../compat/clarvis/parse.ts";
 export {
@@ -40,3 +40,4 @@ export { type LintItem, type LintResult, type LintSkillOptions, lintSkill } from
 export { type PackOptions, type PackResult, packSkill } from "../compat/skill-kits/pack-skill.ts";
 export { expandHome } from "../core/paths.ts";
 export type { HostId } from "../hosts/table.ts";
+export { normalizeTools } from "../skill/allowed-tools.ts";

@@ -1,80 +1,94 @@
 import { join } from "node:path";
-import type { Finding } from "../compat/clarvis/findings.ts";
-import type { ResolvedSkill } from "../compat/clarvis/merge.ts";
-import { fingerprintOf, type Scan, type ScanOptions, scanRoots } from "../compat/clarvis/scan.ts";
 import { statIfExists } from "../core/disk.ts";
-import { SkillzError, toSkillzError } from "../core/errors.ts";
+import { SkillzError } from "../core/errors.ts";
 import { type Files, sha256 } from "../core/files.ts";
-import { diskFile } from "../core/folder.ts";
-import { compareText, relativePosix } from "../core/paths.ts";
-import { errorToDiagnostic, type Skill } from "../skill/skill.ts";
-import { readSkillFolder } from "../source/read-folder.ts";
+import { compareText } from "../core/paths.ts";
+import { withoutPrivateKeys } from "../skill/private-keys.ts";
+import type { Skill } from "../skill/skill.ts";
+import { openTarget } from "../source/open.ts";
+import { installedOpener } from "../source/open-installed.ts";
+import type { RootProblem } from "../source/root-problems.ts";
+import { type RootSkill, type RootsOptions, readFingerprint, readRoots } from "../source/roots.ts";
 import type { Shelf, ShelfEntry, ShelvedSkill } from "./shelf.ts";
 
-export interface RootsOptions extends ScanOptions {
-  /** Says which files a skill's folder has. */
-  readonly read?: (folder: string) => Skill | undefined;
-  /** Told of each finding once. */
-  readonly report?: (findings: readonly Finding[]) => void;
+export interface RootsShelfOptions extends RootsOptions {
+  readonly followSymlinks?: true;
+  /** Told of each problem once. */
+  readonly report?: ((problems: readonly RootProblem[]) => void) | undefined;
 }
 
 /** Skills in folders, by the name in their frontmatter. */
 export interface RootsShelf extends Shelf {
-  /** With `now`, however many skills there are. */
+  /** `now` looks at the roots even where the last look is recent. */
   refresh(now?: boolean): void;
   /** Where the skill lies, which its name does not tell. */
   folderOf(id: string): string | undefined;
+  /** Lets a search index a skill without a look into its other files. */
+  bodyOf(id: string): string | undefined;
 }
 
-/** With more skills than this, a look at the roots is slow enough to be trusted for a moment. */
+/** With more skills than this, a look at the roots is slow, so its result is trusted for a moment. */
 const MANY_SKILLS = 250;
 const TRUSTED_MS = 500;
 
-type Found = ReadonlyMap<string, ResolvedSkill>;
+type SkillsByName = ReadonlyMap<string, RootSkill>;
 
 /**
- * A read-only shelf over layered roots. It watches nothing, so it holds no descriptor and can miss no event:
- * `refresh` compares each SKILL.md's stamp, and `open` lists the skill's folder anew.
+ * A read-only shelf over layered roots. Each skill has the files that a build of it would take. It watches nothing, so it
+ * holds no descriptor and can miss no event: `refresh` compares each SKILL.md's stamp, and `open` lists the folder anew.
  */
-export function rootsShelf({
-  read = readSkillFolder,
-  report,
-
-  ...options
-}: RootsOptions): RootsShelf {
-  let scan: Scan | undefined;
-  let found: Found = new Map();
+export function rootsShelf({ report, ...options }: RootsShelfOptions): RootsShelf {
+  let fingerprint: string | undefined;
+  let skills: SkillsByName = new Map();
+  let openFolder = installedOpener();
   let lookedAt = 0;
+  const reported = new Set<string>();
+  /** Looking for private keys reads every file, so the result is kept while the skill's revision stays the same. */
+  const checked = new Map<string, { readonly revision: number; readonly files: Files }>();
 
-  function filesIn(folder: string): Files | undefined {
-    try {
-      const skill = read(folder);
-      if (skill?.manifest) return skill.files;
-      tell(skill?.problems ?? [], folder);
-    } catch (error) {
-      tell([errorToDiagnostic(toSkillzError(error))], folder);
-    }
-    return undefined;
-  }
-
-  const told = new Set<string>();
-  function tell(findings: readonly Finding[], folder?: string): void {
-    const fresh = findings
-      .map((finding) => ({ ...finding, file: folder ?? finding.file }))
-      .filter(({ file, message }) => told.size < told.add(`${file}\n${message.en}`).size);
+  function reportOnce(problems: readonly RootProblem[]): void {
+    const identity = ({ file, message }: RootProblem): string => `${file}\n${message.en}`;
+    const fresh = problems.filter((problem) => !reported.has(identity(problem)));
+    for (const problem of fresh) reported.add(identity(problem));
     if (fresh.length > 0) report?.(fresh);
   }
 
-  function shelved({ info: { name, description, dir, path } }: ResolvedSkill): ShelvedSkill {
-    const files = filesIn(dir) ?? entryAlone(dir, path);
-    return { id: name, name, description, files, ...stampOf(dir, files) };
+  function openOrEntry(found: RootSkill): Skill {
+    const skill = openFolder(found);
+    if (skill.manifest) return skill;
+    reportOnce(skill.problems.map((problem) => ({ ...problem, file: found.path })));
+    // A folder that is past a limit, or partly unreadable, still has its instructions.
+    return openTarget({ kind: "folder", path: found.path }, { files: "entry" });
+  }
+
+  function open(found: RootSkill): ShelvedSkill | undefined {
+    const { name, description, path } = found;
+    const skill = openOrEntry(found);
+    if (skill.files.size === 0) return undefined;
+    const { revision, updatedAt } = readStamp(path, skill.files);
+    return {
+      id: name,
+      name,
+      description,
+      revision,
+      updatedAt,
+      get files() {
+        const known = checked.get(path);
+        if (known?.revision === revision) return known.files;
+        const { files, problems } = withoutPrivateKeys(skill);
+        const withheld = problems.slice(skill.problems.length);
+        reportOnce(withheld.map((problem) => ({ ...problem, file: join(path, problem.file) })));
+        checked.set(path, { revision, files });
+        return files;
+      },
+    };
   }
 
   /** A listing is mostly read in part, so a folder is opened only when asked about. */
-  function entryOf(resolved: ResolvedSkill): ShelfEntry {
-    const { name, description } = resolved.info;
-    let skill: ShelvedSkill | undefined;
-    const opened = (): ShelvedSkill => (skill ??= shelved(resolved));
+  function lazyEntry(found: RootSkill): ShelfEntry {
+    const { name, description } = found;
+    let skill: typeof VANISHED | undefined;
+    const opened = (): typeof VANISHED => (skill ??= open(found) ?? VANISHED);
     return {
       id: name,
       name,
@@ -93,45 +107,52 @@ export function rootsShelf({
 
   return {
     refresh(now) {
-      if (!now && found.size > MANY_SKILLS && performance.now() < lookedAt + TRUSTED_MS) return;
-      if (!scan || scan.fingerprint !== fingerprintOf(options)) {
-        scan = scanRoots(options);
-        const byName = [...scan.skills].sort((a, b) => compareText(a.info.name, b.info.name));
-        found = new Map(byName.map((skill) => [skill.info.name, skill]));
-        tell(scan.findings);
+      if (!now && skills.size > MANY_SKILLS && performance.now() < lookedAt + TRUSTED_MS) return;
+      openFolder = installedOpener();
+      if (fingerprint === undefined || fingerprint !== readFingerprint(options)) {
+        const snapshot = readRoots(options);
+        const inOrder = [...snapshot.skills].sort((a, b) => compareText(a.name, b.name));
+        skills = new Map(inOrder.map((skill) => [skill.name, skill]));
+        fingerprint = snapshot.fingerprint;
+        reportOnce(snapshot.problems);
       }
       lookedAt = performance.now();
     },
-    folderOf: (id) => found.get(id)?.info.dir,
-    list: () => Array.from(found.values(), entryOf),
+    folderOf: (id) => skills.get(id)?.path,
+    bodyOf: (id) => skills.get(id)?.body(),
+    list: () => Array.from(skills.values(), lazyEntry),
     open(id) {
-      const resolved = found.get(id);
-      const skill = resolved && shelved(resolved);
-      return skill?.files.size ? skill : undefined;
+      const found = skills.get(id);
+      return found && open(found);
     },
     update() {
       throw new SkillzError("read_only", { en: "These folders are read-only.", zh: "这些文件夹是只读的。" });
     },
-    changedSince: (mark) => ({ mark: found, ids: changedIds((mark as Found | undefined) ?? new Map(), found) }),
+    changedSince: (mark) => ({
+      mark: skills,
+      ids: changedIds((mark as SkillsByName | undefined) ?? new Map(), skills),
+    }),
   };
 }
 
-function changedIds(before: Found, now: Found): string[] {
+/** A skill whose folder has gone since the last refresh. */
+const VANISHED: Pick<ShelvedSkill, "files" | "revision" | "updatedAt"> = {
+  files: new Map(),
+  revision: 1,
+  updatedAt: new Date(0).toISOString(),
+};
+
+function changedIds(before: SkillsByName, now: SkillsByName): string[] {
   if (before === now) return [];
   return [...new Set([...before.keys(), ...now.keys()])].filter((id) => {
     const [old, next] = [before.get(id), now.get(id)];
-    return old?.body !== next?.body || JSON.stringify(old?.info) !== JSON.stringify(next?.info);
+    if (!old || !next || old.entryPath !== next.entryPath) return true;
+    return old.body() !== next.body() || JSON.stringify(old.frontmatter) !== JSON.stringify(next.frontmatter);
   });
 }
 
-/** A folder that is past a limit, or partly unreadable, still has its instructions. */
-function entryAlone(folder: string, entryPath: string): Files {
-  const stats = statIfExists(entryPath);
-  return new Map(stats ? [[relativePosix(folder, entryPath), diskFile(entryPath, stats)]] : []);
-}
-
-/** A folder counts no changes, so its revision is a digest of what the file system says of its files. */
-function stampOf(folder: string, files: Files): Pick<ShelvedSkill, "revision" | "updatedAt"> {
+/** A folder keeps no count of its changes, so its revision is a digest of what the file system says of its files. */
+function readStamp(folder: string, files: Files): Pick<ShelvedSkill, "revision" | "updatedAt"> {
   const stats = Array.from(files.keys(), (path) => ({ path, stat: statIfExists(join(folder, path)) }));
   const digest = sha256(
     stats.map(({ path, stat }) => `${path} ${stat?.ino} ${stat?.size} ${stat?.ctimeMs}\n`).join(""),
@@ -139,3 +160,5 @@ function stampOf(folder: string, files: Files): Pick<ShelvedSkill, "revision" | 
   const latest = Math.max(0, ...stats.map(({ stat }) => stat?.mtimeMs ?? 0));
   return { revision: Number.parseInt(digest.slice(0, 12), 16) + 1, updatedAt: new Date(latest).toISOString() };
 }
+
+export type { RootsShelfOptions as RootsOptions };

@@ -1,5 +1,6 @@
 import { createSearchIndex, type SearchIndex } from "../search/search.ts";
 import { manifestOf } from "./entry.ts";
+import type { RootsShelf } from "./roots.ts";
 import type { Shelf, ShelfEntry } from "./shelf.ts";
 
 type Summary = Omit<ShelfEntry, "paths">;
@@ -44,11 +45,16 @@ function cacheWithChanges(shelf: Shelf): Cache {
   return cache;
 }
 
-function reindex(shelf: Shelf, { index, indexed, pending }: Cache, id: string): void {
+function reindex(
+  shelf: Shelf & Partial<Pick<RootsShelf, "bodyOf">>,
+  { index, indexed, pending }: Cache,
+  id: string,
+): void {
   const skill = shelf.open(id);
   if (skill) {
-    const { files, ...summary } = skill;
-    index.set({ ...summary, body: manifestOf(files)?.body });
+    const { name, description, revision, updatedAt } = skill;
+    const summary = { id, name, description, revision, updatedAt };
+    index.set({ id, name, description, body: shelf.bodyOf?.(id) ?? manifestOf(skill.files)?.body });
     indexed.set(id, summary);
   } else {
     index.delete(id);

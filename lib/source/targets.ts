@@ -14,7 +14,13 @@ import { type SearchedSkill, searchFolder } from "./folder-search.ts";
 import { openTarget } from "./open.ts";
 import { isArchiveName } from "./read-archive.ts";
 import type { SkillFolder } from "./walk.ts";
-import { hasOnlySources, listWorkspaceSkills, SKILLS_FOLDER, workspaceFinder } from "./workspace.ts";
+import {
+  hasOnlySources,
+  listWorkspaceSkillNames,
+  listWorkspaceSkills,
+  SKILLS_FOLDER,
+  workspaceFinder,
+} from "./workspace.ts";
 
 /** One skill that a command was pointed at, not yet opened. */
 export interface Target {
@@ -54,7 +60,9 @@ export interface FindOptions {
 type TargetFolder = Pick<SkillFolder, "path" | "realPath" | "names">;
 
 /** Makes the target of a skill's folder. One maker examines each folder above the skills once. */
-export function targetMaker(workspaceOf = workspaceFinder()): (folder: TargetFolder, searched?: string) => Target {
+function targetMaker(
+  workspaceOf: ReturnType<typeof workspaceFinder>,
+): (folder: TargetFolder, searched?: string) => Target {
   const configFor = configFinder(RULE_IDS);
   return ({ path, realPath: real, names }, searched) => {
     // A folder's listing shows that it has no settings of its own, which spares two looks at the disk for each skill.
@@ -142,8 +150,7 @@ function locateWord(
   if (stats?.isDirectory()) return { kind: "folder", path };
   if (stats && isEntryName(basename(path))) return { kind: "skill", path: dirname(path) };
   if (stats && isArchiveName(path)) return { kind: "archive", path };
-  const names = workspace === undefined ? [] : listWorkspaceSkills(workspace).map((skill) => basename(skill.path));
-  const meant = closest(word, names);
+  const meant = closest(word, listWorkspaceSkillNames(cwd));
   throw new UsageError(
     "no_skill",
     stats

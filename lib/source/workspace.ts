@@ -56,4 +56,10 @@ export function listWorkspaceSkills(workspace: string): SkillFolder[] {
   });
 }
 
+/** The names by which commands know the skills of the workspace around a folder. */
+export function listWorkspaceSkillNames(folder: string): string[] {
+  const workspace = findWorkspace(folder);
+  return workspace === undefined ? [] : listWorkspaceSkills(workspace).map(({ path }) => basename(path));
+}
+
 export const skillFoldersOf = (workspace: string): string[] => listWorkspaceSkills(workspace).map(({ path }) => path);

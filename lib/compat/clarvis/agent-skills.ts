@@ -1,9 +1,10 @@
 import { toSkillzError } from "../../core/errors.ts";
+import { readFingerprint } from "../../source/roots.ts";
 import { type AgentSkillsOptions, resolveConfig, type SkillConfig } from "./config.ts";
 import { type SkillDiagnostic, warn } from "./findings.ts";
 import type { SkillInfo } from "./merge.ts";
-import { admitScan, type SearchSkillsOptions, type SkillContent, type SkillMatch } from "./registry.ts";
-import { fingerprintOf, type Scan, scanRoots, scanRootsAsync } from "./scan.ts";
+import { createRegistry, type SearchSkillsOptions, type SkillContent, type SkillMatch } from "./registry.ts";
+import { type Discovery, discover, discoverAsync, rootsOptions } from "./scan.ts";
 
 export interface WatchOptions {
   /** The time between two looks at the roots. 1000 by default. */
@@ -31,25 +32,25 @@ export interface AgentSkills {
 
 export function createAgentSkills(options: AgentSkillsOptions): AgentSkills {
   const config = resolveConfig(options);
-  return agentSkillsOf(config, scanRoots(config));
+  return refreshable(config, discover(config));
 }
 
 /** The same, but the scan gives other work a turn every few milliseconds. */
 export async function createAgentSkillsAsync(options: AgentSkillsOptions): Promise<AgentSkills> {
   const config = resolveConfig(options);
-  return agentSkillsOf(config, await scanRootsAsync(config));
+  return refreshable(config, await discoverAsync(config));
 }
 
-function agentSkillsOf(config: SkillConfig, first: Scan): AgentSkills {
-  let current = { registry: admitScan(first, config), fingerprint: first.fingerprint, turn: 0 };
+function refreshable(config: SkillConfig, first: Discovery): AgentSkills {
+  let current = { registry: createRegistry(first, config), fingerprint: first.fingerprint, turn: 0 };
   let turns = 0;
 
-  function adopt(turn: number, scan: Scan): void {
+  function adopt(turn: number, scan: Discovery): void {
     // A slow scan must not undo one that started after it.
-    if (turn > current.turn) current = { registry: admitScan(scan, config), fingerprint: scan.fingerprint, turn };
+    if (turn > current.turn) current = { registry: createRegistry(scan, config), fingerprint: scan.fingerprint, turn };
   }
 
-  const refresh = (): void => adopt(++turns, scanRoots(config));
+  const refresh = (): void => adopt(++turns, discover(config));
   return {
     config,
     listSkills: () => current.registry.list(),
@@ -58,12 +59,12 @@ function agentSkillsOf(config: SkillConfig, first: Scan): AgentSkills {
     searchSkills: (query, options) => current.registry.search(query, options),
     diagnostics: () => current.registry.diagnostics(),
     refresh,
-    refreshAsync: async () => adopt(++turns, await scanRootsAsync(config)),
-    // Looking again needs no descriptor for each skill, and sees through links and into roots that are made later.
+    refreshAsync: async () => adopt(++turns, await discoverAsync(config)),
+    // It polls. A watcher would hold a descriptor for each skill, and miss linked skills and roots that are made later.
     watch(onChange, { intervalMs = 1000 } = {}) {
       let seen = current.fingerprint;
       const timer = setInterval(() => {
-        const now = fingerprintOf(config);
+        const now = readFingerprint(rootsOptions(config));
         if (now === seen) return;
         seen = now;
         try {

@@ -28,14 +28,14 @@ export interface SkillRoot extends SkillRootInput {
 }
 
 /** The folders that relative paths and `~` start from. */
-export interface PlaceOptions {
+export interface BaseFolderOptions {
   /** `cwd` by default. */
   workspace?: string | undefined;
   cwd?: string | undefined;
   home?: string | undefined;
 }
 
-export interface AgentSkillsOptions extends PlaceOptions {
+export interface AgentSkillsOptions extends BaseFolderOptions {
   /** Of two skills with one name, that of the later root wins. */
   roots: readonly (SkillRootInput | string)[];
   /** Throws for a malformed skill, a name used twice in one root and a missing root. */
@@ -62,7 +62,7 @@ export function resolveWorkspaceDir(workspace: string | undefined, cwd: string, 
   return resolveAgainst(cwd, workspace ?? ".", home);
 }
 
-export function placesOf(options: PlaceOptions): Pick<SkillConfig, "home" | "workspaceDir"> {
+export function resolveBaseFolders(options: BaseFolderOptions): Pick<SkillConfig, "home" | "workspaceDir"> {
   const { workspace, cwd = process.cwd(), home = homedir() } = options;
   return { home, workspaceDir: resolveWorkspaceDir(workspace, cwd, home) };
 }
@@ -100,7 +100,7 @@ export function resolveConfig(options: AgentSkillsOptions): SkillConfig {
     throw new StartupError({ en: `${key}: ${issue.message}.`, zh: `${key} 无效：${issue.message}。` });
   }
   const { roots, workspace, cwd, home: givenHome, ...switches } = parsed.output;
-  const { home, workspaceDir } = placesOf({ workspace, cwd, home: givenHome });
+  const { home, workspaceDir } = resolveBaseFolders({ workspace, cwd, home: givenHome });
   if (workspace !== undefined && !isFolder(workspaceDir)) {
     throw new StartupError({
       en: `The workspace ${workspaceDir} does not exist, or is not a directory.`,

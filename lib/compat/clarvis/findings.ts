@@ -1,10 +1,12 @@
-import type { Diagnostic, Severity } from "../../core/diagnostic.ts";
+import type { Severity } from "../../core/diagnostic.ts";
 import { escapeTerminal } from "../../core/escape.ts";
-import type { Message } from "../../core/locale.ts";
+import { locatedMessage, type RootProblem } from "../../source/root-problems.ts";
 import { type ErrorCode, SkillError } from "./errors.ts";
 
-/** What discovery met. `file` is absolute. An error means that something was skipped. */
-export interface Finding extends Diagnostic {
+/** A root's problem, with what this API says of it besides. */
+export interface DiscoveryFinding extends Omit<RootProblem, "rule"> {
+  /** `field-type` is this API's id for what lint calls `frontmatter-type`. */
+  readonly rule: RootProblem["rule"] | "field-type";
   /** The frontmatter key at fault. */
   readonly field?: string | undefined;
   /** What strict mode throws for it. Absent where strict mode goes on too. */
@@ -24,20 +26,33 @@ export interface SkillDiagnostic {
   readonly field?: string | undefined;
 }
 
-export function toSkillDiagnostic({ rule, severity, message, hint, file, start, field }: Finding): SkillDiagnostic {
+export function toSkillDiagnostic({
+  rule,
+  severity,
+  message,
+  hint,
+  file,
+  start,
+  field,
+}: DiscoveryFinding): SkillDiagnostic {
   return { rule, severity, message: message.en, hint: hint?.en, path: file, ...start, field };
 }
 
-/** The message, after the file and line that it is about. */
-export function located({ file, start, message }: Finding): Message {
-  const place = start ? `${file}:${start.line}:${start.column}` : file;
-  return { en: `${place}: ${message.en}`, zh: `${place}：${message.zh}` };
+const FIELD_BY_RULE: Readonly<Record<string, string>> = {
+  "name-invalid": "name",
+  "description-missing": "description",
+};
+
+/** For the error that keeps a skill from use. */
+export function unusableSkill(problem: RootProblem): DiscoveryFinding {
+  const code = problem.rule === "unreadable" ? "io_error" : "invalid_skill";
+  return { ...problem, field: FIELD_BY_RULE[problem.rule], fatal: { code } };
 }
 
-export function errorOf(finding: Finding): SkillError {
+export function errorOf(finding: DiscoveryFinding): SkillError {
   const { fatal, file, field, hint } = finding;
   const fields = { path: file, ...(field === undefined ? {} : { at: field }), ...fatal?.fields };
-  return new SkillError(fatal?.code ?? "invalid_skill", located(finding), fields, hint);
+  return new SkillError(fatal?.code ?? "invalid_skill", locatedMessage(finding), fields, hint);
 }
 
 /** Takes one warning, with its line end. */
@@ -56,10 +71,13 @@ export function warn(message: string): void {
 }
 
 /** Throws what strict mode does not pass, and sends the rest to the sink. An `info` is only kept as data. */
-export function announce(findings: readonly Finding[], strict: boolean): void {
+export function announce(findings: readonly DiscoveryFinding[], strict: boolean): void {
   const fatal = strict && findings.find((finding) => finding.fatal);
   if (fatal) throw errorOf(fatal);
   for (const finding of findings) {
-    if (finding.severity !== "info") warn((finding.severity === "error" ? "skipping " : "") + located(finding).en);
+    if (finding.severity !== "info")
+      warn((finding.severity === "error" ? "skipping " : "") + locatedMessage(finding).en);
   }
 }
+
+export { locatedMessage as located, type RootProblem as Finding };

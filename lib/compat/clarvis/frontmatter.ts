@@ -1,11 +1,13 @@
 import * as v from "valibot";
 
+export const NAME_PATTERN = /^[\w.-]+$/;
+
 const text = v.pipe(v.string(), v.trim(), v.nonEmpty());
 const tools = v.optional(v.union([v.array(v.string()), v.string()]));
 
 /** A valibot schema, and so a Standard Schema. Keys that it does not name are kept. */
 export const skillFrontmatterSchema = v.looseObject({
-  name: v.pipe(text, v.regex(/^[\w.-]+$/)),
+  name: v.pipe(text, v.regex(NAME_PATTERN)),
   description: text,
   version: v.optional(v.string()),
   license: v.optional(v.string()),
@@ -25,39 +27,4 @@ export interface SkillFrontmatter {
   "allowed-tools"?: string[] | string | undefined;
   tools?: string[] | string | undefined;
   [key: string]: unknown;
-}
-
-/** Takes a list, or names separated by commas or spaces. What stands in parentheses belongs to its tool. */
-export function normalizeTools(declared: readonly string[] | string | undefined): string[] {
-  const names = typeof declared === "string" ? splitTools(declared) : rejoined(declared ?? []);
-  return names.map((name) => name.trim()).filter(Boolean);
-}
-
-/** YAML splits `[Bash(a, b)]` at the comma. */
-function rejoined(items: readonly string[]): string[] {
-  const names: string[] = [];
-  for (const item of items) {
-    const last = names.at(-1) ?? "";
-    const continues = last.lastIndexOf("(") > last.lastIndexOf(")") && !item.includes("(");
-    names.push(continues ? `${names.pop()}, ${item}` : item);
-  }
-  return names;
-}
-
-function splitTools(written: string): string[] {
-  // A list that is not valid YAML arrives as text, with its brackets or dashes.
-  const declared = written.replace(/^\[|\]$/g, "");
-  const names: string[] = [];
-  let [start, depth] = [0, 0];
-  for (const { 0: mark, index } of declared.matchAll(/[(),，\s]/g)) {
-    if (mark === "(") depth++;
-    else if (mark === ")") depth = Math.max(0, depth - 1);
-    else if (depth === 0) {
-      names.push(declared.slice(start, index));
-      start = index + 1;
-    }
-  }
-  return [...names, declared.slice(start)]
-    .filter((name) => name !== "-")
-    .map((name) => name.replace(/^(["'])(.*)\1$/, "$2"));
 }

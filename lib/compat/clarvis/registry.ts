@@ -1,11 +1,11 @@
 import { inNameOrder } from "../../catalog/entries.ts";
-import { createSearchIndex, type SearchDocument, type SearchIndex } from "../../search/search.ts";
+import { skillSearcher } from "../../source/roots-search.ts";
 import type { SkillConfig } from "./config.ts";
 import { SkillError, unknownSkill } from "./errors.ts";
 import { announce, type SkillDiagnostic, toSkillDiagnostic } from "./findings.ts";
-import type { ResolvedSkill, SkillInfo } from "./merge.ts";
-import { listResources, resourceOf, type SkillResource } from "./resources.ts";
-import { type Scan, scanRoots } from "./scan.ts";
+import type { SkillInfo } from "./merge.ts";
+import { findResource, listResources, type SkillResource } from "./resources.ts";
+import { type Discovery, discover } from "./scan.ts";
 
 export interface SkillContent extends SkillInfo {
   body: string;
@@ -35,33 +35,34 @@ export interface SkillRegistry {
 }
 
 export function discoverSkills(config: SkillConfig): SkillRegistry {
-  return admitScan(scanRoots(config), config);
+  return createRegistry(discover(config), config);
 }
 
-/** Warns of a scan's findings, or throws for them in strict mode. */
-export function admitScan(scan: Scan, { strict, followSymlinks }: SkillConfig): SkillRegistry {
-  announce(scan.findings, strict);
-  return registryOf(scan, followSymlinks);
-}
-
-export function registryOf({ skills, findings }: Omit<Scan, "fingerprint">, followSymlinks: boolean): SkillRegistry {
-  const byName = new Map(skills.map((skill) => [skill.info.name, skill]));
+/** Warns of the findings, or throws for them in strict mode. */
+export function createRegistry(
+  { skills, findings }: Discovery,
+  { strict, followSymlinks }: SkillConfig,
+): SkillRegistry {
+  announce(findings, strict);
+  const byName = new Map(skills.map((skill) => [skill.name, skill]));
   const infos = inNameOrder(skills.map(({ info }) => info));
-  let index: SearchIndex | undefined;
+  const search = skillSearcher(skills);
   return {
     size: byName.size,
     list: () => [...infos],
     get(name) {
       const skill = byName.get(name);
       if (!skill) return undefined;
-      const listing = listResources(skill.info, followSymlinks);
+      const listing = listResources(skill, followSymlinks);
       announce(listing.findings, false);
-      return { ...skill.info, body: skill.body, resources: listing.resources };
+      if (listing.findings.some(({ rule, file }) => rule === "private-key" && file === skill.info.path))
+        return undefined;
+      return { ...skill.info, body: skill.body(), resources: listing.resources };
     },
     resource(name, rel) {
       const skill = byName.get(name);
       if (!skill) throw unknownSkill(name, byName.keys());
-      return resourceOf(skill.info, rel, followSymlinks);
+      return findResource(skill, rel, followSymlinks);
     },
     search(query, { limit = 10 } = {}) {
       if (typeof query !== "string" || !(limit >= 0)) {
@@ -70,17 +71,8 @@ export function registryOf({ skills, findings }: Omit<Scan, "fingerprint">, foll
           zh: "搜索需要一个字符串，且 limit 不能小于 0。",
         });
       }
-      index ??= createSearchIndex(documentsOf(skills));
-      return index.find(query, { limit }).flatMap(({ id, score }) => {
-        const skill = byName.get(id);
-        return skill ? [{ ...skill.info, score }] : [];
-      });
+      return search(query, limit).map(({ skill, score }) => ({ ...skill.info, score }));
     },
     diagnostics: () => findings.map(toSkillDiagnostic),
   };
-}
-
-/** One at a time, so that the bodies are never all decoded at once. */
-function* documentsOf(skills: readonly ResolvedSkill[]): Generator<SearchDocument> {
-  for (const { info, body } of skills) yield { id: info.name, name: info.name, description: info.description, body };
 }

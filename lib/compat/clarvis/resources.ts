@@ -1,104 +1,72 @@
-import { basename, join, posix, resolve } from "node:path";
-import { lstatIfExists, resolveRealPath, statIfExists } from "../../core/disk.ts";
-import { readFolder, type UnusableEntry } from "../../core/folder.ts";
-import { isWithin, parentsOf, pathProblem, relativePosix } from "../../core/paths.ts";
+import { join, resolve } from "node:path";
+import { SkillzError } from "../../core/errors.ts";
 import { isEntryName } from "../../skill/manifest.ts";
-import { neverContent } from "../../skill/shipping.ts";
-import { fsError, SkillError } from "./errors.ts";
-import type { Finding } from "./findings.ts";
-import type { SkillInfo } from "./merge.ts";
-import { brokenLink, unreadable } from "./walk.ts";
-
-const KINDS = ["scripts", "references", "assets", "examples"] as const;
+import type { Skill } from "../../skill/skill.ts";
+import { installedOpener } from "../../source/open-installed.ts";
+import {
+  normalizeResourcePath,
+  noSuchResource,
+  type ResourceKind,
+  resolveInsideSkill,
+  resourceKind,
+} from "../../source/resource-path.ts";
+import type { RootSkill } from "../../source/roots.ts";
+import { type ErrorCode, fsError, SkillError } from "./errors.ts";
+import type { DiscoveryFinding } from "./findings.ts";
 
 export interface SkillResource {
-  kind: (typeof KINDS)[number] | "other";
+  kind: ResourceKind;
   /** Relative to the skill, with forward slashes. */
   rel: string;
   path: string;
 }
 
-type Located = Pick<SkillInfo, "name" | "dir">;
+type SkillLocation = Pick<RootSkill, "name" | "path" | "realPath">;
 
-const isWithheld = (rel: string): boolean => rel.split("/").some((name) => neverContent(name));
+/** This API lists a skill's tests and sources too, and follows no link out of the skill. */
+const openResources = (skill: SkillLocation, followLinks: boolean): Skill =>
+  installedOpener({ files: "resources", followLinks, confined: true })(skill);
 
-/** Every file that `resourceOf` gives, but the entry file. Never throws. */
+/** Every file that `findResource` gives, but the entry file. Never throws. */
 export function listResources(
-  skill: Located,
+  skill: SkillLocation,
   followSymlinks: boolean,
-): { resources: SkillResource[]; findings: Finding[] } {
-  const { dir } = skill;
-  try {
-    const realDir = resolveRealPath(dir);
-    const { files, unusable } = readFolder(dir, {
-      skip(rel, { target }) {
-        if (isEntryName(rel) || neverContent(basename(rel)) || pathProblem(rel)) return true;
-        if (target === undefined) return false;
-        return !followSymlinks || (isWithin(realDir, target) && isWithheld(relativePosix(realDir, target)));
-      },
-    });
-    const resources = [...files.keys()].map((rel): SkillResource => {
-      return { kind: KINDS.find((kind) => rel.startsWith(`${kind}/`)) ?? "other", rel, path: join(dir, rel) };
-    });
-    return { resources, findings: followSymlinks ? unusable.flatMap((oddity) => findingOf(oddity, dir)) : [] };
-  } catch (error) {
-    return { resources: [], findings: [unreadable(dir, error)] };
-  }
-}
-
-function findingOf({ kind, path }: UnusableEntry, dir: string): Finding[] {
-  const file = join(dir, path);
-  if (kind === "broken-link") return [brokenLink(file)];
-  const message = { en: "This symlink escapes the skill's folder.", zh: "该链接指向技能文件夹之外。" };
-  return kind === "outside-link" ? [{ rule: "symlink-outside", severity: "error", file, message }] : [];
+): { resources: SkillResource[]; findings: DiscoveryFinding[] } {
+  const { files, problems } = openResources(skill, followSymlinks);
+  const paths = [...files.keys()].filter((rel) => !isEntryName(rel));
+  // But for a key in it, SKILL.md was judged when the skill was discovered.
+  const aboutResources = problems.filter(({ file, rule }) =>
+    isEntryName(file) ? rule === "private-key" : followSymlinks || rule !== "symlink-broken",
+  );
+  return {
+    resources: paths.map((rel) => ({ kind: resourceKind(rel), rel, path: join(skill.path, rel) })),
+    findings: aboutResources.map((problem) => ({ ...problem, file: join(skill.path, problem.file) })),
+  };
 }
 
 /** The absolute path of `rel`, which need not exist. Throws unless it stays inside the skill, links resolved. */
 export function resolveResourcePath(skillDir: string, rel: string): string {
-  if (typeof rel !== "string" || rel === "") {
-    throw new SkillError("invalid_input", { en: "The resource's path is empty.", zh: "资源路径为空。" });
-  }
-  const shown = JSON.stringify(rel);
-  const escapes = (): SkillError =>
-    new SkillError(
-      "path_escape",
-      { en: `${shown} escapes the skill's folder.`, zh: `${shown} 超出了技能文件夹。` },
-      { rel },
-    );
-  // A backslash is refused below. One that climbs out on Windows is called by its name on every system.
-  if (/^\.\.(?:\/|$)/.test(posix.normalize(rel.replaceAll("\\", "/")))) throw escapes();
-  const plain = posix.normalize(rel).replace(/(?<=.)\/$/, "");
-  const problem = plain === "." ? undefined : pathProblem(plain);
-  if (problem) {
-    const wording = { en: `The path ${shown} is refused: ${problem.en}.`, zh: `路径 ${shown} 被拒绝：${problem.zh}。` };
-    throw new SkillError("invalid_input", wording, { rel });
-  }
-  const path = resolve(skillDir, plain);
-  try {
-    if (isWithin(resolveRealPath(resolve(skillDir)), resolveRealPath(path))) return path;
-  } catch (error) {
-    throw fsError(error, path);
-  }
-  throw escapes();
+  checkInside(skillDir, rel);
+  return resolve(skillDir, normalizeResourcePath(rel));
 }
 
 /** The same for a file that exists and is the skill's to hand out. */
-export function resourceOf({ name, dir }: Located, rel: string, followSymlinks: boolean): string {
-  const path = resolveResourcePath(dir, rel);
-  const route = relativePosix(dir, path);
-  const isLink = (part: string): boolean => part !== "." && !!lstatIfExists(join(dir, part))?.isSymbolicLink();
-  const withheld =
-    isWithheld(route) ||
-    isWithheld(relativePosix(resolveRealPath(dir), resolveRealPath(path))) ||
-    (!followSymlinks && [route, ...parentsOf(route)].some(isLink));
-  const stats = withheld ? undefined : statIfExists(path);
-  if (stats?.isFile()) return path;
-  const fields = { name, rel };
-  throw stats
-    ? new SkillError(
-        "not_a_file",
-        { en: `${rel} of ${name} is not a file.`, zh: `${name} 的 ${rel} 不是文件。` },
-        fields,
-      )
-    : new SkillError("not_found", { en: `${name} has no resource ${rel}.`, zh: `${name} 没有资源 ${rel}。` }, fields);
+export function findResource(skill: SkillLocation, rel: string, followSymlinks: boolean): string {
+  const behindLinks = checkInside(skill.path, rel);
+  const plain = normalizeResourcePath(rel);
+  const { files } = openResources(skill, followSymlinks);
+  if (files.has(plain) || (followSymlinks && files.has(behindLinks))) return resolve(skill.path, plain);
+  throw toSkillError(noSuchResource(skill.name, files, rel), { name: skill.name, rel });
 }
+
+function checkInside(skillDir: string, rel: string): string {
+  try {
+    return resolveInsideSkill(skillDir, rel);
+  } catch (error) {
+    if (!(error instanceof SkillzError)) throw fsError(error, resolve(skillDir, rel));
+    throw toSkillError(error, typeof rel === "string" && rel !== "" ? { rel } : {});
+  }
+}
+
+const toSkillError = ({ code, wording }: SkillzError, fields: Record<string, unknown>): SkillError =>
+  new SkillError(code as ErrorCode, wording, fields);

@@ -1,0 +1,73 @@
+// The folders that hosts read skills from.
+import { join, sep } from "node:path";
+import { ancestorsOf, isFolder, lstatIfExists } from "../core/disk.ts";
+import { UsageError } from "../core/errors.ts";
+import { HOST_IDS, HOSTS, type HostId, SHARED_DIRECTORY } from "../hosts/table.ts";
+import { findWorkspace } from "./workspace.ts";
+
+/** The folders that the hosts' own paths start from. */
+export interface RootBases {
+  readonly project: string;
+  readonly home: string;
+}
+
+export type RootScope = "user" | "workspace";
+
+export interface HostRoot {
+  path: string;
+  scope: RootScope;
+  /** The first host that reads it, or `agents` for the folder that they share. */
+  source: string;
+  optional: true;
+}
+
+const directoriesOf = (host: HostId, scope: RootScope): readonly string[] =>
+  scope === "user" ? HOSTS[host].userDirectories : HOSTS[host].projectDirectories;
+
+/** Lowest precedence first. For a single host, they come in its own order. */
+export function hostRoots({ project, home }: RootBases, hosts: readonly HostId[] = HOST_IDS): HostRoot[] {
+  const userWins = hosts.every((host) => HOSTS[host].winningScope === "user");
+  const scopes: RootScope[] = userWins ? ["workspace", "user"] : ["user", "workspace"];
+  return scopes.flatMap((scope) => {
+    const directories = [...new Set(hosts.flatMap((host) => directoriesOf(host, scope)))].reverse();
+    // Hosts disagree on the order, so among several the folder that they share comes out on top.
+    if (hosts.length > 1) directories.sort((a, b) => Number(a === SHARED_DIRECTORY) - Number(b === SHARED_DIRECTORY));
+    return directories.map((directory): HostRoot => {
+      const owner = HOST_IDS.find((host) => directoriesOf(host, scope).includes(directory));
+      const source = directory === SHARED_DIRECTORY || !owner ? "agents" : owner;
+      return { path: join(scope === "user" ? home : project, directory), scope, source, optional: true };
+    });
+  });
+}
+
+/** Whether a path ends in a folder that a host defines, such as .claude/skills. A plain `skills` could be anybody's. */
+export function isHostDirectory(path: string): boolean {
+  const directories = HOST_IDS.flatMap((host) => [...HOSTS[host].userDirectories, ...HOSTS[host].projectDirectories]);
+  return directories.some((directory) => directory.startsWith(".") && path.endsWith(join(sep, directory)));
+}
+
+/** Where an agent is started: the root of the workspace around `cwd`, else `cwd` itself. */
+export function findProject(cwd: string): string {
+  return findWorkspace(cwd) ?? cwd;
+}
+
+/** The same or, where that has no skills folder, the nearest folder above it in its repository that has one. */
+export function findProjectWithSkills(cwd: string): string {
+  const start = findProject(cwd);
+  const above = [...ancestorsOf(start)];
+  const inRepository = above.slice(0, above.findIndex((folder) => lstatIfExists(join(folder, ".git"))) + 1);
+  const directories = HOST_IDS.flatMap((host) => HOSTS[host].projectDirectories);
+  return inRepository.find((folder) => directories.some((directory) => isFolder(join(folder, directory)))) ?? start;
+}
+
+export const readsFolders = (host: HostId): boolean => HOSTS[host].projectDirectories.length > 0;
+
+export function assertReadsFolders(host: HostId): void {
+  if (readsFolders(host)) return;
+  const { title } = HOSTS[host];
+  throw new UsageError(
+    "host_takes_uploads",
+    { en: `${title} reads no folder on this computer.`, zh: `${title} 不会读取本机上的任何文件夹。` },
+    { hint: { en: "Run skillz pack, and upload the zip.", zh: "请运行 skillz pack，然后上传生成的 zip。" } },
+  );
+}

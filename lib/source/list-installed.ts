@@ -1,0 +1,62 @@
+// The installed skills by name, with the hosts that load each folder.
+import { inNameOrder } from "../catalog/entries.ts";
+import { HOST_IDS, type HostId } from "../hosts/table.ts";
+import { assertReadsFolders, readsFolders } from "./host-roots.ts";
+import { type InstalledOptions, rootBases } from "./installed.ts";
+import type { RootProblem } from "./root-problems.ts";
+import { sameFilesChecker } from "./same-files.ts";
+import { type InstalledSkill, surveyHosts } from "./survey.ts";
+
+export interface ListedFolder {
+  readonly skill: InstalledSkill;
+  readonly loadedBy: readonly HostId[];
+  /** The folders that win over it and have other files. */
+  readonly conflicts: readonly InstalledSkill[];
+}
+
+/** All the folders that hold a skill of one name. */
+export interface ListedSkill {
+  readonly name: string;
+  readonly description: string;
+  /** The folder of highest precedence that some host loads. */
+  readonly first: InstalledSkill;
+  readonly folders: readonly ListedFolder[];
+}
+
+export interface InstalledListing {
+  /** In name order. */
+  readonly skills: readonly ListedSkill[];
+  readonly problems: readonly RootProblem[];
+}
+
+/** No host means every host, or with `roots`, none: the folders are then only read and ranked. */
+export function listInstalled(options: InstalledOptions & { readonly hosts: readonly HostId[] }): InstalledListing {
+  const { roots } = options;
+  if (!roots) options.hosts.forEach(assertReadsFolders);
+  const hosts = roots || options.hosts.length > 0 ? options.hosts : HOST_IDS.filter(readsFolders);
+  const { installed, problems } = surveyHosts({ ...rootBases(options), hosts, roots });
+
+  const byName = new Map<string, [InstalledSkill, ...InstalledSkill[]]>();
+  for (const skill of installed) {
+    const namesakes = byName.get(skill.name);
+    if (namesakes) namesakes.push(skill);
+    else byName.set(skill.name, [skill]);
+  }
+  const haveSameFiles = sameFilesChecker();
+  const skills = Array.from(byName, ([name, namesakes]): ListedSkill => {
+    const first = namesakes.find((skill) => hostsLoading(skill).length > 0) ?? namesakes[0];
+    const folders = namesakes.map((skill): ListedFolder => {
+      const winners = [...skill.hosts.values()].flatMap((status) => (status.status === "shadowed" ? status.by : []));
+      const conflicts =
+        skill.hosts.size === 0
+          ? [first].filter(({ realPath }) => realPath !== skill.realPath)
+          : winners.filter(({ realPath }) => !haveSameFiles(realPath, skill.realPath));
+      return { skill, loadedBy: hostsLoading(skill), conflicts };
+    });
+    return { name, description: first.description, first, folders };
+  });
+  return { skills: inNameOrder(skills), problems };
+}
+
+const hostsLoading = ({ hosts }: InstalledSkill): HostId[] =>
+  [...hosts].filter(([, { status }]) => status === "loads").map(([host]) => host);
