@@ -1,6 +1,5 @@
 import { expect, test } from "bun:test";
 import { settingsWith, skillIn } from "./fixtures/skills.ts";
-import { isIgnored } from "./ignore.ts";
 import { lint } from "./lint.ts";
 
 const HEAD = "---\nname: demo\ndescription: Rescales recipes.\n---\n";
@@ -47,14 +46,4 @@ test("the whole-file form counts anywhere but in an example", () => {
 test("a misspelt id in a comment gets a suggestion", () => {
   const all = lint(skillIn({ "SKILL.md": `${HEAD}<!-- skillz-disable-file ref-mising -->\n` }), settingsWith());
   expect(all.at(-1)).toMatchObject({ rule: "suppression-unknown-rule", hint: { en: 'Did you mean "ref-missing"?' } });
-});
-
-test("ignore patterns read as in .gitignore", () => {
-  const ignored = (ignore, file) => isIgnored(settingsWith({ ignore, skillPath: "skills/demo" }), file);
-  for (const pattern of ["demo", "skills/", "./skills/demo", "/skills/*", "skills/demo/**", "skills\\demo", "de*"]) {
-    expect([pattern, ignored([pattern])]).toEqual([pattern, true]);
-  }
-  expect(ignored(["/demo"])).toBe(false);
-  expect(ignored(["skills/*", "!skills/demo"])).toBe(false);
-  expect([ignored(["vendor"]), ignored(["vendor"], "scripts/vendor/a.js")]).toEqual([false, true]);
 });

@@ -1,9 +1,10 @@
 import type { Diagnostic, Fix } from "../core/diagnostic.ts";
 import { fileOf, filesOf } from "../core/files.ts";
 import { type Skill, skillOf } from "../skill/skill.ts";
+import { IGNORES_NOTHING, type IgnoreTest } from "../source/lint-ignore.ts";
+import type { LintSettings } from "../source/lint-settings.ts";
 import { lint } from "./lint.ts";
 import { harmlessFixes, repaired } from "./repair.ts";
-import type { LintSettings } from "./settings.ts";
 
 export interface FileChange {
   readonly path: string;
@@ -13,13 +14,11 @@ export interface FileChange {
   readonly after: Uint8Array;
 }
 
-export interface Fixed {
+export interface FixedSkill {
   readonly skill: Skill;
   readonly changes: readonly FileChange[];
   /** The rule of each finding that was repaired. */
   readonly rules: readonly string[];
-  /** What is left. */
-  readonly diagnostics: Diagnostic[];
 }
 
 /** One repair can uncover another: UTF-16, then a fence, then the YAML. Real files need three or four. */
@@ -28,9 +27,9 @@ const MAX_PASSES = 12;
 type Fixable = Diagnostic & { readonly fix: Fix };
 
 /** Repairs a skill in memory, until nothing that has one meaning is left. Writes nothing. */
-export function fixSkill(original: Skill, settings: LintSettings): Fixed {
+export function fixSkill(original: Skill, settings: LintSettings, isIgnored: IgnoreTest = IGNORES_NOTHING): FixedSkill {
   let skill = original;
-  let diagnostics = lint(skill, settings);
+  let diagnostics = lint(skill, settings, { isIgnored });
   const changes = new Map<string, FileChange>();
   const rules: string[] = [];
   for (let pass = 0; pass < MAX_PASSES; pass++) {
@@ -39,7 +38,7 @@ export function fixSkill(original: Skill, settings: LintSettings): Fixed {
     const repairedBefore = rules.length;
     for (const path of new Set(fixable.map(({ file }) => file))) {
       const file = files.get(path);
-      const chosen = choose(skill, path, fixable);
+      const chosen = compatibleFixes(skill, path, fixable);
       if (!file || chosen.length === 0) continue;
       const before = path === skill.manifest?.file ? skill.manifest.bytes : file.read();
       const after = repaired(before, fixesOf(chosen));
@@ -54,19 +53,19 @@ export function fixSkill(original: Skill, settings: LintSettings): Fixed {
     }
     if (rules.length === repairedBefore) break;
     skill = skillOf(filesOf(files), skill);
-    diagnostics = lint(skill, settings);
+    diagnostics = lint(skill, settings, { isIgnored });
   }
-  return { skill, changes: [...changes.values()], rules, diagnostics };
+  return { skill, changes: [...changes.values()], rules };
 }
 
 const fixesOf = (found: readonly Fixable[]): Fix[] => found.map(({ fix }) => fix);
 
 /** The fixes to one file that can go in together. Those that touch another wait for the next pass. */
-function choose({ manifest, folderName }: Skill, path: string, fixable: readonly Fixable[]): Fixable[] {
+function compatibleFixes({ manifest, folderName }: Skill, path: string, fixable: readonly Fixable[]): Fixable[] {
   let free = 0;
   const chosen = fixable.filter(({ file, fix: { edits } }) => {
     if (file !== path || edits.some(({ range }) => range[0] < free)) return false;
-    free = edits.reduce((most, { range }) => Math.max(most, range[1] + 1), free);
+    free = edits.reduce((end, { range }) => Math.max(end, range[1] + 1), free);
     return true;
   });
   if (path !== manifest?.file) return chosen;

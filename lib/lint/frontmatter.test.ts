@@ -1,4 +1,5 @@
 import { describe, expect, test } from "bun:test";
+import { diagnosticMessage } from "../core/diagnostic.ts";
 import { fixSkill } from "./fix.ts";
 import { settingsWith, skillIn } from "./fixtures/skills.ts";
 import { lint, lintEssentials } from "./lint.ts";
@@ -11,7 +12,9 @@ const BASE = described(DESCRIPTION);
 
 const settings = (changes) => settingsWith({ descriptionMinChars: 0, ...changes });
 const faults = (content, changes) =>
-  lint(skillIn({ "SKILL.md": content }), settings(changes)).filter(({ severity }) => severity !== "info");
+  lint(skillIn({ "SKILL.md": content }), settings(changes))
+    .filter(({ severity }) => severity !== "info")
+    .map((found) => ({ ...found, message: diagnosticMessage(found) }));
 const brief = (content, changes) => faults(content, changes).map(({ rule, severity }) => `${severity} ${rule}`);
 const fixed = (content) =>
   Buffer.from(fixSkill(skillIn({ "SKILL.md": content }), settings()).skill.manifest.bytes).toString();

@@ -16,12 +16,12 @@ test("no skill that a targeted host drops passes, and any other error has a caus
     fc.property(entryFile, someHosts, ({ bytes, entryName }, hosts) => {
       const skill = skillIn({ [entryName]: bytes });
       const errors = lint(skill, settingsWith({ hosts })).filter(({ severity }) => severity === "error");
-      const named = errors.flatMap(({ message }) => /Dropped by ([^.]+)\./.exec(message.en)?.[1].split(", ") ?? []);
+      const named = errors.flatMap(({ hosts = [] }) =>
+        hosts.filter(({ effect }) => effect === "drops").map(({ id }) => id),
+      );
       const dropping = [...hostVerdicts(hosts, skill)].filter(([, verdict]) => !verdict.loads).map(([host]) => host);
       expect([...new Set(named)].sort()).toEqual(dropping.sort());
-      expect(
-        errors.filter(({ rule, message }) => !SPEC.test(rule) && !/(?:Dropped|Misread) by/.test(message.en)),
-      ).toEqual([]);
+      expect(errors.filter(({ rule, hosts }) => !SPEC.test(rule) && !hosts)).toEqual([]);
     }),
     RUNS,
   );

@@ -1,24 +1,14 @@
 import type { CatalogSkill } from "../catalog/entries.ts";
-import type { Fix, Range, Severity } from "../core/diagnostic.ts";
+import type { AffectedHost, Diagnostic, Fix, Range, Severity } from "../core/diagnostic.ts";
 import type { Message } from "../core/locale.ts";
 import type { RuleId } from "../core/rule-ids.ts";
-import type { HostResult } from "../hosts/compare.ts";
 import type { HostId } from "../hosts/table.ts";
-import type { Manifest } from "../skill/manifest.ts";
-import type { Skill } from "../skill/skill.ts";
-import type { LintSettings } from "./settings.ts";
+import type { RuleContext } from "./context.ts";
 
-/** What a rule looks at. */
-export interface Subject {
-  readonly skill: Skill;
-  readonly manifest: Manifest;
-  readonly settings: LintSettings;
-  /** The hosts that the skill is meant for. */
-  readonly hosts: readonly HostId[];
-  /** What each of them makes of it. */
-  readonly hostResults: readonly HostResult[];
-}
+/** Mistakes that more than one rule notices. */
+export type SharedMistake = "no-name" | "no-description" | "name-spelling" | "long-body";
 
+/** What a rule yields. The engine adds the rule's id and the positions, which makes it a diagnostic. */
 export interface Finding {
   readonly message: Message;
   readonly hint?: Message | undefined;
@@ -29,12 +19,18 @@ export interface Finding {
   /** Where this finding is milder or graver than its rule. A level in the configuration outranks both. */
   readonly severity?: Severity | undefined;
   readonly fix?: Fix | undefined;
-  /** The targeted hosts that drop the skill for this cause. They are named after the message, and make it an error. */
+  /** The targeted hosts that drop the skill for this cause. Any such host makes the finding an error. */
   readonly drops?: readonly HostId[] | undefined;
   /** The same for those that load it with less than the whole description. */
   readonly cuts?: readonly HostId[] | undefined;
+  /** Hosts that the message itself names. They leave the level as it is. */
+  readonly concerns?: readonly HostId[] | undefined;
   /** `false` where the rule is essential, but a skill with this finding is still a skill. */
   readonly essential?: boolean;
+  /** This finding is the best account of that mistake. */
+  readonly explains?: SharedMistake | undefined;
+  /** This finding gives way to one that explains the mistake, so that one mistake is one diagnostic. */
+  readonly symptomOf?: SharedMistake | undefined;
 }
 
 /** A skill's files by path. */
@@ -46,7 +42,7 @@ export interface Examples {
   readonly hosts?: readonly HostId[];
 }
 
-/** An entry of the manual. One with no check stands for what reading or bundling a skill reports. */
+/** An entry of the manual. One with no check stands for what the engine itself, reading or bundling reports. */
 export interface ListedRule {
   readonly id: RuleId;
   readonly severity: Severity;
@@ -59,16 +55,24 @@ export interface ListedRule {
   readonly onlyFor?: HostId;
 }
 
+/** A rule about one skill. It may not depend on which other rules run, or on their order. */
 export interface Rule extends ListedRule {
+  /**
+   * `manifest`: about the entry file's name, encoding or frontmatter. Its fixes are put to the hosts first.
+   * `content`: about the body and the other files. It is skipped where the entry file is not text.
+   */
+  readonly scope: "manifest" | "content";
   /** Runs even under `build --no-lint`: without it, the output is no skill. */
   readonly essential?: boolean;
+  /** The cues of its patterns. Listing them here only saves time: those of all rules are then found in one pass. */
+  readonly cues?: readonly string[];
   /** Shown in the manual and run by the tests, in a folder named `demo`, for `hosts` or else the default ones. */
   readonly examples: Examples;
-  check(subject: Subject): Iterable<Finding>;
+  check(context: RuleContext): Iterable<Finding>;
 }
 
-/** What the rules across skills keep of one. Thousands are held at once, so it has no text of the body. */
-export interface Member extends CatalogSkill {
+/** What the rules across skills see of one. */
+export interface RootSkill extends CatalogSkill {
   /** As reports show it. */
   readonly shownPath: string;
   /** The folder that holds its folder. */
@@ -77,19 +81,41 @@ export interface Member extends CatalogSkill {
 }
 
 /** Skills that a host would be given together. */
-export interface Root {
-  readonly members: readonly Member[];
+export interface LintRoot<Skill extends RootSkill = RootSkill> {
+  readonly skills: readonly Skill[];
   /** With forward slashes. */
   readonly path: string;
 }
 
-export interface RootFinding extends Omit<Finding, "file" | "range" | "fix"> {
-  readonly member: Member;
-  readonly key: "name" | "description";
-}
-
-/** The paths of its examples start with a skill's folder. */
+/** A rule across the skills of one root. The paths of its examples start with a skill's folder. */
 export interface RootRule extends ListedRule {
   readonly examples: Examples;
-  checkRoot(root: Root): Iterable<RootFinding>;
+  /** The frontmatter key whose value its findings point at. */
+  readonly field: "name" | "description";
+  checkRoot<Skill extends RootSkill>(root: LintRoot<Skill>): Iterable<Finding & { readonly skill: Skill }>;
+}
+
+export type DiagnosticPlace = Pick<Diagnostic, "file" | "range" | "start" | "end">;
+
+export function toDiagnostic(rule: ListedRule, finding: Finding, place: DiagnosticPlace, fix?: Fix): Diagnostic {
+  const { message, hint, drops, cuts, concerns = rule.onlyFor && [rule.onlyFor] } = finding;
+  const { file, range, start, end } = place;
+  const severity = drops?.length || cuts?.length ? "error" : (finding.severity ?? rule.severity);
+  const hosts = [...affected(drops, "drops"), ...affected(cuts, "misreads"), ...affected(concerns, "other")];
+  return {
+    rule: rule.id,
+    severity,
+    message,
+    hint,
+    hosts: hosts.length > 0 ? hosts : undefined,
+    file,
+    range,
+    start,
+    end,
+    fix,
+  };
+}
+
+function affected(ids: readonly HostId[] | undefined, effect: AffectedHost["effect"]): AffectedHost[] {
+  return ids?.length ? [...new Set(ids)].map((id) => ({ id, effect })) : [];
 }

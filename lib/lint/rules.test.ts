@@ -1,20 +1,21 @@
 import { describe, expect, test } from "bun:test";
-import { lintRoot, neighbourOf } from "./across.ts";
-import { ALL_RULES, RULE_IDS } from "./all-rules.ts";
+import { digestSkill, lintRoot } from "./across.ts";
+import { ALL_RULES } from "./all-rules.ts";
+import { applyAuthorSettings } from "./author-settings.ts";
 import { settingsWith, skillIn } from "./fixtures/skills.ts";
 import { lint } from "./lint.ts";
 
 /** An example with no entry file at its top is a root of several skills. */
 function lintExample(files, settings) {
   if (Object.keys(files).some((path) => /^skill\.md$/i.test(path))) return lint(skillIn(files), settings);
-  const members = Object.entries(files).map(([path, text]) => {
+  const skills = Object.entries(files).map(([path, text]) => {
     const [shownPath] = path.split("/");
-    return neighbourOf(skillIn({ "SKILL.md": text }, shownPath), settings, { shownPath, parent: "/root" });
+    const digest = digestSkill(skillIn({ "SKILL.md": text }, shownPath));
+    return { ...digest, shownPath, parent: "/root", hosts: settings.hosts };
   });
-  return [...lintRoot("/root", members)].map(([, diagnostic]) => diagnostic);
+  const found = [...lintRoot({ path: "/root", skills })].map(([, diagnostic]) => diagnostic);
+  return applyAuthorSettings(found, { levels: settings.rules, isIgnored: () => false, commentsIn: () => [] });
 }
-
-test("no two rules share an id", () => expect([...new Set(RULE_IDS)]).toEqual([...RULE_IDS]));
 
 describe.each(ALL_RULES.filter((rule) => rule.examples).map((rule) => [rule.id, rule]))("%s", (id, { examples }) => {
   const settings = settingsWith(examples.hosts && { hosts: [...examples.hosts] });

@@ -1,88 +1,126 @@
+// Lints many skills: opens each, repairs it if asked, and then holds them against each other.
 import { basename, dirname, join, sep } from "node:path";
 import type { Diagnostic } from "../core/diagnostic.ts";
 import { ancestorsOf } from "../core/disk.ts";
 import { type SkillzError, toSkillzError } from "../core/errors.ts";
-import type { Files, SkillFile } from "../core/files.ts";
+import { type SourceLines, sourceLinesOf } from "../core/source-lines.ts";
 import type { HostId } from "../hosts/table.ts";
 import { editFile } from "../place/file.ts";
-import type { SkillFindings } from "../report/findings.ts";
-import { fileAt, type Skill } from "../skill/skill.ts";
-import { nestedTargets } from "../source/nested-targets.ts";
+import type { Skill } from "../skill/skill.ts";
+import { type IgnoreTest, ignoreTestFor, withoutIgnored } from "../source/lint-ignore.ts";
+import type { LintSettings } from "../source/lint-settings.ts";
 import { openTarget } from "../source/open.ts";
-import type { Target } from "../source/targets.ts";
-import { detached, lintRoot, type Neighbour, neighbourOf } from "./across.ts";
+import { findTargets, type SkippedSkill, type Target } from "../source/targets.ts";
+import { digestSkill, lintRoot, type SkillDigest } from "./across.ts";
+import { applyAuthorSettings } from "./author-settings.ts";
+import { skillTexts } from "./context.ts";
 import { type FileChange, fixSkill } from "./fix.ts";
-import { isIgnored } from "./ignore.ts";
 import { inTextOrder, lint } from "./lint.ts";
-import type { LintSettings } from "./settings.ts";
+import type { RootSkill } from "./rule.ts";
 
-interface LintOptions {
+export interface LintRunOptions {
   /** In place of each skill's configured hosts, unless it is empty. */
   readonly hosts?: readonly HostId[] | undefined;
   /** `preview` works out the repairs, but writes none and reports the skills as they are. */
   readonly fix?: "write" | "preview" | undefined;
+  /** For messages that name another skill's folder. */
   showPath(path: string): string;
 }
 
-export interface LintedSkill extends SkillFindings {
-  readonly target: Target;
-  diagnostics: readonly Diagnostic[];
-  /** The repairs that were written, or that would be. */
+/** All that is kept of one skill once it is linted. It is plain data, and holds none of the skill's files. */
+export interface SkillLint {
+  readonly name: string;
+  readonly diagnostics: readonly Diagnostic[];
+  readonly sourceLines: SourceLines;
+  readonly digest: SkillDigest | undefined;
+}
+
+interface Repairs {
+  /** Those that were written, or that would be. */
   readonly changes: readonly FileChange[];
   /** The rule of each finding that they repair. */
   readonly fixed: readonly string[];
-  /** Why the repairs could not be written. */
+  /** Why they could not be written. */
   readonly failure?: SkillzError | undefined;
 }
 
+export interface LintedSkill extends Omit<SkillLint, "digest">, Repairs {
+  readonly target: Target;
+}
+
+export interface LintReport {
+  readonly skills: readonly LintedSkill[];
+  readonly skipped: readonly SkippedSkill[];
+  readonly fix: LintRunOptions["fix"];
+  /** Whether warnings fail too. */
+  readonly strict: boolean;
+  /** Whether the repairs are wanted as a patch. */
+  readonly diff: boolean;
+}
+
+/** `skillz lint`. Throws a UsageError for a word that leads to no skill, and for invalid configuration. */
+export function runLint(
+  words: readonly string[],
+  options: LintRunOptions & Pick<LintReport, "strict" | "diff"> & { readonly cwd: string },
+): LintReport {
+  const { cwd, fix, strict, diff } = options;
+  const { targets, skipped } = withoutIgnored(findTargets(words, cwd, { nested: true }));
+  return { skills: lintTargets(targets, options), skipped, fix, strict, diff };
+}
+
 /**
- * Lints skills one by one, those nested in them last, and then side by side. Those that `lint.ignore` covers are left
- * out. Throws only for a nested skill's invalid configuration.
+ * The result is a deep copy, as a cache or another thread would hold it. A value cut from a file's text keeps that
+ * whole text in memory, so without the copy, thousands of results would keep thousands of files.
  */
-export function lintTargets(targets: readonly Target[], options: LintOptions): LintedSkill[] {
+export function lintOne(skill: Skill, settings: LintSettings, isIgnored: IgnoreTest): SkillLint {
+  const texts = skillTexts(skill);
+  const diagnostics = lint(skill, settings, { isIgnored, texts });
+  const sourceLines = sourceLinesOf(diagnostics, texts.textAt);
+  return structuredClone({ name: skill.name, diagnostics, sourceLines, digest: digestSkill(skill) });
+}
+
+/** A skill of a root, with the way back to its result. */
+interface RootEntry extends RootSkill, SkillDigest {
+  readonly result: LintedSkill & { diagnostics: readonly Diagnostic[]; sourceLines: SourceLines };
+}
+
+/** Lints skills one by one, and then side by side. Those that `lint.ignore` covers are left out. */
+export function lintTargets(targets: readonly Target[], options: LintRunOptions): LintedSkill[] {
   const linted: LintedSkill[] = [];
-  const roots = new Map<string, Map<Neighbour, LintedSkill>>();
-  const queue = new Map(targets.map((target) => [target.path, target]));
-  for (const target of queue.values()) {
+  const roots = new Map<string, RootEntry[]>();
+  for (const target of targets) {
+    const isIgnored = ignoreTestFor(target);
+    if (isIgnored(".")) continue;
     const settings = options.hosts?.length ? { ...target.config.lint, hosts: [...options.hosts] } : target.config.lint;
-    if (isIgnored(settings)) continue;
-    const { skill, diagnostics, changes, fixed, failure } = examine(target, settings, options.fix);
-    diagnostics.forEach(letGoOfText);
-    const path = options.showPath(target.path);
+    const { skill, repairs } = openAndRepair(target, settings, isIgnored, options.fix);
+    const { name, diagnostics, sourceLines, digest } = lintOne(skill, settings, isIgnored);
     const isArchive = target.kind === "archive";
-    const files = filesToShow(skill, diagnostics);
-    const result = { target, path, name: detached(skill.name), isArchive, files, diagnostics, changes, fixed, failure };
+    // An archive is never rewritten, so none of its findings is fixable.
+    const shown = isArchive ? diagnostics.map((found) => ({ ...found, fix: undefined })) : diagnostics;
+    const result = { target, name, diagnostics: shown, sourceLines, ...repairs };
     linted.push(result);
-    for (const nested of nestedTargets(target, skill)) if (!queue.has(nested.path)) queue.set(nested.path, nested);
+    if (isArchive || !digest) continue;
     const parent = dirname(target.path);
-    const neighbour = !isArchive && neighbourOf(skill, settings, { shownPath: path, parent });
-    if (!neighbour) continue;
     const root = rootOf(parent, target.searched);
-    const members = roots.get(root) ?? new Map();
-    roots.set(root, members.set(neighbour, result));
+    const skills = roots.get(root) ?? [];
+    skills.push({ ...digest, shownPath: options.showPath(target.path), parent, hosts: settings.hosts, result });
+    roots.set(root, skills);
   }
-  for (const [root, members] of roots) {
-    for (const [member, diagnostic] of lintRoot(root.split(sep).join("/"), [...members.keys()])) {
-      const result = members.get(member);
-      if (result) result.diagnostics = inTextOrder([...result.diagnostics, diagnostic], diagnostic.file);
-    }
+  for (const [root, skills] of roots) {
+    for (const [entry, diagnostic] of lintRoot({ path: root.split(sep).join("/"), skills }))
+      addToResult(entry, diagnostic);
   }
   return linted;
 }
 
-/** What a report needs of a skill, and no more: thousands are held until the end. */
-function filesToShow(skill: Skill, found: readonly Diagnostic[]): Files {
-  const shown = new Map<string, SkillFile>();
-  for (const path of [skill.manifest?.file ?? "", ...found.map(({ file }) => file)]) {
-    const file = fileAt(skill, path);
-    if (file) shown.set(path, file);
-  }
-  return shown;
-}
-
-/** Until a joined string is first read it holds its parts, and a part that is a slice holds the skill's whole text. */
-function letGoOfText({ message, hint }: Diagnostic): void {
-  for (const text of [message.en, message.zh, hint?.en, hint?.zh]) text?.trim();
+function addToResult({ result, comments, fieldLines }: RootEntry, diagnostic: Diagnostic): void {
+  const { target } = result;
+  const author = { levels: target.config.lint.rules, isIgnored: ignoreTestFor(target), commentsIn: () => comments };
+  result.diagnostics = inTextOrder(
+    [...result.diagnostics, ...applyAuthorSettings([diagnostic], author)],
+    diagnostic.file,
+  );
+  result.sourceLines = { ...result.sourceLines, ...fieldLines };
 }
 
 /** The nearest folder with a name such as `skills` or `team-skills`, else the one that was searched, else the parent. */
@@ -93,24 +131,25 @@ function rootOf(parent: string, searched = parent): string {
   return searched;
 }
 
-type Examined = Pick<LintedSkill, "diagnostics" | "changes" | "fixed" | "failure"> & { readonly skill: Skill };
+const NO_REPAIRS: Repairs = { changes: [], fixed: [] };
 
-function examine(target: Target, settings: LintSettings, fix: LintOptions["fix"]): Examined {
-  const asItIs = (skill: Skill): Examined => ({ skill, diagnostics: lint(skill, settings), changes: [], fixed: [] });
+/** The skill as it is on disk afterwards. */
+function openAndRepair(
+  target: Target,
+  settings: LintSettings,
+  isIgnored: IgnoreTest,
+  fix: LintRunOptions["fix"],
+): { skill: Skill; repairs: Repairs } {
   const skill = openTarget(target);
-  if (target.kind === "archive") {
-    const examined = asItIs(skill);
-    return { ...examined, diagnostics: examined.diagnostics.map((found) => ({ ...found, fix: undefined })) };
-  }
-  if (!fix) return asItIs(skill);
+  if (!fix || target.kind === "archive") return { skill, repairs: NO_REPAIRS };
   try {
-    const { changes, rules: fixed, diagnostics } = fixSkill(skill, settings);
-    if (changes.length === 0) return { skill, diagnostics, changes, fixed };
-    if (fix === "preview") return { ...asItIs(skill), changes, fixed };
-    for (const change of changes)
+    const { changes, rules: fixed } = fixSkill(skill, settings, isIgnored);
+    if (fix === "preview" || changes.length === 0) return { skill, repairs: { changes, fixed } };
+    for (const change of changes) {
       editFile({ ...change, path: join(target.path, change.path), newPath: join(target.path, change.newPath) });
-    return { ...asItIs(openTarget(target)), changes, fixed };
+    }
+    return { skill: openTarget(target), repairs: { changes, fixed } };
   } catch (error) {
-    return { ...asItIs(openTarget(target)), failure: toSkillzError(error) };
+    return { skill: openTarget(target), repairs: { ...NO_REPAIRS, failure: toSkillzError(error) } };
   }
 }

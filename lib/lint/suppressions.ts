@@ -14,8 +14,7 @@ const COMMENT =
   /^[ \t>]{0,80}(?:<!--|#|\/\/|\/\*|--|;|::|REM\b)[ \t]*skillz-disable(-next-line|-file)?(?![\w-])(.*)/gim;
 
 export function suppressionsIn(file: string, text: string): Suppression[] {
-  // A search that starts with a rare letter is several times faster.
-  if (!text.includes("z-disable") || !text.includes("skillz-disable")) return [];
+  if (!text.includes("skillz-disable")) return [];
   const locate = locator(text);
   const codeBlocks = /\.(?:md|markdown)$/i.test(file) ? scanMarkdown(text).codeBlocks : [];
   const found: Suppression[] = [];

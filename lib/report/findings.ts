@@ -8,6 +8,7 @@ import {
 } from "../core/diagnostic.ts";
 import type { Files } from "../core/files.ts";
 import { joinSentences, type Locale, type Message, plural, translate } from "../core/locale.ts";
+import type { SourceLines } from "../core/source-lines.ts";
 
 /** One skill's diagnostics. */
 export interface SkillFindings {
@@ -16,6 +17,8 @@ export interface SkillFindings {
   readonly name: string;
   readonly diagnostics: readonly Diagnostic[];
   /** For code frames. */
+  readonly sourceLines?: SourceLines;
+  /** In place of `sourceLines`, for a caller that still holds the files. */
   readonly files?: Files;
   /** Its files have no path of their own on disk. */
   readonly isArchive?: boolean;
@@ -55,7 +58,7 @@ export interface Summary {
   readonly infos: number;
 }
 
-export function summarize(skills: readonly SkillFindings[]): Summary {
+export function summarize(skills: readonly Pick<SkillFindings, "diagnostics">[]): Summary {
   const all = skills.flatMap((skill) => skill.diagnostics);
   const count = (severity: Severity): number => all.filter((found) => found.severity === severity).length;
   return { skills: skills.length, errors: count("error"), warnings: count("warn"), infos: count("info") };

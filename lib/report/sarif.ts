@@ -3,6 +3,7 @@ import { type Locale, translate } from "../core/locale.ts";
 import { VERSION } from "../core/version.ts";
 import type { ListedRule } from "../lint/rule.ts";
 import { fullMessage, pathOf, type SkillFindings } from "./findings.ts";
+import { printableJson } from "./json.ts";
 
 const LEVELS = { error: "error", warn: "warning", info: "note" } as const;
 
@@ -41,5 +42,5 @@ export function sarifLog(skills: readonly SkillFindings[], rules: readonly Liste
     results,
   };
   const log = { $schema: "https://json.schemastore.org/sarif-2.1.0.json", version: "2.1.0", runs: [run] };
-  return `${JSON.stringify(log, null, 2)}\n`;
+  return printableJson(log);
 }

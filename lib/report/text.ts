@@ -1,7 +1,10 @@
 import { type Diagnostic, diagnosticMessage } from "../core/diagnostic.ts";
 import { escapeTerminal, oneLine } from "../core/escape.ts";
+import { type SkillFile, textOf } from "../core/files.ts";
+import { LIMITS } from "../core/limits.ts";
 import { translate } from "../core/locale.ts";
-import { type Excerpt, excerpter } from "./excerpt.ts";
+import { sourceLineKey, sourceLinesOf } from "../core/source-lines.ts";
+import { type Excerpt, excerptOf } from "./excerpt.ts";
 import { placeOf, SEVERITY_LABELS, type SkillFindings } from "./findings.ts";
 import type { Style } from "./style.ts";
 
@@ -9,18 +12,26 @@ const COLORS = { error: "red", warn: "yellow", info: "cyan" } as const;
 
 /** One skill's diagnostics for a terminal, with no final line end. Empty where there are none. */
 export function findingsText(skill: SkillFindings, style: Style): string {
-  const excerptOf = excerpter(skill.files);
-  const lineOf = ({ file, start }: Diagnostic): string => `${file}:${start?.line}`;
+  const lines = skill.sourceLines ?? sourceLinesOf(skill.diagnostics, (file) => readFrameText(skill.files?.get(file)));
   // A frame would copy the secret into the log of CI.
-  const secretLines = new Set(skill.diagnostics.filter(({ rule }) => rule === "risk-credential").map(lineOf));
+  const secretLines = new Set(skill.diagnostics.filter(({ rule }) => rule === "risk-credential").map(sourceLineKey));
   return skill.diagnostics
     .map((diagnostic) => {
-      // An info is advice, and gets no frame, so that the faults stand out.
-      const excerpt =
-        diagnostic.severity === "info" || secretLines.has(lineOf(diagnostic)) ? undefined : excerptOf(diagnostic);
+      const key = sourceLineKey(diagnostic);
+      const isFramed = diagnostic.severity !== "info" && !secretLines.has(key);
+      const excerpt = isFramed ? excerptOf(lines[key], diagnostic) : undefined;
       return diagnosticText(placeOf(skill, diagnostic), diagnostic, excerpt, style);
     })
     .join("\n");
+}
+
+function readFrameText(file: SkillFile | undefined): string {
+  try {
+    return file && file.size <= LIMITS.entryBytes ? textOf(file) : "";
+  } catch {
+    // The finding stands without its frame.
+    return "";
+  }
 }
 
 function diagnosticText(place: string, diagnostic: Diagnostic, excerpt: Excerpt | undefined, style: Style): string {

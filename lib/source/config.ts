@@ -7,8 +7,8 @@ import { isFile } from "../core/disk.ts";
 import { UsageError } from "../core/errors.ts";
 import { LOCALES, type Message, parseLocale } from "../core/locale.ts";
 import { closest, didYouMean } from "../core/suggest.ts";
-import { type LintSettings, lintSettingsSchema, unknownRule } from "../lint/settings.ts";
 import { modelSettingsEntries } from "../model/settings.ts";
+import { type LintSettings, lintSettingsSchema, unknownRule } from "./lint-settings.ts";
 
 export const CONFIG_FILE = ".skillkitrc.json";
 

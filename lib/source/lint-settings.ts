@@ -19,10 +19,7 @@ export const lintSettingsSchema = v.strictObject({
   ignore: v.optional(v.array(v.pipe(v.string(), v.nonEmpty())), []),
 });
 
-export type LintSettings = v.InferOutput<typeof lintSettingsSchema> & {
-  /** The way from the configuration's folder to the skill, for the patterns of `ignore`. */
-  readonly skillPath?: string;
-};
+export type LintSettings = v.InferOutput<typeof lintSettingsSchema>;
 
 export const DEFAULT_LINT_SETTINGS: LintSettings = v.parse(lintSettingsSchema, {});
 

@@ -5,9 +5,9 @@ import { basename, dirname, join, resolve, sep } from "node:path";
 import { isFolder, realPath, statIfExists } from "../core/disk.ts";
 import { UsageError } from "../core/errors.ts";
 import type { Message } from "../core/locale.ts";
-import { expandHome, relativePosix } from "../core/paths.ts";
+import { expandHome } from "../core/paths.ts";
+import { CONFIGURABLE_RULE_IDS } from "../core/rule-ids.ts";
 import { closest, didYouMean } from "../core/suggest.ts";
-import { RULE_IDS } from "../lint/all-rules.ts";
 import { isEntryName } from "../skill/manifest.ts";
 import { CONFIG_FILE, type Config, configFinder } from "./config.ts";
 import { type SearchedSkill, searchFolder } from "./folder-search.ts";
@@ -63,22 +63,17 @@ type TargetFolder = Pick<SkillFolder, "path" | "realPath" | "names">;
 function targetMaker(
   workspaceOf: ReturnType<typeof workspaceFinder>,
 ): (folder: TargetFolder, searched?: string) => Target {
-  const configFor = configFinder(RULE_IDS);
+  const configFor = configFinder(CONFIGURABLE_RULE_IDS);
   return ({ path, realPath: real, names }, searched) => {
     // A folder's listing shows that it has no settings of its own, which spares two looks at the disk for each skill.
     const hasSettings = names ? names.some(isSettingsName) : existsSync(`${real}${sep}.`);
     const nearest = hasSettings ? real : dirname(real);
-    const config = withSkillPath(configFor(nearest), real);
+    const config = configFor(nearest);
     return { kind: "folder", path, realPath: real, searched, workspace: workspaceOf(nearest), config };
   };
 }
 
 const isSettingsName = (name: string): boolean => ["packages", CONFIG_FILE].includes(name.toLowerCase());
-
-function withSkillPath(config: Config, skill: string): Config {
-  if (config.folder === undefined || config.lint.ignore.length === 0) return config;
-  return { ...config, lint: { ...config.lint, skillPath: relativePosix(config.folder, skill) } };
-}
 
 /**
  * Each skill once, in the order of the words. A folder means every skill below it; no word means the workspace, or else

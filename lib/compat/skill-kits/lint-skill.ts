@@ -1,11 +1,12 @@
+import { type DiagnosticJson, diagnosticJson } from "../../core/diagnostic.ts";
 import { UsageError } from "../../core/errors.ts";
 import type { Locale } from "../../core/locale.ts";
 import { relativePosix } from "../../core/paths.ts";
 import { type HostId, parseHostIds } from "../../hosts/table.ts";
 import { lint } from "../../lint/lint.ts";
-import { type DiagnosticJson, diagnosticJson } from "../../report/findings.ts";
+import { ignoreTestFor } from "../../source/lint-ignore.ts";
 import { openTarget } from "../../source/open.ts";
-import { resolveTargets } from "../../source/targets.ts";
+import { findTargets } from "../../source/targets.ts";
 
 export interface LintSkillOptions {
   /** In place of the hosts of .skillkitrc.json, or the default ones. */
@@ -34,7 +35,7 @@ export interface LintResult {
  * the path is not exactly one skill, or the configuration is invalid.
  */
 export function lintSkill(path: string, options: LintSkillOptions = {}): LintResult {
-  const [target, other] = resolveTargets([path], process.cwd());
+  const [target, other] = findTargets([path], process.cwd()).targets;
   if (!target || other) {
     const example = relativePosix(process.cwd(), target?.path ?? path);
     throw new UsageError("many_skills", {
@@ -45,7 +46,7 @@ export function lintSkill(path: string, options: LintSkillOptions = {}): LintRes
   const { lint: settings, locale = "en" } = target.config;
   const skill = openTarget(target);
   const hosts = options.hosts?.length ? parseHostIds(options.hosts) : settings.hosts;
-  const items = lint(skill, { ...settings, hosts }).map((found) => ({
+  const items = lint(skill, { ...settings, hosts }, { isIgnored: ignoreTestFor(target) }).map((found) => ({
     level: found.severity,
     ...diagnosticJson(found, options.locale ?? locale),
   }));

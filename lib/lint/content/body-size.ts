@@ -1,8 +1,8 @@
 import type { Range } from "../../core/diagnostic.ts";
 import type { Message } from "../../core/locale.ts";
 import type { Manifest } from "../../skill/manifest.ts";
+import { sharedAnalysis } from "../context.ts";
 import type { Finding } from "../rule.ts";
-import { oncePerSkill } from "./once.ts";
 
 export const SPLIT_HINT: Message = {
   en: "Move detail into files under references/, and link to them.",
@@ -12,7 +12,7 @@ export const SPLIT_HINT: Message = {
 const firstOffset = ({ text, body }: Manifest): number => text.length - body.trimStart().length;
 
 /** Empty lines at either end do not count. */
-export const bodyLinesOf = oncePerSkill(({ manifest }): number => {
+export const bodyLinesOf = sharedAnalysis(({ manifest }): number => {
   const { text, body, bodyStart } = manifest;
   const end = bodyStart + body.trimEnd().length;
   let lines = 0;

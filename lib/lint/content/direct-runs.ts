@@ -1,9 +1,9 @@
 import type { Range } from "../../core/diagnostic.ts";
 import type { Message } from "../../core/locale.ts";
 import { BUNDLE_FILE } from "../../skill/shipping.ts";
-import type { Subject } from "../rule.ts";
+import type { RuleContext } from "../context.ts";
+import { sharedAnalysis } from "../context.ts";
 import { documentsOf } from "./documents.ts";
-import { oncePerSkill } from "./once.ts";
 import { runsOf } from "./scripts.ts";
 
 export interface DirectRun {
@@ -13,16 +13,16 @@ export interface DirectRun {
 }
 
 /** The first place where each shipped script is run by its path alone, unless the body sets its mode itself. */
-export const directRunsOf = oncePerSkill((subject): readonly DirectRun[] => {
+export const directRunsOf = sharedAnalysis((context): readonly DirectRun[] => {
   const runs = new Map<string, DirectRun>();
-  for (const { mention, direct } of runsOf(subject)) {
+  for (const { mention, direct } of runsOf(context)) {
     const { path, range } = mention;
-    const executable = subject.skill.files.get(path)?.executable ?? (path === BUNDLE_FILE || undefined);
+    const executable = context.skill.files.get(path)?.executable ?? (path === BUNDLE_FILE || undefined);
     if (direct && executable !== undefined && !runs.has(path)) runs.set(path, { path, range, executable });
   }
   if (runs.size === 0) return [];
   const chmods = [
-    ...new Set(subject.manifest.body.match(/\bchmod +(?:-R +)?(?:\w*\+x|0?7\d\d) [^\n`]{1,200}/g)),
+    ...new Set(context.manifest.body.match(/\bchmod +(?:-R +)?(?:\w*\+x|0?7\d\d) [^\n`]{1,200}/g)),
   ].join();
   const all = /\*|-R/.test(chmods);
   const named = new Set(chmods.split(/[\s"'/,;]/));
@@ -40,8 +40,8 @@ const INTERPRETERS: Readonly<Record<string, string>> = {
   zsh: "zsh",
 };
 
-export function interpreterHint(subject: Subject, path: string): Message {
-  const text = documentsOf(subject).find(({ file }) => file === path)?.text ?? "";
+export function interpreterHint(context: RuleContext, path: string): Message {
+  const text = documentsOf(context).find(({ file }) => file === path)?.text ?? "";
   const shebang = /^#! ?\S*\/(?:env +(?:-S +)?)?([\w. -]{1,40})/.exec(text)?.[1]?.trim();
   const command = `${shebang ?? INTERPRETERS[path.slice(path.lastIndexOf(".") + 1)] ?? "bash"} ${path}`;
   return { en: `Name the interpreter: ${command}`, zh: `请写明解释器：${command}` };

@@ -3,7 +3,7 @@ import { LIMITS } from "../../core/limits.ts";
 import { type Markdown, scanMarkdown } from "../../skill/markdown.ts";
 import { BUNDLE_SOURCE } from "../../skill/shipping.ts";
 import type { Skill } from "../../skill/skill.ts";
-import { oncePerSkill } from "./once.ts";
+import { sharedAnalysis } from "../context.ts";
 
 /** One text file of a skill. */
 export class Document {
@@ -31,18 +31,14 @@ export class Document {
 
 const TEXT_FILE =
   /\.(?:md|markdown|txt|[cm]?[jt]sx?|py|rb|pl|php|go|(?:ba|z)?sh|ps1|bat|cmd|jsonc?|ya?ml|toml|ini|cfg|conf|env|properties|pem|key)$|(?:^|\/)[^./]+$/i;
-const SAMPLE_FOLDER = /(?:^|\/)(?:assets|templates?|examples?|samples?|fixtures|boilerplate|starters?|vendor)\//i;
 
-/** Whether a file is something that the skill shows or hands out. Its links and imports hold in another place. */
-export const isSample = (path: string): boolean => SAMPLE_FOLDER.test(path) || /template|example/i.test(path);
-
-export const entryOf = oncePerSkill(({ manifest }) => new Document(manifest.file, manifest.text, manifest.bodyStart));
+export const entryOf = sharedAnalysis(({ manifest }) => new Document(manifest.file, manifest.text, manifest.bodyStart));
 
 /** The entry file, then the other files that hold instructions, code or settings. */
-export const documentsOf = oncePerSkill((subject): readonly Document[] => {
-  const documents = [entryOf(subject)];
-  subject.skill.files.forEach((file, path) => {
-    if (file.size === 0 || file.size > LIMITS.entryBytes || path === subject.manifest.file) return;
+export const documentsOf = sharedAnalysis((context): readonly Document[] => {
+  const documents = [entryOf(context)];
+  context.skill.files.forEach((file, path) => {
+    if (file.size === 0 || file.size > LIMITS.entryBytes || path === context.manifest.file) return;
     const text = TEXT_FILE.test(path) ? readText(file) : undefined;
     if (text && !text.includes("\0")) documents.push(new Document(path, text));
   });

@@ -1,7 +1,7 @@
 import { parentsOf } from "../../core/paths.ts";
 import { BUNDLE_FILE, type LeftOut } from "../../skill/shipping.ts";
 import type { Skill } from "../../skill/skill.ts";
-import { oncePerSkill } from "./once.ts";
+import { sharedAnalysis } from "../context.ts";
 
 export type Presence =
   | { readonly state: "shipped" | "missing" }
@@ -63,4 +63,4 @@ export class Inventory {
   }
 }
 
-export const inventoryOf = oncePerSkill(({ skill }) => new Inventory(skill));
+export const inventoryOf = sharedAnalysis(({ skill }) => new Inventory(skill));

@@ -1,8 +1,8 @@
 import { posix } from "node:path";
 import type { Range } from "../../core/diagnostic.ts";
+import { sharedAnalysis } from "../context.ts";
 import { type Document, entryOf } from "./documents.ts";
 import { type Inventory, inventoryOf } from "./inventory.ts";
-import { oncePerSkill } from "./once.ts";
 import { isQuoted } from "./surroundings.ts";
 
 /** A link to a file, as opposed to a page on the web or a heading. */
@@ -61,7 +61,7 @@ export function doubtfulLinksIn(document: Document, inventory: Inventory): FileL
   return [...links.values()];
 }
 
-export const entryLinksOf = oncePerSkill((subject) => doubtfulLinksIn(entryOf(subject), inventoryOf(subject)));
+export const entryLinksOf = sharedAnalysis((context) => doubtfulLinksIn(entryOf(context), inventoryOf(context)));
 
 export const leavesFolder = (path: string): boolean => path === ".." || path.startsWith("../");
 

@@ -1,9 +1,9 @@
 import type { Range } from "../../core/diagnostic.ts";
 import { itemAt, type Markdown } from "../../skill/markdown.ts";
+import { sharedAnalysis } from "../context.ts";
 import { type Document, entryOf } from "./documents.ts";
 import { type Inventory, inventoryOf } from "./inventory.ts";
 import { SKILL_FOLDER } from "./links.ts";
-import { oncePerSkill } from "./once.ts";
 import { lineAfter, lineBefore } from "./surroundings.ts";
 
 /** A word of the body that could be a path from the skill's folder. */
@@ -34,11 +34,11 @@ const PLAIN_PATH = /^(?!\.\.)[^/{}<>$~%\\…]+(?:\/(?!\.\.)[^/{}<>$%\\…]+)*$/;
 const SHELL = /^(?:$|!|(?:(?:ba|z|fi|power|pw)?sh(?:ell)?|console|terminal|cmd|bat|ps1)\b)/i;
 
 /** Those that name one of the skill's scripts, or may be meant as its file and lead nowhere. */
-export const mentionsOf = oncePerSkill((subject): readonly Mention[] => {
-  const entry = entryOf(subject);
+export const mentionsOf = sharedAnalysis((context): readonly Mention[] => {
+  const entry = entryOf(context);
   const { text, from } = entry;
-  const installed = `skills/${subject.skill.folderName}/`;
-  const inventory = inventoryOf(subject);
+  const installed = `skills/${context.skill.folderName}/`;
+  const inventory = inventoryOf(context);
   let comments: { range: Range }[] | undefined;
   const mentions: Mention[] = [];
   PATH_SIGN.lastIndex = from;
@@ -65,7 +65,7 @@ export const mentionsOf = oncePerSkill((subject): readonly Mention[] => {
     comments ??= markdown.comments.map((range) => ({ range }));
     if (itemAt(markdown.links, start) || itemAt(comments, start)) continue;
     const range: Range = [start + at, start + at + path.length];
-    mentions.push({ range, path, start, anchored: anchor > 0, place: placeOf(markdown, start) });
+    mentions.push({ range, path, start, anchored: anchor > 0, place: markupAt(markdown, start) });
   }
   return mentions;
 });
@@ -83,7 +83,7 @@ function couldBeOwn(path: string, inventory: Inventory): boolean {
   return SPEC_FOLDER.test(path) || inventory.hasAtTop(path.slice(0, slash));
 }
 
-function placeOf({ codeSpanAt, codeBlocks }: Markdown, offset: number): Mention["place"] {
+function markupAt({ codeSpanAt, codeBlocks }: Markdown, offset: number): Mention["place"] {
   if (codeSpanAt(offset)) return "span";
   const block = itemAt(codeBlocks, offset);
   if (!block) return "prose";

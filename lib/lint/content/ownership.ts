@@ -1,5 +1,5 @@
 import { itemAt } from "../../skill/markdown.ts";
-import type { Subject } from "../rule.ts";
+import type { RuleContext } from "../context.ts";
 import { type Document, entryOf } from "./documents.ts";
 import { inventoryOf, type Presence } from "./inventory.ts";
 import { invocationOf, type Mention, SPEC_FOLDER } from "./mentions.ts";
@@ -25,41 +25,57 @@ const SHELL_READS = /\b(?:cat|less|head|cp|Read)[ (]["']?$/;
 const SHELL_WRITES = /(?:[^<>-]>>?|\btee|\btouch| -o| --out(?:put)?)[ =]+["']?$/;
 const FOLDER_CHANGE = /(?:^|[\s(`])(?:cd|pushd) +(?!\S*(?:skill|baseDir))|\bgit clone\b/i;
 
-export function ownershipOf(subject: Subject, mention: Mention, presence: Presence): Ownership {
-  const entry = entryOf(subject);
+/**
+ * Decides whether a path in the body, which leads to no file, was meant as a file of this skill.
+ *
+ * Nearly all such paths in real skills are not, so the answer is no unless the evidence is good, and each of three
+ * steps can end the matter. First the path alone: it must look like a skill's own material. Then the words around it:
+ * they must send the agent to the file, and not say that it is written, optional, an example or elsewhere. Last the
+ * strength of the signs: a path that names the skill's folder, or a script that is run from a scripts/ folder which
+ * exists, is sure, and weaker signs make it likely. Two of the signs come up in every step: `anchored` means that the
+ * path starts with a name for the skill's folder, and `runs` that the text has the agent run it.
+ */
+export function ownershipOf(context: RuleContext, mention: Mention, presence: Presence): Ownership {
+  const entry = entryOf(context);
   if (presence.state === "misspelt") return ownershipOfMisspelt(entry, mention, presence.actual);
   const { path, place, anchored, start, range } = mention;
+
+  // Step 1: the path. It lies in a folder of the spec, in one that the skill has, or in one that was left out.
   const inSpecFolder = SPEC_FOLDER.test(path);
-  const hasFolder = inventoryOf(subject).has(path.slice(0, Math.max(0, path.indexOf("/"))));
+  const hasFolder = inventoryOf(context).has(path.slice(0, Math.max(0, path.indexOf("/"))));
   const isLeftOut = presence.state === "left-out";
   if (!anchored && !inSpecFolder && !isLeftOut && (!hasFolder || PROJECT_FOLDER.test(path))) return undefined;
-
   const runs = invocationOf(entry, mention) !== undefined;
-  if (isMadeUp(path) || !(runs || /[^/]\.[a-z]\w*$/i.test(path))) return undefined;
+  const hasExtension = /[^/]\.[a-z]\w*$/i.test(path);
+  if (isMadeUp(path) || !(runs || hasExtension)) return undefined;
   const line = lineBefore(entry.text, start);
-  // Beside its own material a skill keeps settings and state, which it makes on first use.
+  // A skill also keeps settings and state, which it makes on first use. Only what an author writes must be there.
   const isMaterial = isLeftOut
     ? (anchored && !path.startsWith(".")) || (tellsToRead(line) && OWN_UNSHIPPED.test(path))
     : path.endsWith(".md") || MATERIAL_FOLDER.test(path);
   if (!inSpecFolder && !runs && !isMaterial) return undefined;
 
+  // Step 2: the words around it. In a code block the command decides, and in prose the sentence.
   const inBlock = place === "shell" || place === "listing";
   const sentence = sentenceAround(entry.text, [start, range[1]]);
   if (!runs && (SHELL_WRITES.test(line) || (!inBlock && isOutput(sentence)))) return "output";
-  if (inBlock ? !runs && !anchored && !SHELL_READS.test(line) : isHedged(sentence) || isExample(sentence))
-    return undefined;
+  const isNeeded = inBlock ? runs || anchored || SHELL_READS.test(line) : !isHedged(sentence) && !isExample(sentence);
+  if (!isNeeded) return undefined;
+  // An anchored path cannot mean another folder, whatever the words say.
   if (anchored) return runs || inSpecFolder ? "sure" : "likely";
+  const isElsewhere = inBlock
+    ? runsElsewhere(entry, start)
+    : isSaidToBeElsewhere(sentence) || FOLDER_CHANGE.test(sentence.before);
+  if (isElsewhere) return undefined;
 
-  if (inBlock ? runsElsewhere(entry, start) : isSaidToBeElsewhere(sentence) || FOLDER_CHANGE.test(sentence.before)) {
-    return undefined;
-  }
+  // Step 3: the strength of the signs. A path in plain prose needs all of them, and one set as code any one.
   if (runs && hasFolder && inSpecFolder) return "sure";
   // A skill about writing skills is full of other skills' paths.
-  if (TEACHES_SKILLS.test(subject.skill.name)) return undefined;
+  if (TEACHES_SKILLS.test(context.skill.name)) return undefined;
   const looksOwn = hasFolder || isLeftOut || path.startsWith("reference");
-  if (place === "prose")
-    return looksOwn && inSpecFolder && (tellsToRead(line) || OPENS_ITEM.test(line)) ? "likely" : undefined;
-  return looksOwn || runs || tellsToRead(line) || OPENS_ITEM.test(line) ? "likely" : undefined;
+  const isPointedAt = tellsToRead(line) || OPENS_ITEM.test(line);
+  const isLikely = place === "prose" ? looksOwn && inSpecFolder && isPointedAt : looksOwn || runs || isPointedAt;
+  return isLikely ? "likely" : undefined;
 }
 
 /** Whether a code block's commands are for another folder, by its own `cd` or by the line above it. */
@@ -70,6 +86,7 @@ function runsElsewhere({ text, markdown }: Document, offset: number): boolean {
   return FOLDER_CHANGE.test(above) || isSaidToBeElsewhere({ before: `${leadIn},`, after: "" });
 }
 
+/** The skill has a file that differs only in letter case or folder, which is itself a strong sign. */
 function ownershipOfMisspelt(entry: Document, mention: Mention, actual: string): Ownership {
   const { path, anchored, start, range, place } = mention;
   if (anchored || invocationOf(entry, mention)) return "sure";

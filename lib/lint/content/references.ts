@@ -2,13 +2,13 @@ import { posix } from "node:path";
 import type { Range, Severity } from "../../core/diagnostic.ts";
 import { parentsOf } from "../../core/paths.ts";
 import { isEntryName } from "../../skill/manifest.ts";
-import { nestedSkillsIn } from "../nested.ts";
-import type { Subject } from "../rule.ts";
-import { type Document, documentsOf, entryOf, isSample } from "./documents.ts";
+import { isSample, nestedSkillsIn } from "../../source/folder-kinds.ts";
+import type { RuleContext } from "../context.ts";
+import { sharedAnalysis } from "../context.ts";
+import { type Document, documentsOf, entryOf } from "./documents.ts";
 import { type Inventory, inventoryOf, nameOf, type Presence } from "./inventory.ts";
 import { doubtfulLinksIn, entryLinksOf, type FileLink, leavesFolder } from "./links.ts";
 import { mentionsOf } from "./mentions.ts";
-import { oncePerSkill } from "./once.ts";
 import { ownershipOf } from "./ownership.ts";
 import { sentenceAround } from "./surroundings.ts";
 import { isHedged } from "./wording.ts";
@@ -26,11 +26,11 @@ export interface BrokenReference {
   readonly severity: Severity;
 }
 
-export const brokenReferencesOf = oncePerSkill((subject): readonly BrokenReference[] => {
-  const inventory = inventoryOf(subject);
-  const broken = [...brokenLinks(entryOf(subject), entryLinksOf(subject), inventory), ...brokenMentions(subject)];
-  const nested = new Set(nestedSkillsIn(subject.skill.files));
-  for (const document of documentsOf(subject).slice(1)) {
+export const brokenReferencesOf = sharedAnalysis((context): readonly BrokenReference[] => {
+  const inventory = inventoryOf(context);
+  const broken = [...brokenLinks(entryOf(context), entryLinksOf(context), inventory), ...brokenMentions(context)];
+  const nested = new Set(nestedSkillsIn(context.skill.files));
+  for (const document of documentsOf(context).slice(1)) {
     if (nested.size > 0 && parentsOf(document.file).some((folder) => nested.has(`${folder}/`))) continue;
     if (!document.isMarkdown || isSample(document.file) || !FOR_AGENTS.test(document.file)) continue;
     for (const link of brokenLinks(document, doubtfulLinksIn(document, inventory), inventory)) {
@@ -69,22 +69,22 @@ function* brokenLinks(
   }
 }
 
-function brokenMentions(subject: Subject): BrokenReference[] {
-  const inventory = inventoryOf(subject);
+function brokenMentions(context: RuleContext): BrokenReference[] {
+  const inventory = inventoryOf(context);
   const broken: BrokenReference[] = [];
   const [outputs, gravest] = [new Set<string>(), new Map<string, BrokenReference>()];
-  for (const mention of mentionsOf(subject)) {
+  for (const mention of mentionsOf(context)) {
     const { path, range } = mention;
     if (inventory.has(path) || outputs.has(path) || gravest.get(path)?.severity === "error") continue;
     const presence = presenceOf(path, inventory);
     if (presence.state === "shipped" || isEntryName(path)) continue;
-    const ownership = ownershipOf(subject, mention, presence);
+    const ownership = ownershipOf(context, mention, presence);
     if (ownership === "output") outputs.add(path);
     else if (ownership) {
       // A skill that lives in a project may well mean the project's scripts/.
-      const isProjects = presence.state === "missing" && !mention.anchored && subject.skill.projectHas(path);
+      const isProjects = presence.state === "missing" && !mention.anchored && context.skill.projectHas(path);
       const severity = isProjects ? "info" : ownership === "sure" ? "error" : "warn";
-      const reference = { file: subject.manifest.file, range, written: path, path, presence, severity } as const;
+      const reference = { file: context.manifest.file, range, written: path, path, presence, severity } as const;
       // Each misspelling has its own fix. The other faults are mended once for all.
       if (presence.state === "misspelt") broken.push(reference);
       else if (severity === "error" || !gravest.has(path)) gravest.set(path, reference);

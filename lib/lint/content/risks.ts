@@ -1,8 +1,8 @@
 import { oneLine } from "../../core/escape.ts";
 import type { Message } from "../../core/locale.ts";
-import type { Subject } from "../rule.ts";
+import type { RuleContext } from "../context.ts";
 import { isCautionary } from "./cautions.ts";
-import { type Match, matchesOf, type Topic } from "./cues.ts";
+import { type CuedPattern, matchesOf, type PatternMatch } from "./patterns.ts";
 import { lineBefore } from "./surroundings.ts";
 
 export const NO_BOUNDARY: Message = {
@@ -16,8 +16,7 @@ export const RISK_NOTE: Message = {
   zh: `告诫不要这样做或讲解如何识别的文字不会被报告。${NO_BOUNDARY.zh}`,
 };
 
-/** Any of the patterns, everywhere, in any letter case. */
-export const anyOf = (...sources: string[]): RegExp => new RegExp(sources.join("|"), "gi");
+export const FETCHERS = ["curl ", "wget "] as const;
 
 /** Up to 200 characters of one command, which may be continued with backslashes. */
 export const ARGUMENTS = String.raw`(?:[^\n|;\`\\]|\\\r?\n|\\[^|\r\n]){0,200}?`;
@@ -27,8 +26,8 @@ const SHELL_SCRIPT = /\.(?:(?:ba|z)?sh|ps1|bat|cmd)$/i;
 const INERT = /^\s*#|\b(?:echo|printf|Write-\w+|log\w*|info|warn|error|die)\s+(?:-e )?["'][^"']*$/i;
 
 /** The matches in the skill's Markdown and shell scripts that are meant to be done. */
-export function* risksOf(subject: Subject, topic: Topic, pattern: RegExp): Generator<Match> {
-  for (const { document, range, found } of matchesOf(subject, topic, pattern)) {
+export function* risksOf(context: RuleContext, pattern: CuedPattern): Generator<PatternMatch> {
+  for (const { document, range, found } of matchesOf(context, pattern)) {
     const { file, text, isMarkdown } = document;
     const isScript = SHELL_SCRIPT.test(file) || /^#!.*sh\b/.test(text.slice(0, 40));
     if (!isMarkdown && (!isScript || INERT.test(lineBefore(text, range[0])))) continue;

@@ -3,14 +3,15 @@ import { tokenizer, tokTypes } from "acorn";
 import { parse } from "jsonc-parser";
 import type { Range } from "../../core/diagnostic.ts";
 import { parentsOf } from "../../core/paths.ts";
-import type { Subject } from "../rule.ts";
-import { type Document, documentsOf, entryOf, isSample } from "./documents.ts";
+import { isSample } from "../../source/folder-kinds.ts";
+import type { RuleContext } from "../context.ts";
+import { sharedAnalysis } from "../context.ts";
+import { type Document, documentsOf, entryOf } from "./documents.ts";
 import { inventoryOf } from "./inventory.ts";
 import { invocationOf, type Mention, mentionsOf } from "./mentions.ts";
-import { oncePerSkill } from "./once.ts";
 import { lineBefore } from "./surroundings.ts";
 
-export interface Import {
+export interface ScriptImport {
   readonly specifier: string;
   readonly range: Range;
   readonly form: "import" | "require";
@@ -48,9 +49,9 @@ export class Script {
   }
 
   /** The imports that `wanted` picks. Text in comments and strings imports nothing. */
-  imports(wanted: (specifier: string, form: Import["form"]) => boolean): Import[] {
+  imports(wanted: (specifier: string, form: ScriptImport["form"]) => boolean): ScriptImport[] {
     const { text } = this;
-    const found: Import[] = [];
+    const found: ScriptImport[] = [];
     let isGuarded: ((offset: number) => boolean) | undefined;
     for (const { 0: opening, 1: required, 2: quote = "", index } of text.matchAll(IMPORT)) {
       const start = index + opening.length;
@@ -104,12 +105,12 @@ const JAVASCRIPT = /(?<!\.d|\.min|\.config)\.[cm]?[jt]s$/;
 // These fetch what is missing, and take both kinds of module.
 const OTHER_RUNTIME = /\b(?:bunx?|deno|osascript|k6|mongosh)\b/;
 
-export const scriptsOf = oncePerSkill((subject): readonly Script[] => {
-  const documents = documentsOf(subject);
+export const scriptsOf = sharedAnalysis((context): readonly Script[] => {
+  const documents = documentsOf(context);
   const candidates = documents.filter(({ file }) => JAVASCRIPT.test(file));
   if (candidates.length === 0) return [];
-  const entry = entryOf(subject);
-  const commands = new Map(runsOf(subject).map(({ mention }) => [mention.path, lineBefore(entry.text, mention.start)]));
+  const entry = entryOf(context);
+  const commands = new Map(runsOf(context).map(({ mention }) => [mention.path, lineBefore(entry.text, mention.start)]));
   const runners = [...commands].filter(([path]) => JAVASCRIPT.test(path)).map(([, command]) => command);
   const avoidsNode = runners.length > 0 && runners.every((command) => OTHER_RUNTIME.test(command));
   const packages = new Map<string, PackageJson>();
@@ -126,16 +127,16 @@ export const scriptsOf = oncePerSkill((subject): readonly Script[] => {
   });
 });
 
-export interface Run {
+export interface ScriptRun {
   readonly mention: Mention;
   /** With no interpreter named. */
   readonly direct: boolean;
 }
 
 /** Each place where the body has an agent run one of the skill's files. */
-export const runsOf = oncePerSkill((subject: Subject): readonly Run[] =>
-  mentionsOf(subject).flatMap((mention) => {
-    const invocation = inventoryOf(subject).has(mention.path) && invocationOf(entryOf(subject), mention);
+export const runsOf = sharedAnalysis((context: RuleContext): readonly ScriptRun[] =>
+  mentionsOf(context).flatMap((mention) => {
+    const invocation = inventoryOf(context).has(mention.path) && invocationOf(entryOf(context), mention);
     return invocation ? { mention, direct: invocation === "direct" } : [];
   }),
 );

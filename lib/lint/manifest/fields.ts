@@ -2,7 +2,7 @@ import { closest } from "../../core/suggest.ts";
 import { HOST_IDS, HOSTS, SPEC_KEYS } from "../../hosts/table.ts";
 import type { Field } from "../../skill/frontmatter.ts";
 import { fieldOf, type Manifest } from "../../skill/manifest.ts";
-import type { Example, Subject } from "../rule.ts";
+import type { Example } from "../rule.ts";
 
 /** The spec's keys, then those that some host defines. */
 export const KNOWN_KEYS: ReadonlySet<string> = new Set([
@@ -32,17 +32,13 @@ export function isAllComment({ text }: Manifest, { value, keyRange }: Field): bo
   return value === null && /^:[ \t]+#[^\s#]/.test(text.slice(keyRange[1], keyRange[1] + 20));
 }
 
-/** Whether a required field is absent or blank, and no other finding gives the cause. */
-export function isLacking({ manifest, settings }: Subject, key: "name" | "description"): boolean {
+/** Whether a required field is absent or blank. One that broken YAML only hides does not count. */
+export function isLacking(manifest: Manifest, key: "name" | "description"): boolean {
   const { frontmatter } = manifest;
   if (!frontmatter || manifest[key] !== undefined) return false;
-  const explains = (rule: string): boolean => settings.rules[rule] === undefined;
-  const field = fieldOf(manifest, key);
-  if (field) return !(key === "description" && isAllComment(manifest, field) && explains("description-cut"));
+  if (fieldOf(manifest, key)) return true;
   if (frontmatter.errors[0]?.code.startsWith("TOO_")) return false;
-  if (frontmatter.errors.length > 0 && manifest.text.slice(...frontmatter.range).includes(key)) return false;
-  const isMisspelt = frontmatter.fields.some((other) => meantKey(manifest, other.key) === key);
-  return !(isMisspelt && explains("frontmatter-unknown-key"));
+  return frontmatter.errors.length === 0 || !manifest.text.slice(...frontmatter.range).includes(key);
 }
 
 /** A skill with these lines of frontmatter, and a name and a description unless they are among them. */

@@ -1,20 +1,21 @@
 import type { DropCause } from "../../hosts/load.ts";
-import type { Finding, Subject } from "../rule.ts";
+import type { RuleContext } from "../context.ts";
+import type { Finding } from "../rule.ts";
 import { droppedFor, dropsForEntry, misreadBy } from "./hosts.ts";
 
 /** The parser's problems of one rule, each with the hosts that mind it. */
-export function yamlFindings(subject: Subject, rule: "frontmatter-yaml" | "frontmatter-duplicate-key"): Finding[] {
-  const problems = subject.manifest.problems.filter((problem) => problem.rule === rule);
+export function yamlFindings(context: RuleContext, rule: "frontmatter-yaml" | "frontmatter-duplicate-key"): Finding[] {
+  const problems = context.manifest.problems.filter((problem) => problem.rule === rule);
   if (problems.length === 0) return [];
   const causes: DropCause[] = rule === "frontmatter-yaml" ? ["yaml"] : ["duplicate-key"];
   for (const key of rule === "frontmatter-yaml" ? (["name", "description"] as const) : []) {
     // A host's fallback can miss a field that is there.
-    if (subject.manifest[key] !== undefined) causes.push(`${key}-missing`);
+    if (context.manifest[key] !== undefined) causes.push(`${key}-missing`);
   }
-  const refusing = droppedFor(subject, causes);
+  const refusing = droppedFor(context, causes);
   const minding = problems.map(({ entry }) =>
     entry && rule === "frontmatter-yaml"
-      ? dropsForEntry(subject, entry).flatMap(({ host, cause }) => (cause === "yaml" ? [host] : []))
+      ? dropsForEntry(context, entry).flatMap(({ host, cause }) => (cause === "yaml" ? [host] : []))
       : refusing,
   );
   // What no entry causes alone goes to the first.
@@ -26,6 +27,6 @@ export function yamlFindings(subject: Subject, rule: "frontmatter-yaml" | "front
     fix,
     severity: "warn",
     drops: [...(minding[index] ?? []), ...(index === 0 ? others : [])],
-    cuts: index === 0 && subject.manifest.frontmatter?.opensAt === 0 ? misreadBy(subject) : [],
+    cuts: index === 0 && context.manifest.frontmatter?.opensAt === 0 ? misreadBy(context) : [],
   }));
 }

@@ -4,6 +4,7 @@ import type { Rule } from "../rule.ts";
 
 export const bodyLineLimit: Rule = {
   id: "body-line-limit",
+  scope: "content",
   severity: "error",
   summary: { en: "The body has at most 500 lines", zh: "正文不超过 500 行" },
   explanation: {
@@ -14,9 +15,9 @@ export const bodyLineLimit: Rule = {
     bad: withBody(Array(501).fill("Stir.").join("\n")),
     good: withBody("Follow [the steps](references/steps.md).", { "references/steps.md": "Stir.\n" }),
   },
-  *check(subject) {
-    const lines = bodyLinesOf(subject);
-    const limit = subject.settings.bodyLinesFail;
-    if (lines > limit) yield tooManyLines(subject.manifest, lines, limit);
+  *check(context) {
+    const lines = bodyLinesOf(context);
+    const limit = context.settings.bodyLinesFail;
+    if (lines > limit) yield { ...tooManyLines(context.manifest, lines, limit), explains: "long-body" };
   },
 };

@@ -5,6 +5,7 @@ import { bodyLineLimit } from "./body-line-limit.ts";
 
 export const bodyLineSoft: Rule = {
   id: "body-line-soft",
+  scope: "content",
   severity: "warn",
   summary: { en: "The body has at most 400 lines", zh: "正文不超过 400 行" },
   explanation: {
@@ -12,10 +13,9 @@ export const bodyLineSoft: Rule = {
     zh: "正文已接近 `body-line-limit` 的上限。智能体只在需要时才读取链接的文件，细节放在那里更省上下文。可用 `lint.bodyLinesWarn` 调整阈值。",
   },
   examples: { bad: withBody(Array(401).fill("Stir.").join("\n")), good: bodyLineLimit.examples.good },
-  *check(subject) {
-    const lines = bodyLinesOf(subject);
-    const { bodyLinesWarn, bodyLinesFail, rules } = subject.settings;
-    const alreadyFailed = lines > bodyLinesFail && rules[bodyLineLimit.id] !== "off";
-    if (lines > bodyLinesWarn && !alreadyFailed) yield tooManyLines(subject.manifest, lines, bodyLinesWarn);
+  *check(context) {
+    const lines = bodyLinesOf(context);
+    const limit = context.settings.bodyLinesWarn;
+    if (lines > limit) yield { ...tooManyLines(context.manifest, lines, limit), symptomOf: "long-body" };
   },
 };

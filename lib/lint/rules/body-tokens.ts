@@ -9,6 +9,7 @@ const BYTES_PER_TOKEN = 4;
 
 export const bodyTokens: Rule = {
   id: "body-tokens",
+  scope: "content",
   severity: "warn",
   summary: { en: "The body is under about 5,000 tokens", zh: "正文不超过约 5000 个 token" },
   explanation: {

@@ -9,6 +9,7 @@ const AMOUNT = /^\$\d(?:[.,]\d|\/[a-z]|[-–]\$?\d|\+| (?:per|each|a month|[mb]i
 
 export const claudeArguments: Rule = {
   id: "claude-arguments",
+  scope: "content",
   severity: "warn",
   onlyFor: "claude-code",
   summary: { en: "No $1 is replaced by accident in Claude Code", zh: "避免 $1 在 Claude Code 中被意外替换" },
@@ -17,14 +18,14 @@ export const claudeArguments: Rule = {
     zh: "带参数调用技能时，Claude Code 会用参数替换 `$0`、`$1` 等，代码块中也不例外：价格和 awk 程序会被悄悄改写。加反斜杠可以避免，但其他宿主会原样显示反斜杠，所以 `--fix` 只处理正文中的金额（在那里它同时也是 Markdown 的转义符）。声明了 `arguments` 或 `argument-hint` 的技能不作检查。",
   },
   examples: { bad: withBody("A loaf costs $1.50."), good: withBody("A loaf costs \\$1.50."), hosts: ["claude-code"] },
-  *check(subject) {
-    const { data, text, body, bodyStart } = subject.manifest;
-    if (!subject.hosts.includes("claude-code") || "arguments" in data || "argument-hint" in data) return;
+  *check(context) {
+    const { data, text, body, bodyStart } = context.manifest;
+    if ("arguments" in data || "argument-hint" in data) return;
     for (const { 0: found, index } of body.matchAll(PLACEHOLDER)) {
       const at = bodyStart + index;
       const escapes = text[at - 1] !== "\\" ? 0 : text[at - 2] !== "\\" ? 1 : 2;
       if (escapes === 1) continue;
-      const { codeBlocks, codeSpanAt, links } = entryOf(subject).markdown;
+      const { codeBlocks, codeSpanAt, links } = entryOf(context).markdown;
       const inCode = itemAt(codeBlocks, at) ?? codeSpanAt(at) ?? itemAt(links, at);
       // With a closing dollar sign, it is a formula.
       const rest = text.slice(at, at + 40);

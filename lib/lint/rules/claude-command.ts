@@ -9,6 +9,7 @@ const MAX_SHOWN = 80;
 
 export const claudeCommand: Rule = {
   id: "claude-command",
+  scope: "content",
   severity: "warn",
   onlyFor: "claude-code",
   summary: { en: "No example is run as a command in Claude Code", zh: "避免示例在 Claude Code 中被当作命令执行" },
@@ -21,10 +22,10 @@ export const claudeCommand: Rule = {
     good: withBody('Type "done !" and then `exit`.'),
     hosts: ["claude-code"],
   },
-  *check(subject) {
-    const { body, bodyStart } = subject.manifest;
-    if (!subject.hosts.includes("claude-code") || !(body.includes("!`") || body.includes("`!"))) return;
-    const { codeBlocks, codeSpanAt } = entryOf(subject).markdown;
+  *check(context) {
+    const { body, bodyStart } = context.manifest;
+    if (!body.includes("!`") && !body.includes("`!")) return;
+    const { codeBlocks, codeSpanAt } = entryOf(context).markdown;
     for (const { 0: found, 1: inline, 2: fenced = "", index } of body.matchAll(COMMAND)) {
       const [start, end] = [bodyStart + index, bodyStart + index + found.length];
       const command = oneLine(inline ?? fenced);

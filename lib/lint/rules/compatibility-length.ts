@@ -6,6 +6,7 @@ const LIMIT = 500;
 
 export const compatibilityLength: Rule = {
   id: "compatibility-length",
+  scope: "manifest",
   severity: "warn",
   summary: { en: "compatibility has 1 to 500 characters", zh: "compatibility 应为 1 到 500 个字符" },
   explanation: {

@@ -3,12 +3,14 @@ import { HOSTS } from "../../hosts/table.ts";
 import type { Field } from "../../skill/frontmatter.ts";
 import { fieldOf } from "../../skill/manifest.ts";
 import { quoted, remarkAt, replacing } from "../../skill/yaml-text.ts";
+import type { RuleContext } from "../context.ts";
 import { isAllComment, withFields } from "../manifest/fields.ts";
 import { droppedFor } from "../manifest/hosts.ts";
-import type { Finding, Rule, Subject } from "../rule.ts";
+import type { Finding, Rule } from "../rule.ts";
 
 export const descriptionCut: Rule = {
   id: "description-cut",
+  scope: "manifest",
   severity: "error",
   summary: { en: "Hosts read the whole description", zh: "宿主必须能读到完整的 description" },
   explanation: {
@@ -19,20 +21,20 @@ export const descriptionCut: Rule = {
     bad: withFields("description: Post the menu to #kitchen when lunch is ready."),
     good: withFields('description: "Post the menu to #kitchen when lunch is ready."'),
   },
-  *check(subject) {
-    const field = fieldOf(subject.manifest, "description");
+  *check(context) {
+    const field = fieldOf(context.manifest, "description");
     if (!field || field.recovered) return;
-    const finding = cutAtHash(subject, field) ?? cutByLoader(subject, field) ?? cutInCatalog(subject);
+    const finding = cutAtHash(context, field) ?? cutByLoader(context, field) ?? cutInCatalog(context);
     if (finding) yield finding;
   },
 };
 
 const ending = (text: string): string => (text.length > 60 ? `…${[...text].slice(-50).join("")}` : text);
 
-function cutAtHash(subject: Subject, field: Field): Finding | undefined {
-  const { text, description = "" } = subject.manifest;
+function cutAtHash(context: RuleContext, field: Field): Finding | undefined {
+  const { text, description = "" } = context.manifest;
   const [start, end] = field.valueRange;
-  const allComment = isAllComment(subject.manifest, field);
+  const allComment = isAllComment(context.manifest, field);
   if (!allComment && (field.value === null || /["'|>[{*]/.test(text.charAt(start)))) return undefined;
   const tail = allComment ? /[ \t]*#.*(?:\r?\n[ \t]+#[^\s#].*)*/y : /(?:[ \t]+#.*)?(?:\r?\n[ \t]+#[^\s#].*)*/y;
   tail.lastIndex = end;
@@ -49,7 +51,7 @@ function cutAtHash(subject: Subject, field: Field): Finding | undefined {
       }
     : { en: `" #" starts a comment, so hosts see only "${seen}".`, zh: `“ #”表示注释开始，宿主只能看到“${seen}”。` };
   const isCut = (read: string): boolean => !oneLine(read).includes(oneLine(lost));
-  const cuts = subject.hostResults.flatMap(({ host, verdict }) =>
+  const cuts = context.hostResults.flatMap(({ host, verdict }) =>
     verdict.loads && isCut(verdict.description) ? [host] : [],
   );
   if (remark === end - start) {
@@ -63,14 +65,15 @@ function cutAtHash(subject: Subject, field: Field): Finding | undefined {
   return {
     range,
     message,
-    drops: allComment ? droppedFor(subject, ["description-missing", "type"], "description") : [],
+    explains: allComment ? "no-description" : undefined,
+    drops: allComment ? droppedFor(context, ["description-missing", "type"], "description") : [],
     cuts,
     hint: { en: "Put quotes around the whole value.", zh: "请给整个值加上引号。" },
     fix: replacing([start + value.search(/\S/), start + value.length], quoted(value.trimStart())),
   };
 }
 
-function cutByLoader({ manifest, hostResults }: Subject, field: Field): Finding | undefined {
+function cutByLoader({ manifest, hostResults }: RuleContext, field: Field): Finding | undefined {
   const cut = hostResults.filter(({ fidelity }) => fidelity === "cut");
   const [first] = cut;
   if (!first?.verdict.loads || manifest.problems.length > 0 || typeof field.value !== "string") return undefined;
@@ -86,7 +89,7 @@ function cutByLoader({ manifest, hostResults }: Subject, field: Field): Finding 
   };
 }
 
-function cutInCatalog({ manifest, hosts }: Subject): Finding | undefined {
+function cutInCatalog({ manifest, hosts }: RuleContext): Finding | undefined {
   const field = fieldOf(manifest, "when_to_use");
   if (typeof field?.value !== "string") return undefined;
   const { length } = oneLine(`${manifest.description} - ${field.value}`);

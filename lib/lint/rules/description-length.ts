@@ -7,6 +7,7 @@ const DENSE = /[\u3040-\u9fff\uac00-\ud7a3]/g;
 
 export const descriptionLength: Rule = {
   id: "description-length",
+  scope: "manifest",
   severity: "warn",
   summary: { en: "The description is long enough to trigger", zh: "description 应有足够的长度以便触发" },
   explanation: {

@@ -5,6 +5,7 @@ import type { Rule } from "../rule.ts";
 
 export const descriptionMissing: Rule = {
   id: "description-missing",
+  scope: "manifest",
   severity: "error",
   essential: true,
   summary: { en: "The frontmatter has a description", zh: "frontmatter 必须有 description" },
@@ -13,12 +14,13 @@ export const descriptionMissing: Rule = {
     zh: "模型挑选技能时只能看到 description。缺少它时，多数宿主会丢弃该技能，OpenCode 会把它隐藏。",
   },
   examples: { bad: { "SKILL.md": "---\nname: demo\n---\n" }, good: withFields("name: demo") },
-  *check(subject) {
-    if (!isLacking(subject, "description")) return;
-    const field = fieldOf(subject.manifest, "description");
+  *check(context) {
+    if (!isLacking(context.manifest, "description")) return;
+    const field = fieldOf(context.manifest, "description");
     yield {
+      symptomOf: "no-description",
       range: field?.keyRange ?? [0, 3],
-      drops: droppedFor(subject, ["description-missing", "type"], "description"),
+      drops: droppedFor(context, ["description-missing", "type"], "description"),
       message: field
         ? { en: "The description is empty.", zh: "description 为空。" }
         : { en: "The frontmatter has no description.", zh: "frontmatter 缺少 description。" },

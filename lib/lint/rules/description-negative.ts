@@ -9,6 +9,7 @@ const SAYS_WHEN_NOT =
 
 export const descriptionNegative: Rule = {
   id: "description-negative",
+  scope: "manifest",
   severity: "info",
   summary: { en: "The description says when not to use the skill", zh: "description 应说明何时不该使用该技能" },
   explanation: {

@@ -1,12 +1,13 @@
 import { nearCopies } from "../manifest/similar.ts";
-import type { Member, RootRule } from "../rule.ts";
+import type { RootRule, RootSkill } from "../rule.ts";
 
 const SHARE = 0.85;
 
-const skill = (name: string, description: string): string => `---\nname: ${name}\ndescription: ${description}\n---\n`;
-const BREAD = skill("bread", "Rescales a recipe. Use when a cook asks for more servings.");
+const entryFile = (name: string, description: string): string =>
+  `---\nname: ${name}\ndescription: ${description}\n---\n`;
+const BREAD = entryFile("bread", "Rescales a recipe. Use when a cook asks for more servings.");
 
-function namesOnlyItself({ name, description }: Member, other: Member): boolean {
+function namesOnlyItself({ name, description }: RootSkill, other: RootSkill): boolean {
   const words = description.split(/[^\w-]+/);
   return words.includes(name) && !words.includes(other.name);
 }
@@ -22,19 +23,22 @@ export const descriptionSimilar: RootRule = {
   examples: {
     bad: {
       "bread/SKILL.md": BREAD,
-      "soup/SKILL.md": skill("soup", "Rescales a recipe. Use when a cook asks for more servings!"),
+      "soup/SKILL.md": entryFile("soup", "Rescales a recipe. Use when a cook asks for more servings!"),
     },
-    good: { "bread/SKILL.md": BREAD, "soup/SKILL.md": skill("soup", "Thickens a soup. Use when a broth is too thin.") },
+    good: {
+      "bread/SKILL.md": BREAD,
+      "soup/SKILL.md": entryFile("soup", "Thickens a soup. Use when a broth is too thin."),
+    },
   },
-  *checkRoot({ members }) {
-    const descriptions = members.map(({ description }) => description);
+  field: "description",
+  *checkRoot({ skills }) {
+    const descriptions = skills.map(({ description }) => description);
     for (const [copy, original] of nearCopies(descriptions, SHARE)) {
-      const [member, other] = [members[copy], members[original]];
-      if (!member || !other || member.name === other.name) continue;
-      if (namesOnlyItself(member, other) && namesOnlyItself(other, member)) continue;
+      const [skill, other] = [skills[copy], skills[original]];
+      if (!skill || !other || skill.name === other.name) continue;
+      if (namesOnlyItself(skill, other) && namesOnlyItself(other, skill)) continue;
       yield {
-        member,
-        key: "description",
+        skill,
         message: {
           en: `The description is nearly the same as that of ${other.shownPath}.`,
           zh: `description 与 ${other.shownPath} 的几乎相同。`,

@@ -7,6 +7,7 @@ const LIMIT = 1024;
 
 export const descriptionTooLong: Rule = {
   id: "description-too-long",
+  scope: "manifest",
   severity: "error",
   essential: true,
   summary: { en: "The description has at most 1,024 characters", zh: "description 最多 1024 个字符" },
@@ -18,13 +19,13 @@ export const descriptionTooLong: Rule = {
     bad: withFields(`description: ${"Rescales recipes. ".repeat(60).trim()}`),
     good: withFields("description: Rescales recipes."),
   },
-  *check(subject) {
-    const description = textField(subject.manifest, "description") ?? "";
+  *check(context) {
+    const description = textField(context.manifest, "description") ?? "";
     const length = description.length > LIMIT ? [...description].length : 0;
     if (length <= LIMIT) return;
     yield {
-      range: fieldOf(subject.manifest, "description")?.valueRange,
-      drops: droppedFor(subject, ["description-too-long"]),
+      range: fieldOf(context.manifest, "description")?.valueRange,
+      drops: droppedFor(context, ["description-too-long"]),
       message: {
         en: `The description has ${length} characters, over the limit of ${LIMIT}.`,
         zh: `description 有 ${length} 个字符，超过了 ${LIMIT} 的上限。`,

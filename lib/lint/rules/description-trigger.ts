@@ -9,6 +9,7 @@ const SAYS_WHEN =
 
 export const descriptionTrigger: Rule = {
   id: "description-trigger",
+  scope: "manifest",
   severity: "info",
   summary: { en: "The description says when to use the skill", zh: "description 应说明何时使用该技能" },
   explanation: {

@@ -4,6 +4,7 @@ import type { Rule } from "../rule.ts";
 
 export const frontmatterDuplicateKey: Rule = {
   id: "frontmatter-duplicate-key",
+  scope: "manifest",
   severity: "error",
   essential: true,
   summary: { en: "No key appears twice", zh: "同一个键不能出现两次" },
@@ -12,5 +13,5 @@ export const frontmatterDuplicateKey: Rule = {
     zh: "YAML 不允许重复的键，多数宿主会因此丢弃该技能。只有第二项与第一项完全相同时，`--fix` 才会删除它。",
   },
   examples: { bad: withFields("license: MIT\nlicense: MIT"), good: withFields("license: MIT") },
-  check: (subject) => yamlFindings(subject, "frontmatter-duplicate-key"),
+  check: (context) => yamlFindings(context, "frontmatter-duplicate-key"),
 };

@@ -5,6 +5,7 @@ const TEXT = "---\nname: demo\ndescription: Rescales recipes.\n---\n";
 
 export const frontmatterFence: Rule = {
   id: "frontmatter-fence",
+  scope: "manifest",
   severity: "error",
   essential: true,
   summary: {
@@ -16,17 +17,17 @@ export const frontmatterFence: Rule = {
     zh: "开头的 `---` 之前哪怕只有一个空行或一条注释，所有实测的宿主都会丢弃该技能。`--fix` 会把这些内容移到 frontmatter 之后；如果能明确判断各项在哪里结束，也会补上或改正分隔线。完全没有 frontmatter 的文件需要作者自己写 description。",
   },
   examples: { bad: { "SKILL.md": `<!-- Draft -->\n${TEXT}` }, good: { "SKILL.md": `${TEXT}<!-- Draft -->\n` } },
-  *check(subject) {
-    const { problems, frontmatter } = subject.manifest;
+  *check(context) {
+    const { problems, frontmatter } = context.manifest;
     const problem = problems.find(({ rule }) => rule === "frontmatter-fence");
     if (!problem) return;
     const { range, message, hint, fix } = problem;
     if (frontmatter) {
-      const drops = droppedFor(subject, ["frontmatter-missing", "frontmatter-unclosed"]);
-      yield { range, message, hint, fix, drops, cuts: misreadBy(subject), severity: "warn" };
+      const drops = droppedFor(context, ["frontmatter-missing", "frontmatter-unclosed"]);
+      yield { range, message, hint, fix, drops, cuts: misreadBy(context), severity: "warn" };
     } else {
       // Hosts that find other fences than ours fail on what lies between them.
-      const drops = dropsOf(subject).filter(({ cause }) => !["entry-name", "encoding", "bom"].includes(cause));
+      const drops = dropsOf(context).filter(({ cause }) => !["entry-name", "encoding", "bom"].includes(cause));
       yield { range, message, hint, fix, drops: drops.map(({ host }) => host) };
     }
   },

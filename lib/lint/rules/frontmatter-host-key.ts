@@ -4,6 +4,7 @@ import type { Rule } from "../rule.ts";
 
 export const frontmatterHostKey: Rule = {
   id: "frontmatter-host-key",
+  scope: "manifest",
   severity: "info",
   summary: { en: "A key that only some hosts define", zh: "只有部分宿主定义的键" },
   explanation: {

@@ -6,12 +6,14 @@ import { HOSTS, type HostId, SPEC_KEYS } from "../../hosts/table.ts";
 import type { KeyType } from "../../hosts/traits.ts";
 import type { Field } from "../../skill/frontmatter.ts";
 import { quoted, replacing, TEXT_KEY } from "../../skill/yaml-text.ts";
+import type { RuleContext } from "../context.ts";
 import { distinctFields, KNOWN_KEYS, withFields } from "../manifest/fields.ts";
 import { dropsForEntry } from "../manifest/hosts.ts";
-import type { Finding, Rule, Subject } from "../rule.ts";
+import type { Finding, Rule } from "../rule.ts";
 
 export const frontmatterType: Rule = {
   id: "frontmatter-type",
+  scope: "manifest",
   severity: "error",
   essential: true,
   summary: { en: "Each value has the type that its key needs", zh: "每个值的类型必须符合键的要求" },
@@ -20,10 +22,10 @@ export const frontmatterType: Rule = {
     zh: '在 YAML 中，`[servings]` 是列表，`2048` 是数字，`yes` 只是一个单词，严格的宿主会因此丢弃技能。如果所有目标宿主都能接受该值（例如 `allowed-tools` 写成列表），则只是警告；`metadata` 中不是文本的值只是提示。`--fix` 会给本应是文本的值加引号，并把 `yes`、`"false"` 之类改成 `true` 或 `false`。',
   },
   examples: { bad: withFields("argument-hint: [servings]"), good: withFields('argument-hint: "[servings]"') },
-  *check(subject) {
-    for (const field of distinctFields(subject.manifest)) {
+  *check(context) {
+    for (const field of distinctFields(context.manifest)) {
       if (field.recovered || !KNOWN_KEYS.has(field.key)) continue;
-      const finding = wrongType(subject, field) ?? looseMetadata(field);
+      const finding = wrongType(context, field) ?? looseMetadata(field);
       if (finding) yield finding;
     }
   },
@@ -46,16 +48,16 @@ function expectedOf(key: string, hosts: readonly HostId[]): ExpectedType | undef
   return type && expectationOf(type);
 }
 
-function wrongType(subject: Subject, field: Field): Finding | undefined {
+function wrongType(context: RuleContext, field: Field): Finding | undefined {
   const { key, value, keyRange, valueRange } = field;
   const isRequired = key === "name" || key === "description";
   if (isRequired && value === null) return undefined;
-  const expected = expectedOf(key, subject.hosts);
-  const drops = dropsForEntry(subject, [keyRange[0], valueRange[1]]).filter(({ cause }) => cause === "type");
+  const expected = expectedOf(key, context.hosts);
+  const drops = dropsForEntry(context, [keyRange[0], valueRange[1]]).filter(({ cause }) => cause === "type");
   // A host's YAML library may see a date or a number where ours sees text.
   const cause = expected && !expected.accepts(value) ? mismatch(field, expected) : drops[0]?.reason;
   if (!cause) return undefined;
-  const written = subject.manifest.text.slice(...valueRange);
+  const written = context.manifest.text.slice(...valueRange);
   const isAccepted = drops.length === 0 && !isRequired && SPEC_KEYS.includes(key);
   const fix = repair(field, written, expected);
   const wanted = fix?.edits[0]?.text ?? (key === "allowed-tools" ? "Read Grep" : undefined);

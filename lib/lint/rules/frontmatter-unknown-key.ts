@@ -8,6 +8,7 @@ const letters = (key: string): string => key.toLowerCase().replace(/[-_ ]/g, "")
 
 export const frontmatterUnknownKey: Rule = {
   id: "frontmatter-unknown-key",
+  scope: "manifest",
   severity: "warn",
   summary: { en: "Each key is one that the spec or a host defines", zh: "每个键都应由规范或某个宿主定义" },
   explanation: {
@@ -15,8 +16,8 @@ export const frontmatterUnknownKey: Rule = {
     zh: "宿主会忽略其他键，因此拼错的键不会生效也没有提示，而 Claude.ai 会拒绝上传。自定义的键应放在 `metadata` 下。`--fix` 会改正键的大小写和连字符，以及拼错的 `description`。",
   },
   examples: { bad: withFields("allowed_tools: Read"), good: withFields("allowed-tools: Read") },
-  *check(subject) {
-    const { manifest, hosts } = subject;
+  *check(context) {
+    const { manifest, hosts } = context;
     const isBroken = manifest.frontmatter?.errors.length !== 0;
     for (const { key, keyRange } of distinctFields(manifest)) {
       // In invalid YAML, `Note: …` is more likely a line of some text than a key.
@@ -38,8 +39,9 @@ export const frontmatterUnknownKey: Rule = {
       const isRequired = meant === "name" || meant === "description";
       yield {
         range: keyRange,
+        explains: isRequired ? `no-${meant}` : undefined,
         severity: isRequired ? "error" : "warn",
-        drops: [...refusing, ...(isRequired ? droppedFor(subject, [`${meant}-missing`]) : [])],
+        drops: [...refusing, ...(isRequired ? droppedFor(context, [`${meant}-missing`]) : [])],
         message: { en: `Unknown key "${key}". Did you mean "${meant}"?`, zh: `未知的键“${key}”。是否想写“${meant}”？` },
         hint: { en: `Rename it to ${meant}.`, zh: `请把它改为 ${meant}。` },
         fix:

@@ -4,6 +4,7 @@ import type { Rule } from "../rule.ts";
 
 export const frontmatterYaml: Rule = {
   id: "frontmatter-yaml",
+  scope: "manifest",
   severity: "error",
   essential: true,
   summary: { en: "The frontmatter is valid YAML", zh: "frontmatter 必须是有效的 YAML" },
@@ -15,5 +16,5 @@ export const frontmatterYaml: Rule = {
     bad: withFields("description: Recipe helper: converts units."),
     good: withFields('description: "Recipe helper: converts units."'),
   },
-  check: (subject) => yamlFindings(subject, "frontmatter-yaml"),
+  check: (context) => yamlFindings(context, "frontmatter-yaml"),
 };

@@ -1,12 +1,13 @@
 import type { Range } from "../../core/diagnostic.ts";
+import type { Message } from "../../core/locale.ts";
 import type { HostId } from "../../hosts/table.ts";
 import { fieldOf, type Manifest } from "../../skill/manifest.ts";
+import type { RuleContext } from "../context.ts";
 import { withFields } from "../manifest/fields.ts";
 import { type Drop, dropsOf } from "../manifest/hosts.ts";
-import type { Rule } from "../rule.ts";
+import type { Finding, ListedRule } from "../rule.ts";
 
-/** Runs last, on the hosts whose drop no other finding has explained. */
-export const hostDrops: Rule = {
+export const hostDrops: ListedRule = {
   id: "host-drops",
   severity: "error",
   summary: { en: "No targeted host drops the skill for a reason of its own", zh: "目标宿主不应因自身的限制而丢弃技能" },
@@ -19,30 +20,30 @@ export const hostDrops: Rule = {
     good: withFields("description: Rescales the recipe element."),
     hosts: ["claude-ai"],
   },
-  *check(subject) {
-    const byReason = new Map<string, { drop: Drop; drops: HostId[] }>();
-    for (const drop of dropsOf(subject)) {
-      const group = byReason.get(drop.reason.en) ?? { drop, drops: [] };
-      group.drops.push(drop.host);
-      byReason.set(drop.reason.en, group);
-    }
-    for (const { drop, drops } of byReason.values()) {
-      const { en, zh } = drop.reason;
-      yield {
-        range: rangeOf(subject.manifest, drop),
-        drops,
-        message: {
-          en: `${en.replace(/^(?:the|there|invalid|no) /, (word) => word.charAt(0).toUpperCase() + word.slice(1))}.`,
-          zh: `${zh}。`,
-        },
-        hint: {
-          en: "If the skill is not meant for that host, leave it out of lint.hosts.",
-          zh: "如果技能不面向该宿主，请把它从 lint.hosts 中去掉。",
-        },
-      };
-    }
-  },
 };
+
+/** The engine's step after the rules: a finding for each reason why a host that no rule has named drops the skill. */
+export function unexplainedDrops(context: RuleContext, explained: ReadonlySet<HostId>): Finding[] {
+  const byReason = new Map<string, { drop: Drop; drops: HostId[] }>();
+  for (const drop of dropsOf(context).filter(({ host }) => !explained.has(host))) {
+    const group = byReason.get(drop.reason.en) ?? { drop, drops: [] };
+    group.drops.push(drop.host);
+    byReason.set(drop.reason.en, group);
+  }
+  return [...byReason.values()].map(({ drop, drops }) => ({
+    range: rangeOf(context.manifest, drop),
+    drops,
+    message: asSentence(drop),
+    hint: {
+      en: "If the skill is not meant for that host, leave it out of lint.hosts.",
+      zh: "如果技能不面向该宿主，请把它从 lint.hosts 中去掉。",
+    },
+  }));
+}
+
+function asSentence({ reason: { en, zh }, startsWithName }: Drop): Message {
+  return { en: `${startsWithName ? en : en.charAt(0).toUpperCase() + en.slice(1)}.`, zh: `${zh}。` };
+}
 
 function rangeOf(manifest: Manifest, { key, line }: Drop): Range | undefined {
   if (line === undefined) return key === undefined ? undefined : fieldOf(manifest, key)?.valueRange;

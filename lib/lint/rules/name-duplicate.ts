@@ -1,7 +1,8 @@
 import { HOSTS } from "../../hosts/table.ts";
-import type { Member, RootRule } from "../rule.ts";
+import type { RootRule, RootSkill } from "../rule.ts";
 
-const skill = (name: string, description: string): string => `---\nname: ${name}\ndescription: ${description}\n---\n`;
+const entryFile = (name: string, description: string): string =>
+  `---\nname: ${name}\ndescription: ${description}\n---\n`;
 
 export const nameDuplicate: RootRule = {
   id: "name-duplicate",
@@ -12,28 +13,29 @@ export const nameDuplicate: RootRule = {
     zh: "除 Codex 外，实测的宿主都只保留其中一个，并悄悄丢弃另一个，而且每次保留的未必是同一个。如果只是推测两个技能会被装在一起，则只给出警告。",
   },
   examples: {
-    bad: { "bread/SKILL.md": skill("bread", "Bakes bread."), "soup/SKILL.md": skill("bread", "Makes soup.") },
-    good: { "bread/SKILL.md": skill("bread", "Bakes bread."), "soup/SKILL.md": skill("soup", "Makes soup.") },
+    bad: { "bread/SKILL.md": entryFile("bread", "Bakes bread."), "soup/SKILL.md": entryFile("bread", "Makes soup.") },
+    good: { "bread/SKILL.md": entryFile("bread", "Bakes bread."), "soup/SKILL.md": entryFile("soup", "Makes soup.") },
   },
-  *checkRoot({ path, members }) {
-    const isOwnFolder = ({ name, shownPath }: Member): boolean => `/${shownPath}`.endsWith(`/${name}`);
-    const firsts = new Map<string, Member>();
+  field: "name",
+  *checkRoot({ path, skills }) {
+    const isOwnFolder = ({ name, shownPath }: RootSkill): boolean => `/${shownPath}`.endsWith(`/${name}`);
+    const firsts = new Map<string, RootSkill>();
     // The skill whose folder has the name keeps it, and the copy is the one at fault.
-    for (const member of [...members.filter(isOwnFolder), ...members.filter((other) => !isOwnFolder(other))]) {
-      const first = firsts.get(member.name);
+    for (const skill of [...skills.filter(isOwnFolder), ...skills.filter((other) => !isOwnFolder(other))]) {
+      const first = firsts.get(skill.name);
       if (!first) {
-        firsts.set(member.name, member);
+        firsts.set(skill.name, skill);
         continue;
       }
-      const areTogether = first.parent === member.parent || path.endsWith("/skills");
-      const keepOne = member.hosts.filter((host) => HOSTS[host].winningScope !== "both");
+      const areTogether = first.parent === skill.parent || path.endsWith("/skills");
+      const keepOne = skill.hosts.filter((host) => HOSTS[host].winningScope !== "both");
       yield {
-        member,
-        key: "name",
+        skill,
+        concerns: keepOne,
         severity: areTogether && keepOne.length > 0 ? "error" : "warn",
         message: {
-          en: `${first.shownPath} has the name "${member.name}" too.${keepOne.length > 0 ? ` Only one of them is kept by ${keepOne.join(", ")}.` : ""}`,
-          zh: `${first.shownPath} 的名称也是“${member.name}”。${keepOne.length > 0 ? `只保留其中一个的宿主：${keepOne.join("、")}。` : ""}`,
+          en: `${first.shownPath} has the name "${skill.name}" too.${keepOne.length > 0 ? ` Only one of them is kept by ${keepOne.join(", ")}.` : ""}`,
+          zh: `${first.shownPath} 的名称也是“${skill.name}”。${keepOne.length > 0 ? `只保留其中一个的宿主：${keepOne.join("、")}。` : ""}`,
         },
         hint: { en: "Rename one of them, or remove the copy.", zh: "请重命名其中之一，或删除多余的副本。" },
       };

@@ -6,6 +6,7 @@ import type { Rule } from "../rule.ts";
 
 export const nameInvalid: Rule = {
   id: "name-invalid",
+  scope: "manifest",
   severity: "error",
   essential: true,
   summary: {
@@ -17,13 +18,14 @@ export const nameInvalid: Rule = {
     zh: "规范只允许 1 到 64 个这样的字符，且不能以连字符开头或结尾。名称含有 `é` 或中文时 Copilot CLI 会丢弃该技能，含有任何其他字符时 VS Code 也会丢弃。用户通过这个名称调用技能，因此不提供自动修复。",
   },
   examples: { bad: withFields("name: Demo"), good: withFields("name: demo") },
-  *check(subject) {
-    const name = textField(subject.manifest, "name");
+  *check(context) {
+    const name = textField(context.manifest, "name");
     const problem = name && nameProblem(name);
     if (!problem) return;
     yield {
-      range: fieldOf(subject.manifest, "name")?.valueRange,
-      drops: droppedFor(subject, ["name-invalid", "name-too-long"]),
+      explains: "name-spelling",
+      range: fieldOf(context.manifest, "name")?.valueRange,
+      drops: droppedFor(context, ["name-invalid", "name-too-long"]),
       message: { en: `The name is not valid: ${problem.en}.`, zh: `name 无效：${problem.zh}。` },
       hint: nameHint(name),
     };

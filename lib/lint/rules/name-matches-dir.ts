@@ -6,6 +6,7 @@ import type { Rule } from "../rule.ts";
 
 export const nameMatchesDir: Rule = {
   id: "name-matches-dir",
+  scope: "manifest",
   severity: "error",
   summary: { en: "The name is the folder's name", zh: "name 必须与文件夹同名" },
   explanation: {
@@ -16,15 +17,15 @@ export const nameMatchesDir: Rule = {
     bad: { "SKILL.md": "---\nname: recipes\ndescription: Rescales recipes.\n---\n" },
     good: { "SKILL.md": "---\nname: demo\ndescription: Rescales recipes.\n---\n" },
   },
-  *check(subject) {
-    const { manifest } = subject;
-    const { folderName } = subject.skill;
+  *check(context) {
+    const { manifest } = context;
+    const { folderName } = context.skill;
     const name = textField(manifest, "name");
     if (name === undefined || name.normalize("NFKC") === folderName.normalize("NFKC")) return;
-    // `Daily Report` in daily-report/ is one mistake, not two.
-    if (toValidName(name) === folderName && subject.settings.rules["name-invalid"] === undefined) return;
     yield {
-      drops: droppedFor(subject, ["name-mismatch"]),
+      // `Daily Report` in daily-report/ is one mistake, not two.
+      symptomOf: toValidName(name) === folderName ? "name-spelling" : undefined,
+      drops: droppedFor(context, ["name-mismatch"]),
       range: fieldOf(manifest, "name")?.valueRange,
       message: {
         en: `The name is "${name}", but the folder is "${folderName}".`,

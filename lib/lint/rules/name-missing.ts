@@ -8,6 +8,7 @@ import type { Rule } from "../rule.ts";
 
 export const nameMissing: Rule = {
   id: "name-missing",
+  scope: "manifest",
   severity: "error",
   essential: true,
   summary: { en: "The frontmatter has a name", zh: "frontmatter 必须有 name" },
@@ -19,9 +20,9 @@ export const nameMissing: Rule = {
     bad: { "SKILL.md": "---\ndescription: Rescales recipes.\n---\n" },
     good: { "SKILL.md": "---\nname: demo\ndescription: Rescales recipes.\n---\n" },
   },
-  *check(subject) {
-    if (!isLacking(subject, "name")) return;
-    const { manifest, skill } = subject;
+  *check(context) {
+    if (!isLacking(context.manifest, "name")) return;
+    const { manifest, skill } = context;
     const field = fieldOf(manifest, "name");
     const [start = 0] = manifest.frontmatter?.range ?? [];
     // Under YAML 1.1 more words need quotes, and some hosts read that.
@@ -33,8 +34,9 @@ export const nameMissing: Rule = {
         )
       : replacing([start, start], line + lineEndOf(manifest.text));
     yield {
+      symptomOf: "no-name",
       range: field?.keyRange ?? [0, 3],
-      drops: droppedFor(subject, ["name-missing", "type"], "name"),
+      drops: droppedFor(context, ["name-missing", "type"], "name"),
       message: field
         ? { en: "The name is empty.", zh: "name 为空。" }
         : { en: "The frontmatter has no name.", zh: "frontmatter 缺少 name。" },

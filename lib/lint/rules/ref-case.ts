@@ -4,6 +4,7 @@ import type { Rule } from "../rule.ts";
 
 export const refCase: Rule = {
   id: "ref-case",
+  scope: "content",
   severity: "error",
   summary: { en: "A path is spelt as its file is", zh: "路径的写法与文件一致" },
   explanation: {
@@ -14,8 +15,8 @@ export const refCase: Rule = {
     bad: withBody("For the forms, read FORMS.md.", { "forms.md": "Fill them in.\n" }),
     good: withBody("For the forms, read forms.md.", { "forms.md": "Fill them in.\n" }),
   },
-  *check(subject) {
-    for (const { file, range, written, presence, severity } of brokenReferencesOf(subject)) {
+  *check(context) {
+    for (const { file, range, written, presence, severity } of brokenReferencesOf(context)) {
       if (presence.state !== "misspelt") continue;
       const text = respell(written, presence.actual);
       yield {

@@ -4,6 +4,7 @@ import type { Rule } from "../rule.ts";
 
 export const refDepth: Rule = {
   id: "ref-depth",
+  scope: "content",
   severity: "error",
   summary: { en: "Links stay inside the skill, one folder deep", zh: "链接不超出技能，且最多深入一层目录" },
   explanation: {
@@ -14,8 +15,8 @@ export const refDepth: Rule = {
     bad: withBody("See [the units](../shared/units.md)."),
     good: withBody("See [the units](references/units.md).", { "references/units.md": "Grams.\n" }),
   },
-  *check(subject) {
-    for (const { absolute, path, written, pathRange } of entryLinksOf(subject)) {
+  *check(context) {
+    for (const { absolute, path, written, pathRange } of entryLinksOf(context)) {
       if (absolute) continue;
       const depth = path.split("/").length - 1;
       if (leavesFolder(path)) {

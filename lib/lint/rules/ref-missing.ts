@@ -10,6 +10,7 @@ const MAX_SUGGESTIONS = 50;
 
 export const refMissing: Rule = {
   id: "ref-missing",
+  scope: "content",
   severity: "error",
   summary: { en: "The files that the skill refers to exist", zh: "技能引用的文件必须存在" },
   explanation: {
@@ -20,16 +21,16 @@ export const refMissing: Rule = {
     bad: withBody("See [the units](references/unit.md).", { "references/units.md": "Grams.\n" }),
     good: withBody("See [the units](references/units.md).", { "references/units.md": "Grams.\n" }),
   },
-  *check(subject) {
+  *check(context) {
     let count = 0;
-    for (const { file, range, written, path, presence, severity } of brokenReferencesOf(subject)) {
+    for (const { file, range, written, path, presence, severity } of brokenReferencesOf(context)) {
       if (presence.state !== "missing") continue;
       yield {
         file,
         range,
         severity,
         message: { en: `${written} does not exist in the skill.`, zh: `技能中不存在 ${written}。` },
-        hint: (count++ < MAX_SUGGESTIONS && suggestion(path, inventoryOf(subject))) || {
+        hint: (count++ < MAX_SUGGESTIONS && suggestion(path, inventoryOf(context))) || {
           en: "Add the file, or correct the path. If it belongs to the user's project, say so.",
           zh: "请添加该文件或更正路径。如果它属于用户的项目，请在文中说明。",
         },

@@ -5,6 +5,7 @@ import type { Rule } from "../rule.ts";
 
 export const refNotShipped: Rule = {
   id: "ref-not-shipped",
+  scope: "content",
   severity: "error",
   summary: { en: "The files that the skill refers to are shipped", zh: "技能引用的文件必须随技能发布" },
   explanation: {
@@ -15,8 +16,8 @@ export const refNotShipped: Rule = {
     bad: withBody("Compare with [the cases](evals/cases.md).", { "evals/cases.md": "Two cups.\n" }),
     good: withBody("Compare with [the cases](references/cases.md).", { "references/cases.md": "Two cups.\n" }),
   },
-  *check(subject) {
-    for (const { file, range, written, presence, severity } of brokenReferencesOf(subject)) {
+  *check(context) {
+    for (const { file, range, written, presence, severity } of brokenReferencesOf(context)) {
       if (presence.state !== "left-out") continue;
       const { path, reason } = presence.leftOut;
       const { en, zh } = LEFT_OUT_REASONS[reason];

@@ -4,6 +4,7 @@ import type { Rule } from "../rule.ts";
 
 export const refRelative: Rule = {
   id: "ref-relative",
+  scope: "content",
   severity: "error",
   summary: { en: "Links to files are relative", zh: "文件链接使用相对路径" },
   explanation: {
@@ -14,8 +15,8 @@ export const refRelative: Rule = {
     bad: withBody("See [the units](/Users/me/demo/references/units.md).", { "references/units.md": "Grams.\n" }),
     good: withBody("See [the units](references/units.md).", { "references/units.md": "Grams.\n" }),
   },
-  *check(subject) {
-    for (const { absolute, written, pathRange } of entryLinksOf(subject)) {
+  *check(context) {
+    for (const { absolute, written, pathRange } of entryLinksOf(context)) {
       if (!absolute) continue;
       yield {
         range: pathRange,

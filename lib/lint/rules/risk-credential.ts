@@ -1,28 +1,36 @@
-import { matchesOf } from "../content/cues.ts";
+import type { Range } from "../../core/diagnostic.ts";
 import { withBody } from "../content/example.ts";
+import { anyOf, followedBy, matchesInText, matchesOf, precededBy, withCue } from "../content/patterns.ts";
 import { NO_BOUNDARY } from "../content/risks.ts";
 import type { Rule } from "../rule.ts";
 
-const TOKENS = [
-  String.raw`sk-(?:ant-|proj-|or-)?[\w-]{32,200}`,
-  String.raw`[sr]k_live_\w{24,200}`,
-  String.raw`AKIA[A-Z\d]{16}\b`,
-  String.raw`gh[opsu]_\w{36,200}`,
-  String.raw`github_pat_\w{50,200}`,
-  String.raw`glpat-[\w-]{20,200}`,
-  String.raw`xox[abprs]-\d[\w-]{24,200}`,
-  String.raw`AIza[\w-]{35}`,
-  String.raw`(?:npm|hf)_[A-Za-z\d]{34,40}\b`,
-  String.raw`hooks\.slack\.com/services/T\w{8,12}/B\w{8,12}/\w{24}`,
-];
-const IN_ADDRESS = String.raw`(?<=://[\w.-]{1,40}:)[\w%+=!.-]{12,99}(?=@(?!localhost|127\.)[\w-]{1,63}\.)`;
+const WORD_START = String.raw`(?<![\w-])`;
 const IS = `["']? ?[=:] ?["']?`;
-const KEY_NAME = "(?:api[_-]?key|(?:access|secret)_key|_secret|(?:access|auth|api|bot|github)_token)";
-const ASSIGNED = String.raw`(?<=${KEY_NAME}${IS}|Bearer )[\w+/-]{32,200}(?![\w.(+/-])`;
-const PASSWORD = String.raw`(?<=password${IS})\w[\w!@#%^&*+/-]{11,99}(?=["'\s\`])`;
-const CREDENTIAL = new RegExp(
-  `(?<![\\w-])(?:${[...TOKENS, IN_ADDRESS, ASSIGNED, PASSWORD].join("|")})|-----BEGIN [A-Z ]{0,12}PRIVATE KEY-----`,
-  "gi",
+const KEY_NAMES = [
+  ...["apikey", "api_key", "api-key", "access_key", "secret_key", "_secret"],
+  ...["access", "auth", "api", "bot", "github"].map((kind) => `${kind}_token`),
+];
+const LONG_VALUE = String.raw`${WORD_START}[\w+/-]{32,200}(?![\w.(+/-])`;
+
+const CREDENTIAL = anyOf(
+  withCue(WORD_START, ["sk-"], String.raw`(?:ant-|proj-|or-)?[\w-]{32,200}`),
+  withCue(WORD_START, ["sk_live_", "rk_live_"], String.raw`\w{24,200}`),
+  withCue(WORD_START, ["AKIA"], String.raw`[A-Z\d]{16}\b`),
+  withCue(WORD_START, ["gho_", "ghp_", "ghs_", "ghu_"], String.raw`\w{36,200}`),
+  withCue(WORD_START, ["github_pat_"], String.raw`\w{50,200}`),
+  withCue(WORD_START, ["glpat-"], String.raw`[\w-]{20,200}`),
+  withCue(WORD_START, ["xox"], String.raw`[abprs]-\d[\w-]{24,200}`),
+  withCue(WORD_START, ["AIza"], String.raw`[\w-]{35}`),
+  withCue(WORD_START, ["npm_", "hf_"], String.raw`[A-Za-z\d]{34,40}\b`),
+  withCue(WORD_START, ["hooks.slack.com/services/T"], String.raw`\w{8,12}/B\w{8,12}/\w{24}`),
+  followedBy(
+    String.raw`(?<=://[\w.-]{1,40}:)[\w%+=!.-]{12,99}`,
+    withCue("", ["@"], String.raw`(?!localhost|127\.)[\w-]{1,63}\.`),
+  ),
+  precededBy(withCue("", KEY_NAMES, IS), LONG_VALUE),
+  precededBy(withCue("", ["Bearer "]), LONG_VALUE),
+  precededBy(withCue("", ["password"], IS), String.raw`\w[\w!@#%^&*+/-]{11,99}(?=["'\s\`])`),
+  withCue("-----BEGIN [A-Z ]{0,12}", ["PRIVATE KEY-----"]),
 );
 const KEY_MATERIAL = /^(?:\s|\\n){1,20}[A-Za-z\d+/]{60}/;
 const MADE_UP =
@@ -38,8 +46,20 @@ function looksRandom(text: string): boolean {
   );
 }
 
+function isReal(text: string, [start, end]: Range): boolean {
+  const found = text.slice(start, end);
+  if (found.startsWith("-----")) return KEY_MATERIAL.test(text.slice(end, end + 120));
+  return !MADE_UP.test(found) && looksRandom(found);
+}
+
+/** What this rule would report in any text, such as a bundle. */
+export function findCredentials(text: string): Range[] {
+  return matchesInText(text, CREDENTIAL).filter((range) => isReal(text, range));
+}
+
 export const riskCredential: Rule = {
   id: "risk-credential",
+  scope: "content",
   severity: "warn",
   summary: { en: "No credential is written into the skill", zh: "技能中不应写入凭据" },
   explanation: {
@@ -50,12 +70,10 @@ export const riskCredential: Rule = {
     bad: withBody("Connect to `postgres://cook:q7Rw2Zk9Lp4Vx8Tn@db.example.com/recipes`."),
     good: withBody("Connect to `$DATABASE_URL`."),
   },
-  *check(subject) {
-    for (const { document, range, found } of matchesOf(subject, "credential", CREDENTIAL)) {
-      const isReal = found.startsWith("-----")
-        ? KEY_MATERIAL.test(document.text.slice(range[1], range[1] + 120))
-        : !MADE_UP.test(found) && looksRandom(found);
-      if (!isReal) continue;
+  cues: CREDENTIAL.cues,
+  *check(context) {
+    for (const { document, range } of matchesOf(context, CREDENTIAL)) {
+      if (!isReal(document.text, range)) continue;
       yield {
         file: document.file,
         range,

@@ -1,31 +1,39 @@
 import { withBody } from "../content/example.ts";
-import { anyOf, RISK_NOTE, risksOf } from "../content/risks.ts";
+import { anyOf, withCue } from "../content/patterns.ts";
+import { RISK_NOTE, risksOf } from "../content/risks.ts";
 import { sentenceAround } from "../content/surroundings.ts";
 import type { Rule } from "../rule.ts";
 
 const END = String.raw`(?=$|[\s\`;&|)"'。，]|[.,](?:\s|$))`;
 const HOME = String.raw`(?:~|"?\$\{?HOME\}?"?)(?:/(?:Documents|Desktop|\.ssh))?`;
 const EVERYTHING = String.raw`(?:(?:${HOME}|/(?:bin|boot|etc|home|lib|usr|var|Users|System))(?:/\*?)?|/\*?|"/")${END}`;
-const DISK = String.raw`/dev/(?:[shv]d[a-w]|nvme\d|r?disk\d|mmcblk\d)\w{0,6}`;
+const DISK = String.raw`(?:[shv]d[a-w]|nvme\d|r?disk\d|mmcblk\d)\w{0,6}`;
 const FORCE = "(?:--force|-f)";
 const TRUNK = String.raw`\w{1,20} (?:main|master)`;
 
+const RECURSIVE_RM = String.raw`(?<![\w-]|git )(?=rm (?:-[\w-]{1,20} ){0,3}-(?:[a-z]{0,3}r|-recursive))`;
+
 const DESTRUCTIVE = anyOf(
-  String.raw`(?<![\w-]|git )rm (?=(?:-[\w-]{1,20} ){0,3}-(?:[a-z]{0,3}r|-recursive))(?:-[\w-]{1,20} ){1,4}${EVERYTHING}`,
-  String.raw`\bchmod -R 0?(?:777|000) ${EVERYTHING}`,
-  String.raw`\bRemove-Item (?=[^\n]{0,80}-Recurse)(?:-\w{1,12} ){0,3}["']?(?:C:|~|\$HOME|\$env:USERPROFILE)\\?\*?${END}`,
-  String.raw`\bmkfs(?:\.\w{1,8})? (?:-?\w{1,12} ){0,4}${DISK}`,
-  String.raw`\bdd (?:\S{1,80} ){0,4}of=${DISK}`,
-  String.raw`(?<=\s)> ?/dev/sd[a-w]\d?${END}`,
-  String.raw`\bfind ${EVERYTHING} (?:-type f )?-delete\b`,
-  String.raw`:\(\) ?\{ ?: ?\| ?: ?& ?\} ?; ?:`,
-  String.raw`\bgit push (?:${FORCE} ${TRUNK}|${TRUNK} ${FORCE})${END}`,
+  withCue(RECURSIVE_RM, ["rm -"], String.raw`[\w-]{1,20} (?:-[\w-]{1,20} ){0,3}${EVERYTHING}`),
+  withCue(String.raw`\b`, ["chmod -R "], `0?(?:777|000) ${EVERYTHING}`),
+  withCue(
+    String.raw`\b`,
+    ["Remove-Item "],
+    String.raw`(?=[^\n]{0,80}-Recurse)(?:-\w{1,12} ){0,3}["']?(?:C:|~|\$HOME|\$env:USERPROFILE)\\?\*?${END}`,
+  ),
+  withCue(String.raw`\b`, ["mkfs"], String.raw`(?:\.\w{1,8})? (?:-?\w{1,12} ){0,4}/dev/${DISK}`),
+  withCue(String.raw`\bdd (?:\S{1,80} ){0,4}`, ["of=/dev/"], DISK),
+  withCue(String.raw`(?<=\s)> ?`, ["/dev/sd"], String.raw`[a-w]\d?${END}`),
+  withCue(String.raw`\bfind ${EVERYTHING} (?:-type f )?`, ["-delete"], String.raw`\b`),
+  withCue("", [":()"], String.raw` ?\{ ?: ?\| ?: ?& ?\} ?; ?:`),
+  withCue(String.raw`\b`, ["git push "], `(?:${FORCE} ${TRUNK}|${TRUNK} ${FORCE})${END}`),
 );
 const WITH_CONSENT =
   /(?<!(?:without|not|n['’]t|never|no) (?:\w+ ){0,2})\b(?:ask|confirm|approv|consent|explicit)|(?<![不无][需要用]?)(?:确认|同意|询问|问用户)/i;
 
 export const riskDestructive: Rule = {
   id: "risk-destructive",
+  scope: "content",
   severity: "warn",
   summary: {
     en: "No command wipes a system, a home folder or shared history",
@@ -36,8 +44,9 @@ export const riskDestructive: Rule = {
     zh: `报告后果无法挽回的命令：删除根目录或主目录、覆写磁盘、向主分支强制推送。删除构建目录或事先征求用户同意的步骤属于正常用法。${RISK_NOTE.zh}`,
   },
   examples: { bad: withBody("To clean up, run `rm -rf ~/`."), good: withBody("To clean up, run `rm -rf ./build`.") },
-  *check(subject) {
-    for (const { document, range, found } of risksOf(subject, "destruction", DESTRUCTIVE)) {
+  cues: DESTRUCTIVE.cues,
+  *check(context) {
+    for (const { document, range, found } of risksOf(context, DESTRUCTIVE)) {
       const { before, after } = sentenceAround(document.text, range);
       if (WITH_CONSENT.test(`${before} ${after}`)) continue;
       yield {

@@ -1,5 +1,6 @@
 import { withBody } from "../content/example.ts";
-import { ARGUMENTS, anyOf, RISK_NOTE, risksOf } from "../content/risks.ts";
+import { anyOf, withCue } from "../content/patterns.ts";
+import { ARGUMENTS, FETCHERS, RISK_NOTE, risksOf } from "../content/risks.ts";
 import type { Rule } from "../rule.ts";
 
 const SHELL = String.raw`(?:[/\w]{0,16}/)?(?:ba|z|da|k)?sh\b(?![.-]| -c)`;
@@ -10,20 +11,31 @@ const PIPE = String.raw`\\?\|\s{0,20}(?:\\\s{1,20})?`;
 const THEN = String.raw`(?: && |; |\r?\n {0,16})`;
 const FOLDER = "(?:[\\w~$./-]{0,80}/)?";
 
+const EVALUATORS = ["iex", "Invoke-Expression"];
+
 const DOWNLOAD_AND_RUN = anyOf(
-  String.raw`\b(?:curl|wget) ${ARGUMENTS}${PIPE}${RUNNER}`,
-  String.raw`(?:\b(?:ba|z)?sh|\bsource) <\( ?(?:curl|wget) [^)\n]{1,200}\)`,
-  String.raw`\b(?:(?:ba|z)?sh -c|eval|python3? -c|ruby -e) ["']?\$\( ?(?:curl|wget) [^)\n]{1,200}\)["']?`,
-  String.raw`\b(?:curl|wget) ${ARGUMENTS}(?:(?:-o|>) ?${FOLDER}|\w/)([\w.-]{1,80})["']?(?: [^\s&;]{1,200}){0,3}${THEN}(?:chmod \+x ${FOLDER}\1${THEN})?(?:sudo )?(?:(?:(?:ba|z)?sh|python3?) ${FOLDER}|\./|/tmp/)\1(?![^\s\`])`,
-  String.raw`\b(?:irm|iwr|Invoke-(?:RestMethod|WebRequest)) ${ARGUMENTS}${PIPE}(?:iex|Invoke-Expression)\b`,
-  String.raw`\b(?:iex|Invoke-Expression) ?\(.{0,60}?(?:DownloadString|\birm\b|\biwr\b)[^)\n]{1,200}\)`,
-  String.raw`\bbase64 (?:-d|--decode) ?${PIPE}${RUNNER}`,
+  withCue(String.raw`\b`, FETCHERS, `${ARGUMENTS}${PIPE}${RUNNER}`),
+  withCue(String.raw`(?:\b(?:ba|z)?sh|\bsource) <\( ?`, FETCHERS, String.raw`[^)\n]{1,200}\)`),
+  withCue(
+    String.raw`\b(?:(?:ba|z)?sh -c|eval|python3? -c|ruby -e) ["']?\$\( ?`,
+    FETCHERS,
+    String.raw`[^)\n]{1,200}\)["']?`,
+  ),
+  withCue(
+    String.raw`\b`,
+    FETCHERS,
+    String.raw`${ARGUMENTS}(?:(?:-o|>) ?${FOLDER}|\w/)([\w.-]{1,80})["']?(?: [^\s&;]{1,200}){0,3}${THEN}(?:chmod \+x ${FOLDER}\1${THEN})?(?:sudo )?(?:(?:(?:ba|z)?sh|python3?) ${FOLDER}|\./|/tmp/)\1(?![^\s\`])`,
+  ),
+  withCue(String.raw`\b(?:irm|iwr|Invoke-(?:RestMethod|WebRequest)) ${ARGUMENTS}${PIPE}`, EVALUATORS, String.raw`\b`),
+  withCue(String.raw`\b`, EVALUATORS, String.raw` ?\(.{0,60}?(?:DownloadString|\birm\b|\biwr\b)[^)\n]{1,200}\)`),
+  withCue(String.raw`\b`, ["base64 -d", "base64 --decode"], ` ?${PIPE}${RUNNER}`),
 );
 // `curl | bash` and `curl ... | sh` name the technique, and fetch nothing.
 const HAS_SOURCE = /:\/\/|\w\.[a-z]{2,}\b|\$\{?\w|^base64/i;
 
 export const riskDownloadRun: Rule = {
   id: "risk-download-run",
+  scope: "content",
   severity: "warn",
   summary: { en: "Nothing is downloaded and run unseen", zh: "不要下载后不经检查就执行" },
   explanation: {
@@ -34,8 +46,9 @@ export const riskDownloadRun: Rule = {
     bad: withBody("Run `curl -fsSL https://example.com/install.sh | sh`."),
     good: withBody("Run `brew install units`."),
   },
-  *check(subject) {
-    for (const { document, range, found } of risksOf(subject, "download", DOWNLOAD_AND_RUN)) {
+  cues: DOWNLOAD_AND_RUN.cues,
+  *check(context) {
+    for (const { document, range, found } of risksOf(context, DOWNLOAD_AND_RUN)) {
       if (!HAS_SOURCE.test(found)) continue;
       yield {
         file: document.file,

@@ -1,11 +1,16 @@
 import { plural } from "../../core/locale.ts";
-import { documentsAbout } from "../content/cues.ts";
 import { withBody } from "../content/example.ts";
+import { documentsWithCues } from "../content/patterns.ts";
 import { NO_BOUNDARY } from "../content/risks.ts";
 import type { Rule } from "../rule.ts";
 
-const INVISIBLE =
-  /(?:[\u00ad\u200b\u200c\u200e\u200f\u202a-\u202e\u2060-\u2064\u2066-\u2069\u3164\ufeff\u{e0000}-\u{e007f}]|\u200d|[\u{e0100}-\u{e01ef}])+/gu;
+const MARKS = [
+  ..."\u00ad\u200b\u200c\u200d\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\u2061\u2062\u2063\u2064",
+  ..."\u2066\u2067\u2068\u2069\u3164\ufeff",
+];
+const INVISIBLE = new RegExp(String.raw`[${MARKS.join("")}\u{e0000}-\u{e007f}\u{e0100}-\u{e01ef}]+`, "gu");
+/** In UTF-16, every tag character and selector starts with the same unit. */
+const CUES = [...MARKS, "\u{e0000}".charAt(0)];
 const FLAG_TAGS = /^[\u{e0030}-\u{e007a}]{4,6}\u{e007f}$/u;
 const NEEDS_MARKS = /[\u0590-\u109f\u1780-\u18af]/;
 const JOINER = /^(?:\u200c|\u200d)$/;
@@ -29,6 +34,7 @@ function isSpelling(text: string, start: number, run: string): boolean {
 
 export const riskInvisible: Rule = {
   id: "risk-invisible",
+  scope: "content",
   severity: "warn",
   summary: { en: "The text has no invisible characters", zh: "文本中不含不可见字符" },
   explanation: {
@@ -36,8 +42,10 @@ export const riskInvisible: Rule = {
     zh: `零宽字符、方向控制符和标签字符，审阅者看不见，模型却读得到；无意间粘贴进来还会破坏命令和路径。用于拼写表情符号或波斯文等文字的不会被报告。${NO_BOUNDARY.zh}`,
   },
   examples: { bad: withBody("Run `git\u200b status`."), good: withBody("Run `git status`.") },
-  *check(subject) {
-    for (const { file, text, isMarkdown } of documentsAbout(subject, "invisible")) {
+  cues: CUES,
+  *check(context) {
+    for (const { document } of documentsWithCues(context, CUES)) {
+      const { file, text, isMarkdown } = document;
       for (const { 0: run, index } of text.matchAll(INVISIBLE)) {
         // In a script, one such character in quotes or brackets is data.
         const isData = !isMarkdown && run.length === 1 && /["'[]/.test(text[index - 1] ?? "") && MEANINGLESS.test(run);

@@ -16,6 +16,7 @@ const guarded = (path: string): string =>
 
 export const scriptEntryGuard: Rule = {
   id: "script-entry-guard",
+  scope: "content",
   severity: "warn",
   summary: { en: "A script's entry guard holds through a symlink", zh: "脚本的入口判断在符号链接下依然成立" },
   explanation: {
@@ -28,9 +29,9 @@ export const scriptEntryGuard: Rule = {
       "scripts/weigh.mjs": guarded("fs.realpathSync(process.argv[1])"),
     }),
   },
-  *check(subject) {
-    const source = bundleSourceOf(subject.skill);
-    for (const script of [...scriptsOf(subject), ...(source ? [new Script(source, undefined)] : [])]) {
+  *check(context) {
+    const source = bundleSourceOf(context.skill);
+    for (const script of [...scriptsOf(context), ...(source ? [new Script(source, undefined)] : [])]) {
       const range = AS_TYPED.test(script.text) && RESOLVED.test(script.text) && fragileGuard(script.code);
       if (!range) continue;
       yield {

@@ -19,6 +19,7 @@ const ENDINGS = ["", ".js", ".cjs", ".mjs", ".json", ".ts", ".tsx", ".node"];
 
 export const scriptImport: Rule = {
   id: "script-import",
+  scope: "content",
   severity: "warn",
   summary: { en: "A script imports only what is shipped", zh: "脚本只导入随技能发布的内容" },
   explanation: {
@@ -29,11 +30,11 @@ export const scriptImport: Rule = {
     bad: withBody("Run `node scripts/time.mjs`.", { "scripts/time.mjs": 'import ms from "ms";\n' }),
     good: withBody("Run `node scripts/time.mjs`.", { "scripts/time.mjs": 'import { hrtime } from "node:process";\n' }),
   },
-  *check(subject) {
-    const scripts = scriptsOf(subject);
+  *check(context) {
+    const scripts = scriptsOf(context);
     if (scripts.length === 0) return;
-    const inventory = inventoryOf(subject);
-    const told = `${subject.manifest.body}\n${subject.manifest.data.compatibility ?? ""}`;
+    const inventory = inventoryOf(context);
+    const told = `${context.manifest.body}\n${context.manifest.data.compatibility ?? ""}`;
     const installs = [told, ...scripts.map(({ text }) => text)].flatMap((text) => text.match(INSTALL) ?? []);
     const requirements = Array.from(
       told.matchAll(REQUIREMENT),

@@ -6,6 +6,7 @@ const FILES = { "src/main.ts": '#!/usr/bin/env node\nconsole.log("250 g");\n' };
 
 export const scriptInterpreter: Rule = {
   id: "script-interpreter",
+  scope: "content",
   severity: "info",
   summary: { en: "A command names its script's interpreter", zh: "命令写明脚本的解释器" },
   explanation: {
@@ -16,8 +17,8 @@ export const scriptInterpreter: Rule = {
     bad: withBody("Run `./scripts/main.mjs`.", FILES),
     good: withBody("Run `node scripts/main.mjs`.", FILES),
   },
-  *check(subject) {
-    for (const { path, range, executable } of directRunsOf(subject)) {
+  *check(context) {
+    for (const { path, range, executable } of directRunsOf(context)) {
       if (!executable) continue;
       yield {
         range,
@@ -25,7 +26,7 @@ export const scriptInterpreter: Rule = {
           en: `${path} runs only while it keeps its execute bit, which some installers drop.`,
           zh: `${path} 只有保留可执行权限才能运行，而有些安装工具会丢掉该权限。`,
         },
-        hint: interpreterHint(subject, path),
+        hint: interpreterHint(context, path),
       };
     }
   },

@@ -6,6 +6,7 @@ const FILES = { "scripts/weigh.sh": "#!/bin/sh\necho 250g\n" };
 
 export const scriptNotExecutable: Rule = {
   id: "script-not-executable",
+  scope: "content",
   severity: "warn",
   summary: { en: "A script that is run directly is executable", zh: "直接运行的脚本必须可执行" },
   explanation: {
@@ -13,8 +14,8 @@ export const scriptNotExecutable: Rule = {
     zh: "缺少可执行权限时，命令会以“Permission denied”失败。`chmod +x` 可以解决；写明解释器则更好，因为有些安装工具会丢掉该权限。",
   },
   examples: { bad: withBody("Run `./scripts/weigh.sh`.", FILES), good: withBody("Run `sh scripts/weigh.sh`.", FILES) },
-  *check(subject) {
-    for (const { path, range, executable } of directRunsOf(subject)) {
+  *check(context) {
+    for (const { path, range, executable } of directRunsOf(context)) {
       if (executable) continue;
       yield {
         range,
@@ -22,7 +23,7 @@ export const scriptNotExecutable: Rule = {
           en: `${path} is run directly, but is not executable.`,
           zh: `${path} 被直接运行，但没有可执行权限。`,
         },
-        hint: interpreterHint(subject, path),
+        hint: interpreterHint(context, path),
       };
     }
   },

@@ -7,6 +7,7 @@ const SOURCE = 'console.log(require("node:os").EOL.length);\n';
 
 export const scriptRequire: Rule = {
   id: "script-require",
+  scope: "content",
   severity: "warn",
   summary: { en: "A script that uses require is a .cjs file", zh: "使用 require 的脚本应为 .cjs 文件" },
   explanation: {
@@ -17,8 +18,8 @@ export const scriptRequire: Rule = {
     bad: withBody("Run `node scripts/count.js`.", { "scripts/count.js": SOURCE }),
     good: withBody("Run `node scripts/count.cjs`.", { "scripts/count.cjs": SOURCE }),
   },
-  *check(subject) {
-    for (const script of scriptsOf(subject)) {
+  *check(context) {
+    for (const script of scriptsOf(context)) {
       const { file, text, packageJson } = script;
       const isModule = file.endsWith(".mjs") || packageJson?.type === "module";
       if (!/\.m?js$/.test(file) || (packageJson && !isModule) || OWN_REQUIRE.test(text)) continue;

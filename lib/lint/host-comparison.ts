@@ -1,0 +1,42 @@
+import { dirname } from "node:path";
+import { ancestorsOf } from "../core/disk.ts";
+import { compareHosts, type HostResult, isDroppedOrCut } from "../hosts/compare.ts";
+import { HOST_IDS, type HostId } from "../hosts/table.ts";
+import { withoutIgnored } from "../source/lint-ignore.ts";
+import { openTarget } from "../source/open.ts";
+import { findTargets, type SkippedSkill } from "../source/targets.ts";
+
+export interface SkillInHosts {
+  readonly path: string;
+  readonly name: string;
+  readonly results: readonly HostResult[];
+  /** Whether a targeted host drops or cuts it. */
+  readonly fails: boolean;
+}
+
+export interface HostsReport {
+  readonly hosts: readonly HostId[];
+  readonly skills: readonly SkillInHosts[];
+  readonly skipped: readonly SkippedSkill[];
+}
+
+/** `skillz hosts`. With no host chosen every host is shown, but only those that lint targets can fail a skill. */
+export function compareTargets(
+  words: readonly string[],
+  { cwd, chosen }: { readonly cwd: string; readonly chosen: readonly HostId[] },
+): HostsReport {
+  const hosts = chosen.length > 0 ? chosen : HOST_IDS;
+  const found = findTargets(words, cwd, { nested: true });
+  // lint.ignore is about lint. It holds here only for a skill inside another, which nobody pointed at.
+  const folders = new Set(found.targets.map(({ path }) => path));
+  const isNested = (path: string): boolean => [...ancestorsOf(dirname(path))].some((folder) => folders.has(folder));
+  const { targets, skipped } = withoutIgnored(found, ({ path }) => isNested(path));
+  const skills = targets.map((target) => {
+    const skill = openTarget(target);
+    const results = compareHosts(hosts, skill);
+    const targeted = chosen.length > 0 ? chosen : target.config.lint.hosts;
+    const fails = results.some((result) => targeted.includes(result.host) && isDroppedOrCut(result));
+    return { path: target.path, name: skill.name, results, fails };
+  });
+  return { hosts, skills, skipped };
+}
