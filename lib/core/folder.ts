@@ -18,7 +18,7 @@ export interface FolderEntry {
 export interface FolderOptions {
   /** Links may lead anywhere below this folder. The default is the folder that is read. */
   readonly boundary?: string | undefined;
-  /** Lifts the limit on bytes, for a caller that takes one file and never holds it. */
+  /** Lifts the limit on bytes, for a caller that takes a few files and never holds them. */
   readonly anySize?: boolean | undefined;
   /** Asked about each entry before it is taken. */
   readonly skip?: (path: string, entry: FolderEntry) => boolean;
@@ -107,14 +107,16 @@ class DiskEntry implements FolderEntry {
     return this.children;
   }
 
-  listNames = (): string[] => this.list().map(({ name }) => name);
+  listNames(): string[] {
+    return this.list().map(({ name }) => name);
+  }
 
-  openFile = (): SkillFile | undefined => {
+  openFile(): SkillFile | undefined {
     if (this.isFolder || this.file) return this.file;
     const stats = statIfExists(this.place);
     if (stats?.isFile()) this.file = diskFile(this.place, stats);
     return this.file;
-  };
+  }
 }
 
 /**

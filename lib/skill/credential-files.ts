@@ -29,6 +29,9 @@ const CREDENTIAL_FILE = new RegExp(
   "i",
 );
 
+/** No credential file has one of these and most files do, which spares them the patterns. */
+const ORDINARY_EXTENSIONS = new Set([".md", ".txt", ".py", ".js", ".mjs", ".ts", ".sh", ".html", ".png", ".svg"]);
+
 const PUBLIC_KEY_OR_CERTIFICATE = /-----BEGIN (?![A-Z\d ]*PRIVATE)|^(?:ssh|ecdsa)-/;
 const ZIP_SIGNATURE = "PK\x03\x04";
 const OAUTH_FIELD = /"(?:access|refresh|id|auth|api)[_-]?(?:token|key)"\s*:\s*"|"client_secret"/i;
@@ -56,10 +59,10 @@ export function isPrivateName(name: string): boolean {
   return name.startsWith(".") && PRIVATE_NAME.test(name) && !TEMPLATE.test(name);
 }
 
-/** Judges the file alone, not its folders. It is opened only where its name leaves doubt; unopened, it counts as empty. */
+/** For a name that `isPrivateName` has passed. The file is opened only where its name leaves doubt; unopened, it counts as empty. */
 export function isCredentialFile(path: string, openFile?: () => SkillFile | undefined): boolean {
   const name = path.slice(path.lastIndexOf("/") + 1);
-  if (isPrivateName(name)) return true;
+  if (ORDINARY_EXTENSIONS.has(name.slice(name.lastIndexOf(".")))) return false;
   if (CREDENTIAL_FILE.test(path)) return !TEMPLATE.test(name);
   const isCredential = AMBIGUOUS_FILES.find(([pattern]) => pattern.test(name))?.[1];
   return isCredential !== undefined && !TEMPLATE.test(name) && isCredential(readStart(openFile?.()));

@@ -14,8 +14,9 @@ export function fileNameProblems(paths: readonly string[]): Diagnostic[] {
   const byFolded = new Map<string, string>();
   for (const path of paths) {
     if (FORBIDDEN_ON_WINDOWS.test(path)) problems.push(forbiddenOnWindows(path));
-    const twin = byFolded.get(foldPath(path));
-    if (twin === undefined) byFolded.set(foldPath(path), path);
+    const folded = foldPath(path);
+    const twin = byFolded.get(folded);
+    if (twin === undefined) byFolded.set(folded, path);
     else problems.push(collision(path, twin));
   }
   // Two folders with one name merge, which does no harm. A folder and a file cannot.

@@ -60,12 +60,15 @@ export interface ShippingCandidate {
   readonly openFile?: () => SkillFile | undefined;
 }
 
-/** `neverContent`, and what only the whole path or a look inside can tell. Its parents have already been judged. */
+/** What is never content, by its name or by what it is. Its parents have already been judged. */
 export function withheldReason(path: string, candidate: ShippingCandidate): LeftOutReason | undefined {
+  return neverContent(path.slice(path.lastIndexOf("/") + 1)) ?? contentsReason(path, candidate);
+}
+
+/** The part of `withheldReason` that needs more than a name: credential files, and the folders of tools. */
+export function contentsReason(path: string, candidate: ShippingCandidate): LeftOutReason | undefined {
+  if (!candidate.isFolder) return isCredentialFile(path, () => candidate.openFile?.()) ? "private" : undefined;
   const name = path.slice(path.lastIndexOf("/") + 1);
-  const byName = neverContent(name);
-  if (byName) return byName;
-  if (!candidate.isFolder) return isCredentialFile(path, candidate.openFile) ? "private" : undefined;
   const isToolFolder = TOOL_FOLDER.test(name) || candidate.listNames?.().some((inner) => TOOL_MARKERS.has(inner));
   return isToolFolder ? "tooling" : undefined;
 }

@@ -22,12 +22,12 @@ test("resources hold what is for development too, but no key", () => {
 
 test.each([
   ["references/a.md", ["references/a.md"]],
-  ["references", []],
+  ["references", ["references/a.md"]],
   ["references/key.md", []],
   ["venv/a.py", []],
   [".env", []],
 ])("only %s is judged as in the whole list", (only, expected) => {
-  expect(paths({ files: "resources", only })).toEqual(expected);
+  expect(paths({ files: "resources", only: [only] })).toEqual(expected);
 });
 
 test("the entry alone has the manifest that a full reading gives", () => {

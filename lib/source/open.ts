@@ -24,8 +24,8 @@ export interface OpenOptions {
   readonly files?: "shipped" | "resources" | "entry" | undefined;
   /** False passes over every link but SKILL.md. */
   readonly followLinks?: boolean | undefined;
-  /** Looks for this one file, of any size, and lists only the folders on the way. The skill has it or no file. */
-  readonly only?: string | undefined;
+  /** Takes only these files or folders, of any size, and lists only the folders on the way to them. */
+  readonly only?: readonly string[] | undefined;
   /** With `entry`, this spares a listing and a stat. */
   readonly entry?: KnownEntry | undefined;
 }

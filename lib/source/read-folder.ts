@@ -12,6 +12,7 @@ import { ENTRY_FILE, isEntryName } from "../skill/manifest.ts";
 import { findPrivateKeyLine } from "../skill/private-keys.ts";
 import {
   BUNDLE_SOURCE,
+  contentsReason,
   developmentReason,
   isFolderKeeper,
   isUntouchedPlaceholder,
@@ -19,7 +20,6 @@ import {
   type LeftOutReason,
   neededKeepers,
   neverContent,
-  withheldReason,
 } from "../skill/shipping.ts";
 import { type Skill, skillOf, unreadableSkill } from "../skill/skill.ts";
 import type { AuthorChoice } from "./author-choice.ts";
@@ -33,7 +33,7 @@ export interface ReadOptions {
   /** Also takes tests, sources, project files and build output. */
   readonly resources?: boolean | undefined;
   readonly followLinks?: boolean | undefined;
-  readonly only?: string | undefined;
+  readonly only?: readonly string[] | undefined;
 }
 
 /** The part of `openTarget` that reads a folder. Never throws. */
@@ -56,8 +56,7 @@ function read(folder: string, options: ReadOptions): Skill {
     boundary,
     anySize: only !== undefined,
     skip(path, entry) {
-      if (only !== undefined && path !== only && !only.startsWith(`${path}/`)) return true;
-      if (path === only && entry.isFolder) return true;
+      if (only && !only.some((wanted) => isOnTheWay(path, wanted))) return true;
       if (options.followLinks === false && entry.target !== undefined && !isEntryName(path)) return true;
       // One name that cannot be handed out must not hide the other resources.
       if (resources && pathProblem(path)) return true;
@@ -113,6 +112,11 @@ function read(folder: string, options: ReadOptions): Skill {
   });
 }
 
+/** Whether `path` is `wanted`, a folder above it, or something in it. */
+function isOnTheWay(path: string, wanted: string): boolean {
+  return `${wanted}/`.startsWith(`${path}/`) || path.startsWith(`${wanted}/`);
+}
+
 type EntryJudge = (path: string, entry: FolderEntry) => LeftOutReason | undefined;
 
 /** Gives the function that says why an entry is left out. It has to be asked about a folder before its contents. */
@@ -123,7 +127,8 @@ function entryJudge(folder: string, hasBundle: boolean, { boundary, override, re
   let realBoundary: string | undefined;
 
   /** A harmless name does not make a link to .env harmless. */
-  function linkReason(path: string, { target, isFolder, openFile }: FolderEntry): LeftOutReason | undefined {
+  function linkReason(path: string, entry: FolderEntry): LeftOutReason | undefined {
+    const { target, isFolder } = entry;
     if (target === undefined) return undefined;
     realFolder ??= realPath(folder);
     realBoundary ??= boundary === undefined ? realFolder : realPath(boundary);
@@ -132,21 +137,21 @@ function entryJudge(folder: string, hasBundle: boolean, { boundary, override, re
     const route = relativePosix(realFolder, target);
     const parts = route.split("/");
     if (parts.includes(".git") || parts.some(isPrivateName)) return "private";
-    if (!isFolder && isSecretPath(route, openFile)) return "private";
+    if (!isFolder && isSecretPath(route, () => entry.openFile())) return "private";
     return !isEntryName(path) && parts[0] !== ".." && override?.(route) === "exclude" ? "excluded" : undefined;
   }
 
-  function storeReason(path: string, { target, openFile }: FolderEntry): LeftOutReason | undefined {
-    const file = openFile();
-    return file && isStoreFile(target ?? folder + sep + path, file.size) ? "store" : undefined;
+  function storeReason(path: string, entry: FolderEntry): LeftOutReason | undefined {
+    const file = entry.openFile();
+    return file && isStoreFile(entry.target ?? folder + sep + path, file.size) ? "store" : undefined;
   }
 
   function defaultReason(path: string, entry: FolderEntry, isMatched: boolean): LeftOutReason | undefined {
-    const byName = neverContent(basename(path));
+    const byName = neverContent(path.slice(path.lastIndexOf("/") + 1));
     if (byName) return byName;
     // Judged before a look inside, so that a folder of tests is not even listed.
     const forDevelopment = resources || isMatched ? undefined : developmentReason(path, entry.isFolder, hasBundle);
-    const reason = forDevelopment ?? linkReason(path, entry) ?? withheldReason(path, entry) ?? storeReason(path, entry);
+    const reason = forDevelopment ?? linkReason(path, entry) ?? contentsReason(path, entry) ?? storeReason(path, entry);
     if (reason || resources || isMatched) return reason;
     return isOutput(folder, path, entry.isFolder) ? "output" : undefined;
   }

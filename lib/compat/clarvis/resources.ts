@@ -24,8 +24,8 @@ export interface SkillResource {
 type SkillLocation = Pick<RootSkill, "name" | "path" | "realPath">;
 
 /** This API lists a skill's tests and sources too, and follows no link out of the skill. */
-const openResources = (skill: SkillLocation, followLinks: boolean): Skill =>
-  installedOpener({ files: "resources", followLinks, confined: true })(skill);
+const openResources = (skill: SkillLocation, followLinks: boolean, only?: string[]): Skill =>
+  installedOpener({ files: "resources", followLinks, only, confined: true })(skill);
 
 /** Every file that `findResource` gives, but the entry file. Never throws. */
 export function listResources(
@@ -54,7 +54,7 @@ export function resolveResourcePath(skillDir: string, rel: string): string {
 export function findResource(skill: SkillLocation, rel: string, followSymlinks: boolean): string {
   const behindLinks = checkInside(skill.path, rel);
   const plain = normalizeResourcePath(rel);
-  const { files } = openResources(skill, followSymlinks);
+  const { files } = openResources(skill, followSymlinks, [plain, behindLinks]);
   if (files.has(plain) || (followSymlinks && files.has(behindLinks))) return resolve(skill.path, plain);
   throw toSkillError(noSuchResource(skill.name, files, rel), { name: skill.name, rel });
 }
