@@ -5,7 +5,7 @@ import { type OpenOptions, openTarget } from "./open.ts";
 import type { RootSkill } from "./roots.ts";
 import { workspaceFinder } from "./workspace.ts";
 
-export interface InstalledOpenOptions extends Pick<OpenOptions, "files" | "followLinks"> {
+export interface InstalledOpenOptions extends Pick<OpenOptions, "files" | "followLinks" | "only"> {
   /** Takes no link that leaves the skill, not even into its workspace. */
   readonly confined?: boolean;
 }
