@@ -6,10 +6,11 @@ export default defineCommand({
   usage: "<request> <path…>",
   flags: {},
   examples: [],
-  async run({ cwd, terminal }, [request = "", ...paths]) {
-    const { rebuild } = await import("../../lib/build/dev/rebuild.ts");
-    // Ctrl-C reaches this process too, which finishes what it is writing.
-    terminal.json({ results: await untilInterrupted(() => rebuild({ ...JSON.parse(request), paths }, cwd)) });
-    return true;
+  async run({ cwd, env }, [request = "", ...paths]) {
+    const { rebuildTargets } = await import("../../lib/dev/rebuild.ts");
+    // Ctrl-C reaches this process too, and is ignored so that it finishes what it is writing.
+    return untilInterrupted(() => rebuildTargets(paths, { ...JSON.parse(request), cwd, env }));
   },
+  // Only dev reads this report, as JSON.
+  reporter: async () => ({ text: () => [], json: (results) => ({ results }) }),
 });

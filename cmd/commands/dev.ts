@@ -1,5 +1,6 @@
 import { defineCommand } from "../cli/command.ts";
-import { OUTPUT_FLAGS } from "../output-flags.ts";
+import { ownExecutable, untilInterrupted } from "../cli/watching.ts";
+import { OUTPUT_FLAGS, outputOptions } from "../flags/output.ts";
 
 const DEV_FLAGS = {
   ...OUTPUT_FLAGS,
@@ -30,5 +31,21 @@ export default defineCommand({
     "skillz dev daily-report --host claude-code",
     "skillz dev --out ~/.agents/skills",
   ],
-  run: async (context, words, flags) => (await import("../dev-session.ts")).develop(context, words, flags),
+  async run(context, words, flags) {
+    const { develop } = await import("../../lib/dev/develop.ts");
+    const { devNoticeLines, devReporter } = await import("../../lib/report/dev.ts");
+    return untilInterrupted((signal) =>
+      develop(words, {
+        ...outputOptions(context, flags),
+        hosts: flags.host,
+        global: flags.global,
+        sourceMap: !flags["no-sourcemap"],
+        run: flags.run,
+        skillz: ownExecutable(context),
+        signal,
+        onUpdate: (update) => context.show(devReporter, update),
+        onNotice: (notice) => context.terminal.show(devNoticeLines(notice)),
+      }),
+    );
+  },
 });

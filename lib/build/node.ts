@@ -2,14 +2,14 @@ import { spawnSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Environment } from "../core/platform.ts";
-import type { Engine } from "../core/process.ts";
+import type { Executable } from "../core/process.ts";
 
 const OLDEST_NODE = 18;
 // Where skillz itself runs under node:test, this would make tests report to that runner, or not run at all.
 const ON_ITS_OWN = { NODE_TEST_CONTEXT: undefined };
 
 /** The user's Node, unless there is none or it is too old for a built skill. */
-export function findNode(env: Environment): (Engine & { readonly version: string }) | undefined {
+export function findNode(env: Environment): (Executable & { readonly version: string }) | undefined {
   const program = Bun.which("node", { PATH: env.PATH ?? env.Path ?? "" });
   const version = program && spawnSync(program, ["--version"], { env, encoding: "utf8" }).stdout?.trim();
   if (!version || !(Number.parseInt(version.slice(1), 10) >= OLDEST_NODE)) return undefined;
@@ -17,7 +17,7 @@ export function findNode(env: Environment): (Engine & { readonly version: string
 }
 
 /** The Bun inside this binary, deaf to the bunfig.toml and .env of the folder that it runs in. */
-export function embeddedBun(env: Environment, scratch: string): Engine {
+export function embeddedBun(env: Environment, scratch: string): Executable {
   const [config, preload] = [join(scratch, "bunfig.toml"), join(scratch, "preload.mjs")];
   // Inherited, the variable would turn a skillz that the code starts into Bun too.
   writeFileSync(preload, "delete process.env.BUN_BE_BUN;\n");

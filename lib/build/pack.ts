@@ -1,35 +1,75 @@
+// What `skillz pack` does: zips the folder that an earlier build left.
 import { join } from "node:path";
 import { hasErrors } from "../core/diagnostic.ts";
 import { isFolder, resolveRealPath } from "../core/disk.ts";
-import { SkillzError } from "../core/errors.ts";
-import { type Files, sha256 } from "../core/files.ts";
-import type { Message } from "../core/locale.ts";
+import { SkillzError, toSkillzError } from "../core/errors.ts";
+import { type Files, type SkillFile, sha256 } from "../core/files.ts";
+import { joinSentences, type Message } from "../core/locale.ts";
 import { parentsOf, pathProblem } from "../core/paths.ts";
 import { lintEssentials } from "../lint/lint.ts";
-import { wasInterrupted } from "../place/output.ts";
+import { wasInterrupted, writeOutput } from "../place/output.ts";
 import { readReceipt } from "../place/receipt.ts";
 import { ENTRY_FILE, isEntryName } from "../skill/manifest.ts";
 import { BUNDLE_FILE } from "../skill/shipping.ts";
 import type { Skill } from "../skill/skill.ts";
-import { type StagedSkill, stage } from "../skill/stage.ts";
+import { type StagedSkill, stage, zipOf } from "../skill/stage.ts";
 import { readSkillFolder } from "../source/read-folder.ts";
-import type { Target } from "../source/targets.ts";
+import { findTargets, type SkippedSkill, type Target } from "../source/targets.ts";
+import { openTarget } from "../source/open.ts";
+import { findLastBuild } from "../source/output-folders.ts";
 import { buildSkill } from "./build.ts";
-import { distOf } from "./destination.ts";
+import { type OutputOptions, outputPlanner } from "./destination.ts";
+import { measureZip, type WrittenZip } from "./write-build.ts";
 
-export interface Packable {
-  readonly staged: StagedSkill;
-  /** Whether a build would now give something else. */
-  readonly outdated: boolean;
+export type PackedSkill = { readonly path: string; readonly name: string } & (
+  | {
+      readonly zip: WrittenZip;
+      /** Whether a build would now give something else. */
+      readonly outdated: boolean;
+      /** The copies of users' files that stood in the way. */
+      readonly saved: readonly string[];
+    }
+  | { readonly error: SkillzError }
+);
+
+export interface PackReport {
+  readonly skills: readonly PackedSkill[];
+  readonly skipped: readonly SkippedSkill[];
 }
 
-/** Reads the output that an earlier build left in `out`, else in dist/. Throws where it is missing, incomplete or damaged. */
-export async function readOutput(target: Target, source: Skill, out: string | undefined): Promise<Packable> {
-  const places = [...(out === undefined ? [] : [out]), distOf(target)].map((place) => join(place, source.name));
-  const folder = places.find(isFolder) ?? places[0] ?? "";
+/** A skill that fails stops no other. */
+export async function packTargets(words: readonly string[], options: OutputOptions): Promise<PackReport> {
+  const { targets, skipped } = findTargets(words, options.cwd, { packagesOnly: true });
+  const planner = outputPlanner(targets, options);
+  const skills: PackedSkill[] = [];
+  for (const target of targets) {
+    const source = openTarget(target);
+    const { name } = source;
+    try {
+      const folder = findBuiltFolder(target, name, options);
+      const staged = readBuiltSkill(folder, target, source);
+      const outdated = (await isOutdated(target, staged.files, false)) && (await isOutdated(target, staged.files, true));
+      const { zipParent, keepIn } = planner.reserve(target, name);
+      const { saved } = writeOutput({ name, archive: zipOf(staged) }, zipParent, keepIn);
+      skills.push({ path: target.path, name, zip: measureZip(join(zipParent, `${name}.zip`)), outdated, saved });
+    } catch (thrown) {
+      skills.push({ path: target.path, name, error: toSkillzError(thrown) });
+    }
+  }
+  return { skills, skipped };
+}
+
+/** In `out`, else where a build with no `out` leaves it. The folder may not exist. */
+function findBuiltFolder(target: Target, name: string, { out, env }: OutputOptions): string {
+  const usual = findLastBuild(target, name, env);
+  return out === undefined || (!isFolder(join(out, name)) && isFolder(usual)) ? usual : join(out, name);
+}
+
+/** Throws where the folder is missing, incomplete or damaged. */
+function readBuiltSkill(folder: string, target: Target, source: Skill): StagedSkill {
   if (pathProblem(source.name) || !isFolder(folder)) throw missingOutput(target, folder);
   if (wasInterrupted(resolveRealPath(folder)))
-    throw incomplete(folder, { en: "its last build did not finish", zh: "上一次构建没有完成" });
+    throw incomplete(folder, { en: "Its last build did not finish.", zh: "上一次构建没有完成。" });
   const written = new Map(readReceipt(resolveRealPath(folder))?.files.map((file) => [file.path, file.sha256]));
   const included = new Set([...written.keys()].flatMap((path) => [path, ...parentsOf(path)]));
   const built = readSkillFolder(folder, { override: (path) => (included.has(path) ? "include" : undefined) });
@@ -41,36 +81,33 @@ export async function readOutput(target: Target, source: Skill, out: string | un
     ...(written.size > 0 ? written.keys() : ofSource),
   ];
   const missing = expected.find((path) => !built.files.has(path));
-  if (missing !== undefined) throw incomplete(folder, { en: `${missing} is missing`, zh: `缺少 ${missing}` });
+  if (missing !== undefined) throw incomplete(folder, { en: `${missing} is missing.`, zh: `缺少 ${missing}。` });
   const bundle = source.hasBundle ? built.files.get(BUNDLE_FILE) : undefined;
   if (
     bundle &&
     (bundle.size === 0 || (written.has(BUNDLE_FILE) && written.get(BUNDLE_FILE) !== sha256(bundle.read())))
   ) {
-    throw incomplete(folder, { en: `${BUNDLE_FILE} is not as it was built`, zh: `${BUNDLE_FILE} 与构建时不一致` });
+    throw incomplete(folder, { en: `${BUNDLE_FILE} is not as it was built.`, zh: `${BUNDLE_FILE} 与构建时不一致。` });
   }
   const { staged, problems } = stage(built);
   const diagnostics = [...problems, ...lintEssentials(built, target.config.lint)];
-  if (!staged || hasErrors(diagnostics)) {
-    const { en = "", zh = "" } = diagnostics[0]?.message ?? {};
-    throw incomplete(folder, { en: en.replace(/\.$/, ""), zh: zh.replace(/。$/, "") });
-  }
-  return { staged, outdated: await isOutdated(target, staged.files) };
+  if (staged && !hasErrors(diagnostics)) return staged;
+  throw incomplete(folder, diagnostics.find(({ severity }) => severity === "error")?.message);
 }
 
-async function isOutdated(target: Target, files: Files): Promise<boolean> {
-  for (const minify of [false, true]) {
-    const { staged } = await buildSkill(target, { lint: false, minify });
-    const isSame = ([path, file]: [string, { read(): Uint8Array }]): boolean =>
-      sha256(file.read()) === sha256(files.get(path)?.read() ?? "-");
-    if (staged && [...staged.files].every(isSame)) return false;
-  }
-  return true;
+/** Builds the skill again, in memory, and compares. Files that the user added to the output do not count. */
+async function isOutdated(target: Target, files: Files, minify: boolean): Promise<boolean> {
+  const { staged } = await buildSkill(target, { lint: false, minify });
+  return !staged || [...staged.files].some(([path, file]) => !isSameContent(file, files.get(path)));
+}
+
+function isSameContent(file: SkillFile, other: SkillFile | undefined): boolean {
+  return file.size === other?.size && sha256(file.read()) === sha256(other.read());
 }
 
 function missingOutput({ kind, path }: Target, folder: string): SkillzError {
   if (kind === "folder" && !readReceipt(resolveRealPath(path))) {
-    return refusal("output_missing", { en: `${folder} has not been built.`, zh: `${folder} 尚未构建。` });
+    return needsBuild("output_missing", { en: `${folder} has not been built.`, zh: `${folder} 尚未构建。` });
   }
   return new SkillzError(
     "output_missing",
@@ -79,13 +116,11 @@ function missingOutput({ kind, path }: Target, folder: string): SkillzError {
   );
 }
 
-function incomplete(folder: string, { en, zh }: Message): SkillzError {
-  return refusal("output_incomplete", {
-    en: `${folder} is not a whole skill: ${en}.`,
-    zh: `${folder} 不是完整的技能：${zh}。`,
-  });
+function incomplete(folder: string, cause: Message | undefined): SkillzError {
+  const fact = { en: `${folder} is not a whole skill.`, zh: `${folder} 不是完整的技能。` };
+  return needsBuild("output_incomplete", joinSentences(fact, cause));
 }
 
-function refusal(code: string, wording: Message): SkillzError {
+function needsBuild(code: string, wording: Message): SkillzError {
   return new SkillzError(code, wording, { hint: { en: "Run skillz build first.", zh: "请先运行 skillz build。" } });
 }

@@ -1,27 +1,35 @@
 import { join, resolve } from "node:path";
 import { isFolder } from "../../core/disk.ts";
 import { isWithin } from "../../core/paths.ts";
-import { resolveTargets } from "../../source/targets.ts";
-import { findWorkspace, SHARED_FOLDER, SKILLS_FOLDER, skillFoldersOf } from "../../source/workspace.ts";
-import type { Tested } from "./prepare.ts";
+import { findTargets, type SkippedSkill } from "../../source/targets.ts";
+import { findWorkspace, listWorkspaceSkills, SHARED_FOLDER, SKILLS_FOLDER } from "../../source/workspace.ts";
+import type { TestedPackage } from "./prepare.ts";
 
 /** The skills that `word` names, or the shared package; with no word, all of them. */
-export function testedPackages(word: string | undefined, cwd: string): Tested[] {
+export function findTestedPackages(
+  word: string | undefined,
+  cwd: string,
+): { packages: readonly TestedPackage[]; skipped: readonly SkippedSkill[] } {
   const workspace = findWorkspace(cwd);
-  if (workspace !== undefined) {
-    const path = join(workspace, SHARED_FOLDER);
-    const shared = isFolder(path) ? [path] : [];
-    const isSharedName =
-      /^(?:@skills\/)?shared$/.test(word ?? "") && !isFolder(join(workspace, SKILLS_FOLDER, word ?? ""));
-    if (word === undefined)
-      return [...skillFoldersOf(workspace), ...shared].map((folder) => ({ path: folder, workspace }));
-    if (shared.length > 0 && (isSharedName || resolve(cwd, word) === path)) return [{ path, workspace }];
+  const shared = workspace !== undefined && isFolder(join(workspace, SHARED_FOLDER)) ? [sharedPackage(workspace)] : [];
+  if (workspace !== undefined && word === undefined) {
+    // A member that is linked in from elsewhere is still tested with the workspace's packages.
+    const members = listWorkspaceSkills(workspace).map((path) => ({ path, workspace }));
+    const skipped = members.length > 0 ? findTargets([], cwd, { packagesOnly: true }).skipped : [];
+    return { packages: [...members, ...shared], skipped };
   }
-  return resolveTargets(word === undefined ? [] : [word], cwd).filter(({ kind }) => kind === "folder");
+  if (workspace !== undefined && word !== undefined && shared.length > 0) {
+    const isSharedName = /^(?:@skills\/)?shared$/.test(word) && !isFolder(join(workspace, SKILLS_FOLDER, word));
+    if (isSharedName || resolve(cwd, word) === shared[0]?.path) return { packages: shared, skipped: [] };
+  }
+  const { targets, skipped } = findTargets(word === undefined ? [] : [word], cwd, { packagesOnly: true });
+  return { packages: targets.filter(({ kind }) => kind === "folder"), skipped };
 }
 
+const sharedPackage = (workspace: string): TestedPackage => ({ path: join(workspace, SHARED_FOLDER), workspace });
+
 /** The shared package, if some of a script's `inputs` are from it. */
-export function sharedPackageIn(inputs: readonly string[], workspace: string | undefined): Tested[] {
-  const path = workspace === undefined ? undefined : join(workspace, SHARED_FOLDER);
-  return path !== undefined && inputs.some((input) => isWithin(path, input)) ? [{ path, workspace }] : [];
+export function sharedPackageIn(inputs: readonly string[], workspace: string | undefined): TestedPackage[] {
+  const shared = workspace === undefined ? [] : [sharedPackage(workspace)];
+  return shared.filter(({ path }) => inputs.some((input) => isWithin(path, input)));
 }

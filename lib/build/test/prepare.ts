@@ -14,7 +14,7 @@ import { type Whereabouts, whereaboutsOf } from "../sources.ts";
 import { locationPlugin } from "./locations.ts";
 
 /** A skill, or the shared package. */
-export interface Tested {
+export interface TestedPackage {
   readonly path: string;
   readonly workspace: string | undefined;
 }
@@ -26,7 +26,7 @@ export interface Prepared {
   readonly diagnostics: readonly Diagnostic[];
 }
 
-export function testFilesOf({ path }: Tested): string[] {
+export function testFilesOf({ path }: TestedPackage): string[] {
   const sources = join(realPath(path), "src");
   if (!existsSync(sources)) return [];
   const found = [...new Bun.Glob("**/*.test.ts").scanSync({ cwd: sources })];
@@ -37,7 +37,7 @@ export function testFilesOf({ path }: Tested): string[] {
 }
 
 /** Bundles a package's tests into `scratch` as its script is bundled, so that whatever builds can be tested. */
-export async function prepareTests(tested: Tested, scratch: string): Promise<Prepared> {
+export async function prepareTests(tested: TestedPackage, scratch: string): Promise<Prepared> {
   const where = whereaboutsOf(tested);
   const { root, folder } = where;
   const files = testFilesOf(tested);

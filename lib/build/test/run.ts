@@ -1,9 +1,10 @@
 import { join } from "node:path";
 import type { Diagnostic } from "../../core/diagnostic.ts";
 import type { Environment } from "../../core/platform.ts";
-import { runProcess, withScratch } from "../../core/process.ts";
+import { runProcess } from "../../core/process.ts";
+import { withScratch } from "../../core/scratch.ts";
 import { embeddedBun, findNode } from "../node.ts";
-import { prepareTests, type Tested } from "./prepare.ts";
+import { prepareTests, type TestedPackage } from "./prepare.ts";
 
 export interface TestOptions {
   readonly env: Environment;
@@ -28,7 +29,7 @@ export interface TestRun {
 const BUN_TIMEOUT_MS = 2 ** 31 - 1;
 
 /** Runs the `src/**\/*.test.ts` of some packages in one run of node:test, from the root of the first one's workspace. */
-export function runUnitTests(packages: readonly Tested[], { env, capture, signal }: TestOptions): Promise<TestRun> {
+export function runUnitTests(packages: readonly TestedPackage[], { env, capture, signal }: TestOptions): Promise<TestRun> {
   return withScratch(async (scratch) => {
     const prepared = await Promise.all(
       packages.map((tested, index) => prepareTests(tested, tested.workspace ? scratch : join(scratch, `${index}`))),

@@ -1,46 +1,46 @@
 import { basename, dirname, join, sep } from "node:path";
-import { resolveRealPath } from "../../core/disk.ts";
-import { isWithin } from "../../core/paths.ts";
-import { removeOutput } from "../../place/output.ts";
-import type { Target } from "../../source/targets.ts";
-import { SKILLS_FOLDER } from "../../source/workspace.ts";
-import type { Rebuilt } from "./rebuild.ts";
-import { type Changes, PROJECT_FILE, rootsOf, watchRoots } from "./watch.ts";
+import { resolveRealPath } from "../core/disk.ts";
+import { isWithin } from "../core/paths.ts";
+import { removeOutput } from "../place/output.ts";
+import type { Target } from "../source/targets.ts";
+import { SKILLS_FOLDER } from "../source/workspace.ts";
+import type { RebuildResult } from "./rebuild.ts";
+import { type ChangedPaths, PROJECT_FILE, watchedRoots, watchRoots } from "../build/watch.ts";
 
 const RETRY_MS = 1000;
 
-export interface Loop {
+export interface RebuildLoop {
   /** Asked before each round, so that a new skill joins in. */
   targets(): readonly Target[];
-  /** Is given the skills that a change may concern. */
-  rebuild(paths: readonly string[]): Promise<readonly Rebuilt[]>;
+  /** Gets the paths of the skills that a change may affect. */
+  rebuild(paths: readonly string[]): Promise<readonly RebuildResult[]>;
   readonly signal: AbortSignal;
 }
 
-/** Builds all, and then what each change concerns, until the signal is aborted. */
-export async function rebuildOnChange({ targets, rebuild, signal }: Loop): Promise<void> {
-  const last = new Map<string, Rebuilt>();
-  const sweep = sweeper();
-  const roots = rootsOf(targets());
+/** Builds all, and then what each change affects, until the signal is aborted. */
+export async function rebuildOnChange({ targets, rebuild, signal }: RebuildLoop): Promise<void> {
+  const last = new Map<string, RebuildResult>();
+  const removeStaleOutput = staleOutputRemover();
+  const roots = watchedRoots(targets());
   const isOutput = (path: string): boolean =>
     [...last.values()].some(({ folders }) => folders.some((folder) => isWithin(folder, path)));
   const watcher = await watchRoots(roots, isOutput, signal);
   try {
-    for (let changes: Changes = "unknown"; !signal.aborted; ) {
+    for (let changes: ChangedPaths = "unknown"; !signal.aborted; ) {
       const current = targets();
       const paths = new Set(current.map(({ path }) => path));
       for (const path of last.keys()) if (!paths.has(path)) last.delete(path);
-      const due = current.filter((target) => isConcerned(target, last.get(target.path), changes));
+      const due = current.filter((target) => isAffected(target, last.get(target.path), changes));
       for (const result of due.length > 0 ? await rebuild(due.map(({ path }) => path)) : [])
         last.set(result.path, result);
       const results = [...last.values()];
-      sweep(results);
+      removeStaleOutput(results);
       const linked = results
         .flatMap(({ inputs }) => inputs)
         .filter((path) => !isInstalled(path) && !roots.some((root) => isWithin(root, path)));
       const installs = [...roots, ...current.map(({ path }) => path)].map((folder) => join(folder, "node_modules"));
-      watcher.poll([...new Set([...linked, ...installs])]);
-      // What a failed bundle lacks may turn up anywhere, even above the workspace.
+      watcher.poll([...linked, ...installs]);
+      // A missing import may be installed anywhere, even above the workspace, so such a skill is tried again and again.
       changes = await watcher.next(results.some(lacksImport) ? RETRY_MS : undefined);
     }
   } finally {
@@ -49,15 +49,15 @@ export async function rebuildOnChange({ targets, rebuild, signal }: Loop): Promi
 }
 
 /** Takes back the output of a skill that was renamed or deleted, which an agent would go on loading. */
-function sweeper(): (results: readonly Rebuilt[]) => void {
+function staleOutputRemover(): (results: readonly RebuildResult[]) => void {
   let placed = new Map<string, readonly string[]>();
   return (results) => {
     const before = placed;
-    // One that fails keeps its last good output.
+    // A skill that fails to build keeps its last good output.
     placed = new Map(
       results.map(({ path, folders }) => [path, folders.length > 0 ? folders : (before.get(path) ?? [])]),
     );
-    // A host's folder may be the source itself.
+    // The sources are kept too: a skill may lie in the host's folder that it is installed into.
     const kept = new Set([...[...placed.values()].flat(), ...before.keys()].map(resolveRealPath));
     for (const folder of [...before.values()].flat()) if (!kept.has(resolveRealPath(folder))) removeOutput(folder);
   };
@@ -65,12 +65,11 @@ function sweeper(): (results: readonly Rebuilt[]) => void {
 
 const isInstalled = (path: string): boolean => path.split(sep).includes("node_modules");
 
-const lacksImport = ({ diagnostics }: Rebuilt): boolean => diagnostics.some(({ rule }) => rule === "bundle-unresolved");
+const lacksImport = ({ diagnostics }: RebuildResult): boolean => diagnostics.some(({ rule }) => rule === "bundle-unresolved");
 
-function isConcerned({ path, workspace }: Target, last: Rebuilt | undefined, changes: Changes): boolean {
+function isAffected({ realPath: folder, workspace }: Target, last: RebuildResult | undefined, changes: ChangedPaths): boolean {
   if (changes === "unknown" || !last || lacksImport(last)) return true;
   if (last.folders.length === 0) return changes.size > 0;
-  const folder = resolveRealPath(path);
   const isShared = (changed: string): boolean =>
     workspace !== undefined &&
     isWithin(join(workspace, "packages"), changed) &&

@@ -1,5 +1,5 @@
-import { replacedFolder } from "../lib/core/platform.ts";
-import type { Context, Flags, FlagValues } from "./cli/command.ts";
+import type { OutputOptions } from "../../lib/build/destination.ts";
+import type { Context, Flags, FlagValues } from "../cli/command.ts";
 
 /** Of build, pack and dev. */
 export const OUTPUT_FLAGS = {
@@ -18,16 +18,9 @@ export const OUTPUT_FLAGS = {
   },
 } as const satisfies Flags;
 
-export interface OutputOptions {
-  readonly out: string | undefined;
-  /** Where to save a user's file that is in the way. Without it, such a file is refused. */
-  readonly keepIn: string | undefined;
-}
-
-/** A skill's own dist/ may hold another tool's output, which has to give way without a question. */
 export function outputOptions(
-  { env, resolvePath }: Context,
+  { cwd, env, resolvePath }: Context,
   { out, force }: FlagValues<typeof OUTPUT_FLAGS>,
 ): OutputOptions {
-  return { out: out && resolvePath(out), keepIn: force || !out ? replacedFolder(env) : undefined };
+  return { cwd, env, out: out ? resolvePath(out) : undefined, force };
 }

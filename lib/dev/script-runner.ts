@@ -1,6 +1,7 @@
-import type { Environment } from "../../core/platform.ts";
-import { type Engine, runProcess, withScratch } from "../../core/process.ts";
-import { embeddedBun, findNode } from "../node.ts";
+import type { Environment } from "../core/platform.ts";
+import { type Executable, runProcess } from "../core/process.ts";
+import { withScratch } from "../core/scratch.ts";
+import { embeddedBun, findNode } from "../build/node.ts";
 
 export interface ScriptRunner {
   /** Stops the last run, and starts another. */
@@ -40,16 +41,17 @@ export function scriptRunner({ args, cwd, env, onExit }: RunnerOptions): ScriptR
   };
 }
 
-/** The paths go in as parameters, so that no character of them is the shell's to read. */
-function inShell({ program, args, env }: Engine, script: string, typed: string): Engine {
-  const words = [program, ...args, script];
+/** The shell interprets what the user typed. The paths are passed as parameters, so it leaves them alone. */
+function inShell({ program, args, env }: Executable, script: string, typed: string): Executable {
+  const words = [program, ...(args ?? []), script];
   if (process.platform === "win32")
     return {
       program: process.execPath,
       args: ["exec", `${words.map((word) => Bun.$.escape(word)).join(" ")} ${typed}`],
       env: { ...env, BUN_BE_BUN: "1" },
     };
-  // A shell that stays prints "Terminated" at each restart. Where more commands need it, the trap has it wait for them.
+  // `exec` replaces the shell, which would otherwise print "Terminated" at each restart. Where the line has more
+  // commands the shell must stay, and the trap makes it end quietly.
   const start = /[;&|\n]/.test(typed) ? "trap exit TERM;" : "exec";
   return { program: "/bin/sh", args: ["-c", `${start} "$@" ${typed}`, "sh", ...words], env };
 }
