@@ -2,7 +2,7 @@
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { TEXT_EXTENSIONS } from "../lib/build/recipe.ts";
+import { TEXT_EXTENSIONS } from "../lib/build/bun-build.ts";
 import { sha256 } from "../lib/core/files.ts";
 import { emitDeclarations } from "./declarations.ts";
 import { PROJECT, packageFolder } from "./project.ts";

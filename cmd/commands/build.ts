@@ -16,7 +16,13 @@ export default defineCommand({
   async run(context, words, flags) {
     const { buildTargets } = await import("../../lib/build/build-targets.ts");
     return withProgress(context, { label: { en: "Building", zh: "正在构建" } }, (watch) =>
-      buildTargets(words, { ...outputOptions(context, flags), lint: !flags["no-lint"], minify: flags.minify, zip: !flags["no-pack"], ...watch }),
+      buildTargets(words, {
+        ...outputOptions(context, flags),
+        lint: !flags["no-lint"],
+        minify: flags.minify,
+        zip: !flags["no-pack"],
+        ...watch,
+      }),
     );
   },
   reporter: async () => (await import("../../lib/report/build.ts")).buildReporter,

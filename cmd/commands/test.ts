@@ -11,7 +11,9 @@ export default defineCommand({
     const { cwd, env, json, quiet } = context;
     const { testTargets, watchTests } = await import("../../lib/build/test/test-targets.ts");
     if (!flags.watch)
-      return untilInterrupted((signal) => testTargets(word, { cwd, env, signal, capture: json || quiet, separately: json }));
+      return untilInterrupted((signal) =>
+        testTargets(word, { cwd, env, signal, capture: json || quiet, separately: json }),
+      );
     const { WATCHING } = await import("../../lib/report/test.ts");
     const skillz = ownExecutable(context, [...(json ? ["--json"] : []), ...(quiet ? ["--quiet"] : [])]);
     const onIdle = (): void => context.terminal.note(WATCHING);

@@ -24,7 +24,7 @@ export interface BuildResult {
   readonly diagnostics: readonly Diagnostic[];
   readonly leftOut: readonly LeftOut[];
   /** The paths that ship. */
-  readonly files: readonly string[];
+  readonly shipped: readonly string[];
   /** Undefined where `diagnostics` or `error` says why nothing was written. */
   readonly written?: WrittenBuild | undefined;
   readonly error?: SkillzError;
@@ -52,7 +52,7 @@ export async function buildTargets(words: readonly string[], options: BuildTarge
   const skills: BuildResult[] = [];
   for await (const { target, skill, staged, diagnostics } of builds) {
     const { name, leftOut } = skill;
-    const result = { path: target.path, name, diagnostics, leftOut, files: [...(staged?.files.keys() ?? [])] };
+    const result = { path: target.path, name, diagnostics, leftOut, shipped: [...(staged?.files.keys() ?? [])] };
     try {
       const written = staged && writeBuild(staged, planner.reserve(target, name), { zip, minified: minify });
       skills.push({ ...result, written });

@@ -6,15 +6,15 @@ import { relativePosix } from "../core/paths.ts";
 import { BUNDLE_SOURCE } from "../skill/shipping.ts";
 import type { Bundle } from "../source/bundle-and-stage.ts";
 import type { Target } from "../source/targets.ts";
-import { bundlerOf } from "./bundler.ts";
-import { placeFindings, settleFindings } from "./findings.ts";
-import { importsOf, refusedImports } from "./inputs.ts";
-import { errorsOf } from "./logs.ts";
-import { inspect } from "./node18/inspect.ts";
+import { withGlobals } from "./bun-build.ts";
+import { entryBundler } from "./bundler.ts";
+import { locateFindings, settleFindings } from "./findings.ts";
+import { importsOf, refusedImports } from "./imports.ts";
+import { bundlerErrors } from "./logs.ts";
+import { inspectBundle } from "./node18/inspect.ts";
 import { entryPlugin } from "./plugin.ts";
-import { withGlobals } from "./recipe.ts";
-import { mapOf, withInlineMap } from "./source-map.ts";
-import { isOnDisk, isOutside, shownSource, whereaboutsOf } from "./sources.ts";
+import { sourceMapOf, withInlineMap } from "./source-map.ts";
+import { isOnDisk, isOutsideRoot, resolveBundleLocation, shownSource } from "./sources.ts";
 
 export interface BundleOptions {
   readonly minify?: boolean | undefined;
@@ -37,23 +37,23 @@ async function bundleCode(
   files: Files,
   options: BundleOptions = {},
 ): Promise<Omit<Bundle, "script"> & { code: string | undefined }> {
-  const where = whereaboutsOf(target);
+  const where = resolveBundleLocation(target);
   const { root, folder } = where;
   const entry = realPath(join(folder, BUNDLE_SOURCE));
-  const run = bundlerOf(where, entry, entryPlugin(entry));
+  const run = entryBundler(where, entry, entryPlugin(entry));
 
   const plain = await run();
-  if (!plain.success) return { code: undefined, diagnostics: errorsOf(plain, where), inputs: [] };
+  if (!plain.success) return { code: undefined, diagnostics: bundlerErrors(plain, where), inputs: [] };
   const sources = new Set(Object.keys(plain.metafile?.inputs ?? {}));
   const inputs = [...sources].filter(isOnDisk).map((source) => resolve(root, source));
   const refusals = refusedImports(plain, where);
   if (refusals.length > 0) return { code: undefined, diagnostics: refusals, inputs };
 
   const code = await codeOf(plain, root);
-  const { findings, supplied } = inspect({ code, root, sources: new Set([...sources].map(shownSource)), files });
+  const { findings, supplied } = inspectBundle({ code, root, sources: new Set([...sources].map(shownSource)), files });
   // A source map is slow to make, and most builds have no use for one.
   const mapped = findings.length > 0 && (await run({ sourcemap: "external" }));
-  const placed = mapped ? await placeFindings(findings, code, mapped, where) : [];
+  const placed = mapped ? await locateFindings(findings, code, mapped, where) : [];
   const diagnostics = settleFindings(placed, folder, target.config.lint);
   const { minify, sourceMapFrom } = options;
   if (!minify && sourceMapFrom === undefined) return { code: withGlobals(code, supplied), diagnostics, inputs };
@@ -63,10 +63,12 @@ async function bundleCode(
     minify: minify ? { whitespace: true, syntax: true } : false,
     sourcemap: sourceMapFrom ? "external" : "none",
   });
-  if (!final.success) return { code: undefined, diagnostics: errorsOf(final, where), inputs };
+  if (!final.success) return { code: undefined, diagnostics: bundlerErrors(final, where), inputs };
   const finalCode = withGlobals(await codeOf(final, root), supplied);
   return {
-    code: sourceMapFrom ? await withInlineMap(finalCode, mapOf(final), relativePosix(sourceMapFrom, root)) : finalCode,
+    code: sourceMapFrom
+      ? await withInlineMap(finalCode, sourceMapOf(final), relativePosix(sourceMapFrom, root))
+      : finalCode,
     diagnostics,
     inputs,
   };
@@ -75,7 +77,7 @@ async function bundleCode(
 /** The bundle's text, cleared of the builder's paths. No line is added or lost, so its source map still holds. */
 async function codeOf(output: BuildOutput, root: string): Promise<string> {
   let code = (await output.outputs[0]?.text()) ?? "";
-  const outside = new Set(Object.keys(output.metafile?.inputs ?? {}).filter(isOutside));
+  const outside = new Set(Object.keys(output.metafile?.inputs ?? {}).filter(isOutsideRoot));
   if (outside.size > 0) {
     code = code.replace(/^\/\/ (.+)$/gm, (line, source) => (outside.has(source) ? `// ${shownSource(source)}` : line));
   }

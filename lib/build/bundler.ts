@@ -1,24 +1,24 @@
 import type { BuildOutput, BunPlugin } from "bun";
 import { relativePosix } from "../core/paths.ts";
-import { localPackagesOf } from "./packages.ts";
-import { exactly, resolverPlugin, standInPlugin } from "./plugin.ts";
-import { type Ingredients, runBundler } from "./recipe.ts";
-import { packageOf, type Whereabouts } from "./sources.ts";
+import { type BunBuildOptions, runBundler } from "./bun-build.ts";
+import { readWorkspacePackages } from "./packages.ts";
+import { literalFilter, resolverPlugin, stubPlugin } from "./plugin.ts";
+import { type BundleLocation, dependencyName } from "./sources.ts";
 
-type Options = Omit<Ingredients, "entrypoints" | "plugins">;
+type Options = Omit<BunBuildOptions, "entrypoints" | "plugins">;
 
 /**
  * Bundles one entry, as often as it is called. What a dependency asks for only when it needs it, and is not installed,
  * is left to run time: packages do this with their optional peers.
  */
-export function bundlerOf(
-  { root, workspace }: Whereabouts,
+export function entryBundler(
+  { root, workspace }: BundleLocation,
   entry: string,
   loader: BunPlugin,
 ): (options?: Options) => Promise<BuildOutput> {
-  const plugins = [loader, resolverPlugin(localPackagesOf(workspace)), standInPlugin];
+  const plugins = [loader, resolverPlugin(readWorkspacePackages(workspace)), stubPlugin];
   const absent = new Set<string>();
-  const keyOf = (importer: string, specifier: string): string => `${importer}\0${specifier}`;
+  const keyName = (importer: string, specifier: string): string => `${importer}\0${specifier}`;
 
   return async function run(options): Promise<BuildOutput> {
     const output = await runBundler(root, { entrypoints: [entry], plugins, ...options });
@@ -27,9 +27,9 @@ export function bundlerOf(
       const isOptional =
         "specifier" in log &&
         log.importKind !== ("import-statement" as string) &&
-        packageOf(relativePosix(root, importer)) !== undefined;
-      return isOptional && !absent.has(keyOf(importer, log.specifier))
-        ? [[keyOf(importer, log.specifier), log.specifier] as const]
+        dependencyName(relativePosix(root, importer)) !== undefined;
+      return isOptional && !absent.has(keyName(importer, log.specifier))
+        ? [[keyName(importer, log.specifier), log.specifier] as const]
         : [];
     });
     if (output.success || optional.length === 0) return output;
@@ -37,8 +37,9 @@ export function bundlerOf(
     plugins.push({
       name: "absent peers",
       setup: (build) =>
-        void build.onResolve({ filter: exactly(optional.map(([, specifier]) => specifier)) }, ({ importer, path }) =>
-          absent.has(keyOf(importer, path)) ? { path, external: true } : undefined,
+        void build.onResolve(
+          { filter: literalFilter(optional.map(([, specifier]) => specifier)) },
+          ({ importer, path }) => (absent.has(keyName(importer, path)) ? { path, external: true } : undefined),
         ),
     });
     return run(options);

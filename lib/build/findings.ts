@@ -6,34 +6,34 @@ import { settled } from "../lint/lint.ts";
 import type { LintSettings } from "../lint/settings.ts";
 import { type Suppression, suppressionsIn } from "../lint/suppressions.ts";
 import { BUNDLE_SOURCE } from "../skill/shipping.ts";
-import { importFinder, placeOf } from "./inputs.ts";
+import { importFinder, locateImport } from "./imports.ts";
 import type { BundleFinding } from "./node18/inspect.ts";
 import { hazardWording } from "./node18/wording.ts";
-import { readSource } from "./plugin.ts";
-import { mapOf, tracer } from "./source-map.ts";
-import { isOnDisk, packageNameOf, packageOf, shownSource, type Whereabouts } from "./sources.ts";
+import { readSourceText } from "./plugin.ts";
+import { sourceMapOf, sourceTracer } from "./source-map.ts";
+import { type BundleLocation, dependencyName, isOnDisk, packageNameOf, shownSource } from "./sources.ts";
 
 /** Leads findings in `code` back to the sources, through a build of the same that has a source map. */
-export async function placeFindings(
+export async function locateFindings(
   findings: readonly BundleFinding[],
   code: string,
   mapped: BuildOutput,
-  where: Whereabouts,
+  where: BundleLocation,
 ): Promise<Diagnostic[]> {
-  const trace = mapped.success ? await tracer(code, mapOf(mapped)) : undefined;
+  const trace = mapped.success ? await sourceTracer(code, sourceMapOf(mapped)) : undefined;
   const sources = new Map(Object.keys(mapped.metafile?.inputs ?? {}).map((source) => [shownSource(source), source]));
   const importOf = importFinder(mapped);
   const placed = new Map<string, Diagnostic>();
   for (const { offset, source: shown, ...finding } of findings) {
     const source = sources.get(shown) ?? shown;
-    const dependency = packageOf(source);
+    const dependency = dependencyName(source);
     const own = finding.rule === "bundle-native" && dependency !== undefined ? importOf(source) : undefined;
     const file = source && isOnDisk(source) ? relativePosix(where.folder, resolve(where.root, source)) : BUNDLE_SOURCE;
     const diagnostic = own
       ? {
           ...finding,
           ...hazardWording({ kind: "native", name: packageNameOf(own.specifier) }, undefined, finding.severity),
-          ...placeOf(own, where),
+          ...locateImport(own, where),
         }
       : { ...finding, file, start: trace?.(offset, source) };
     // The author can mend only their own code, so a dependency gets each thing said once.
@@ -53,7 +53,7 @@ export function settleFindings(
   const comments = new Map<string, Suppression[]>();
   return diagnostics.flatMap((diagnostic) => {
     const { file } = diagnostic;
-    if (!comments.has(file)) comments.set(file, suppressionsIn(file, readSource(join(folder, file))));
+    if (!comments.has(file)) comments.set(file, suppressionsIn(file, readSourceText(join(folder, file))));
     return settled(diagnostic, settings, comments.get(file) ?? []);
   });
 }

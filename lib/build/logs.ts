@@ -5,7 +5,7 @@ import { isFile } from "../core/disk.ts";
 import { type Message, verbatim } from "../core/locale.ts";
 import { relativePosix } from "../core/paths.ts";
 import { BUNDLE_SOURCE } from "../skill/shipping.ts";
-import { packageNameOf, type Whereabouts } from "./sources.ts";
+import { type BundleLocation, packageNameOf } from "./sources.ts";
 
 type Log = BuildOutput["logs"][number];
 
@@ -16,7 +16,7 @@ const ADD_COMMANDS = [
 ] as const;
 
 /** The bundler's errors, with their files relative to the skill. */
-export function errorsOf({ logs }: BuildOutput, { root, folder }: Whereabouts): Diagnostic[] {
+export function bundlerErrors({ logs }: BuildOutput, { root, folder }: BundleLocation): Diagnostic[] {
   const errors = logs.filter(({ level }) => level === "error");
   const lineOf = ({ position }: Log): string => `${position?.file}:${position?.line}`;
   // What follows a syntax error on its line is only an echo of it.

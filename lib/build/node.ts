@@ -6,14 +6,14 @@ import type { Executable } from "../core/process.ts";
 
 const OLDEST_NODE = 18;
 // Where skillz itself runs under node:test, this would make tests report to that runner, or not run at all.
-const ON_ITS_OWN = { NODE_TEST_CONTEXT: undefined };
+const NO_PARENT_TEST_RUNNER = { NODE_TEST_CONTEXT: undefined };
 
 /** The user's Node, unless there is none or it is too old for a built skill. */
 export function findNode(env: Environment): (Executable & { readonly version: string }) | undefined {
   const program = Bun.which("node", { PATH: env.PATH ?? env.Path ?? "" });
   const version = program && spawnSync(program, ["--version"], { env, encoding: "utf8" }).stdout?.trim();
   if (!version || !(Number.parseInt(version.slice(1), 10) >= OLDEST_NODE)) return undefined;
-  return { program, version, args: ["--enable-source-maps"], env: { ...env, ...ON_ITS_OWN } };
+  return { program, version, args: ["--enable-source-maps"], env: { ...env, ...NO_PARENT_TEST_RUNNER } };
 }
 
 /** The Bun inside this binary, deaf to the bunfig.toml and .env of the folder that it runs in. */
@@ -25,6 +25,6 @@ export function embeddedBun(env: Environment, scratch: string): Executable {
   return {
     program: process.execPath,
     args: [`--config=${config}`, "--no-env-file", "--no-install"],
-    env: { ...env, BUN_BE_BUN: "1", ...ON_ITS_OWN },
+    env: { ...env, BUN_BE_BUN: "1", ...NO_PARENT_TEST_RUNNER },
   };
 }

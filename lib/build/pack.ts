@@ -13,10 +13,10 @@ import { ENTRY_FILE, isEntryName } from "../skill/manifest.ts";
 import { BUNDLE_FILE } from "../skill/shipping.ts";
 import type { Skill } from "../skill/skill.ts";
 import { type StagedSkill, stage, zipOf } from "../skill/stage.ts";
-import { readSkillFolder } from "../source/read-folder.ts";
-import { findTargets, type SkippedSkill, type Target } from "../source/targets.ts";
 import { openTarget } from "../source/open.ts";
 import { findLastBuild } from "../source/output-folders.ts";
+import { readSkillFolder } from "../source/read-folder.ts";
+import { findTargets, type SkippedSkill, type Target } from "../source/targets.ts";
 import { buildSkill } from "./build.ts";
 import { type OutputOptions, outputPlanner } from "./destination.ts";
 import { measureZip, type WrittenZip } from "./write-build.ts";
@@ -48,7 +48,8 @@ export async function packTargets(words: readonly string[], options: OutputOptio
     try {
       const folder = findBuiltFolder(target, name, options);
       const staged = readBuiltSkill(folder, target, source);
-      const outdated = (await isOutdated(target, staged.files, false)) && (await isOutdated(target, staged.files, true));
+      const outdated =
+        (await isOutdated(target, staged.files, false)) && (await isOutdated(target, staged.files, true));
       const { zipParent, keepIn } = planner.reserve(target, name);
       const { saved } = writeOutput({ name, archive: zipOf(staged) }, zipParent, keepIn);
       skills.push({ path: target.path, name, zip: measureZip(join(zipParent, `${name}.zip`)), outdated, saved });

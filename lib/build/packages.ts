@@ -10,7 +10,7 @@ export interface PackageJson extends Package {
   readonly optionalDependencies?: Readonly<Record<string, string>>;
 }
 
-export interface LocalPackage {
+export interface WorkspacePackage {
   readonly folder: string;
   readonly json: PackageJson;
 }
@@ -21,19 +21,19 @@ export function readPackageJson(folder: string): PackageJson | undefined {
   return isFile(path) ? (parseJson(new TextDecoder().decode(readFileSync(path))) ?? undefined) : undefined;
 }
 
-const known = new Map<string, ReadonlyMap<string, LocalPackage>>();
+const known = new Map<string, ReadonlyMap<string, WorkspacePackage>>();
 
 /** The packages of a workspace by name, as a package manager would have linked them. Read once in a process. */
-export function localPackagesOf(workspace: string | undefined): ReadonlyMap<string, LocalPackage> {
+export function readWorkspacePackages(workspace: string | undefined): ReadonlyMap<string, WorkspacePackage> {
   if (workspace === undefined) return new Map();
   const packages = known.get(workspace) ?? findPackages(workspace);
   known.set(workspace, packages);
   return packages;
 }
 
-function findPackages(workspace: string): ReadonlyMap<string, LocalPackage> {
-  const packages = new Map<string, LocalPackage>();
-  for (const pattern of new Set([`${SKILLS_FOLDER}/*`, "packages/*", ...declaredPatterns(workspace)])) {
+function findPackages(workspace: string): ReadonlyMap<string, WorkspacePackage> {
+  const packages = new Map<string, WorkspacePackage>();
+  for (const pattern of new Set([`${SKILLS_FOLDER}/*`, "packages/*", ...readDeclaredPatterns(workspace)])) {
     const manifests = new Bun.Glob(`${pattern}/package.json`).scanSync({ cwd: workspace, onlyFiles: false });
     for (const manifest of [...manifests].filter((path) => !path.includes("node_modules")).sort()) {
       const folder = join(workspace, dirname(manifest));
@@ -44,15 +44,15 @@ function findPackages(workspace: string): ReadonlyMap<string, LocalPackage> {
   return packages;
 }
 
-function declaredPatterns(workspace: string): string[] {
+function readDeclaredPatterns(workspace: string): string[] {
   const { workspaces } = readPackageJson(workspace) ?? {};
-  const listed = [Array.isArray(workspaces) ? workspaces : workspaces?.packages, pnpmPatterns(workspace)].flat();
+  const listed = [Array.isArray(workspaces) ? workspaces : workspaces?.packages, readPnpmPatterns(workspace)].flat();
   return listed.flatMap((pattern) =>
     typeof pattern === "string" && !/^[!/]|\.\./.test(pattern) ? [pattern.replace(/\/$/, "")] : [],
   );
 }
 
-function pnpmPatterns(workspace: string): unknown {
+function readPnpmPatterns(workspace: string): unknown {
   try {
     const text = new TextDecoder().decode(readFileSync(join(workspace, "pnpm-workspace.yaml")));
     return (Bun.YAML.parse(text) as { packages?: unknown }).packages;
@@ -65,7 +65,7 @@ function pnpmPatterns(workspace: string): unknown {
 const ENDINGS = ["", ".ts", ".tsx", ".mts", ".js", ".mjs", ".cjs", ".json", "/index.ts", "/index.js"];
 
 /** The file that `subpath`, which is `.` or `./name`, stands for. */
-export function resolveInPackage({ folder, json }: LocalPackage, subpath: string): string | undefined {
+export function resolveInPackage({ folder, json }: WorkspacePackage, subpath: string): string | undefined {
   const file = entriesOf(json, subpath)
     .flatMap((entry) => [...ENDINGS.map((ending) => entry + ending), entry.replace(/\.([cm]?)js$/, ".$1ts")])
     .map((entry) => join(folder, entry))
@@ -74,7 +74,7 @@ export function resolveInPackage({ folder, json }: LocalPackage, subpath: string
 }
 
 /** The entries of a tsconfig's `paths` that lead to what a package exports. */
-export function typePathsOf(name: string, { folder, json }: LocalPackage): Record<string, string[]> {
+export function typePathsOf(name: string, { folder, json }: WorkspacePackage): Record<string, string[]> {
   const listed = Object.keys(json.exports ?? { "./*": "" }).filter((key) => key.startsWith("./"));
   const places = (subpath: string): string[] => entriesOf(json, subpath).map((entry) => join(folder, entry));
   return Object.fromEntries(

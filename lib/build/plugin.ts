@@ -2,15 +2,15 @@ import { readFileSync } from "node:fs";
 import { basename } from "node:path";
 import { MODULES } from "skillz:runtime";
 import type { BunPlugin } from "bun";
-import { BUILTINS } from "./node18/surface.ts";
-import { type LocalPackage, resolveInPackage } from "./packages.ts";
-import { EMBEDDED_NAMESPACE, packageNameOf, STAND_IN_NAMESPACE } from "./sources.ts";
+import { BUILTINS } from "./node18/known-apis.ts";
+import { resolveInPackage, type WorkspacePackage } from "./packages.ts";
+import { EMBEDDED_NAMESPACE, packageNameOf, STUB_NAMESPACE } from "./sources.ts";
 
-export const exactly = (texts: readonly string[], after = "$"): RegExp =>
+export const literalFilter = (texts: readonly string[], after = "$"): RegExp =>
   new RegExp(`^(?:${texts.map((text) => text.replace(/[.*+?^${}()|[\]\\]/g, "\\$&")).join("|")})${after}`);
 
 /** A `#!/usr/bin/env bun` line would make the output Bun's own. Positions stay as they are. */
-export function readSource(path: string): string {
+export function readSourceText(path: string): string {
   return new TextDecoder().decode(readFileSync(path)).replace(/^#!/, "//");
 }
 
@@ -18,12 +18,12 @@ export function entryPlugin(entry: string): BunPlugin {
   return {
     name: "entry",
     setup: (build) =>
-      void build.onLoad({ filter: exactly([entry]) }, () => ({ contents: readSource(entry), loader: "ts" })),
+      void build.onLoad({ filter: literalFilter([entry]) }, () => ({ contents: readSourceText(entry), loader: "ts" })),
   };
 }
 
 /** Resolves what needs no install step: the runtime, the testing helpers and the workspace's own packages. */
-export function resolverPlugin(packages: ReadonlyMap<string, LocalPackage>): BunPlugin {
+export function resolverPlugin(packages: ReadonlyMap<string, WorkspacePackage>): BunPlugin {
   return {
     name: "resolver",
     setup(build) {
@@ -36,7 +36,7 @@ export function resolverPlugin(packages: ReadonlyMap<string, LocalPackage>): Bun
         loader: "js",
       }));
       if (packages.size === 0) return;
-      build.onResolve({ filter: exactly([...packages.keys()], "(?:/|$)") }, ({ path }) => {
+      build.onResolve({ filter: literalFilter([...packages.keys()], "(?:/|$)") }, ({ path }) => {
         const name = packageNameOf(path);
         const local = packages.get(name);
         const file = local && resolveInPackage(local, `.${path.slice(name.length)}`);
@@ -52,16 +52,14 @@ const UNAVAILABLE = new RegExp(`^(?:bun$|bun:(?!wrap$)|node:(?!(?:${BUILTINS.joi
  * A bundle has all its static imports at the top, so one that Node 18 lacks would fail at start-up even where the
  * module that wants it is never loaded. These stand-ins fail as late as the original would have.
  */
-export const standInPlugin: BunPlugin = {
+export const stubPlugin: BunPlugin = {
   name: "stand-ins",
   setup(build) {
     build.onResolve({ filter: UNAVAILABLE }, ({ path, kind }) => {
       // Bun tells modules apart by path alone, so under the same one the stand-in would load itself.
-      return kind === "import-statement"
-        ? { path: `./${path}`, namespace: STAND_IN_NAMESPACE }
-        : { path, external: true };
+      return kind === "import-statement" ? { path: `./${path}`, namespace: STUB_NAMESPACE } : { path, external: true };
     });
-    build.onLoad({ filter: /./, namespace: STAND_IN_NAMESPACE }, ({ path }) => ({
+    build.onLoad({ filter: /./, namespace: STUB_NAMESPACE }, ({ path }) => ({
       // In one statement, Bun would take it for a mere redirect and drop it.
       contents: `const loaded = require(${JSON.stringify(path.slice("./".length))}); module.exports = loaded;`,
       loader: "js",

@@ -1,11 +1,11 @@
 import type { BuildArtifact, BuildOutput } from "bun";
 import { locator, type Position } from "../core/diagnostic.ts";
 
-export const mapOf = ({ outputs }: BuildOutput): BuildArtifact =>
+export const sourceMapOf = ({ outputs }: BuildOutput): BuildArtifact =>
   outputs.find(({ kind }) => kind === "sourcemap") as BuildArtifact;
 
 /** Leads from an offset into a bundle back to the position in its source. */
-export async function tracer(
+export async function sourceTracer(
   code: string,
   map: BuildArtifact,
 ): Promise<(offset: number, source: string) => Position | undefined> {

@@ -3,7 +3,7 @@
 import { basename } from "node:path";
 import { realPath } from "../core/disk.ts";
 
-export interface Whereabouts {
+export interface BundleLocation {
   /** The real path of the skill, or of the shared package. */
   readonly folder: string;
   readonly workspace: string | undefined;
@@ -11,31 +11,35 @@ export interface Whereabouts {
   readonly root: string;
 }
 
-export function whereaboutsOf({ path, workspace }: { path: string; workspace: string | undefined }): Whereabouts {
+export function resolveBundleLocation({
+  path,
+  workspace,
+}: {
+  path: string;
+  workspace: string | undefined;
+}): BundleLocation {
   const folder = realPath(path);
   return { folder, workspace, root: workspace ?? folder };
 }
 
 export const EMBEDDED_NAMESPACE = "skillz";
-export const STAND_IN_NAMESPACE = "unavailable";
+export const STUB_NAMESPACE = "unavailable";
 
 const isEmbedded = (source: string): boolean => source.startsWith(`${EMBEDDED_NAMESPACE}:`);
 
 /** A module that takes the place of one that Node 18 lacks, and fails only when it is loaded. */
-export const isStandIn = (source: string): boolean =>
-  source.startsWith(`${STAND_IN_NAMESPACE}:`) || source.endsWith(".node");
+export const isStub = (source: string): boolean => source.startsWith(`${STUB_NAMESPACE}:`) || source.endsWith(".node");
 
-export const isOnDisk = (source: string): boolean =>
-  !isEmbedded(source) && !source.startsWith(`${STAND_IN_NAMESPACE}:`);
+export const isOnDisk = (source: string): boolean => !isEmbedded(source) && !source.startsWith(`${STUB_NAMESPACE}:`);
 
-export const isOutside = (source: string): boolean => /^(?:\.\.\/|\/|[a-z]:\/)/i.test(source);
+export const isOutsideRoot = (source: string): boolean => /^(?:\.\.\/|\/|[a-z]:\/)/i.test(source);
 
 const INSTALLED = /^(.*\bnode_modules\/((?:@[^/]+\/)?[^/]+))\//;
 
 /** The name of the dependency that a source belongs to. Undefined for the author's own code. */
-export function packageOf(source: string): string | undefined {
+export function dependencyName(source: string): string | undefined {
   // What lies outside and is not refused was linked into node_modules.
-  return INSTALLED.exec(source)?.[2] ?? (isOutside(source) ? "(linked)" : undefined);
+  return INSTALLED.exec(source)?.[2] ?? (isOutsideRoot(source) ? "(linked)" : undefined);
 }
 
 export const packageFolderOf = (source: string): string | undefined => INSTALLED.exec(source)?.[1];
@@ -46,7 +50,7 @@ export const packageNameOf = (specifier: string): string =>
 
 /** A dependency outside the root is named without the builder's folders that lead to it. */
 export function shownSource(source: string): string {
-  return isOutside(source)
+  return isOutsideRoot(source)
     ? `../${/\bnode_modules\/(?!.*\bnode_modules\/).*/.exec(source)?.[0] ?? basename(source)}`
     : source;
 }

@@ -10,7 +10,7 @@ import { withScratch } from "../core/scratch.ts";
 import { BUNDLE_SOURCE } from "../skill/shipping.ts";
 import type { Target } from "../source/targets.ts";
 import { embeddedBun } from "./node.ts";
-import { localPackagesOf, typePathsOf } from "./packages.ts";
+import { readWorkspacePackages, typePathsOf } from "./packages.ts";
 import { writeTypes } from "./types.ts";
 
 /** Of the author's options, those that say how strict to be or what the code means. The rest is the build's to say. */
@@ -40,7 +40,7 @@ export async function checkTypes(target: Target, signal?: AbortSignal): Promise<
   }
   return withScratch(async (scratch) => {
     await writeTypes(join(scratch, "types"));
-    const config = { compilerOptions: optionsOf(target, own, scratch), ...sourcesOf(folder, own) };
+    const config = { compilerOptions: findCompilerOptions(target, own, scratch), ...sourcesOf(folder, own) };
     writeFileSync(join(scratch, "tsconfig.json"), JSON.stringify(config));
     const { code, stdout, stderr } = await runProcess(embeddedBun({}, scratch), ["check"], {
       cwd: scratch,
@@ -85,12 +85,12 @@ function sourcesOf(folder: string, own: TsConfigResult | undefined): object {
   };
 }
 
-function optionsOf({ path, workspace }: Target, own: TsConfigResult | undefined, scratch: string): object {
+function findCompilerOptions({ path, workspace }: Target, own: TsConfigResult | undefined, scratch: string): object {
   const options = own?.config.compilerOptions ?? { strict: true };
   const expand = own && createPathsMatcher(own);
   const paths: Record<string, string[] | undefined> = options.baseUrl === undefined ? {} : { "*": expand?.("*") };
   for (const pattern of Object.keys(options.paths ?? {})) paths[pattern] = expand?.(pattern);
-  for (const [name, local] of localPackagesOf(workspace)) Object.assign(paths, typePathsOf(name, local));
+  for (const [name, local] of readWorkspacePackages(workspace)) Object.assign(paths, typePathsOf(name, local));
   const installed = [...ancestorsOf(path)].flatMap((above) =>
     ["node_modules/@types", "node_modules"].map((root) => join(above, root)),
   );

@@ -7,7 +7,7 @@ import { fileOf, filesOf } from "../core/files.ts";
 const EDITOR_TYPES = ".skillz/types";
 const DIGEST_FILE = "digest.txt";
 
-const textAt = (path: string): string => (isFile(path) ? readFileSync(path, "utf8") : "");
+const readTextIfExists = (path: string): string => (isFile(path) ? readFileSync(path, "utf8") : "");
 
 /** Makes `folder` a type root that holds `node` (version 18) and `skillz`. */
 export async function writeTypes(folder: string): Promise<void> {
@@ -24,8 +24,8 @@ export async function refreshEditorTypes(workspaces: readonly (string | undefine
     if (workspace === undefined) continue;
     try {
       const folder = join(workspace, EDITOR_TYPES);
-      if (textAt(join(folder, DIGEST_FILE)) === TYPES_DIGEST) continue;
-      if (textAt(join(workspace, "tsconfig.json")).includes(EDITOR_TYPES)) await writeTypes(folder);
+      if (readTextIfExists(join(folder, DIGEST_FILE)) === TYPES_DIGEST) continue;
+      if (readTextIfExists(join(workspace, "tsconfig.json")).includes(EDITOR_TYPES)) await writeTypes(folder);
     } catch {
       // Only an editor needs them, so a read-only checkout must still build.
     }

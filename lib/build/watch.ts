@@ -89,9 +89,9 @@ export async function watchRoots(
 
   function setPolled(paths: readonly string[]): void {
     const wanted = new Set(paths);
-    for (const path of polled.difference(wanted)) unwatchFile(path);
-    for (const path of wanted.difference(polled))
-      watchFile(path, { interval: POLL_MS }, (now, before) => onPoll(path, now, before));
+    for (const path of polled) if (!wanted.has(path)) unwatchFile(path);
+    for (const path of wanted)
+      if (!polled.has(path)) watchFile(path, { interval: POLL_MS }, (now, before) => onPoll(path, now, before));
     polled = wanted;
   }
 

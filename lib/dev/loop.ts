@@ -1,11 +1,11 @@
 import { basename, dirname, join, sep } from "node:path";
+import { type ChangedPaths, PROJECT_FILE, watchedRoots, watchRoots } from "../build/watch.ts";
 import { resolveRealPath } from "../core/disk.ts";
 import { isWithin } from "../core/paths.ts";
 import { removeOutput } from "../place/output.ts";
 import type { Target } from "../source/targets.ts";
 import { SKILLS_FOLDER } from "../source/workspace.ts";
 import type { RebuildResult } from "./rebuild.ts";
-import { type ChangedPaths, PROJECT_FILE, watchedRoots, watchRoots } from "../build/watch.ts";
 
 const RETRY_MS = 1000;
 
@@ -65,9 +65,14 @@ function staleOutputRemover(): (results: readonly RebuildResult[]) => void {
 
 const isInstalled = (path: string): boolean => path.split(sep).includes("node_modules");
 
-const lacksImport = ({ diagnostics }: RebuildResult): boolean => diagnostics.some(({ rule }) => rule === "bundle-unresolved");
+const lacksImport = ({ diagnostics }: RebuildResult): boolean =>
+  diagnostics.some(({ rule }) => rule === "bundle-unresolved");
 
-function isAffected({ realPath: folder, workspace }: Target, last: RebuildResult | undefined, changes: ChangedPaths): boolean {
+function isAffected(
+  { realPath: folder, workspace }: Target,
+  last: RebuildResult | undefined,
+  changes: ChangedPaths,
+): boolean {
   if (changes === "unknown" || !last || lacksImport(last)) return true;
   if (last.folders.length === 0) return changes.size > 0;
   const isShared = (changed: string): boolean =>

@@ -1,7 +1,7 @@
+import { embeddedBun, findNode } from "../build/node.ts";
 import type { Environment } from "../core/platform.ts";
 import { type Executable, runProcess } from "../core/process.ts";
 import { withScratch } from "../core/scratch.ts";
-import { embeddedBun, findNode } from "../build/node.ts";
 
 export interface ScriptRunner {
   /** Stops the last run, and starts another. */

@@ -1,8 +1,9 @@
 import type { BuildReport, BuildResult } from "../build/build-targets.ts";
 import type { WrittenBuild } from "../build/write-build.ts";
+import { diagnosticJson } from "../core/diagnostic.ts";
 import { errorJson, UsageError } from "../core/errors.ts";
 import { joinMessages, type Message, plural } from "../core/locale.ts";
-import { diagnosticJson, summarize } from "./findings.ts";
+import { summarize } from "./findings.ts";
 import { findingLines } from "./folder-findings.ts";
 import { leftOutLine } from "./left-out.ts";
 import { type Line, line, type Reporter, type View } from "./reporter.ts";
@@ -28,11 +29,11 @@ export const buildReporter: Reporter<BuildReport> = {
   },
 
   json: ({ skills, skipped }, view) => ({
-    skills: skills.map(({ path, name, leftOut, files, written, diagnostics, error }) => ({
+    skills: skills.map(({ path, name, leftOut, shipped, written, diagnostics, error }) => ({
       path: view.showPath(path),
       name,
       leftOut,
-      files,
+      files: shipped,
       built: written !== undefined,
       folder: written && view.showPath(written.folder),
       archive: written?.zip && view.showPath(written.zip.path),
@@ -51,13 +52,13 @@ export const buildReporter: Reporter<BuildReport> = {
 
 const countBuilt = (skills: readonly BuildResult[]): number => skills.filter(({ written }) => written).length;
 
-function* skillLines({ path, name, diagnostics, files, leftOut, written }: BuildResult, view: View): Generator<Line> {
+function* skillLines({ path, name, diagnostics, shipped, leftOut, written }: BuildResult, view: View): Generator<Line> {
   const { paint, say } = view;
   yield* findingLines(view, path, diagnostics);
   if (!written) yield line.result(notBuiltText(name, view));
   if (!written || view.quiet) return;
   const { zip, folder } = written;
-  const count = { en: plural(files.length, "file"), zh: `${files.length} 个文件` };
+  const count = { en: plural(shipped.length, "file"), zh: `${shipped.length} 个文件` };
   const details = joinMessages([count, ...(zip ? [sizeText(zip.bytes)] : [])], { en: ", ", zh: "，" });
   yield line.result(`${paint.green("✓")} ${name}  ${view.showPath(zip?.path ?? folder)}  ${paint.dim(say(details))}`);
   const notes: Message[] = leftOut.length > 0 ? [leftOutLine(leftOut)] : [];

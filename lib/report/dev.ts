@@ -1,8 +1,8 @@
+import { diagnosticJson } from "../core/diagnostic.ts";
 import { errorJson } from "../core/errors.ts";
 import type { Message } from "../core/locale.ts";
 import type { DevNotice, DevUpdate } from "../dev/develop.ts";
 import { notBuiltText, writeWarnings } from "./build.ts";
-import { diagnosticJson } from "./findings.ts";
 import { findingLines } from "./folder-findings.ts";
 import { type Line, line, type Reporter } from "./reporter.ts";
 import { skippedLines } from "./skipped.ts";

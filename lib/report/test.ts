@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import type { UnitTestReport } from "../build/test/test-targets.ts";
+import { diagnosticJson } from "../core/diagnostic.ts";
 import type { Message } from "../core/locale.ts";
-import { diagnosticJson } from "./findings.ts";
 import { findingLines } from "./folder-findings.ts";
 import { line, type Reporter } from "./reporter.ts";
 import { skippedJson, skippedLines } from "./skipped.ts";

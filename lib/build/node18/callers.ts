@@ -1,11 +1,11 @@
 import type { AnyNode, CallExpression, NewExpression, Program } from "acorn";
 import { ancestor } from "acorn-walk";
-import { propertyOf } from "./names.ts";
-import { isModuleWrapper, type Site, siteOf, type Trail } from "./site.ts";
+import { propertyName } from "./aliases.ts";
+import { type Ancestors, type CodeSite, isModuleWrapper, siteOf } from "./site.ts";
 
 export interface Callers {
   /** The places that plainly call a function: by its name, or as the export of a CommonJS module. */
-  of(holder: AnyNode): readonly Site[];
+  of(enclosing: AnyNode): readonly CodeSite[];
   /** The bundler's wrapper of a source file, where it has one. */
   wrapperOf(file: string): AnyNode | undefined;
 }
@@ -16,10 +16,10 @@ export function findCallers(program: Program, fileAt: (offset: number) => string
   const wrappers = new Map<string, AnyNode>();
   const wrapperFiles = new Map<string, string>();
   const importedFiles = new Map<string, string>();
-  const calls: { trail: Trail; callee: AnyNode }[] = [];
+  const calls: { ancestors: Ancestors; callee: AnyNode }[] = [];
   const local = (offset: number, name: string): string => `${fileAt(offset)}\0${name}`;
 
-  function declare(name: string, node: AnyNode | null | undefined, trail: Trail): void {
+  function declare(name: string, node: AnyNode | null | undefined, ancestors: Ancestors): void {
     if (node?.type === "CallExpression" && isModuleWrapper(node) && node.arguments[0]) {
       functions.set(name, node.arguments[0]);
       wrappers.set(fileAt(node.start), node.arguments[0]);
@@ -29,7 +29,7 @@ export function findCallers(program: Program, fileAt: (offset: number) => string
       const file = load.callee.type === "Identifier" && wrapperFiles.get(load.callee.name);
       if (file) importedFiles.set(local(node.start, name), file);
     } else if (node?.type.includes("Function")) {
-      functions.set(trail.length <= 3 ? name : local(node.start, name), node);
+      functions.set(ancestors.length <= 3 ? name : local(node.start, name), node);
     }
   }
 
@@ -45,23 +45,24 @@ export function findCallers(program: Program, fileAt: (offset: number) => string
     if (callee.type === "Identifier") return named(callee.name, callee.start);
     if (callee.type !== "MemberExpression" || callee.object.type !== "Identifier") return undefined;
     const file = importedFiles.get(local(callee.start, callee.object.name));
-    const member = propertyOf(callee);
+    const member = propertyName(callee);
     return functions.get(`${file}\0.${member === "default" ? "exports" : member}`);
   }
 
-  const visitCall = ({ callee }: CallExpression | NewExpression, _: unknown, trail: Trail): void => {
-    if (callee.type === "Identifier" || callee.type === "MemberExpression") calls.push({ trail: [...trail], callee });
+  const visitCall = ({ callee }: CallExpression | NewExpression, _: unknown, ancestors: Ancestors): void => {
+    if (callee.type === "Identifier" || callee.type === "MemberExpression")
+      calls.push({ ancestors: [...ancestors], callee });
   };
   ancestor(
     program,
     {
-      FunctionDeclaration: (node, _, trail) => declare(node.id?.name ?? "", node, trail as Trail),
-      VariableDeclarator: ({ id, init }, _, trail) =>
-        id.type === "Identifier" && declare(id.name, init, trail as Trail),
+      FunctionDeclaration: (node, _, ancestors) => declare(node.id?.name ?? "", node, ancestors as Ancestors),
+      VariableDeclarator: ({ id, init }, _, ancestors) =>
+        id.type === "Identifier" && declare(id.name, init, ancestors as Ancestors),
       AssignmentExpression({ left, right }) {
         if (left.type !== "MemberExpression" || left.object.type !== "Identifier") return;
         if (!/^(?:module|exports)\d*$/.test(left.object.name)) return;
-        exportFrom(propertyOf(left), right);
+        exportFrom(propertyName(left), right);
         for (const entry of right.type === "ObjectExpression" ? right.properties : []) {
           if (entry.type === "Property" && entry.key.type === "Identifier") exportFrom(entry.key.name, entry.value);
         }
@@ -73,10 +74,10 @@ export function findCallers(program: Program, fileAt: (offset: number) => string
     {},
   );
 
-  const trails = new Map([...functions.values()].map((called) => [called, [] as Trail[]]));
-  for (const { callee, trail } of calls) trails.get(calledBy(callee) ?? callee)?.push(trail);
+  const callSites = new Map([...functions.values()].map((called) => [called, [] as Ancestors[]]));
+  for (const { callee, ancestors } of calls) callSites.get(calledBy(callee) ?? callee)?.push(ancestors);
   return {
-    of: (holder) => trails.get(holder)?.map(siteOf) ?? [],
+    of: (enclosing) => callSites.get(enclosing)?.map(siteOf) ?? [],
     wrapperOf: (file) => wrappers.get(file),
   };
 }

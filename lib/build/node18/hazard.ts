@@ -1,4 +1,4 @@
-import type { Site } from "./site.ts";
+import type { CodeSite } from "./site.ts";
 
 export type HazardKind =
   /** A global, a member or a method. */
@@ -17,15 +17,15 @@ export type HazardKind =
 export interface Hazard {
   readonly kind: HazardKind;
   readonly name: string;
-  readonly site: Site;
+  readonly site: CodeSite;
 }
 
 /** A test for something, before it is used. */
-export interface Probe {
+export interface FeatureTest {
   /** A dotted name, or ANY_VERSION. */
   readonly name: string;
   readonly offset: number;
 }
 
-/** What a look at the version of Node probes for. */
+/** What a look at the version of Node featureTests for. */
 export const ANY_VERSION = "*";

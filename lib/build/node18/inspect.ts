@@ -5,23 +5,23 @@ import type { Range } from "../../core/diagnostic.ts";
 import type { Files } from "../../core/files.ts";
 import { lastItemFrom } from "../../skill/markdown.ts";
 import { BUNDLE_FILE } from "../../skill/shipping.ts";
-import { SUPPLIED_GLOBALS } from "../recipe.ts";
-import { EMBEDDED_NAMESPACE, packageOf } from "../sources.ts";
+import { SUPPLIED_GLOBALS } from "../bun-build.ts";
+import { dependencyName, EMBEDDED_NAMESPACE } from "../sources.ts";
 import { type Callers, findCallers } from "./callers.ts";
 import type { Hazard } from "./hazard.ts";
-import { judge } from "./judge.ts";
 import { nativeFinder } from "./native.ts";
-import { type Scan, scan } from "./scan.ts";
-import { hazardWording, missingFileWording, type Wording } from "./wording.ts";
+import { type BundleScan, scanBundle } from "./scan.ts";
+import { rateHazards } from "./severity.ts";
+import { type FindingText, hazardWording, missingFileWording } from "./wording.ts";
 
-export interface BundleFinding extends Wording {
+export interface BundleFinding extends FindingText {
   readonly severity: "error" | "warn";
   /** Into the bundle. */
   readonly offset: number;
   readonly source: string;
 }
 
-export interface Inspected {
+export interface InspectedBundle {
   /** Not minified: the bundler's comments tell where each part came from. */
   readonly code: string;
   readonly root: string;
@@ -30,14 +30,14 @@ export interface Inspected {
   readonly files: Files;
 }
 
-export interface Inspection {
+export interface BundleInspection {
   readonly findings: readonly BundleFinding[];
   /** Those of SUPPLIED_GLOBALS that a dependency relies on. */
   readonly supplied: ReadonlySet<string>;
 }
 
 /** Finds what would fail once the bundle runs on Node 18, away from its sources. */
-export function inspect(bundle: Inspected): Inspection {
+export function inspectBundle(bundle: InspectedBundle): BundleInspection {
   // Our runtime is most of a small bundle, and known to be sound.
   const [start, end] = runtimeIn(bundle);
   const { findings, supplied } = inspectAll({ ...bundle, code: bundle.code.slice(0, start) + bundle.code.slice(end) });
@@ -45,7 +45,7 @@ export function inspect(bundle: Inspected): Inspection {
   return { findings: findings.map((finding) => ({ ...finding, offset: restored(finding.offset) })), supplied };
 }
 
-function inspectAll(bundle: Inspected): Inspection {
+function inspectAll(bundle: InspectedBundle): BundleInspection {
   const parts: { range: [number, number]; source: string }[] = [];
   const fileAt = (offset: number): string => lastItemFrom(parts, offset)?.source ?? "";
   let program: Program;
@@ -64,7 +64,9 @@ function inspectAll(bundle: Inspected): Inspection {
     return { findings: [{ ...wording, severity: "error", offset, source: fileAt(offset) }], supplied: new Set() };
   }
 
-  const { hazards, probes, neighbours } = scan(program, (offset) => /^core-js/.test(packageOf(fileAt(offset)) ?? ""));
+  const { hazards, featureTests, siblingPaths } = scanBundle(program, (offset) =>
+    /^core-js/.test(dependencyName(fileAt(offset)) ?? ""),
+  );
   let found: Callers | undefined;
   const callers = (): Callers => (found ??= findCallers(program, fileAt));
   const isNative = nativeFinder(bundle.root);
@@ -73,14 +75,14 @@ function inspectAll(bundle: Inspected): Inspection {
     .map(({ range: [, offset], source }): Hazard => {
       const site = {
         offset,
-        holder: callers().wrapperOf(source),
+        enclosing: callers().wrapperOf(source),
         deferred: false,
         conditional: false,
         caught: undefined,
       };
       return {
         kind: "native",
-        name: source.endsWith(".node") ? posix.basename(source) : (packageOf(source) ?? ""),
+        name: source.endsWith(".node") ? posix.basename(source) : (dependencyName(source) ?? ""),
         site,
       };
     });
@@ -90,17 +92,19 @@ function inspectAll(bundle: Inspected): Inspection {
   );
 
   const supplied = new Set<string>();
-  const judged = judge([...addons, ...others], { probes, fileAt, callers }).flatMap(({ hazard, offset, severity }) => {
-    const source = fileAt(offset);
-    if (hazard.kind !== "api" || !SUPPLIED_GLOBALS.has(hazard.name) || packageOf(source) === undefined)
-      return [{ ...hazardWording(hazard, packageOf(source), severity), severity, offset, source }];
-    supplied.add(hazard.name);
-    return [];
-  });
-  return { findings: [...judged, ...lostNeighbours(bundle, neighbours, fileAt)], supplied };
+  const rated = rateHazards([...addons, ...others], { featureTests, fileAt, callers }).flatMap(
+    ({ hazard, offset, severity }) => {
+      const source = fileAt(offset);
+      if (hazard.kind !== "api" || !SUPPLIED_GLOBALS.has(hazard.name) || dependencyName(source) === undefined)
+        return [{ ...hazardWording(hazard, dependencyName(source), severity), severity, offset, source }];
+      supplied.add(hazard.name);
+      return [];
+    },
+  );
+  return { findings: [...rated, ...findLostSiblings(bundle, siblingPaths, fileAt)], supplied };
 }
 
-function runtimeIn({ code, sources }: Inspected): Range {
+function runtimeIn({ code, sources }: InspectedBundle): Range {
   const start = code.indexOf(`\n// ${EMBEDDED_NAMESPACE}:runtime\n`);
   // Without it, an export of one of its names would be a syntax error.
   if (start < 0 || code.includes("\nexport {")) return [0, 0];
@@ -111,9 +115,9 @@ function runtimeIn({ code, sources }: Inspected): Range {
 }
 
 /** A path that leads to a file from the source, and to nothing from the bundle. */
-function lostNeighbours(
-  { code, root, sources, files }: Inspected,
-  neighbours: Scan["neighbours"],
+function findLostSiblings(
+  { code, root, sources, files }: InspectedBundle,
+  siblingPaths: BundleScan["siblingPaths"],
   fileAt: (offset: number) => string,
 ): BundleFinding[] {
   // Code that takes its bare folder adds the name elsewhere, as a loader of WebAssembly does.
@@ -124,7 +128,7 @@ function lostNeighbours(
         !sources.has(posix.join(source, "..", name)) &&
         code.includes(`"${name}"`),
     );
-  const named = neighbours.flatMap(({ path, offset }) =>
+  const named = siblingPaths.flatMap(({ path, offset }) =>
     /^[./]?\/?$/.test(path) && existsSync(join(root, fileAt(offset)))
       ? namedBeside(fileAt(offset))
           .sort()
@@ -136,6 +140,6 @@ function lostNeighbours(
     if (!/[^./]/.test(path) || !existsSync(join(root, source, "..", path))) return [];
     const wanted = posix.join(BUNDLE_FILE, "..", path).replace(/\/$/, "");
     if (files.has(wanted) || [...files.keys()].some((file) => file.startsWith(`${wanted}/`))) return [];
-    return [{ ...missingFileWording(path, packageOf(source)), severity: "warn" as const, offset, source }];
+    return [{ ...missingFileWording(path, dependencyName(source)), severity: "warn" as const, offset, source }];
   });
 }

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { readPackageJson } from "../packages.ts";
-import { packageFolderOf, packageOf } from "../sources.ts";
+import { dependencyName, packageFolderOf } from "../sources.ts";
 
 const ADDON_LOADERS = /^(?:bindings|node-gyp-build(?:-optional-packages)?|(?:@mapbox\/)?node-pre-gyp|@neon-rs\/load)$/;
 const PLATFORM_PACKAGE = /\b(?:linux|darwin|win32|windows)-(?:x64|arm64|64)\b/;
@@ -10,7 +10,7 @@ export function nativeFinder(root: string): (source: string) => boolean {
   const known = new Map<string, boolean>();
   return (source) => {
     const folder = packageFolderOf(source);
-    if (source.endsWith(".node") || ADDON_LOADERS.test(packageOf(source) ?? "")) return true;
+    if (source.endsWith(".node") || ADDON_LOADERS.test(dependencyName(source) ?? "")) return true;
     if (folder === undefined) return false;
     if (!known.has(folder)) {
       const optional = Object.keys(readPackageJson(join(root, folder))?.optionalDependencies ?? {});

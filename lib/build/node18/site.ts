@@ -1,14 +1,14 @@
 import type { AnyNode, Statement } from "acorn";
-import { propertyOf } from "./names.ts";
+import { propertyName } from "./aliases.ts";
 
 /** A node and all that holds it, the outermost first. */
-export type Trail = readonly AnyNode[];
+export type Ancestors = readonly AnyNode[];
 
 /** What stands between a piece of code and its running. */
-export interface Site {
+export interface CodeSite {
   readonly offset: number;
   /** The innermost function that holds it. The bundler's wrapper of a module is one too. */
-  readonly holder: AnyNode | undefined;
+  readonly enclosing: AnyNode | undefined;
   /** Inside a function of the author's. */
   readonly deferred: boolean;
   readonly conditional: boolean;
@@ -26,7 +26,7 @@ function calleeName(node: AnyNode | undefined): string | undefined {
   return callee.type === "Identifier"
     ? callee.name
     : callee.type === "MemberExpression"
-      ? propertyOf(callee)
+      ? propertyName(callee)
       : undefined;
 }
 
@@ -43,20 +43,20 @@ function runsAtOnce(node: AnyNode, parent: AnyNode | undefined): boolean {
   );
 }
 
-export function siteOf(trail: Trail): Site {
-  let holder: AnyNode | undefined;
-  let caught: Site["caught"];
+export function siteOf(ancestors: Ancestors): CodeSite {
+  let enclosing: AnyNode | undefined;
+  let caught: CodeSite["caught"];
   let [deferred, conditional] = [false, false];
-  for (let depth = trail.length - 1; depth > 0; depth--) {
-    const [node, parent] = [trail[depth] as AnyNode, trail[depth - 1] as AnyNode];
+  for (let depth = ancestors.length - 1; depth > 0; depth--) {
+    const [node, parent] = [ancestors[depth] as AnyNode, ancestors[depth - 1] as AnyNode];
     if (isFunction(node) && !runsAtOnce(node, parent)) {
-      holder ??= node;
+      enclosing ??= node;
       deferred ||= !isModuleWrapper(parent);
     }
     conditional ||= isBranch(node, parent);
-    if (!holder) caught ??= catcherOf(node, parent);
+    if (!enclosing) caught ??= catcherOf(node, parent);
   }
-  return { offset: trail.at(-1)?.start ?? 0, holder, deferred, conditional, caught };
+  return { offset: ancestors.at(-1)?.start ?? 0, enclosing, deferred, conditional, caught };
 }
 
 function isBranch(node: AnyNode, parent: AnyNode): boolean {
@@ -93,8 +93,8 @@ function mayReturn(node: Statement | null | undefined): boolean {
   return node?.type === "BlockStatement" ? node.body.some(mayReturn) : node?.type === "ReturnStatement";
 }
 
-function catcherOf(node: AnyNode, parent: AnyNode): Site["caught"] {
-  if (parent.type === "MemberExpression" && node === parent.object && propertyOf(parent) === "catch") {
+function catcherOf(node: AnyNode, parent: AnyNode): CodeSite["caught"] {
+  if (parent.type === "MemberExpression" && node === parent.object && propertyName(parent) === "catch") {
     return calleeName(node) === "then" || node.type === "ImportExpression" ? "closely" : "loosely";
   }
   if (parent.type !== "TryStatement" || node !== parent.block || !parent.handler) return undefined;

@@ -1,8 +1,8 @@
 import type { Message } from "../../core/locale.ts";
 import type { Hazard } from "./hazard.ts";
-import { isBunOnly } from "./surface.ts";
+import { isBunOnly } from "./known-apis.ts";
 
-export interface Wording {
+export interface FindingText {
   readonly rule: string;
   readonly message: Message;
   readonly hint: Message;
@@ -22,7 +22,7 @@ export function hazardWording(
   hazard: Pick<Hazard, "kind" | "name">,
   dependency: string | undefined,
   severity = "error",
-): Wording {
+): FindingText {
   const { rule, message, hint } = plainWording(hazard);
   const wayOut = severity === "warn" ? ONLY_IF_REACHED : dependency === undefined ? hint : OTHER_PACKAGE;
   return { rule, message: dependency === hazard.name ? message : within(dependency, message), hint: wayOut };
@@ -34,7 +34,7 @@ function within(dependency: string | undefined, { en, zh }: Message): Message {
     : { en: `In the dependency ${dependency}: ${en}`, zh: `依赖 ${dependency} 中：${zh}` };
 }
 
-function plainWording({ kind, name }: Pick<Hazard, "kind" | "name">): Wording {
+function plainWording({ kind, name }: Pick<Hazard, "kind" | "name">): FindingText {
   if (kind === "native") {
     const message = {
       en: `${name} needs a native addon or program, which cannot go into one JavaScript file.`,
@@ -118,7 +118,7 @@ const REPLACEMENTS = new Map([
   [".toReversed", write("[...items].reverse()")],
 ]);
 
-export function missingFileWording(path: string, dependency: string | undefined): Wording {
+export function missingFileWording(path: string, dependency: string | undefined): FindingText {
   const message = {
     en: `"${path}" is there beside the source, but not beside the built scripts/main.mjs.`,
     zh: `“${path}”相对于源文件存在，但相对于构建出的 scripts/main.mjs 不存在。`,

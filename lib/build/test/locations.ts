@@ -1,7 +1,7 @@
 import { dirname, extname, sep } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { BunPlugin } from "bun";
-import { readSource } from "../plugin.ts";
+import { readSourceText } from "../plugin.ts";
 
 const NAMESPACE = "location";
 // As long as what it replaces, so that columns stay true.
@@ -26,7 +26,7 @@ export function locationPlugin(locate: (path: string) => string): BunPlugin {
         return { contents: JSON.stringify(meta), loader: "json" };
       });
       build.onLoad({ filter: /\.m?[jt]sx?$/, namespace: "file" }, ({ path }) => {
-        const text = readSource(path);
+        const text = readSourceText(path);
         const isOwn = !path.includes(`${sep}node_modules${sep}`) && /\b(?:import|export) /.test(text);
         const undeclared = ["dirname", "filename"].filter((name) => isOwn && isUndeclared(`__${name}`, text));
         const contents = text.replace(OWN_LOCATION, META);

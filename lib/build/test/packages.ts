@@ -14,7 +14,7 @@ export function findTestedPackages(
   const shared = workspace !== undefined && isFolder(join(workspace, SHARED_FOLDER)) ? [sharedPackage(workspace)] : [];
   if (workspace !== undefined && word === undefined) {
     // A member that is linked in from elsewhere is still tested with the workspace's packages.
-    const members = listWorkspaceSkills(workspace).map((path) => ({ path, workspace }));
+    const members = listWorkspaceSkills(workspace).map(({ path }) => ({ path, workspace }));
     const skipped = members.length > 0 ? findTargets([], cwd, { packagesOnly: true }).skipped : [];
     return { packages: [...members, ...shared], skipped };
   }

@@ -5,12 +5,12 @@ import { realPath } from "../../core/disk.ts";
 import { isWithin, relativePosix } from "../../core/paths.ts";
 import { writeAtomic } from "../../place/file.ts";
 import { BUNDLE_FILE, BUNDLE_SOURCE } from "../../skill/shipping.ts";
-import { bundlerOf } from "../bundler.ts";
-import { errorsOf } from "../logs.ts";
+import { KEPT_ENVIRONMENT, SUPPLIED_GLOBALS, withGlobals } from "../bun-build.ts";
+import { entryBundler } from "../bundler.ts";
+import { bundlerErrors } from "../logs.ts";
 import { entryPlugin } from "../plugin.ts";
-import { KEPT_ENVIRONMENT, SUPPLIED_GLOBALS, withGlobals } from "../recipe.ts";
-import { mapOf, withInlineMap } from "../source-map.ts";
-import { type Whereabouts, whereaboutsOf } from "../sources.ts";
+import { sourceMapOf, withInlineMap } from "../source-map.ts";
+import { type BundleLocation, resolveBundleLocation } from "../sources.ts";
 import { locationPlugin } from "./locations.ts";
 
 /** A skill, or the shared package. */
@@ -19,14 +19,14 @@ export interface TestedPackage {
   readonly workspace: string | undefined;
 }
 
-export interface Prepared {
+export interface TestBundles {
   /** One for each test file that compiled. */
   readonly bundles: readonly string[];
   /** Relative to the package. */
   readonly diagnostics: readonly Diagnostic[];
 }
 
-export function testFilesOf({ path }: TestedPackage): string[] {
+export function listTestFiles({ path }: TestedPackage): string[] {
   const sources = join(realPath(path), "src");
   if (!existsSync(sources)) return [];
   const found = [...new Bun.Glob("**/*.test.ts").scanSync({ cwd: sources })];
@@ -37,17 +37,17 @@ export function testFilesOf({ path }: TestedPackage): string[] {
 }
 
 /** Bundles a package's tests into `scratch` as its script is bundled, so that whatever builds can be tested. */
-export async function prepareTests(tested: TestedPackage, scratch: string): Promise<Prepared> {
-  const where = whereaboutsOf(tested);
+export async function prepareTests(tested: TestedPackage, scratch: string): Promise<TestBundles> {
+  const where = resolveBundleLocation(tested);
   const { root, folder } = where;
-  const files = testFilesOf(tested);
-  const inScript = files.length > 0 ? await sourcesOfScript(where) : new Set();
+  const files = listTestFiles(tested);
+  const inScript = files.length > 0 ? await listScriptSources(where) : new Set();
   const locations = locationPlugin((path) => (inScript.has(path) ? join(folder, BUNDLE_FILE) : path));
 
   const bundles: string[] = [];
   const diagnostics = new Map<string, Diagnostic>();
   for (const file of files) {
-    const output = await bundlerOf(
+    const output = await entryBundler(
       where,
       file,
       locations,
@@ -55,21 +55,21 @@ export async function prepareTests(tested: TestedPackage, scratch: string): Prom
       sourcemap: "external",
       define: KEPT_ENVIRONMENT,
     });
-    for (const error of errorsOf(output, where)) diagnostics.set(JSON.stringify(error), error);
+    for (const error of bundlerErrors(output, where)) diagnostics.set(JSON.stringify(error), error);
     if (!output.success) continue;
     // By the path as given: the real one of a linked skill may lead out of the root, and so out of `scratch`.
     const home = isWithin(root, tested.path) ? relative(root, tested.path) : basename(folder);
     const bundle = join(scratch, home, relative(folder, file).replace(/\.ts$/, ".mjs"));
     const code = withGlobals((await output.outputs[0]?.text()) ?? "", SUPPLIED_GLOBALS.keys());
-    writeAtomic(bundle, await withInlineMap(code, mapOf(output), relativePosix(join(bundle, ".."), root)));
+    writeAtomic(bundle, await withInlineMap(code, sourceMapOf(output), relativePosix(join(bundle, ".."), root)));
     bundles.push(bundle);
   }
   return { bundles, diagnostics: [...diagnostics.values()] };
 }
 
-async function sourcesOfScript(where: Whereabouts): Promise<Set<string>> {
+async function listScriptSources(where: BundleLocation): Promise<Set<string>> {
   const entry = join(where.folder, BUNDLE_SOURCE);
   if (!existsSync(entry)) return new Set();
-  const { metafile } = await bundlerOf(where, entry, entryPlugin(entry))();
+  const { metafile } = await entryBundler(where, entry, entryPlugin(entry))();
   return new Set(Object.keys(metafile?.inputs ?? {}).map((source) => resolve(where.root, source)));
 }

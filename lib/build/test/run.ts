@@ -6,7 +6,7 @@ import { withScratch } from "../../core/scratch.ts";
 import { embeddedBun, findNode } from "../node.ts";
 import { prepareTests, type TestedPackage } from "./prepare.ts";
 
-export interface TestOptions {
+export interface UnitTestOptions {
   readonly env: Environment;
   /** Keeps the runner's report for the result, where the default is to let it print. */
   readonly capture?: boolean | undefined;
@@ -29,7 +29,10 @@ export interface TestRun {
 const BUN_TIMEOUT_MS = 2 ** 31 - 1;
 
 /** Runs the `src/**\/*.test.ts` of some packages in one run of node:test, from the root of the first one's workspace. */
-export function runUnitTests(packages: readonly TestedPackage[], { env, capture, signal }: TestOptions): Promise<TestRun> {
+export function runUnitTests(
+  packages: readonly TestedPackage[],
+  { env, capture, signal }: UnitTestOptions,
+): Promise<TestRun> {
   return withScratch(async (scratch) => {
     const prepared = await Promise.all(
       packages.map((tested, index) => prepareTests(tested, tested.workspace ? scratch : join(scratch, `${index}`))),

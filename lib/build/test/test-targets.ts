@@ -51,7 +51,9 @@ const SOURCE_FOLDERS = ["src", "assets", "references", "scripts"];
 function isSource(parts: readonly string[]): boolean {
   return (
     !parts.includes("dist") &&
-    parts.some((part) => SOURCE_FOLDERS.includes(part) || PROJECT_FILE.test(part) || /\.[cm]?ts$|^SKILL\.md$/.test(part))
+    parts.some(
+      (part) => SOURCE_FOLDERS.includes(part) || PROJECT_FILE.test(part) || /\.[cm]?ts$|^SKILL\.md$/.test(part),
+    )
   );
 }
 

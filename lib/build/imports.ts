@@ -6,10 +6,10 @@ import { ancestorsOf } from "../core/disk.ts";
 import type { Message } from "../core/locale.ts";
 import { relativePosix } from "../core/paths.ts";
 import { neverContent } from "../skill/shipping.ts";
-import { readSource } from "./plugin.ts";
-import { isOnDisk, isOutside, packageNameOf, packageOf, type Whereabouts } from "./sources.ts";
+import { readSourceText } from "./plugin.ts";
+import { type BundleLocation, dependencyName, isOnDisk, isOutsideRoot, packageNameOf } from "./sources.ts";
 
-export interface Import {
+export interface BundledImport {
   readonly importer: string;
   readonly source: string;
   /** As the importer wrote it. */
@@ -17,7 +17,7 @@ export interface Import {
   readonly kind: string;
 }
 
-export function importsOf({ metafile }: BuildOutput): Import[] {
+export function importsOf({ metafile }: BuildOutput): BundledImport[] {
   return Object.entries(metafile?.inputs ?? {}).flatMap(([importer, { imports }]) =>
     imports
       .filter(({ path, external }) => !external && path !== "bun:wrap" && isOnDisk(path))
@@ -25,24 +25,24 @@ export function importsOf({ metafile }: BuildOutput): Import[] {
   );
 }
 
-export function placeOf(
-  { importer, specifier }: Import,
-  { root, folder }: Whereabouts,
+export function locateImport(
+  { importer, specifier }: BundledImport,
+  { root, folder }: BundleLocation,
 ): Pick<Diagnostic, "file" | "start"> {
   const path = resolve(root, importer);
-  const text = readSource(path);
+  const text = readSourceText(path);
   const offsets = [`"`, "'", "`"].map((quote) => text.indexOf(quote + specifier + quote)).filter((at) => at >= 0);
   return { file: relativePosix(folder, path), start: locator(text)(offsets.length > 0 ? Math.min(...offsets) : 0) };
 }
 
 /** Gives the import in the author's own code that brought a dependency's source in. */
-export function importFinder(output: BuildOutput): (source: string) => Import | undefined {
-  const firstImports = new Map<string, Import>();
-  const byImporter = new Map<string, Import[]>();
+export function importFinder(output: BuildOutput): (source: string) => BundledImport | undefined {
+  const firstImports = new Map<string, BundledImport>();
+  const byImporter = new Map<string, BundledImport[]>();
   for (const found of importsOf(output)) {
     if (!byImporter.has(found.importer)) byImporter.set(found.importer, []);
     byImporter.get(found.importer)?.push(found);
-    if (packageOf(found.importer) === undefined && packageOf(found.source) !== undefined)
+    if (dependencyName(found.importer) === undefined && dependencyName(found.source) !== undefined)
       firstImports.set(found.source, found);
   }
   // A Map's iteration reaches what is added on the way, which makes this a breadth-first search.
@@ -54,18 +54,20 @@ export function importFinder(output: BuildOutput): (source: string) => Import | 
 }
 
 /** Refuses imports that would carry a stranger's file or a secret into the bundle, or put a second file beside it. */
-export function refusedImports(output: BuildOutput, where: Whereabouts): Diagnostic[] {
+export function refusedImports(output: BuildOutput, where: BundleLocation): Diagnostic[] {
   const assets = output.outputs
     .filter(({ kind }) => kind === "asset")
     .map(({ path }) => basename(path).replace(/-\w+(?=\.[^.]*$|$)/, ""));
   return importsOf(output).flatMap((found) => {
     const wording = objection(found, resolve(where.root, found.importer), assets);
-    return wording ? [{ rule: "bundle-import", severity: "error" as const, ...wording, ...placeOf(found, where) }] : [];
+    return wording
+      ? [{ rule: "bundle-import", severity: "error" as const, ...wording, ...locateImport(found, where) }]
+      : [];
   });
 }
 
 function objection(
-  { importer, source, specifier }: Import,
+  { importer, source, specifier }: BundledImport,
   importerPath: string,
   assets: readonly string[],
 ): { message: Message; hint: Message } | undefined {
@@ -79,7 +81,7 @@ function objection(
       hint: { en: "Read secrets at run time, with requireEnv().", zh: "请在运行时用 requireEnv() 读取机密。" },
     };
   }
-  if (isOutside(source) && packageOf(importer) === undefined && !isInstalled(specifier, importerPath)) {
+  if (isOutsideRoot(source) && dependencyName(importer) === undefined && !isInstalled(specifier, importerPath)) {
     return {
       message: {
         en: `"${specifier}" leads out of the workspace or, where there is none, the skill.`,

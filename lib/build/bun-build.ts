@@ -28,7 +28,7 @@ export const KEPT_ENVIRONMENT = {
   "process.env.BUN_ENV": "process.env.BUN_ENV",
 };
 
-const RECIPE = {
+const BUILD_CONFIG = {
   target: "node",
   format: "esm",
   metafile: true,
@@ -47,19 +47,19 @@ const RECIPE = {
   },
 } as const;
 
-export type Ingredients = Pick<BuildConfig, "entrypoints" | "plugins" | "minify" | "sourcemap" | "define">;
+export type BunBuildOptions = Pick<BuildConfig, "entrypoints" | "plugins" | "minify" | "sourcemap" | "define">;
 
 let current: { readonly root: string; readonly builds: Set<Promise<unknown>> } | undefined;
 
 /** Bundles for Node 18. Bun's output depends on the current folder, so builds under different roots take turns. */
-export async function runBundler(root: string, ingredients: Ingredients): Promise<BuildOutput> {
+export async function runBundler(root: string, options: BunBuildOptions): Promise<BuildOutput> {
   while (current && current.root !== root && current.builds.size > 0) await Promise.allSettled(current.builds);
   if (current?.root !== root) {
     process.chdir(root);
     current = { root, builds: new Set() };
   }
   const { builds } = current;
-  const build = Bun.build({ ...RECIPE, ...ingredients }).finally(() => builds.delete(build));
+  const build = Bun.build({ ...BUILD_CONFIG, ...options }).finally(() => builds.delete(build));
   builds.add(build);
   return build;
 }

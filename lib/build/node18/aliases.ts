@@ -1,35 +1,35 @@
 import type { AnyNode, CallExpression, ImportDeclaration, MemberExpression, Pattern } from "acorn";
-import { FILE_VARIABLE, FOLDER_VARIABLE } from "../recipe.ts";
-import { builtinOf, isMissing, memberOf } from "./surface.ts";
+import { FILE_VARIABLE, FOLDER_VARIABLE } from "../bun-build.ts";
+import { builtinOf, isMissing, memberName } from "./known-apis.ts";
 
 /** The text of a string, or of a template with nothing computed in it. */
-export function literalOf(node: AnyNode | null | undefined): string | undefined {
+export function stringValue(node: AnyNode | null | undefined): string | undefined {
   if (node?.type === "Literal") return typeof node.value === "string" ? node.value : undefined;
   if (node?.type !== "TemplateLiteral" || node.expressions.length > 0) return undefined;
   return node.quasis[0]?.value.cooked ?? undefined;
 }
 
-export function keyOf(key: AnyNode, computed: boolean): string | undefined {
-  return !computed && key.type === "Identifier" ? key.name : literalOf(key);
+export function keyName(key: AnyNode, computed: boolean): string | undefined {
+  return !computed && key.type === "Identifier" ? key.name : stringValue(key);
 }
 
-export const propertyOf = (node: MemberExpression): string | undefined => keyOf(node.property, node.computed);
+export const propertyName = (node: MemberExpression): string | undefined => keyName(node.property, node.computed);
 
-const DEEPEST_NAME = 6;
+const MAX_NAME_DEPTH = 6;
 
 /** What these give for the bundle's own location. A `require` that is based elsewhere is meant to load from there. */
-const OF_THE_BUNDLE = new Map([
+const OWN_LOCATION_CALLS = new Map([
   ["node:module.createRequire", "require"],
   ["node:url.fileURLToPath", FILE_VARIABLE],
   ["node:path.dirname", FOLDER_VARIABLE],
 ]);
-const FOLLOWED = new Set(OF_THE_BUNDLE.values());
+const OWN_LOCATION_NAMES = new Set(OWN_LOCATION_CALLS.values());
 
 /**
  * Follows variables to the built-in that they stand for, so that `u.styleText` is known as `node:util.styleText`.
  * It needs no scopes: it is told of bindings in the order of the text, and the bundler has renamed all shadowing.
  */
-export class Names {
+export class AliasTracker {
   readonly #aliases = new Map<string, string>();
 
   isAlias(variable: string): boolean {
@@ -41,24 +41,26 @@ export class Names {
   }
 
   of(node: AnyNode | null | undefined, depth = 0): string | undefined {
-    if (!node || depth > DEEPEST_NAME) return undefined;
+    if (!node || depth > MAX_NAME_DEPTH) return undefined;
     switch (node.type) {
       case "Identifier":
         return this.#aliases.get(node.name) ?? node.name;
       case "MetaProperty":
         return `${node.meta.name}.${node.property.name}`;
       case "AwaitExpression":
-        return node.argument.type === "ImportExpression" ? builtinOf(literalOf(node.argument.source) ?? "") : undefined;
+        return node.argument.type === "ImportExpression"
+          ? builtinOf(stringValue(node.argument.source) ?? "")
+          : undefined;
       case "MemberExpression": {
-        const [owner, member] = [this.of(node.object, depth + 1), propertyOf(node)];
-        return owner && member && memberOf(owner, member);
+        const [owner, member] = [this.of(node.object, depth + 1), propertyName(node)];
+        return owner && member && memberName(owner, member);
       }
       case "CallExpression":
         return this.#resultOf(node, depth + 1);
       case "ConditionalExpression": {
         // Code that is both CommonJS and a module finds its own folder in two ways.
         const name = this.of(node.consequent, depth + 1);
-        return name !== undefined && FOLLOWED.has(name) && name === this.of(node.alternate, depth + 1)
+        return name !== undefined && OWN_LOCATION_NAMES.has(name) && name === this.of(node.alternate, depth + 1)
           ? name
           : undefined;
       }
@@ -69,29 +71,30 @@ export class Names {
 
   #resultOf({ callee, arguments: [first] }: CallExpression, depth: number): string | undefined {
     const called = this.of(callee, depth);
-    if (called === "require") return builtinOf(literalOf(first) ?? "");
+    if (called === "require") return builtinOf(stringValue(first) ?? "");
     if (called === "__toESM") return this.of(first, depth);
-    const result = OF_THE_BUNDLE.get(called ?? "");
+    const result = OWN_LOCATION_CALLS.get(called ?? "");
     return result && ["import.meta.url", FILE_VARIABLE].includes(this.of(first, depth) ?? "") ? result : undefined;
   }
 
   bind(pattern: Pattern, name: string | undefined): void {
     if (name === undefined) return;
     if (pattern.type === "Identifier") {
-      if (FOLLOWED.has(name) || name.startsWith("node:") || isMissing(name)) this.#aliases.set(pattern.name, name);
+      if (OWN_LOCATION_NAMES.has(name) || name.startsWith("node:") || isMissing(name))
+        this.#aliases.set(pattern.name, name);
     } else if (pattern.type === "ObjectPattern") {
       for (const property of pattern.properties) {
-        const key = property.type === "Property" && keyOf(property.key, property.computed);
-        if (key) this.bind(property.value, memberOf(name, key));
+        const key = property.type === "Property" && keyName(property.key, property.computed);
+        if (key) this.bind(property.value, memberName(name, key));
       }
     }
   }
 
   bindImports({ source, specifiers }: ImportDeclaration): void {
-    const builtin = builtinOf(literalOf(source) ?? "");
+    const builtin = builtinOf(stringValue(source) ?? "");
     for (const specifier of specifiers) {
-      const member = specifier.type === "ImportSpecifier" ? keyOf(specifier.imported, false) : "default";
-      this.bind(specifier.local, builtin && member && memberOf(builtin, member));
+      const member = specifier.type === "ImportSpecifier" ? keyName(specifier.imported, false) : "default";
+      this.bind(specifier.local, builtin && member && memberName(builtin, member));
     }
   }
 }

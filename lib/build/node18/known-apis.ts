@@ -3,9 +3,9 @@ import table from "./table.json";
 // Things are known by dotted names: `Object.groupBy`, `node:util.styleText`, `import.meta.dir`.
 
 const EXPORTS: Readonly<Record<string, string>> = table.exports;
-const OF_BROWSERS = ["Worker", "self", "alert", "confirm", "prompt"];
+const BROWSER_GLOBALS = ["Worker", "self", "alert", "confirm", "prompt"];
 const BUN_ONLY = new Set([
-  ...["Bun", "Deno", "HTMLRewriter", ...OF_BROWSERS],
+  ...["Bun", "Deno", "HTMLRewriter", ...BROWSER_GLOBALS],
   ...["dir", "env", "file", "path", "require"].map((name) => `import.meta.${name}`),
 ]);
 // Bun has these, and none of the Nodes that the table is made from.
@@ -27,7 +27,7 @@ export const isMissing = (name: string): boolean => MISSING.has(name);
 export const isGlobal = (name: string): boolean => name in globalThis && !isMissing(name);
 
 /** Libraries that also run in browsers are full of these, in branches that Node never takes. */
-export const isOfBrowsers = (name: string): boolean => OF_BROWSERS.includes(name) || name === "navigator";
+export const isBrowserGlobal = (name: string): boolean => BROWSER_GLOBALS.includes(name) || name === "navigator";
 
 export const isBunOnly = (name: string): boolean => BUN_ONLY.has(name) || /^bun(?::|$)/.test(name);
 
@@ -45,7 +45,7 @@ export function hasExport(builtin: string, name: string): boolean {
 }
 
 /** The name of a member, spelt as the table spells it. */
-export function memberOf(owner: string, member: string): string {
+export function memberName(owner: string, member: string): string {
   if (owner === "globalThis" || owner === "global") return member;
   if (!owner.startsWith("node:")) return `${owner}.${member}`;
   if (member === "default") return owner;
