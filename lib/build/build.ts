@@ -47,7 +47,7 @@ export async function buildSkill(target: Target, options: BuildOptions = {}): Pr
   }
 }
 
-/** A link to a skill may have any name, since the output does not take it. */
+/** Where the target is a link, the skill's name may match either the link or the folder that it leads to. */
 function openThroughLink(target: Target): Skill {
   const skill = openTarget(target);
   const folderName = skill.name === skill.folderName ? skill.name : basename(resolveRealPath(target.path));

@@ -22,7 +22,7 @@ export function withGlobals(code: string, names: Iterable<string>): string {
   return code.replace(BANNER, () => [BANNER, ...[...names].sort().map((name) => SUPPLIED_GLOBALS.get(name))].join(" "));
 }
 
-/** Left alone, Bun would put the builder's values in their place. */
+/** Without these definitions, Bun writes the values of the building machine into the bundle. */
 export const KEPT_ENVIRONMENT = {
   "process.env.NODE_ENV": "process.env.NODE_ENV",
   "process.env.BUN_ENV": "process.env.BUN_ENV",
@@ -37,7 +37,7 @@ const BUILD_CONFIG = {
   macros: false,
   banner: BANNER,
   loader: Object.fromEntries(TEXT_EXTENSIONS.map((extension) => [`.${extension}`, "text" as const])),
-  // Left alone, Bun would write the builder's own paths into the output.
+  // Without these, Bun writes the paths of the building machine into the bundle.
   define: {
     ...KEPT_ENVIRONMENT,
     __dirname: FOLDER_VARIABLE,

@@ -13,7 +13,7 @@ import { readSourceText } from "./plugin.ts";
 import { sourceMapOf, sourceTracer } from "./source-map.ts";
 import { type BundleLocation, dependencyName, isOnDisk, packageNameOf, shownSource } from "./sources.ts";
 
-/** Leads findings in `code` back to the sources, through a build of the same that has a source map. */
+/** Gives each finding in `code` its place in the sources. `mapped` is the same bundle, made with a source map. */
 export async function locateFindings(
   findings: readonly BundleFinding[],
   code: string,
@@ -36,7 +36,7 @@ export async function locateFindings(
           ...locateImport(own, where),
         }
       : { ...finding, file, start: trace?.(offset, source) };
-    // The author can mend only their own code, so a dependency gets each thing said once.
+    // The author cannot mend a dependency line by line, so each message about one is given once.
     const key = `${dependency === undefined ? offset : ""} ${diagnostic.message.en}`;
     if (!placed.has(key) || (placed.get(key)?.severity === "warn" && diagnostic.severity === "error"))
       placed.set(key, diagnostic);

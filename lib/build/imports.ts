@@ -1,13 +1,9 @@
-import { existsSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { resolve } from "node:path";
 import type { BuildOutput } from "bun";
 import { type Diagnostic, locator } from "../core/diagnostic.ts";
-import { ancestorsOf } from "../core/disk.ts";
-import type { Message } from "../core/locale.ts";
 import { relativePosix } from "../core/paths.ts";
-import { neverContent } from "../skill/shipping.ts";
 import { readSourceText } from "./plugin.ts";
-import { type BundleLocation, dependencyName, isOnDisk, isOutsideRoot, packageNameOf } from "./sources.ts";
+import { type BundleLocation, dependencyName, isOnDisk } from "./sources.ts";
 
 export interface BundledImport {
   readonly importer: string;
@@ -51,61 +47,4 @@ export function importFinder(output: BuildOutput): (source: string) => BundledIm
       if (!firstImports.has(next.source)) firstImports.set(next.source, own);
   }
   return (source) => firstImports.get(source);
-}
-
-/** Refuses imports that would carry a stranger's file or a secret into the bundle, or put a second file beside it. */
-export function refusedImports(output: BuildOutput, where: BundleLocation): Diagnostic[] {
-  const assets = output.outputs
-    .filter(({ kind }) => kind === "asset")
-    .map(({ path }) => basename(path).replace(/-\w+(?=\.[^.]*$|$)/, ""));
-  return importsOf(output).flatMap((found) => {
-    const wording = objection(found, resolve(where.root, found.importer), assets);
-    return wording
-      ? [{ rule: "bundle-import", severity: "error" as const, ...wording, ...locateImport(found, where) }]
-      : [];
-  });
-}
-
-function objection(
-  { importer, source, specifier }: BundledImport,
-  importerPath: string,
-  assets: readonly string[],
-): { message: Message; hint: Message } | undefined {
-  const name = basename(source);
-  if (neverContent(name) === "private") {
-    return {
-      message: {
-        en: `"${specifier}" may hold secrets, and would ship inside the bundle.`,
-        zh: `“${specifier}”可能含有机密，会随打包产物一起发布。`,
-      },
-      hint: { en: "Read secrets at run time, with requireEnv().", zh: "请在运行时用 requireEnv() 读取机密。" },
-    };
-  }
-  if (isOutsideRoot(source) && dependencyName(importer) === undefined && !isInstalled(specifier, importerPath)) {
-    return {
-      message: {
-        en: `"${specifier}" leads out of the workspace or, where there is none, the skill.`,
-        zh: `“${specifier}”指向工作区（没有工作区时为技能）之外。`,
-      },
-      hint: { en: "Move the file inside, or install it as a package.", zh: "请把文件移进来，或将它作为依赖包安装。" },
-    };
-  }
-  if (!assets.includes(name)) return undefined;
-  return {
-    message: {
-      en: `"${specifier}" is neither code nor text, so it cannot go into the bundle.`,
-      zh: `“${specifier}”既不是代码也不是文本，无法打包。`,
-    },
-    hint: {
-      en: 'Keep it in assets/ and read new URL("../assets/…", import.meta.url). If it is text, import it with { type: "text" }.',
-      zh: '请把它放进 assets/，并读取 new URL("../assets/…", import.meta.url)。如果是文本，导入时加上 with { type: "text" }。',
-    },
-  };
-}
-
-function isInstalled(specifier: string, importer: string): boolean {
-  if (/^[./]/.test(specifier)) return false;
-  return [...ancestorsOf(dirname(importer))].some((folder) =>
-    existsSync(join(folder, "node_modules", packageNameOf(specifier))),
-  );
 }

@@ -19,7 +19,7 @@ const ADD_COMMANDS = [
 export function bundlerErrors({ logs }: BuildOutput, { root, folder }: BundleLocation): Diagnostic[] {
   const errors = logs.filter(({ level }) => level === "error");
   const lineOf = ({ position }: Log): string => `${position?.file}:${position?.line}`;
-  // What follows a syntax error on its line is only an echo of it.
+  // A syntax error causes more errors on its line, so only the first is kept.
   return errors
     .filter((log, index) => index === 0 || "specifier" in log || lineOf(log) !== lineOf(errors[index - 1] ?? log))
     .map((log) => {
@@ -58,7 +58,7 @@ function wordingOf(log: Log, root: string): { message: Message; hint?: Message }
       },
     };
   }
-  // One package manager's command spoils what another has installed.
+  // The hint names the project's own package manager, since another would damage its node_modules.
   const [, add = "npm install"] = ADD_COMMANDS.find(([lockfile]) => isFile(join(root, lockfile))) ?? [];
   const command = `${add} ${packageNameOf(specifier)}`;
   return {

@@ -5,7 +5,7 @@ import type { Environment } from "../core/platform.ts";
 import type { Executable } from "../core/process.ts";
 
 const OLDEST_NODE = 18;
-// Where skillz itself runs under node:test, this would make tests report to that runner, or not run at all.
+// skillz may itself run under node:test. Inherited, this variable makes the skill's tests report to that runner.
 const NO_PARENT_TEST_RUNNER = { NODE_TEST_CONTEXT: undefined };
 
 /** The user's Node, unless there is none or it is too old for a built skill. */
@@ -16,10 +16,10 @@ export function findNode(env: Environment): (Executable & { readonly version: st
   return { program, version, args: ["--enable-source-maps"], env: { ...env, ...NO_PARENT_TEST_RUNNER } };
 }
 
-/** The Bun inside this binary, deaf to the bunfig.toml and .env of the folder that it runs in. */
+/** The Bun inside this binary, set to ignore the bunfig.toml and .env of the folder that it runs in. */
 export function embeddedBun(env: Environment, scratch: string): Executable {
   const [config, preload] = [join(scratch, "bunfig.toml"), join(scratch, "preload.mjs")];
-  // Inherited, the variable would turn a skillz that the code starts into Bun too.
+  // If the code starts skillz, BUN_BE_BUN must be gone, or that skillz would act as Bun too.
   writeFileSync(preload, "delete process.env.BUN_BE_BUN;\n");
   writeFileSync(config, `preload = [${JSON.stringify(preload)}]\n[test]\npreload = [${JSON.stringify(preload)}]\n`);
   return {

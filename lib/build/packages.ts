@@ -5,8 +5,15 @@ import { type Package, exports as resolveExports } from "resolve.exports";
 import { isFile, realPath } from "../core/disk.ts";
 import { SKILLS_FOLDER } from "../source/workspace.ts";
 
+type DeclaredLicence = string | { type?: string } | (string | { type?: string })[];
+
 export interface PackageJson extends Package {
   readonly workspaces?: string[] | { packages?: string[] };
+  readonly version?: string;
+  readonly license?: DeclaredLicence;
+  readonly licenses?: DeclaredLicence;
+  readonly dependencies?: Readonly<Record<string, string>>;
+  readonly devDependencies?: Readonly<Record<string, string>>;
   readonly optionalDependencies?: Readonly<Record<string, string>>;
 }
 
@@ -57,7 +64,7 @@ function readPnpmPatterns(workspace: string): unknown {
     const text = new TextDecoder().decode(readFileSync(join(workspace, "pnpm-workspace.yaml")));
     return (Bun.YAML.parse(text) as { packages?: unknown }).packages;
   } catch {
-    // The file is optional, and pnpm's own to complain about.
+    // The file is optional. If it is broken, pnpm says so.
     return [];
   }
 }

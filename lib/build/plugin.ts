@@ -9,7 +9,7 @@ import { EMBEDDED_NAMESPACE, packageNameOf, STUB_NAMESPACE } from "./sources.ts"
 export const literalFilter = (texts: readonly string[], after = "$"): RegExp =>
   new RegExp(`^(?:${texts.map((text) => text.replace(/[.*+?^${}()|[\]\\]/g, "\\$&")).join("|")})${after}`);
 
-/** A `#!/usr/bin/env bun` line would make the output Bun's own. Positions stay as they are. */
+/** Turns a `#!` line into a comment of the same length: `#!/usr/bin/env bun` would make Bun bundle for itself. */
 export function readSourceText(path: string): string {
   return new TextDecoder().decode(readFileSync(path)).replace(/^#!/, "//");
 }
@@ -50,17 +50,17 @@ const UNAVAILABLE = new RegExp(`^(?:bun$|bun:(?!wrap$)|node:(?!(?:${BUILTINS.joi
 
 /**
  * A bundle has all its static imports at the top, so one that Node 18 lacks would fail at start-up even where the
- * module that wants it is never loaded. These stand-ins fail as late as the original would have.
+ * module that wants it is never loaded. A stub takes its place, and fails only when it is loaded.
  */
 export const stubPlugin: BunPlugin = {
-  name: "stand-ins",
+  name: "stubs",
   setup(build) {
     build.onResolve({ filter: UNAVAILABLE }, ({ path, kind }) => {
-      // Bun tells modules apart by path alone, so under the same one the stand-in would load itself.
+      // Bun tells modules apart by path alone, so a stub with the same path as the module would load itself.
       return kind === "import-statement" ? { path: `./${path}`, namespace: STUB_NAMESPACE } : { path, external: true };
     });
     build.onLoad({ filter: /./, namespace: STUB_NAMESPACE }, ({ path }) => ({
-      // In one statement, Bun would take it for a mere redirect and drop it.
+      // Two statements, because Bun replaces a module that is only `module.exports = require(…)` with its target.
       contents: `const loaded = require(${JSON.stringify(path.slice("./".length))}); module.exports = loaded;`,
       loader: "js",
     }));

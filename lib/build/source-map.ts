@@ -1,10 +1,11 @@
 import type { BuildArtifact, BuildOutput } from "bun";
 import { locator, type Position } from "../core/diagnostic.ts";
+import { findPrivateKey } from "../skill/private-keys.ts";
 
 export const sourceMapOf = ({ outputs }: BuildOutput): BuildArtifact =>
   outputs.find(({ kind }) => kind === "sourcemap") as BuildArtifact;
 
-/** Leads from an offset into a bundle back to the position in its source. */
+/** Maps an offset into a bundle to the position in its source. */
 export async function sourceTracer(
   code: string,
   map: BuildArtifact,
@@ -25,6 +26,9 @@ export async function sourceTracer(
 
 /** `code` with its map inside it. `sourceRoot` leads from where the code will lie to the root of its sources. */
 export async function withInlineMap(code: string, map: BuildArtifact, sourceRoot: string): Promise<string> {
-  const json = JSON.stringify({ ...(await map.json()), sourceRoot: `${encodeURI(sourceRoot)}/` });
+  const data: { sourcesContent: string[] } = await map.json();
+  // The map holds each source whole, with the parts that are not in the bundle.
+  const sourcesContent = data.sourcesContent.map((text) => (findPrivateKey(text) === undefined ? text : null));
+  const json = JSON.stringify({ ...data, sourcesContent, sourceRoot: `${encodeURI(sourceRoot)}/` });
   return `${code}//# sourceMappingURL=data:application/json;base64,${Buffer.from(json).toString("base64")}\n`;
 }

@@ -25,12 +25,11 @@ export function resolveBundleLocation({
 export const EMBEDDED_NAMESPACE = "skillz";
 export const STUB_NAMESPACE = "unavailable";
 
-const isEmbedded = (source: string): boolean => source.startsWith(`${EMBEDDED_NAMESPACE}:`);
-
 /** A module that takes the place of one that Node 18 lacks, and fails only when it is loaded. */
 export const isStub = (source: string): boolean => source.startsWith(`${STUB_NAMESPACE}:`) || source.endsWith(".node");
 
-export const isOnDisk = (source: string): boolean => !isEmbedded(source) && !source.startsWith(`${STUB_NAMESPACE}:`);
+export const isOnDisk = (source: string): boolean =>
+  ![EMBEDDED_NAMESPACE, STUB_NAMESPACE, "dataurl"].some((namespace) => source.startsWith(`${namespace}:`));
 
 export const isOutsideRoot = (source: string): boolean => /^(?:\.\.\/|\/|[a-z]:\/)/i.test(source);
 
@@ -38,7 +37,7 @@ const INSTALLED = /^(.*\bnode_modules\/((?:@[^/]+\/)?[^/]+))\//;
 
 /** The name of the dependency that a source belongs to. Undefined for the author's own code. */
 export function dependencyName(source: string): string | undefined {
-  // What lies outside and is not refused was linked into node_modules.
+  // A source outside the root is refused unless it belongs to a package that is linked into node_modules.
   return INSTALLED.exec(source)?.[2] ?? (isOutsideRoot(source) ? "(linked)" : undefined);
 }
 
@@ -48,7 +47,7 @@ export const packageFolderOf = (source: string): string | undefined => INSTALLED
 export const packageNameOf = (specifier: string): string =>
   specifier.split("/", specifier.startsWith("@") ? 2 : 1).join("/");
 
-/** A dependency outside the root is named without the builder's folders that lead to it. */
+/** A dependency outside the root is named without the folders of this machine that lead to it. */
 export function shownSource(source: string): string {
   return isOutsideRoot(source)
     ? `../${/\bnode_modules\/(?!.*\bnode_modules\/).*/.exec(source)?.[0] ?? basename(source)}`

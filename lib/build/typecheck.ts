@@ -13,7 +13,7 @@ import { embeddedBun } from "./node.ts";
 import { readWorkspacePackages, typePathsOf } from "./packages.ts";
 import { writeTypes } from "./types.ts";
 
-/** Of the author's options, those that say how strict to be or what the code means. The rest is the build's to say. */
+/** The author's options that are kept: those for strictness and syntax. The others are set to match the build. */
 const AUTHORS_OPTIONS =
   /^(?:strict|no(?!Emit|Lib|Resolve|Check)|allow(?!Importing)|exact|use|checkJs|jsx|experimental|emitDecorator|verbatim)/;
 
@@ -51,7 +51,7 @@ export async function checkTypes(target: Target, signal?: AbortSignal): Promise<
     if (code !== 0 && found.length === 0) return [typeError(configFile, (stdout + stderr).trim())];
     return found.map(([, file = "", line, column, text = ""]) => {
       const place = resolve(scratch, file);
-      // Only the author's options can be wrong in our copy, where they stand at other places.
+      // An error in the generated tsconfig.json comes from an option of the author's, whose line there would mislead.
       if (place === join(scratch, "tsconfig.json")) return typeError(configFile, text);
       return {
         ...typeError(relativePosix(folder, place), text),
@@ -69,7 +69,7 @@ function typeError(file: string, text: string): Diagnostic {
   return { rule: "type-error", severity: "error", file, message, hint };
 }
 
-/** The skill's src/. Of what else a tsconfig takes in, which may be other skills, only the declarations. */
+/** Checks the skill's src/. A tsconfig may also cover other skills, so only its .d.ts files are taken from the rest. */
 function sourcesOf(folder: string, own: TsConfigResult | undefined): object {
   const { files = [], include = files.length > 0 ? [] : ["."], exclude = [] } = own?.config ?? {};
   const placed = (pattern: string): string => resolve(own ? dirname(own.path) : folder, pattern);

@@ -17,7 +17,7 @@ export const propertyName = (node: MemberExpression): string | undefined => keyN
 
 const MAX_NAME_DEPTH = 6;
 
-/** What these give for the bundle's own location. A `require` that is based elsewhere is meant to load from there. */
+/** What each function returns when it is given the bundle's own location. Other arguments are not followed. */
 const OWN_LOCATION_CALLS = new Map([
   ["node:module.createRequire", "require"],
   ["node:url.fileURLToPath", FILE_VARIABLE],

@@ -1,5 +1,6 @@
 import type { AnyNode, CallExpression, NewExpression, Program } from "acorn";
 import { ancestor } from "acorn-walk";
+import type { RequireReceiver } from "../umd.ts";
 import { propertyName } from "./aliases.ts";
 import { type Ancestors, type CodeSite, isModuleWrapper, siteOf } from "./site.ts";
 
@@ -10,8 +11,12 @@ export interface Callers {
   wrapperOf(file: string): AnyNode | undefined;
 }
 
-/** `fileAt` names the source of an offset. Only top-level names are unique in a bundle; the rest are in their file. */
-export function findCallers(program: Program, fileAt: (offset: number) => string): Callers {
+/** `fileAt` names the source of an offset. Top-level names are unique in a bundle, and others only within their source. */
+export function findCallers(
+  program: Program,
+  fileAt: (offset: number) => string,
+  factories: readonly RequireReceiver[],
+): Callers {
   const functions = new Map<string, AnyNode>();
   const wrappers = new Map<string, AnyNode>();
   const wrapperFiles = new Map<string, string>();
@@ -76,6 +81,11 @@ export function findCallers(program: Program, fileAt: (offset: number) => string
 
   const callSites = new Map([...functions.values()].map((called) => [called, [] as Ancestors[]]));
   for (const { callee, ancestors } of calls) callSites.get(calledBy(callee) ?? callee)?.push(ancestors);
+  // A UMD factory runs as soon as its module loads, which is as if it were called where it is written.
+  for (const { ancestors } of factories) {
+    const factory = ancestors.at(-1) as AnyNode;
+    if (!callSites.has(factory)) callSites.set(factory, [ancestors.slice(0, -1)]);
+  }
   return {
     of: (enclosing) => callSites.get(enclosing)?.map(siteOf) ?? [],
     wrapperOf: (file) => wrappers.get(file),

@@ -27,5 +27,5 @@ export interface FeatureTest {
   readonly offset: number;
 }
 
-/** What a look at the version of Node featureTests for. */
+/** Code that reads the version of Node counts as testing for everything. */
 export const ANY_VERSION = "*";

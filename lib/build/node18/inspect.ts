@@ -7,6 +7,7 @@ import { lastItemFrom } from "../../skill/markdown.ts";
 import { BUNDLE_FILE } from "../../skill/shipping.ts";
 import { SUPPLIED_GLOBALS } from "../bun-build.ts";
 import { dependencyName, EMBEDDED_NAMESPACE } from "../sources.ts";
+import { findRequireReceivers, mayPassRequire, RUNTIME_REQUIRE } from "../umd.ts";
 import { type Callers, findCallers } from "./callers.ts";
 import type { Hazard } from "./hazard.ts";
 import { nativeFinder } from "./native.ts";
@@ -38,7 +39,7 @@ export interface BundleInspection {
 
 /** Finds what would fail once the bundle runs on Node 18, away from its sources. */
 export function inspectBundle(bundle: InspectedBundle): BundleInspection {
-  // Our runtime is most of a small bundle, and known to be sound.
+  // The embedded runtime is most of a small bundle and has tests of its own, so it is cut out to save parsing it.
   const [start, end] = runtimeIn(bundle);
   const { findings, supplied } = inspectAll({ ...bundle, code: bundle.code.slice(0, start) + bundle.code.slice(end) });
   const restored = (offset: number): number => (offset < start ? offset : offset + end - start);
@@ -64,11 +65,12 @@ function inspectAll(bundle: InspectedBundle): BundleInspection {
     return { findings: [{ ...wording, severity: "error", offset, source: fileAt(offset) }], supplied: new Set() };
   }
 
-  const { hazards, featureTests, siblingPaths } = scanBundle(program, (offset) =>
-    /^core-js/.test(dependencyName(fileAt(offset)) ?? ""),
-  );
+  const receivers = mayPassRequire(bundle.code) ? findRequireReceivers(program, RUNTIME_REQUIRE, fileAt) : [];
+  const isPolyfill = (offset: number): boolean => /^core-js/.test(dependencyName(fileAt(offset)) ?? "");
+  const requireParameters = new Set(receivers.map(({ parameter }) => parameter));
+  const { hazards, featureTests, siblingPaths } = scanBundle(program, isPolyfill, requireParameters);
   let found: Callers | undefined;
-  const callers = (): Callers => (found ??= findCallers(program, fileAt));
+  const callers = (): Callers => (found ??= findCallers(program, fileAt, receivers));
   const isNative = nativeFinder(bundle.root);
   const addons = parts
     .filter(({ source }) => isNative(source))
@@ -86,7 +88,7 @@ function inspectAll(bundle: InspectedBundle): BundleInspection {
         site,
       };
     });
-  // That a package is native is all there is to say of it.
+  // A native package is reported once, as that. Its other hazards would only add noise.
   const others = hazards.filter(
     ({ site, kind }) => kind === "syntax" || kind === "export" || !isNative(fileAt(site.offset)),
   );
@@ -106,7 +108,7 @@ function inspectAll(bundle: InspectedBundle): BundleInspection {
 
 function runtimeIn({ code, sources }: InspectedBundle): Range {
   const start = code.indexOf(`\n// ${EMBEDDED_NAMESPACE}:runtime\n`);
-  // Without it, an export of one of its names would be a syntax error.
+  // A bundle with exports is parsed whole: exporting a name of the runtime, once that is cut out, is a syntax error.
   if (start < 0 || code.includes("\nexport {")) return [0, 0];
   let end = start;
   do end = code.indexOf("\n// ", end + 1);
@@ -114,13 +116,14 @@ function runtimeIn({ code, sources }: InspectedBundle): Range {
   return end < 0 ? [0, 0] : [start, end];
 }
 
-/** A path that leads to a file from the source, and to nothing from the bundle. */
+/** Finds relative paths that reach a file from their source file, but none from scripts/main.mjs. */
 function findLostSiblings(
   { code, root, sources, files }: InspectedBundle,
   siblingPaths: BundleScan["siblingPaths"],
   fileAt: (offset: number) => string,
 ): BundleFinding[] {
-  // Code that takes its bare folder adds the name elsewhere, as a loader of WebAssembly does.
+  // Code such as a WebAssembly loader takes only its folder, and adds the file's name elsewhere. So a data file
+  // beside it counts if its name is a string anywhere in the bundle.
   const namedBeside = (source: string): string[] =>
     readdirSync(join(root, source, "..")).filter(
       (name) =>

@@ -8,7 +8,7 @@ const BUN_ONLY = new Set([
   ...["Bun", "Deno", "HTMLRewriter", ...BROWSER_GLOBALS],
   ...["dir", "env", "file", "path", "require"].map((name) => `import.meta.${name}`),
 ]);
-// Bun has these, and none of the Nodes that the table is made from.
+// Bun has these, but they are newer than every Node that the table is made from.
 const NEWEST = ["Uint8Array.fromBase64", "Uint8Array.fromHex", "Math.sumPrecise"];
 const MISSING = new Set([...table.missing, ...BUN_ONLY, ...NEWEST]);
 

@@ -40,12 +40,19 @@ const RUNTIME_TESTS: Readonly<Record<string, string>> = {
 };
 const RUNTIME_TEST_WORDS = new Set(Object.keys(RUNTIME_TESTS).map(lastPartOf));
 
-/** Finds each use of what Node 18 lacks. `isPolyfill` tells code whose every property may patch a built-in. */
-export function scanBundle(program: Program, isPolyfill: (offset: number) => boolean): BundleScan {
+/**
+ * Finds each use of what Node 18 lacks. `isPolyfill` tells code whose every property may patch a built-in.
+ * `requireParameters` are the parameters that are handed the real `require`.
+ */
+export function scanBundle(
+  program: Program,
+  isPolyfill: (offset: number) => boolean,
+  requireParameters: ReadonlySet<AnyNode>,
+): BundleScan {
   const names = new AliasTracker();
   const featureTests: FeatureTest[] = [];
   const siblingPaths: { path: string; offset: number }[] = [];
-  // Whether a use counts depends on what the whole bundle defines, so it is settled at the end.
+  // Whether a use counts depends on what the whole bundle defines, so that is decided at the end.
   const candidates: { hazard: Hazard; unless: () => boolean }[] = [];
   const [variables, properties, patched] = [new Set<string>(), new Set<string>(), new Set<string>()];
 
@@ -141,12 +148,14 @@ export function scanBundle(program: Program, isPolyfill: (offset: number) => boo
       const name = names.of(node) ?? "";
       if (isMissing(name)) visitName(node, name, ancestors, !names.isAlias(node.name));
     },
-    VariablePattern({ name }: { name: string }, _, ancestors) {
+    VariablePattern(node: Node<"Identifier">, _, ancestors) {
+      const { name } = node;
       const parent = ancestors.at(-2)?.type ?? "";
       if (/^(?:AssignmentExpression|For(?:In|Of)Statement)$/.test(parent))
         report("undeclared", name, ancestors, () => variables.has(name) || properties.has(name) || isGlobal(name));
       else variables.add(name);
       names.forget(name);
+      if (requireParameters.has(node)) names.bind(node, "require");
     },
     VariableDeclarator: ({ id, init }: Node<"VariableDeclarator">) => names.bind(id, names.of(init)),
     AssignmentExpression({ left, right }: Node<"AssignmentExpression">) {

@@ -9,7 +9,7 @@ export interface RatedHazard {
   readonly hazard: Hazard;
   /** Where to show it. */
   readonly offset: number;
-  /** It will fail, or it may. */
+  /** An error will fail, and a warning may. */
   readonly severity: "error" | "warn";
 }
 
@@ -45,7 +45,7 @@ export function rateHazards(hazards: readonly Hazard[], { featureTests, fileAt, 
   function inDependency(hazard: Hazard, site: CodeSite, seen: Set<AnyNode>): HazardSeverity {
     if (isFeatureTested(hazard, site) && (site.conditional || site.deferred)) return undefined;
     if (site.caught) return hazard.kind === "api" || hazard.kind === "undeclared" ? undefined : "warn";
-    // A package does not go without its addon just because it loads it late.
+    // A package that loads its addon inside a function still cannot work without it.
     if (hazard.kind === "native" && site.deferred) return "error";
     if (site.conditional) return "warn";
     if (!site.enclosing) return "error";
@@ -65,7 +65,7 @@ export function rateHazards(hazards: readonly Hazard[], { featureTests, fileAt, 
 
   return hazards.flatMap((hazard) => {
     const { enclosing, offset } = hazard.site;
-    // A stand-in has no source to show: the hazard is in whatever loads it.
+    // A stub has no source to show, so the hazard is reported where the stub is loaded.
     const sites = enclosing && isStub(fileAt(offset)) ? callers().of(enclosing) : [hazard.site];
     return sites.flatMap((site) => {
       const severity = severityAt(hazard, site, new Set());

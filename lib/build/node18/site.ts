@@ -4,12 +4,12 @@ import { propertyName } from "./aliases.ts";
 /** A node and all that holds it, the outermost first. */
 export type Ancestors = readonly AnyNode[];
 
-/** What stands between a piece of code and its running. */
+/** Where a piece of code stands, as far as that decides whether it runs. */
 export interface CodeSite {
   readonly offset: number;
   /** The innermost function that holds it. The bundler's wrapper of a module is one too. */
   readonly enclosing: AnyNode | undefined;
-  /** Inside a function of the author's. */
+  /** Inside a function of the source, so it runs only if that is called. */
   readonly deferred: boolean;
   readonly conditional: boolean;
   /** A failure is handled close by. A `try` around a whole program is no fallback. */

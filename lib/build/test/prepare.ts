@@ -57,7 +57,7 @@ export async function prepareTests(tested: TestedPackage, scratch: string): Prom
     });
     for (const error of bundlerErrors(output, where)) diagnostics.set(JSON.stringify(error), error);
     if (!output.success) continue;
-    // By the path as given: the real one of a linked skill may lead out of the root, and so out of `scratch`.
+    // The path as it was given is used: the real path of a linked skill may lead out of the root, and so out of `scratch`.
     const home = isWithin(root, tested.path) ? relative(root, tested.path) : basename(folder);
     const bundle = join(scratch, home, relative(folder, file).replace(/\.ts$/, ".mjs"));
     const code = withGlobals((await output.outputs[0]?.text()) ?? "", SUPPLIED_GLOBALS.keys());
