@@ -25,5 +25,7 @@ export default defineCommand({
       }),
     );
   },
-  reporter: async () => (await import("../../lib/report/build.ts")).buildReporter,
+  async reporter() {
+    return (await import("../../lib/report/build.ts")).buildReporter;
+  },
 });

@@ -11,5 +11,7 @@ export default defineCommand({
     const { packTargets } = await import("../../lib/build/pack.ts");
     return packTargets(words, outputOptions(context, flags));
   },
-  reporter: async () => (await import("../../lib/report/pack.ts")).packReporter,
+  async reporter() {
+    return (await import("../../lib/report/pack.ts")).packReporter;
+  },
 });

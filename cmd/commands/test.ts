@@ -19,5 +19,7 @@ export default defineCommand({
     const onIdle = (): void => context.terminal.note(WATCHING);
     return untilInterrupted((signal) => watchTests(word, { cwd, signal, skillz, onIdle }));
   },
-  reporter: async () => (await import("../../lib/report/test.ts")).testReporter,
+  async reporter() {
+    return (await import("../../lib/report/test.ts")).testReporter;
+  },
 });

@@ -3,16 +3,16 @@ import { join } from "node:path";
 import { hasErrors } from "../core/diagnostic.ts";
 import { isFolder, resolveRealPath } from "../core/disk.ts";
 import { SkillzError, toSkillzError } from "../core/errors.ts";
-import { type Files, type SkillFile, sha256 } from "../core/files.ts";
+import { type Files, hashFile, type SkillFile, textOf } from "../core/files.ts";
 import { joinSentences, type Message } from "../core/locale.ts";
 import { parentsOf, pathProblem } from "../core/paths.ts";
 import { lintEssentials } from "../lint/lint.ts";
-import { wasInterrupted, writeOutput } from "../place/output.ts";
-import { readReceipt } from "../place/receipt.ts";
+import { writeOutput } from "../place/output.ts";
+import { readReceipt, wasInterrupted } from "../place/receipt.ts";
 import { ENTRY_FILE, isEntryName } from "../skill/manifest.ts";
 import { BUNDLE_FILE } from "../skill/shipping.ts";
 import type { Skill } from "../skill/skill.ts";
-import { type StagedSkill, stage, zipOf } from "../skill/stage.ts";
+import { type StagedSkill, stage, zipChunksOf } from "../skill/stage.ts";
 import { openTarget } from "../source/open.ts";
 import { findLastBuild } from "../source/output-folders.ts";
 import { readSkillFolder } from "../source/read-folder.ts";
@@ -48,10 +48,13 @@ export async function packTargets(words: readonly string[], options: OutputOptio
     try {
       const folder = findBuiltFolder(target, name, options);
       const staged = readBuiltSkill(folder, target, source);
-      const outdated =
-        (await isOutdated(target, staged.files, false)) && (await isOutdated(target, staged.files, true));
+      const outdated = await isOutdated(
+        target,
+        staged.files,
+        readReceipt(resolveRealPath(folder))?.minified ?? looksMinified(staged),
+      );
       const { zipParent, keepIn } = planner.reserve(target, name);
-      const { saved } = writeOutput({ name, archive: zipOf(staged) }, zipParent, keepIn);
+      const { saved } = writeOutput({ name, archive: () => zipChunksOf(staged) }, zipParent, keepIn);
       skills.push({ path: target.path, name, zip: measureZip(join(zipParent, `${name}.zip`)), outdated, saved });
     } catch (thrown) {
       skills.push({ path: target.path, name, error: toSkillzError(thrown) });
@@ -84,10 +87,7 @@ function readBuiltSkill(folder: string, target: Target, source: Skill): StagedSk
   const missing = expected.find((path) => !built.files.has(path));
   if (missing !== undefined) throw incomplete(folder, { en: `${missing} is missing.`, zh: `缺少 ${missing}。` });
   const bundle = source.hasBundle ? built.files.get(BUNDLE_FILE) : undefined;
-  if (
-    bundle &&
-    (bundle.size === 0 || (written.has(BUNDLE_FILE) && written.get(BUNDLE_FILE) !== sha256(bundle.read())))
-  ) {
+  if (bundle && (bundle.size === 0 || (written.has(BUNDLE_FILE) && written.get(BUNDLE_FILE) !== hashFile(bundle)))) {
     throw incomplete(folder, { en: `${BUNDLE_FILE} is not as it was built.`, zh: `${BUNDLE_FILE} 与构建时不一致。` });
   }
   const { staged, problems } = stage(built);
@@ -102,8 +102,14 @@ async function isOutdated(target: Target, files: Files, minify: boolean): Promis
   return !staged || [...staged.files].some(([path, file]) => !isSameContent(file, files.get(path)));
 }
 
+/** For a receipt from a release that did not record it. Only minifying drops the comments that name each source. */
+function looksMinified({ files }: StagedSkill): boolean {
+  const script = files.get(BUNDLE_FILE);
+  return script !== undefined && !/^\/\/ .*\bmain\.ts$/m.test(textOf(script));
+}
+
 function isSameContent(file: SkillFile, other: SkillFile | undefined): boolean {
-  return file.size === other?.size && sha256(file.read()) === sha256(other.read());
+  return file.size === other?.size && hashFile(file) === hashFile(other);
 }
 
 function missingOutput({ kind, path }: Target, folder: string): SkillzError {

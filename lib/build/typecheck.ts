@@ -1,4 +1,4 @@
-import { existsSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { createPathsMatcher, parseTsconfig, type TsConfigResult } from "get-tsconfig";
 import type { Diagnostic } from "../core/diagnostic.ts";
@@ -11,7 +11,7 @@ import { BUNDLE_SOURCE } from "../skill/shipping.ts";
 import type { Target } from "../source/targets.ts";
 import { embeddedBun } from "./node.ts";
 import { readWorkspacePackages, typePathsOf } from "./packages.ts";
-import { writeTypes } from "./types.ts";
+import { loadTypeRoot } from "./types.ts";
 
 /** The author's options that are kept: those for strictness and syntax. The others are set to match the build. */
 const AUTHORS_OPTIONS =
@@ -39,7 +39,10 @@ export async function checkTypes(target: Target, signal?: AbortSignal): Promise<
     return [{ ...typeError(configFile, (error as Error).message), hint }];
   }
   return withScratch(async (scratch) => {
-    await writeTypes(join(scratch, "types"));
+    for (const [name, file] of await loadTypeRoot()) {
+      mkdirSync(dirname(join(scratch, "types", name)), { recursive: true });
+      writeFileSync(join(scratch, "types", name), file.read());
+    }
     const config = { compilerOptions: findCompilerOptions(target, own, scratch), ...sourcesOf(folder, own) };
     writeFileSync(join(scratch, "tsconfig.json"), JSON.stringify(config));
     const { code, stdout, stderr } = await runProcess(embeddedBun({}, scratch), ["check"], {

@@ -1,21 +1,22 @@
-import { readFileSync, renameSync, rmSync } from "node:fs";
+// The declarations of Node 18 and of the runtime, for editors and for the type check.
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { TYPES_DIGEST, typeFiles } from "skillz:types";
-import { isFile, withDraftFolder } from "../core/disk.ts";
-import { fileOf, filesOf } from "../core/files.ts";
+import { isFile } from "../core/disk.ts";
+import { type Files, fileOf, filesOf } from "../core/files.ts";
+import { writeOutput } from "../place/output.ts";
+import { wasInterrupted } from "../place/receipt.ts";
 
-const EDITOR_TYPES = ".skillz/types";
+const OWN_FOLDER = ".skillz";
+const TYPES = "types";
 const DIGEST_FILE = "digest.txt";
 
 const readTextIfExists = (path: string): string => (isFile(path) ? readFileSync(path, "utf8") : "");
 
-/** Makes `folder` a type root that holds `node` (version 18) and `skillz`. */
-export async function writeTypes(folder: string): Promise<void> {
+/** A type root that holds `node` (version 18) and `skillz`. */
+export async function loadTypeRoot(): Promise<Files> {
   const texts = { ...(await typeFiles()), [DIGEST_FILE]: TYPES_DIGEST };
-  withDraftFolder(folder, filesOf(Object.entries(texts).map(([path, text]) => [path, fileOf(text)])), (draft) => {
-    if (isFile(join(folder, DIGEST_FILE))) rmSync(folder, { recursive: true });
-    renameSync(draft, folder);
-  });
+  return filesOf(Object.entries(texts).map(([path, text]) => [path, fileOf(text)]));
 }
 
 /** Keeps the types current in each workspace whose tsconfig.json asks for them. They are not committed. */
@@ -23,9 +24,11 @@ export async function refreshEditorTypes(workspaces: readonly (string | undefine
   for (const workspace of new Set(workspaces)) {
     if (workspace === undefined) continue;
     try {
-      const folder = join(workspace, EDITOR_TYPES);
-      if (readTextIfExists(join(folder, DIGEST_FILE)) === TYPES_DIGEST) continue;
-      if (readTextIfExists(join(workspace, "tsconfig.json")).includes(EDITOR_TYPES)) await writeTypes(folder);
+      const parent = join(workspace, OWN_FOLDER);
+      const folder = join(parent, TYPES);
+      if (readTextIfExists(join(folder, DIGEST_FILE)) === TYPES_DIGEST && !wasInterrupted(folder)) continue;
+      if (!readTextIfExists(join(workspace, "tsconfig.json")).includes(`${OWN_FOLDER}/${TYPES}`)) continue;
+      writeOutput({ name: TYPES, files: await loadTypeRoot() }, parent, join(parent, "replaced"));
     } catch {
       // Only an editor needs them, so a read-only checkout must still build.
     }

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { isFile } from "../core/disk.ts";
 import { removeOutput, writeOutput } from "../place/output.ts";
 import { ENTRY_FILE } from "../skill/manifest.ts";
-import { type StagedSkill, zipOf } from "../skill/stage.ts";
+import { type StagedSkill, zipChunksOf } from "../skill/stage.ts";
 import type { OutputPlace } from "./destination.ts";
 
 export interface WrittenZip {
@@ -30,9 +30,13 @@ export function writeBuild(
   options: { readonly zip: boolean; readonly minified: boolean },
 ): WrittenBuild {
   const { name, files } = staged;
-  const archive = options.zip ? zipOf(staged) : undefined;
+  const archive = options.zip ? () => zipChunksOf(staged) : undefined;
   const isSplit = zipParent !== folderParent;
-  const unpacked = writeOutput({ name, files, archive: isSplit ? undefined : archive }, folderParent, keepIn);
+  const unpacked = writeOutput(
+    { name, files, minified: options.minified, archive: isSplit ? undefined : archive },
+    folderParent,
+    keepIn,
+  );
   const zipped = isSplit && archive ? writeOutput({ name, archive }, zipParent, keepIn) : undefined;
   if (obsoleteParent !== undefined) removeOutput(join(obsoleteParent, name));
   const zipPath = (zipped ?? unpacked).archive;

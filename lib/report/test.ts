@@ -23,8 +23,11 @@ const NO_TESTS: Message = {
 
 const INTERRUPTED_EXIT_CODE = 130;
 
-export const testReporter: Reporter<UnitTestReport> = {
-  *text({ runs, skipped }, view) {
+/** `test --watch` ends with no report of its own, since each run has printed one. */
+const NO_RUNS: UnitTestReport = { runs: [], skipped: [], interrupted: false };
+
+export const testReporter: Reporter<UnitTestReport | undefined> = {
+  *text({ runs, skipped } = NO_RUNS, view) {
     for (const { paths, outcome, output, diagnostics } of runs) {
       if (outcome === "fail") yield line.raw(output);
       for (const [index, path] of paths.entries()) yield* findingLines(view, path, diagnostics[index] ?? []);
@@ -32,12 +35,14 @@ export const testReporter: Reporter<UnitTestReport> = {
     yield* skippedLines(skipped);
   },
 
-  *notices({ runs }) {
+  *notices(report) {
+    if (!report) return;
+    const { runs } = report;
     if (runs.every(({ outcome }) => outcome === "none")) yield line.warning(NO_TESTS);
     else if (runs.some(({ runner }) => runner === "bun")) yield line.warning(NO_NODE);
   },
 
-  json: ({ runs, skipped }, view) => ({
+  json: ({ runs, skipped } = NO_RUNS, view) => ({
     skills: runs.map(({ paths: [path = ""], diagnostics, ...run }) => ({
       path: view.showPath(path),
       name: basename(path),
@@ -47,7 +52,7 @@ export const testReporter: Reporter<UnitTestReport> = {
     skipped: skippedJson(skipped, view),
   }),
 
-  exitCode({ runs, interrupted }) {
+  exitCode({ runs, interrupted } = NO_RUNS) {
     if (interrupted) return INTERRUPTED_EXIT_CODE;
     return runs.some(({ outcome }) => outcome === "fail") ? 1 : 0;
   },

@@ -1,9 +1,10 @@
 import type { Message } from "../../core/locale.ts";
+import type { RuleId } from "../../core/rule-ids.ts";
 import type { Hazard } from "./hazard.ts";
 import { isBunOnly } from "./known-apis.ts";
 
 export interface FindingText {
-  readonly rule: string;
+  readonly rule: RuleId;
   readonly message: Message;
   readonly hint: Message;
 }
