@@ -1,7 +1,8 @@
+import type { PackReport } from "../../lib/build/pack.ts";
 import { defineCommand } from "../cli/command.ts";
 import { OUTPUT_FLAGS, outputOptions } from "../flags/output.ts";
 
-export default defineCommand({
+export default defineCommand<typeof OUTPUT_FLAGS, PackReport>({
   listed: ["author", 5],
   summary: { en: "Zip what was built", zh: "把构建产物压缩成 zip" },
   usage: "[target…]",
@@ -11,7 +12,5 @@ export default defineCommand({
     const { packTargets } = await import("../../lib/build/pack.ts");
     return packTargets(words, outputOptions(context, flags));
   },
-  async reporter() {
-    return (await import("../../lib/report/pack.ts")).packReporter;
-  },
+  reporter: async () => (await import("../../lib/report/pack.ts")).packReporter,
 });

@@ -1,11 +1,16 @@
+import type { UnitTestReport } from "../../lib/build/test/test-targets.ts";
 import { defineCommand } from "../cli/command.ts";
 import { ownExecutable, untilInterrupted } from "../cli/watching.ts";
 
-export default defineCommand({
+const TEST_FLAGS = {
+  watch: { short: "w", description: { en: "Run them again on each change", zh: "文件变动时重新运行" } },
+} as const;
+
+export default defineCommand<typeof TEST_FLAGS, UnitTestReport | undefined>({
   listed: ["author", 6],
   summary: { en: "Run the unit tests, src/**/*.test.ts", zh: "运行单元测试 src/**/*.test.ts" },
   usage: "[name]",
-  flags: { watch: { short: "w", description: { en: "Run them again on each change", zh: "文件变动时重新运行" } } },
+  flags: TEST_FLAGS,
   examples: ["skillz test", "skillz test daily-report --watch", "skillz test shared"],
   async run(context, [word], flags) {
     const { cwd, env, json, quiet } = context;
@@ -19,7 +24,5 @@ export default defineCommand({
     const onIdle = (): void => context.terminal.note(WATCHING);
     return untilInterrupted((signal) => watchTests(word, { cwd, signal, skillz, onIdle }));
   },
-  async reporter() {
-    return (await import("../../lib/report/test.ts")).testReporter;
-  },
+  reporter: async () => (await import("../../lib/report/test.ts")).testReporter,
 });

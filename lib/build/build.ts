@@ -26,7 +26,7 @@ export interface Build {
 
 /** The real bundler, for `bundleAndStage`. It is loaded only when a skill has sources. */
 export const lazyBundler: Bundler = async (target, skill) =>
-  (await import("./bundle.ts")).bundleSkill(target, skill.files);
+  (await import("./bundle.ts")).bundleScript(target, skill.files);
 
 /** Lints, bundles and stages a skill. It writes nothing, runs nothing of the skill, and never throws. */
 export async function buildSkill(target: Target, options: BuildOptions = {}): Promise<Build> {
@@ -35,7 +35,7 @@ export async function buildSkill(target: Target, options: BuildOptions = {}): Pr
     const bundler = skill.hasBundle ? await import("./bundle.ts") : undefined;
     // The bundler has threads of its own, so it is started first and works while the skill is linted.
     const [{ bundle, staged, problems }, findings] = await Promise.all([
-      bundleAndStage(target, skill, () => bundler?.bundleSkill(target, skill.files, options) ?? NO_BUNDLE),
+      bundleAndStage(target, skill, () => bundler?.bundleScript(target, skill.files, options) ?? NO_BUNDLE),
       Promise.try(options.lint === false ? lintEssentials : lint, skill, target.config.lint),
     ]);
     const diagnostics = [...findings, ...bundle.diagnostics];

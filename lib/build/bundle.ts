@@ -29,7 +29,7 @@ export interface BundleOptions {
 }
 
 /** `files` are those that ship beside the script. Runs and writes nothing. */
-export async function bundleSkill(target: Target, files: Files, options: BundleOptions = {}): Promise<Bundle> {
+export async function bundleScript(target: Target, files: Files, options: BundleOptions = {}): Promise<Bundle> {
   const where = resolveBundleLocation(target);
   const { root, folder } = where;
   const entry = realPath(join(folder, BUNDLE_SOURCE));
@@ -69,6 +69,12 @@ export async function bundleSkill(target: Target, files: Files, options: BundleO
     : licensed;
   const checked = checkForPrivateKeys(fileOf(text, true), contributors.map(toPath), folder, policy);
   return { script: checked.script, diagnostics: [...diagnostics, ...checked.diagnostics], inputs };
+}
+
+/** For `store save`, which takes the script as text. */
+export async function bundleSkill(target: Target, files: Files) {
+  const { script, diagnostics } = await bundleScript(target, files);
+  return { code: script && new TextDecoder().decode(script.read()), diagnostics };
 }
 
 /** An error shows a line of its file. For a file that may not go in anyway, the refusal is reported instead. */

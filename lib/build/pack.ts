@@ -1,9 +1,10 @@
 // What `skillz pack` does: zips the folder that an earlier build left.
 import { join } from "node:path";
 import { hasErrors } from "../core/diagnostic.ts";
-import { isFolder, resolveRealPath } from "../core/disk.ts";
+import { isFile, isFolder, resolveRealPath } from "../core/disk.ts";
 import { SkillzError, toSkillzError } from "../core/errors.ts";
-import { type Files, hashFile, type SkillFile, textOf } from "../core/files.ts";
+import { hashFile, type SkillFile, textOf } from "../core/files.ts";
+import { diskFile } from "../core/folder.ts";
 import { joinSentences, type Message } from "../core/locale.ts";
 import { parentsOf, pathProblem } from "../core/paths.ts";
 import { lintEssentials } from "../lint/lint.ts";
@@ -13,6 +14,7 @@ import { ENTRY_FILE, isEntryName } from "../skill/manifest.ts";
 import { BUNDLE_FILE } from "../skill/shipping.ts";
 import type { Skill } from "../skill/skill.ts";
 import { type StagedSkill, stage, zipChunksOf } from "../skill/stage.ts";
+import { authorChoices } from "../source/author-choice.ts";
 import { openTarget } from "../source/open.ts";
 import { findLastBuild } from "../source/output-folders.ts";
 import { readSkillFolder } from "../source/read-folder.ts";
@@ -47,12 +49,12 @@ export async function packTargets(words: readonly string[], options: OutputOptio
     const { name } = source;
     try {
       const folder = findBuiltFolder(target, name, options);
-      const staged = readBuiltSkill(folder, target, source);
-      const outdated = await isOutdated(
-        target,
-        staged.files,
-        readReceipt(resolveRealPath(folder))?.minified ?? looksMinified(staged),
-      );
+      if (pathProblem(name) || !isFolder(folder)) throw missingOutput(target, folder);
+      // The skill is built again, in memory, to tell whether its sources have changed.
+      const { staged: fresh } = await buildSkill(target, { lint: false, minify: readWasMinified(folder) });
+      const staged = readBuiltSkill(folder, target, source, fresh?.files.get(BUNDLE_FILE));
+      // Files that the user has added to the output do not count.
+      const outdated = !fresh || [...fresh.files].some(([path, file]) => !isSameContent(file, staged.files.get(path)));
       const { zipParent, keepIn } = planner.reserve(target, name);
       const { saved } = writeOutput({ name, archive: () => zipChunksOf(staged) }, zipParent, keepIn);
       skills.push({ path: target.path, name, zip: measureZip(join(zipParent, `${name}.zip`)), outdated, saved });
@@ -69,14 +71,25 @@ function findBuiltFolder(target: Target, name: string, { out, env }: OutputOptio
   return out === undefined || (!isFolder(join(out, name)) && isFolder(usual)) ? usual : join(out, name);
 }
 
-/** Throws where the folder is missing, incomplete or damaged. */
-function readBuiltSkill(folder: string, target: Target, source: Skill): StagedSkill {
-  if (pathProblem(source.name) || !isFolder(folder)) throw missingOutput(target, folder);
+/** Throws where the folder is incomplete or damaged. */
+function readBuiltSkill(
+  folder: string,
+  target: Target,
+  source: Skill,
+  freshScript: SkillFile | undefined,
+): StagedSkill {
   if (wasInterrupted(resolveRealPath(folder)))
     throw incomplete(folder, { en: "Its last build did not finish.", zh: "上一次构建没有完成。" });
   const written = new Map(readReceipt(resolveRealPath(folder))?.files.map((file) => [file.path, file.sha256]));
   const included = new Set([...written.keys()].flatMap((path) => [path, ...parentsOf(path)]));
-  const built = readSkillFolder(folder, { override: (path) => (included.has(path) ? "include" : undefined) });
+  const choiceOf = authorChoices({ include: target.config.build.include, exclude: [] });
+  const built = readSkillFolder(folder, {
+    // What the build wrote is packed again, but a secret only where the author still includes it by name.
+    override(path) {
+      const isNamed = choiceOf(path) === "include" || (path === BUNDLE_FILE && freshScript?.includedByName);
+      return isNamed ? "include" : included.has(path) ? "matched" : undefined;
+    },
+  });
 
   const ofSource = [...source.files.keys()].filter((path) => !isEntryName(path));
   const expected = [
@@ -96,16 +109,11 @@ function readBuiltSkill(folder: string, target: Target, source: Skill): StagedSk
   throw incomplete(folder, diagnostics.find(({ severity }) => severity === "error")?.message);
 }
 
-/** Builds the skill again, in memory, and compares. Files that the user added to the output do not count. */
-async function isOutdated(target: Target, files: Files, minify: boolean): Promise<boolean> {
-  const { staged } = await buildSkill(target, { lint: false, minify });
-  return !staged || [...staged.files].some(([path, file]) => !isSameContent(file, files.get(path)));
-}
-
-/** For a receipt from a release that did not record it. Only minifying drops the comments that name each source. */
-function looksMinified({ files }: StagedSkill): boolean {
-  const script = files.get(BUNDLE_FILE);
-  return script !== undefined && !/^\/\/ .*\bmain\.ts$/m.test(textOf(script));
+function readWasMinified(folder: string): boolean {
+  const script = join(folder, BUNDLE_FILE);
+  const recorded = readReceipt(resolveRealPath(folder))?.minified;
+  // Older receipts do not say. Only minifying drops the comment that names the entry.
+  return recorded ?? (isFile(script) && !/^\/\/ .*\bmain\.ts$/m.test(textOf(diskFile(script))));
 }
 
 function isSameContent(file: SkillFile, other: SkillFile | undefined): boolean {

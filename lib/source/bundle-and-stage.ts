@@ -13,7 +13,7 @@ export interface Bundle {
   readonly inputs: readonly string[];
 }
 
-/** Makes a skill's script. `bundleSkill` in lib/build is the real one. On Node, one can only hand over an earlier build. */
+/** Makes a skill's script. `lazyBundler` in lib/build is the real one. On Node, one can only hand over an earlier build. */
 export type Bundler = (target: Target, skill: Skill) => Bundle | Promise<Bundle>;
 
 export interface BundledAndStaged {
