@@ -306,3 +306,67 @@ test("pack gives the zip that build gives, also in another folder", () => {
   expect(s.run(["pack", "--out", "release"])).toMatchObject({ code: 0, stderr: "" });
   expect(s.bytes("release/demo.zip")).toEqual(s.bytes(ZIP));
 });
+
+describe("a plain skill that a host scans", () => {
+  const skill = { "SKILL.md": skillText("one"), "src/main.ts": "console.log(1);" };
+  const entries = (s) => s.list().filter((path) => path.endsWith("SKILL.md"));
+
+  test.each([
+    [".agents/skills/one", {}],
+    [".claude/skills/group/one", {}],
+    ["plugin/skills/one", { "plugin/.claude-plugin/plugin.json": "{}" }],
+    ["plugins/a/skills/one", { ".claude-plugin/marketplace.json": "{}" }],
+    ["mine/one", { ".agents/skills/one": { link: "../../mine/one" } }],
+    ["mine/one", { "../home/.codex/skills": { link: "../../work/mine" } }],
+  ])("in %s, with %j, is unpacked elsewhere, and still packs", (folder, more) => {
+    const s = new Scratch({ ...under(folder, skill), ...more });
+    const [built] = s.run(["build", folder, "--json"]).json.skills;
+    expect(built.archive).toBe(`${folder}/dist/one.zip`);
+    expect(entries(s)).toEqual([`${folder}/SKILL.md`]);
+    expect(s.list(built.folder)).toEqual(["SKILL.md", "scripts/main.mjs"]);
+    const zip = s.bytes(built.archive);
+    s.remove(built.archive);
+    expect(s.run(["pack", folder])).toMatchObject({ code: 0, stderr: "" });
+    expect(s.bytes(built.archive)).toEqual(zip);
+  });
+
+  test("as an archive is unpacked elsewhere too", () => {
+    const s = new Scratch(under("../one", skill));
+    s.run(["build", "../one"]);
+    s.write({ ".agents/skills/one.zip": s.bytes("../one/dist/one.zip") });
+    expect(s.run(["build", ".agents/skills/one.zip"]).code).toBe(0);
+    expect(entries(s)).toEqual([]);
+  });
+
+  /** Built before any host could see it, so the copy is in dist/. */
+  function builtThenLinked() {
+    const s = new Scratch(under("skills/one", skill));
+    expect(s.run(["build", "skills/one", "--json"]).json.skills[0].folder).toBe("skills/one/dist/one");
+    return s.write({ ".agents/skills/one": { link: "../../skills/one" } });
+  }
+
+  test("loses the copy that an earlier build left in it", () => {
+    const s = builtThenLinked();
+    expect(s.run(["build", "skills/one"])).toMatchObject({ code: 0, stderr: "" });
+    expect(s.list("skills/one/dist")).toEqual([".one.skillz.json", "one.zip"]);
+  });
+
+  test("keeps a copy that was edited, and says so", () => {
+    const s = builtThenLinked().write({ "skills/one/dist/one/SKILL.md": "an hour's work" });
+    expect(s.run(["build", "skills/one"])).toMatchObject({ code: 0, stderr: expect.stringContaining("second skill") });
+    expect(s.read("skills/one/dist/one/SKILL.md")).toBe("an hour's work");
+  });
+});
+
+test("pack knows a minified build whose receipt does not say so", () => {
+  const s = workspace();
+  s.run(["build", "--minify"]);
+  const receipt = `${DEMO}/dist/.demo.skillz.json`;
+  s.write({ [receipt]: JSON.stringify({ ...JSON.parse(s.read(receipt)), minified: undefined }) });
+  expect(s.run(["pack", "--json"]).json.skills).toMatchObject([{ packed: true, outdated: false }]);
+});
+
+test("build counts the skills that it passes over", () => {
+  const s = workspace(undefined, {}, { "skills/other/SKILL.md": skillText("other") });
+  expect(s.run(["build", "--json"]).json.skipped).toMatchObject([{ path: "skills/other" }]);
+});

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "bun:test";
+import { generateKeyPairSync } from "node:crypto";
 import { existsSync, readFileSync, renameSync } from "node:fs";
 import { Scratch, skillText, waitFor } from "./harness.ts";
 import { BUILT, DEMO, dependency, SCRIPT, scriptSkill, workspace } from "./workspace.ts";
@@ -185,4 +186,16 @@ test("a plain skill that is deleted and restored is still watched", async () => 
     await dev.holds("out/demo/SKILL.md", body);
   }
   expect((await dev.stop()).code).toBe(0);
+});
+
+test("dev puts no second SKILL.md in a host's folder, and no private key in its source map", async () => {
+  const key = generateKeyPairSync("ed25519").privateKey.export({ type: "pkcs8", format: "pem" });
+  const s = new Scratch({
+    ".agents/skills/one/SKILL.md": skillText("one"),
+    ".agents/skills/one/src/main.ts": `const unused = ${JSON.stringify(key)}; console.log(1);`,
+  });
+  const { json } = await (await start(s, ["dev", ".agents/skills/one", "--json"])).stop();
+  expect(s.list(".agents/skills/one")).toEqual(["SKILL.md", "src/main.ts"]);
+  const [, map] = s.read(`${json.folders[0]}/scripts/main.mjs`).split("base64,");
+  expect(JSON.parse(atob(map))).toMatchObject({ sources: ["src/main.ts"], sourcesContent: [null] });
 });

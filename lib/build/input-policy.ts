@@ -5,7 +5,7 @@ import { diskFile } from "../core/folder.ts";
 import { isWithin, relativePosix } from "../core/paths.ts";
 import { isPrivateName, isSecretPath } from "../skill/credential-files.ts";
 import { BUNDLE_SOURCE } from "../skill/shipping.ts";
-import { authorChoices, pathMatcher, type ShippingPatterns } from "../source/author-choice.ts";
+import { authorChoices, type ShippingPatterns } from "../source/author-choice.ts";
 import { installedPackageFinder } from "./installed-packages.ts";
 import type { BundleLocation } from "./sources.ts";
 
@@ -36,11 +36,11 @@ export function inputPolicy(
     return findPackage(path);
   }
 
-  const choiceOf = authorChoices({ include, exclude: [] });
-  const isIncludedByName = (path: string): boolean => choiceOf(relativePosix(folder, path)) === "include";
   // A pattern such as "src" or "**/*.ts" only says that the sources do not ship as files.
-  const exclusions = exclude.filter((pattern) => !pathMatcher([pattern])(BUNDLE_SOURCE));
-  const isExcluded = pathMatcher(exclusions);
+  const coversEntry = (pattern: string): boolean =>
+    authorChoices({ include: [], exclude: [pattern] })(BUNDLE_SOURCE) === "exclude";
+  const choiceOf = authorChoices({ include, exclude: exclude.filter((pattern) => !coversEntry(pattern)) });
+  const isIncludedByName = (path: string): boolean => choiceOf(relativePosix(folder, path)) === "include";
 
   function refusalOf(path: string): InputRefusal | undefined {
     const home = isWithin(root, path) ? root : findOutsidePackage(path);
@@ -52,7 +52,7 @@ export function inputPolicy(
     const isSecret = isPublished ? route.split("/").some(isPrivateName) : isSecretPath(route, () => diskFile(path));
     if (isSecret && !isIncludedByName(path)) return "secret";
     const isOwn = !isPublished && isWithin(folder, path);
-    return isOwn && isExcluded(relativePosix(folder, path)) ? "excluded" : undefined;
+    return isOwn && choiceOf(relativePosix(folder, path)) === "exclude" ? "excluded" : undefined;
   }
 
   return { refusalOf, isIncludedByName, findOutsidePackage };
