@@ -1,8 +1,9 @@
 import { describe, expect, test } from "bun:test";
-import { chmodSync, lstatSync, mkdirSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
+import { chmodSync, lstatSync, mkdirSync, readdirSync, readFileSync, readlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Scratch, skillText } from "../../cmd/specs/harness.ts";
 import { fileOf, filesOf } from "../core/files.ts";
+import { systemError, watchWrites } from "../place/fixtures/disk-seam.ts";
 import { skillOf } from "../skill/skill.ts";
 import { stage } from "../skill/stage.ts";
 import { destinationsFor } from "./destinations.ts";
@@ -78,6 +79,7 @@ describe.each([
   ["an added repository", (p) => p.write({ [`${CLAUDE}/.git/HEAD`]: "x" }), ".git/ (added)"],
   ["an editor's swap file", (p) => p.write({ [`${CLAUDE}/.SKILL.md.swp`]: "x" }), ".SKILL.md.swp (added)"],
   ["an added link", (p) => p.write({ [`${CLAUDE}/up`]: { link: "nowhere" } }), "up (added)"],
+  ["a file in __pycache__", (p) => p.write({ [`${CLAUDE}/__pycache__/mine.txt`]: "mine" }), "__pycache__/ (added)"],
   ["a removed file", (p) => p.remove(`${CLAUDE}/refs/a.md`), "refs/a.md (removed)"],
   ["a changed mode", (p) => chmodSync(p.path(CLAUDE, "refs/a.md"), 0o755), "refs/a.md (edited)"],
   ["a lost receipt", (p) => p.remove(".claude/skills/.demo.skillz.json"), "not written by skillz"],
@@ -197,6 +199,17 @@ describe("a failure half way", () => {
   });
 
   test("while swapping puts the first folder and its receipt back", () => {
+    const p = project();
+    p.install(demo("One."));
+    const before = p.snapshot();
+    const fail = (name, [from]) => {
+      if (name === "renameSync" && from === p.path(CLAUDE)) throw systemError("EIO");
+    };
+    expect(() => watchWrites(fail, () => p.install(demo("Two.")))).toThrow("EIO");
+    expect(p.snapshot()).toEqual(before);
+  });
+
+  test("that is foreseen, as with a folder in a receipt's place, changes nothing", () => {
     const p = project({ ".claude/skills/.demo.skillz.json/in-the-way": "" });
     installSkill(demo("One."), [p.path(".agents/skills")]);
     const before = p.snapshot();
@@ -244,6 +257,53 @@ for (let turn = 0; turn < 40; turn++) {
     const { pid } = Bun.spawnSync([process.execPath, "--version"]);
     const p = project({ ".agents/skills/.demo.lock.skillz-tmp": String(pid) });
     p.install(demo("One."));
+    expect(p.list(".agents/skills")).toEqual([".demo.skillz.json", "demo/SKILL.md"]);
+  });
+});
+
+test.if(process.platform === "linux")("force copes with a pipe, a socket and a name that is not UTF-8", () => {
+  const p = project({ [`${CLAUDE}/SKILL.md`]: "mine" });
+  const latin1 = (folder) => Buffer.concat([Buffer.from(`${folder}/caf`), Buffer.from([0xe9])]);
+  writeFileSync(latin1(p.path(CLAUDE)), "mine too");
+  expect(p.exec("mkfifo", [p.path(CLAUDE, "pipe")]).code).toBe(0);
+  using _server = Bun.listen({ unix: p.path(CLAUDE, "socket"), socket: { data() {} } });
+  const [, { savedTo }] = p.install(demo("One."), { force: p.force });
+  expect(readFileSync(latin1(savedTo), "utf8")).toBe("mine too");
+  expect(p.list(".claude/skills")).toEqual([".demo.skillz.json", "demo/SKILL.md"]);
+});
+
+test("only a saved copy waits for the disk, and it does so before the original moves", () => {
+  const [p, calls] = [project(), []];
+  const install = (body) => watchWrites((name) => calls.push(name), () => p.install(demo(body), { force: p.force }));
+  install("One.");
+  install("Two.");
+  expect(calls).not.toContain("fsyncSync");
+  p.write({ [`${CLAUDE}/SKILL.md`]: "mine" });
+  calls.length = 0;
+  install("Three.");
+  expect(calls.slice(0, calls.indexOf("renameSync")).join(" ")).toMatch(/copyFileSync.* fsyncSync/);
+});
+
+describe("while another program holds the old copy", () => {
+  test("a rename is tried again", () => {
+    const p = project();
+    p.install(demo("One."));
+    let refusals = 2;
+    const hold = (name) => {
+      if (name === "renameSync" && refusals-- > 0) throw systemError("EBUSY");
+    };
+    expect(actions(watchWrites(hold, () => p.install(demo("Two."))))).toEqual(["updated", "updated"]);
+  });
+
+  test("the install succeeds, leaves no second skill, and the next one tidies up", () => {
+    const p = project();
+    p.install(demo("One."));
+    const hold = (name, [path]) => {
+      if (name === "unlinkSync" && String(path).endsWith("SKILL.md")) throw systemError("EBUSY");
+    };
+    expect(actions(watchWrites(hold, () => p.install(demo("Two."))))).toEqual(["updated", "updated"]);
+    expect(p.list(".agents/skills").filter((path) => path.endsWith("SKILL.md"))).toEqual(["demo/SKILL.md"]);
+    p.install(demo("Two."));
     expect(p.list(".agents/skills")).toEqual([".demo.skillz.json", "demo/SKILL.md"]);
   });
 });

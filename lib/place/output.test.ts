@@ -1,8 +1,11 @@
-import { expect, test } from "bun:test";
+import { describe, expect, test } from "bun:test";
+import { readdirSync } from "node:fs";
 import fc from "fast-check";
 import { Scratch } from "../../cmd/specs/harness.ts";
 import { fileOf, filesOf } from "../core/files.ts";
-import { writeOutput } from "./output.ts";
+import { ignoringCase } from "./fixtures/disk-seam.ts";
+import { removeOutput, writeOutput } from "./output.ts";
+import { readReceipt } from "./receipt.ts";
 
 const path = fc.array(fc.constantFrom("a", "b", "c"), { minLength: 1, maxLength: 3 }).map((parts) => parts.join("/"));
 const tree = fc
@@ -83,4 +86,52 @@ test("a file that cannot be read leaves the last output whole", () => {
     ),
   ).toThrow();
   expect([s.list(), s.read("demo/a")]).toEqual([[".demo.skillz.json", "demo/a"], "1"]);
+});
+
+describe.each([
+  ["refs/API.md", "refs/api.md"],
+  ["Refs/api.md", "refs/api.md"],
+])("where letter case is ignored, renaming %s to %s", (from, to) => {
+  const build = (s, path, text, keepIn?) => ignoringCase(() => writeOutput(outputOf([[path, { text }]]), s.dir, keepIn));
+
+  test.each(["1", "2"])("gives the file its new name, with the text %s", (text) => {
+    const s = new Scratch();
+    build(s, from, "1");
+    build(s, to, text);
+    expect(s.list("demo")).toEqual([to]);
+    expect(s.read(`demo/${to}`)).toBe(text);
+  });
+
+  test("does not cost an edit of the output", () => {
+    const s = new Scratch();
+    build(s, from, "1");
+    s.write({ [`demo/${from}`]: "mine" });
+    expect(() => build(s, to, "1")).toThrow("has changed since");
+    const { saved } = build(s, to, "1", s.path("kept"));
+    expect(s.read(`${saved[0]}/${from}`)).toBe("mine");
+  });
+});
+
+test("the receipt keeps how the script was built until the folder is written again", () => {
+  const s = new Scratch();
+  writeOutput({ ...outputOf([["a", { text: "1" }]]), minified: true }, s.dir);
+  writeOutput({ name: "demo", archive: () => [Buffer.from("z"), Buffer.from("ip")] }, s.dir);
+  expect(readReceipt(s.path("demo")).minified).toBe(true);
+  removeOutput(s.path("demo"));
+  expect(readdirSync(s.dir).sort()).toEqual([".demo.skillz.json", "demo.zip"]);
+  expect(s.read("demo.zip")).toBe("zip");
+});
+
+test("a journal that came with somebody's repository moves nothing out of the skill", () => {
+  const journal = (path) => JSON.stringify([{ id: 0, path, ours: [], drafted: [] }]);
+  const work = "out/.demo.lock.skillz-tmp";
+  const s = new Scratch({
+    [`${work}/a.work/journal.json`]: journal("../../planted"),
+    [`${work}/a.work/old-0`]: "x",
+    [`${work}/b.work/journal.json`]: journal("up/planted"),
+    [`${work}/b.work/old-0`]: "x",
+    "out/demo/up": { link: "../.." },
+  });
+  writeOutput(outputOf([["a", { text: "1" }]]), s.path("out"), s.path("kept"));
+  expect(s.exists("planted")).toBe(false);
 });
