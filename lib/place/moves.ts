@@ -17,7 +17,7 @@ import { compareFolder, holdsFile, isExecutable } from "./changes.ts";
 import { type FileContent, writeNewFile } from "./content.ts";
 import { isSavedIn, saveCopy } from "./copy.ts";
 import { type Lock, withLocks } from "./lock.ts";
-import { type WrittenFile, writtenFile } from "./receipt.ts";
+import { commitPendingReceipts, type NextReceipt, settleReceipt, type WrittenFile, writePendingReceipts, writtenFile } from "./receipt.ts";
 import { editedError, foreignError, strandedError } from "./refusals.ts";
 import { flushFolder, moveIfFree, removeFile, removeTree, rename, tryTo } from "./system.ts";
 
@@ -53,7 +53,7 @@ export interface Writer {
 export function withWriter<T>(roots: readonly string[], keepIn: string | undefined, job: (writer: Writer) => T): T {
   return withLocks(roots, (locks) => {
     const writer: Writer = { locks, keepIn, saved: [] };
-    for (const lock of new Set(locks)) for (const work of lock.leftovers) recover(writer, lock.root, work);
+    recoverAll(writer, locks.flatMap(({ root, leftovers }) => leftovers.map((work) => [root, work])));
     try {
       return job(writer);
     } finally {
@@ -142,7 +142,7 @@ const asidePath = (work: string, id: number): string => join(work, `old-${id}`);
 const undonePath = (work: string, id: number): string => join(work, `undone-${id}`);
 
 /** Makes all the moves or, after a refusal or a failure, none. */
-export function applyMoves(writer: Writer, moves: readonly Move[]): void {
+export function applyMoves(writer: Writer, moves: readonly Move[], receipts: readonly NextReceipt[] = []): void {
   const steps = moves.map(({ lock, path, draft, ours, copy }, id) => ({
     lock,
     draft,
@@ -156,6 +156,7 @@ export function applyMoves(writer: Writer, moves: readonly Move[]): void {
     writeFileSync(journalPath(lock.workFolder), JSON.stringify(entries));
   }
   try {
+    writePendingReceipts(receipts);
     for (const step of steps) {
       const { lock, draft, entry } = step;
       setAside(writer, lock, entry);
@@ -168,10 +169,12 @@ export function applyMoves(writer: Writer, moves: readonly Move[]): void {
       tryTo(() => rename(join(lock.root, entry.path), undonePath(lock.workFolder, entry.id)));
       removeEmptyParents(lock.root, entry.path);
     }
-    for (const { root, workFolder } of locks) recover(writer, root, workFolder);
+    recoverAll(writer, locks.map(({ root, workFolder }) => [root, workFolder]));
+    for (const { folder, zipPath } of receipts) tryTo(() => settleReceipt(folder, zipPath));
     throw error;
   }
   for (const { workFolder } of locks) removeFile(journalPath(workFolder));
+  commitPendingReceipts(receipts);
 }
 
 function setAside(writer: Writer, { root, workFolder }: Lock, { id, path, ours, copy }: JournalEntry): void {
@@ -206,6 +209,19 @@ function moveIn(from: string, root: string, path: string): boolean {
 
 function removeEmptyParents(root: string, path: string): void {
   for (const parent of parentsOf(path)) if (!tryTo(() => rmdirSync(join(root, parent)))) return;
+}
+
+/** A folder that cannot be recovered does not keep the others from it. */
+function recoverAll(writer: Writer, folders: readonly (readonly [root: string, work: string])[]): void {
+  const failures: unknown[] = [];
+  for (const [root, work] of folders) {
+    try {
+      recover(writer, root, work);
+    } catch (error) {
+      failures.push(error);
+    }
+  }
+  if (failures.length > 0) throw failures[0];
 }
 
 /** Puts back what a run had set aside. What has lost its place and is the user's is saved, or else stays and is named. */

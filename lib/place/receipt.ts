@@ -7,7 +7,7 @@ import { type Files, hashFile, type SkillFile } from "../core/files.ts";
 import { compareText, pathProblem } from "../core/paths.ts";
 import { readFileState } from "./changes.ts";
 import { foreignError } from "./refusals.ts";
-import { removeFile, rename, tryTo } from "./system.ts";
+import { removeFile, rename } from "./system.ts";
 
 const RECEIPT_VERSION = 1;
 
@@ -93,17 +93,15 @@ export interface NextReceipt {
   readonly zipPath?: string | undefined;
 }
 
-/** Each next receipt is written as pending before `change` moves a file, and takes the last one's place after it. */
-export function withReceipts(next: readonly NextReceipt[], change: () => void): void {
+/** Before any file moves. With the last receipt, it says what is skillz's at any moment of the run. */
+export function writePendingReceipts(next: readonly NextReceipt[]): void {
   const blocked = next.map(({ folder }) => receiptPath(folder)).find(isFolder);
   if (blocked !== undefined) throw foreignError(blocked);
-  try {
-    for (const { folder, receipt } of next) writeNewReceipt(pendingPath(folder), receipt ?? { files: [] });
-    change();
-  } catch (error) {
-    for (const { folder, zipPath } of next) tryTo(() => settleReceipt(folder, zipPath));
-    throw error;
-  }
+  for (const { folder, receipt } of next) writeNewReceipt(pendingPath(folder), receipt ?? { files: [] });
+}
+
+/** After the last file has moved. */
+export function commitPendingReceipts(next: readonly NextReceipt[]): void {
   for (const { folder, receipt } of next) {
     if (receipt) rename(pendingPath(folder), receiptPath(folder));
     else for (const path of [receiptPath(folder), pendingPath(folder)]) removeFile(path);

@@ -2,7 +2,7 @@
 import type { Files } from "../core/files.ts";
 import type { Lock } from "./lock.ts";
 import { applyMoves, draftFolder, keepCopy, type Writer } from "./moves.ts";
-import { type Receipt, withReceipts } from "./receipt.ts";
+import type { Receipt } from "./receipt.ts";
 import { stateError } from "./refusals.ts";
 import { type FolderState, isUsers } from "./state.ts";
 
@@ -33,5 +33,5 @@ export function replaceFolders(writer: Writer, replacements: readonly Replacemen
     const draft = drafts[index];
     return { folder: lock.root, receipt: draft && { files: [...draft.files], archive: receipt?.archive } };
   });
-  withReceipts(receipts, () => applyMoves(writer, moves));
+  applyMoves(writer, moves, receipts);
 }

@@ -3,12 +3,14 @@ import { isFile, lstatIfExists, realPath, resolveRealPath } from "../core/disk.t
 import { SkillzError } from "../core/errors.ts";
 import type { SkillFile } from "../core/files.ts";
 import { joinSentences, type Message } from "../core/locale.ts";
-import { isWithin, parentsOf, pathProblem, relativePosix } from "../core/paths.ts";
+import { isWithin, parentsOf, relativePosix } from "../core/paths.ts";
 import { replacedFolder } from "../core/platform.ts";
 import { CopyError } from "../place/copy.ts";
 import { changeSourceFolder, removeSourceFolder, renameSourceFolder } from "../place/merge.ts";
 import type { WrittenFile } from "../place/receipt.ts";
-import { BUNDLE_SOURCE, LEFT_OUT_REASONS, leftOutReason, neverContent } from "../skill/shipping.ts";
+import { isSkillFolderName } from "../skill/name.ts";
+import { BUNDLE_SOURCE, neverContent } from "../skill/shipping.ts";
+import { assertMayWrite } from "./paths.ts";
 import { type RootsOptions, type RootsShelf, rootsShelf } from "./roots.ts";
 import { changedPaths, noSuchSkill, type PathChange, type SkillContent } from "./shelf.ts";
 
@@ -35,12 +37,15 @@ export function folderShelf(root: string, report?: RootsOptions["report"], keepI
   const copies = new Map<string, string | undefined>();
 
   /** Every file is checked and drafted before the first is replaced, so a refusal or a full disk changes none. */
-  function apply(id: string, linked: string, changes: readonly PathChange[], next: SkillContent): void {
+  function apply(id: string, linked: string, old: SkillContent, next: SkillContent): void {
     const folder = resolveRealPath(linked);
+    const hasBundle = isFile(join(folder, BUNDLE_SOURCE));
     const files = new Map<string, SkillFile>();
     const remove: string[] = [];
-    for (const change of changes) {
-      const [path, file] = [relativePosix(folder, resolveChange(folder, change)), next.files.get(change.path)];
+    for (const change of changedPaths(old.files, next.files)) {
+      const file = next.files.get(change.path);
+      if (file) assertMayWrite(change.path, file, { existing: old.files, folder: { hasBundle } });
+      const path = relativePosix(folder, resolveChange(folder, change));
       if (file) files.set(path, file);
       else remove.push(path);
     }
@@ -52,11 +57,12 @@ export function folderShelf(root: string, report?: RootsOptions["report"], keepI
 
   function create(id: string, { files }: SkillContent): void {
     const folder = resolveRealPath(freeFolder(id));
+    for (const [path, file] of files) assertMayWrite(path, file, { folder: { hasBundle: files.has(BUNDLE_SOURCE) } });
     written.set(folder, changeSourceFolder(folder, { files, remove: [], ours: [] }, keepIn).written);
   }
 
   function freeFolder(id: string): string {
-    if (pathProblem(id) || /^\.|\//.test(id) || neverContent(id)) throw refused(id, NO_FOLDER_NAME);
+    if (!isSkillFolderName(id) || neverContent(id)) throw refused(id, NO_FOLDER_NAME);
     if (lstatIfExists(join(root, id))) throw refused(join(root, id), TAKEN);
     return join(root, id);
   }
@@ -84,7 +90,7 @@ export function folderShelf(root: string, report?: RootsOptions["report"], keepI
       const next = edit(old);
       const changes = changedPaths(old?.files, next?.files);
       if (changes.length === 0) return { revision: old?.revision ?? 0, changed: false };
-      if (folder && next) apply(id, folder, changes, next);
+      if (folder && next) apply(id, folder, old, next);
       else if (folder) remove(id, folder);
       else if (next) create(id, next);
       shelf.refresh(true);
@@ -96,10 +102,9 @@ export function folderShelf(root: string, report?: RootsOptions["report"], keepI
       if (!old || !folder) throw noSuchSkill(shelf, id);
       const target = basename(folder) === newId ? folder : freeFolder(newId);
       const next = edit(old);
-      const changes = changedPaths(old.files, next.files);
       renameSourceFolder(folder, target);
       try {
-        apply(newId, target, changes, next);
+        apply(newId, target, old, next);
       } catch (error) {
         renameSourceFolder(target, folder);
         throw error;
@@ -138,13 +143,6 @@ function resolveChange(folder: string, { path, kind }: PathChange): string {
     const real = resolveRealPath(place);
     if (!isWithin(folder, real)) throw refused(path, THROUGH_LINK);
     return real;
-  }
-  const hasBundle = isFile(join(folder, BUNDLE_SOURCE));
-  for (const part of [...parentsOf(path).reverse(), path]) {
-    const reason = leftOutReason(part, part !== path, hasBundle);
-    if (!reason) continue;
-    const { en, zh } = LEFT_OUT_REASONS[reason];
-    throw refused(path, { en: `a skill leaves such files out (${en})`, zh: `技能不包含此类文件（${zh}）` });
   }
   if (lstatIfExists(place)) throw refused(path, TAKEN);
   return place;
