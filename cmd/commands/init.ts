@@ -1,4 +1,3 @@
-import { quoteShell } from "../../lib/core/escape.ts";
 import { defineCommand } from "../cli/command.ts";
 
 export default defineCommand({
@@ -13,17 +12,10 @@ export default defineCommand({
     },
   },
   examples: ["skillz init my-skills", "skillz init --name team-skills --locale zh-CN"],
-  async run({ json, quiet, locale, terminal, resolvePath, showPath }, [dir = "."], flags) {
+  async run({ locale, resolvePath }, [dir = "."], { name }) {
     const { createWorkspace } = await import("../../lib/scaffold/scaffold.ts");
-    const { name, folder, files } = createWorkspace(resolvePath(dir), { name: flags.name, locale });
-    await (await import("../../lib/build/types.ts")).refreshEditorTypes([folder]);
-    const path = showPath(folder);
-    if (json) terminal.json({ path, name, files });
-    else if (!quiet) {
-      terminal.print({ en: `Created the workspace ${name}. Next:`, zh: `已创建工作区 ${name}。下一步：` });
-      if (path !== ".") terminal.print(`  cd ${quoteShell(path)}`);
-      terminal.print("  skillz new my-skill");
-    }
-    return true;
+    const { refreshEditorTypes } = await import("../../lib/build/types.ts");
+    return createWorkspace(resolvePath(dir), { name, locale, refreshEditorTypes });
   },
+  reporter: async () => (await import("../../lib/report/scaffold.ts")).initReporter,
 });

@@ -140,9 +140,9 @@ test("a skill of the same name that wins is named", () => {
   );
 });
 
-test("what no agent could use is refused", () => {
+test("what no chosen agent could use is refused", () => {
   const scratch = new Scratch({ "a/SKILL.md": "# No frontmatter\n", "b/SKILL.md": skillText("../../up") });
-  const { code, json } = scratch.run(["install", "a", "b", "--json"]);
+  const { code, json } = scratch.run(["install", "a", "b", "--host", "codex", "--json"]);
   expect([code, ...json.skills.map(({ error }) => error.code)]).toEqual([1, "invalid_skill", "invalid_skill"]);
   expect(scratch.list()).toEqual(["a/SKILL.md", "b/SKILL.md"]);
 });
@@ -173,12 +173,33 @@ test("of two targets with one name, the second is refused", () => {
   expect(scratch.read(`${AGENTS}/SKILL.md`)).toBe(skillText("demo"));
 });
 
-test("Ctrl-C leaves each skill in both folders or in neither, and no draft", async () => {
+test("Ctrl-C leaves each skill in both folders or in neither, and no draft, and reports what was done", async () => {
   const scratch = new Scratch();
   for (let n = 0; n < 400; n++) scratch.write({ [`many/s${n}/SKILL.md`]: skillText(`s${n}`) });
   const running = scratch.start(["install", "many"]);
-  running.child.stdout.once("data", () => running.stop());
-  expect((await running.done).code).toBe(130);
+  while (!scratch.exists(".claude/skills/s0")) await Bun.sleep(1);
+  running.stop();
+  const { code, stdout } = await running.done;
+  expect(code).toBe(130);
+  const installed = scratch.list(".claude/skills").filter((path) => path.endsWith("SKILL.md"));
+  expect(stdout.match(/^\.claude.*installed$/gm)).toHaveLength(installed.length);
   expect(scratch.list(".agents/skills")).toEqual(scratch.list(".claude/skills"));
   expect(readdirSync(scratch.path(".agents/skills")).filter((name) => name.endsWith("-tmp"))).toEqual([]);
+});
+
+test("a skill that a chosen host loads is installed, though others would drop it", () => {
+  const scratch = new Scratch({ "demo/SKILL.md": "---\nname: demo\n---\nWeigh the flour.\n" });
+  expect(scratch.run(["install", "demo", "--host", "codex"]).code).toBe(1);
+  expect(scratch.run(["install", "demo", "--host", "claude-code"])).toMatchObject({ code: 0, stderr: "" });
+  expect(scratch.list(CLAUDE)).toEqual(["SKILL.md"]);
+});
+
+test("a secret that is left out is named even under --quiet", () => {
+  const scratch = new Scratch({ ...demo, "skills/demo/.pgpass": "x", "skills/demo/node_modules/a.js": "" });
+  expect(scratch.run(["install", "skills", "--quiet"]).output).toBe("  left out: .pgpass (may hold secrets)\n");
+});
+
+test("a test fixture that is passed over is counted", () => {
+  const scratch = new Scratch({ ...demo, "tests/fixtures/bad/SKILL.md": skillText("bad") });
+  expect(scratch.run(["install", ".", "--json"]).json.skipped).toMatchObject([{ path: "tests/fixtures/bad" }]);
 });

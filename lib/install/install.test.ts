@@ -274,7 +274,11 @@ test.if(process.platform === "linux")("force copes with a pipe, a socket and a n
 
 test("only a saved copy waits for the disk, and it does so before the original moves", () => {
   const [p, calls] = [project(), []];
-  const install = (body) => watchWrites((name) => calls.push(name), () => p.install(demo(body), { force: p.force }));
+  const install = (body) =>
+    watchWrites(
+      (name) => calls.push(name),
+      () => p.install(demo(body), { force: p.force }),
+    );
   install("One.");
   install("Two.");
   expect(calls).not.toContain("fsyncSync");

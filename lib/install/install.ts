@@ -2,9 +2,11 @@
 import { accessSync, constants } from "node:fs";
 import { join, sep } from "node:path";
 import { ancestorsOf, isFolder, lstatIfExists, resolveRealPath, statIfExists } from "../core/disk.ts";
-import { SkillzError, UsageError } from "../core/errors.ts";
+import { SkillzError, toSkillzError, UsageError } from "../core/errors.ts";
 import type { Files } from "../core/files.ts";
-import { isWithin, pathProblem } from "../core/paths.ts";
+import { isWithin } from "../core/paths.ts";
+import { type Environment, replacedFolder } from "../core/platform.ts";
+import type { HostId } from "../hosts/table.ts";
 import { compareFolder } from "../place/changes.ts";
 import type { Lock } from "../place/lock.ts";
 import { type Writer, withWriter } from "../place/moves.ts";
@@ -12,6 +14,7 @@ import { describeFiles, type Receipt, readCurrentReceipt, settleReceipt, writeRe
 import { stateError } from "../place/refusals.ts";
 import { replaceFolders } from "../place/replace.ts";
 import { type FolderState, isUsers, readFolderState } from "../place/state.ts";
+import { isSkillFolderName } from "../skill/name.ts";
 import type { StagedSkill } from "../skill/stage.ts";
 
 export interface UninstallOptions {
@@ -39,6 +42,36 @@ export interface Placement {
   readonly action: PlacementAction;
   /** Where force saved what stood there. */
   readonly savedTo?: string | undefined;
+}
+
+/** What install and uninstall are asked alike. */
+export interface PlacementRequest {
+  readonly cwd: string;
+  readonly env: Environment;
+  /** None means every host. */
+  readonly hosts: readonly HostId[];
+  readonly global: boolean;
+  readonly force: boolean;
+  readonly dryRun: boolean;
+}
+
+export function toPlacementOptions({ env, force, dryRun }: PlacementRequest): UninstallOptions {
+  return { dryRun, force: force ? { keepIn: replacedFolder(env) } : undefined };
+}
+
+/** What became of one skill among several. */
+export interface PlacementResult {
+  readonly name: string;
+  readonly placements: readonly Placement[];
+  readonly error?: SkillzError;
+}
+
+export function tryPlacing(name: string, place: () => Placement[]): PlacementResult {
+  try {
+    return { name, placements: place() };
+  } catch (error) {
+    return { name, placements: [], error: toSkillzError(error) };
+  }
 }
 
 /** The skill's folder in one destination, as it is now. */
@@ -92,7 +125,7 @@ export function uninstallSkill(
   destinations: readonly string[],
   options: UninstallOptions = {},
 ): Placement[] {
-  if (pathProblem(name) || /^\.|\//.test(name)) {
+  if (!isSkillFolderName(name)) {
     throw new UsageError(
       "bad_usage",
       { en: `"${name}" is not the name of a skill.`, zh: `“${name}”不是技能名。` },

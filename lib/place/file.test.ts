@@ -31,7 +31,10 @@ describe("editFile", () => {
 
   test("has the old text on the disk before it writes the new", () => {
     const [s, calls] = [new Scratch({ "a.md": BEFORE }), []];
-    watchWrites((name) => calls.push(name), () => fix(s));
+    watchWrites(
+      (name) => calls.push(name),
+      () => fix(s),
+    );
     expect(calls.join(" ")).toMatch(/^writeFileSync (?:fsyncSync )+writeSync ftruncateSync fsyncSync unlinkSync$/);
   });
 

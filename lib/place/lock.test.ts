@@ -26,7 +26,8 @@ test("a live lock is never taken, however old, and costs no wait once its holder
   const holder = inChild(s, 'locked(() => { fs.writeFileSync("held", ""); Bun.sleepSync(120_000); })');
   try {
     await waitFor("the lock", () => s.exists("held"));
-    for (const path of [LOCK, ...s.list(LOCK).map((name) => `${LOCK}/${name}`)]) utimesSync(s.path(path), LONG_AGO, LONG_AGO);
+    for (const path of [LOCK, ...s.list(LOCK).map((name) => `${LOCK}/${name}`)])
+      utimesSync(s.path(path), LONG_AGO, LONG_AGO);
     expect(() => take(s)).toThrow("Another run of skillz is still writing");
   } finally {
     holder.kill("SIGKILL");
@@ -42,7 +43,9 @@ test("a claim whose process id now belongs to another process costs no wait", ()
 
 test("a claim from another machine is left, and named", () => {
   const s = new Scratch({ [`${LOCK}/999999-1-elsewhere-x.claim`]: "" });
-  expect(() => take(s)).toThrow(expect.objectContaining({ hint: expect.objectContaining({ en: expect.stringContaining("elsewhere-x.claim") }) }));
+  expect(() => take(s)).toThrow(
+    expect.objectContaining({ hint: expect.objectContaining({ en: expect.stringContaining("elsewhere-x.claim") }) }),
+  );
 });
 
 test("the lock file of an earlier release is respected while its process runs", () => {

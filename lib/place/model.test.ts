@@ -15,7 +15,15 @@ const VERSIONS = [
   { "SKILL.md": "two", "refs/a.md": "a", old: "now a file" },
   { "SKILL.md": "three", "refs/c.md": "c" },
 ];
-const USER_PATHS = ["one/demo/SKILL.md", "one/demo/refs/a.md", "one/demo/old/b.md", "one/demo/refs/c.md", "one/demo/notes.md", "two/demo/SKILL.md", "one/demo.zip"];
+const USER_PATHS = [
+  "one/demo/SKILL.md",
+  "one/demo/refs/a.md",
+  "one/demo/old/b.md",
+  "one/demo/refs/c.md",
+  "one/demo/notes.md",
+  "two/demo/SKILL.md",
+  "one/demo.zip",
+];
 const filesIn = (version) => filesOf(Object.entries(VERSIONS[version]).map(([path, text]) => [path, fileOf(text)]));
 
 class World extends Scratch {

@@ -17,7 +17,14 @@ import { compareFolder, holdsFile, isExecutable } from "./changes.ts";
 import { type FileContent, writeNewFile } from "./content.ts";
 import { isSavedIn, saveCopy } from "./copy.ts";
 import { type Lock, withLocks } from "./lock.ts";
-import { commitPendingReceipts, type NextReceipt, settleReceipt, type WrittenFile, writePendingReceipts, writtenFile } from "./receipt.ts";
+import {
+  commitPendingReceipts,
+  type NextReceipt,
+  settleReceipt,
+  type WrittenFile,
+  writePendingReceipts,
+  writtenFile,
+} from "./receipt.ts";
 import { editedError, foreignError, strandedError } from "./refusals.ts";
 import { flushFolder, moveIfFree, removeFile, removeTree, rename, tryTo } from "./system.ts";
 
@@ -53,7 +60,10 @@ export interface Writer {
 export function withWriter<T>(roots: readonly string[], keepIn: string | undefined, job: (writer: Writer) => T): T {
   return withLocks(roots, (locks) => {
     const writer: Writer = { locks, keepIn, saved: [] };
-    recoverAll(writer, locks.flatMap(({ root, leftovers }) => leftovers.map((work) => [root, work])));
+    recoverAll(
+      writer,
+      locks.flatMap(({ root, leftovers }) => leftovers.map((work) => [root, work])),
+    );
     try {
       return job(writer);
     } finally {
@@ -169,7 +179,10 @@ export function applyMoves(writer: Writer, moves: readonly Move[], receipts: rea
       tryTo(() => rename(join(lock.root, entry.path), undonePath(lock.workFolder, entry.id)));
       removeEmptyParents(lock.root, entry.path);
     }
-    recoverAll(writer, locks.map(({ root, workFolder }) => [root, workFolder]));
+    recoverAll(
+      writer,
+      locks.map(({ root, workFolder }) => [root, workFolder]),
+    );
     for (const { folder, zipPath } of receipts) tryTo(() => settleReceipt(folder, zipPath));
     throw error;
   }

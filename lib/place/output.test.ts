@@ -92,7 +92,8 @@ describe.each([
   ["refs/API.md", "refs/api.md"],
   ["Refs/api.md", "refs/api.md"],
 ])("where letter case is ignored, renaming %s to %s", (from, to) => {
-  const build = (s, path, text, keepIn?) => ignoringCase(() => writeOutput(outputOf([[path, { text }]]), s.dir, keepIn));
+  const build = (s, path, text, keepIn?) =>
+    ignoringCase(() => writeOutput(outputOf([[path, { text }]]), s.dir, keepIn));
 
   test.each(["1", "2"])("gives the file its new name, with the text %s", (text) => {
     const s = new Scratch();

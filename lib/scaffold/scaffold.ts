@@ -3,7 +3,6 @@ import { basename, join } from "node:path";
 import { TEMPLATES } from "skillz:templates";
 import { isFile, isFolder, lstatIfExists } from "../core/disk.ts";
 import { SkillzError, UsageError } from "../core/errors.ts";
-import type { Files } from "../core/files.ts";
 import type { Locale, Message } from "../core/locale.ts";
 import { createFiles } from "../place/merge.ts";
 import { nameHint, nameProblem, toValidName } from "../skill/name.ts";
@@ -17,10 +16,23 @@ export interface Scaffolded {
   readonly files: readonly string[];
 }
 
+export interface ScaffoldedSkill extends Scaffolded {
+  readonly prose: boolean;
+}
+
+interface ScaffoldOptions {
+  readonly locale: Locale;
+  /** That of lib/build, which may not be imported from here. */
+  refreshEditorTypes(workspaces: readonly (string | undefined)[]): Promise<void>;
+}
+
 /** What a folder may hold and still count as empty, beside files such as .DS_Store. The templates write none of these. */
 const HARMLESS = /^(?:\.git|\.idea|\.vscode|licen[cs]e(?:\.\w+)?)$/i;
 
-export function createWorkspace(folder: string, options: { name: string | undefined; locale: Locale }): Scaffolded {
+export async function createWorkspace(
+  folder: string,
+  options: ScaffoldOptions & { name: string | undefined },
+): Promise<Scaffolded> {
   const name = checkName(options.name ?? toValidName(basename(folder)) ?? "my-skills");
   assertEmpty(
     folder,
@@ -28,11 +40,17 @@ export function createWorkspace(folder: string, options: { name: string | undefi
       ? { en: "Add a skill to it with: skillz new <name>", zh: "可运行 skillz new <name> 向其中添加技能" }
       : { en: "Name a new folder: skillz init my-skills", zh: "请指定一个新文件夹：skillz init my-skills" },
   );
-  return write(name, folder, render(TEMPLATES, ["workspace"], { name, locale: options.locale }));
+  const files = render(TEMPLATES, ["workspace"], { name, locale: options.locale });
+  createFiles(folder, files);
+  await options.refreshEditorTypes([folder]);
+  return { name, folder, files: [...files.keys()] };
 }
 
 /** In the workspace around `cwd`. A skill with no script needs none, and then goes into `cwd` itself. */
-export function createSkill(cwd: string, options: { name: string; prose: boolean; locale: Locale }): Scaffolded {
+export async function createSkill(
+  cwd: string,
+  options: ScaffoldOptions & { name: string; prose: boolean },
+): Promise<ScaffoldedSkill> {
   const { prose, locale } = options;
   const name = checkName(options.name);
   const workspace = findWorkspace(cwd);
@@ -54,7 +72,9 @@ export function createSkill(cwd: string, options: { name: string; prose: boolean
   const values = { name, locale, package: name === "shared" ? "shared.skill" : name };
   const files = new Map(render(TEMPLATES, ["common", prose ? "prose" : "script"], values));
   if (!isFile(join(workspace ?? cwd, "tsconfig.json"))) files.delete("tsconfig.json");
-  return write(name, folder, files);
+  createFiles(folder, files);
+  await options.refreshEditorTypes([workspace]);
+  return { name, folder, files: [...files.keys()], prose };
 }
 
 function checkName(name: string): string {
@@ -79,9 +99,4 @@ function assertEmpty(folder: string, hint: Message): void {
       }
     : { en: `${folder} already exists, and is not a folder.`, zh: `${folder} 已存在，且不是文件夹。` };
   throw new SkillzError("not_empty", wording, { hint });
-}
-
-function write(name: string, folder: string, files: Files): Scaffolded {
-  createFiles(folder, files);
-  return { name, folder, files: [...files.keys()] };
 }

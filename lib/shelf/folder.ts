@@ -9,7 +9,7 @@ import { CopyError } from "../place/copy.ts";
 import { changeSourceFolder, removeSourceFolder, renameSourceFolder } from "../place/merge.ts";
 import type { WrittenFile } from "../place/receipt.ts";
 import { isSkillFolderName } from "../skill/name.ts";
-import { BUNDLE_SOURCE, neverContent } from "../skill/shipping.ts";
+import { BUNDLE_SOURCE } from "../skill/shipping.ts";
 import { assertMayWrite } from "./paths.ts";
 import { type RootsOptions, type RootsShelf, rootsShelf } from "./roots.ts";
 import { changedPaths, noSuchSkill, type PathChange, type SkillContent } from "./shelf.ts";
@@ -62,7 +62,7 @@ export function folderShelf(root: string, report?: RootsOptions["report"], keepI
   }
 
   function freeFolder(id: string): string {
-    if (!isSkillFolderName(id) || neverContent(id)) throw refused(id, NO_FOLDER_NAME);
+    if (!isSkillFolderName(id)) throw refused(id, NO_FOLDER_NAME);
     if (lstatIfExists(join(root, id))) throw refused(join(root, id), TAKEN);
     return join(root, id);
   }

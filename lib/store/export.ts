@@ -10,6 +10,7 @@ import { describeFiles, readReceipt, settleReceipt, wasInterrupted } from "../pl
 import { stateError } from "../place/refusals.ts";
 import { type FolderState, isUsers, readFolderState } from "../place/state.ts";
 import { completeSkill } from "../shelf/entry.ts";
+import { skillAt } from "../shelf/history.ts";
 import { assertKeptPaths } from "../shelf/paths.ts";
 import { openOrThrow, type Shelf, type SkillContent } from "../shelf/shelf.ts";
 import { entryNameIn, parseManifest } from "../skill/manifest.ts";
@@ -48,6 +49,21 @@ export function exportSkill(id: string, content: SkillContent, destination: stri
   const name = stage(skill).staged?.name ?? toValidName(id) ?? "skill";
   const path = holdsManySkills(destination, name) ? join(destination, name) : destination;
   return { path, name, changed: writeSkill(skill, path) };
+}
+
+export interface ExportReport extends Exported {
+  readonly id: string;
+  readonly revision: number;
+  readonly files: readonly string[];
+}
+
+/** Exports the skill as it is now, or as the change `at` left it. */
+export function exportStored(
+  shelf: Shelf,
+  { id, at, destination }: { id: string; at: number | undefined; destination: string },
+): ExportReport {
+  const skill = skillAt(shelf, id, at);
+  return { ...exportSkill(id, skill, destination), id, revision: skill.revision, files: [...skill.files.keys()] };
 }
 
 /** A folder that holds other things and is no skill, or one called what every host calls its folder of skills. */

@@ -1,10 +1,6 @@
-import { basename } from "node:path";
-import { plural } from "../../../lib/core/locale.ts";
-import { openOrThrow } from "../../../lib/shelf/shelf.ts";
-import { contentAt } from "../../../lib/tools/revert.ts";
 import { defineCommand } from "../../cli/command.ts";
 import { STORE_FLAG } from "../../cli/flags.ts";
-import { AT_FLAG, confirm, withStore } from "../../store.ts";
+import { AT_FLAG, withStore } from "../../flags/store.ts";
 
 export default defineCommand({
   listed: ["serve", 9],
@@ -16,24 +12,9 @@ export default defineCommand({
     "skillz store export my-skill .agents/skills",
     "skillz store export my-skill old/my-skill --at 2",
   ],
-  run: (context, [id = "", dir = ""], { at, store: file }) =>
-    withStore(context, file, async (store) => {
-      const { exportSkill } = await import("../../../lib/store/export.ts");
-      const skill = at === undefined ? openOrThrow(store, id) : { ...contentAt(store, id, at), revision: at };
-      const { path: folder, name, changed } = exportSkill(id, skill, context.resolvePath(dir));
-      const [path, files] = [context.showPath(folder), [...skill.files.keys()]];
-      const line = changed
-        ? {
-            en: `Exported ${id} to ${path}: ${plural(files.length, "file")}.`,
-            zh: `已将 ${id} 导出到 ${path}，共 ${files.length} 个文件。`,
-          }
-        : { en: `${path} holds ${id} already.`, zh: `${path} 中已经是 ${id} 的内容。` };
-      if (changed && basename(folder) !== name) {
-        context.terminal.note({
-          en: `${path} is the skill's own folder. Agents expect it to be called ${name}.`,
-          zh: `${path} 就是该技能的文件夹。智能体要求它的名称为 ${name}。`,
-        });
-      }
-      return confirm(context, { id, revision: skill.revision, path, files, changed }, line);
-    }),
+  async run(context, [id = "", dir = ""], { at, store: file }) {
+    const { exportStored } = await import("../../../lib/store/export.ts");
+    return withStore(context, file, (store) => exportStored(store, { id, at, destination: context.resolvePath(dir) }));
+  },
+  reporter: async () => (await import("../../../lib/report/store/export.ts")).exportReporter,
 });

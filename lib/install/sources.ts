@@ -1,0 +1,101 @@
+// From the words of a command line to skills that are ready to be installed.
+import { dirname, join } from "node:path";
+import { buildSkill, lazyBundler } from "../build/build.ts";
+import type { Diagnostic } from "../core/diagnostic.ts";
+import type { Environment } from "../core/platform.ts";
+import { hostVerdicts } from "../hosts/load.ts";
+import { HOST_IDS, type HostId } from "../hosts/table.ts";
+import type { LeftOut } from "../skill/shipping.ts";
+import type { Skill } from "../skill/skill.ts";
+import type { StagedSkill } from "../skill/stage.ts";
+import { bundleAndStage } from "../source/bundle-and-stage.ts";
+import { findTargets, type SkippedSkill, type Target } from "../source/targets.ts";
+import { SKILLS_FOLDER } from "../source/workspace.ts";
+
+export type InstallOrigin =
+  { readonly kind: "path"; readonly path: string } | { readonly kind: "store"; readonly id: string };
+
+export interface PreparedSkill {
+  readonly origin: InstallOrigin;
+  readonly name: string;
+  readonly leftOut: readonly LeftOut[];
+  /** Undefined where `diagnostics` says why it cannot be installed. */
+  readonly staged: StagedSkill | undefined;
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+export interface InstallSourceOptions {
+  readonly cwd: string;
+  readonly env: Environment;
+  readonly hosts: readonly HostId[];
+  /** Whether a workspace's own skill has to pass lint, or only its essentials. */
+  readonly lint: boolean;
+  /** The store's file, if it is not the default one. */
+  readonly store?: string | undefined;
+}
+
+export interface InstallSources {
+  /** Each is built when it is called, so that one skill at a time is in memory. */
+  readonly sources: readonly (() => Promise<PreparedSkill>)[];
+  readonly skipped: readonly SkippedSkill[];
+}
+
+export const STORE_PREFIX = "store:";
+
+/** Throws for a word that leads to no skill, so that nothing is installed before that is known. */
+export async function findInstallSources(
+  words: readonly string[],
+  options: InstallSourceOptions,
+): Promise<InstallSources> {
+  const paths = words.filter((word) => !word.startsWith(STORE_PREFIX));
+  const ids = words.filter((word) => word.startsWith(STORE_PREFIX)).map((word) => word.slice(STORE_PREFIX.length));
+  const { targets, skipped } = paths.length > 0 ? findTargets(paths, options.cwd) : { targets: [], skipped: [] };
+  const stored = ids.length > 0 ? await readStored([...new Set(ids)], options) : [];
+  const sources = [
+    ...stored.map((skill) => async () => skill),
+    ...targets.map((target) => () => prepare(target, options)),
+  ];
+  return { sources, skipped };
+}
+
+async function readStored(
+  ids: readonly string[],
+  { store: file, env, cwd }: InstallSourceOptions,
+): Promise<PreparedSkill[]> {
+  const [{ defaultStorePath, storeAt }, { stageStored }] = await Promise.all([
+    import("../store/store.ts"),
+    import("../store/export.ts"),
+  ]);
+  const store = storeAt(file ?? defaultStorePath(env, cwd));
+  try {
+    return ids.map((id) => {
+      const staged = stageStored(store, id);
+      return { origin: { kind: "store", id }, name: staged.name, leftOut: [], staged, diagnostics: [] };
+    });
+  } finally {
+    store.close();
+  }
+}
+
+async function prepare(target: Target, { lint, hosts }: InstallSourceOptions): Promise<PreparedSkill> {
+  const { path, workspace } = target;
+  const isOwn = workspace !== undefined && dirname(path) === join(workspace, SKILLS_FOLDER);
+  const { skill, staged, diagnostics } = await buildSkill(target, { lint: lint && isOwn });
+  const built = {
+    origin: { kind: "path", path },
+    name: skill.name,
+    leftOut: skill.leftOut,
+    staged,
+    diagnostics,
+  } as const;
+  if (staged || isOwn || !isUsable(skill, hosts)) return built;
+  // Someone else's skill is not the user's to mend, so what lint finds does not hold it back.
+  const asItIs = await bundleAndStage(target, skill, lazyBundler);
+  return { ...built, staged: asItIs.staged, diagnostics: [...asItIs.bundle.diagnostics, ...asItIs.problems] };
+}
+
+/** One with a description is worth installing, with a warning, even if only other hosts load it. */
+function isUsable(skill: Skill, hosts: readonly HostId[]): boolean {
+  if (!skill.manifest) return false;
+  return [...hostVerdicts(skill.manifest.description ? HOST_IDS : hosts, skill).values()].some(({ loads }) => loads);
+}
