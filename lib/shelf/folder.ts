@@ -11,7 +11,7 @@ import type { WrittenFile } from "../place/receipt.ts";
 import { isSkillFolderName } from "../skill/name.ts";
 import { BUNDLE_SOURCE } from "../skill/shipping.ts";
 import { assertMayWrite } from "./paths.ts";
-import { type RootsOptions, type RootsShelf, rootsShelf } from "./roots.ts";
+import { type RootsShelf, type RootsShelfOptions, rootsShelf } from "./roots.ts";
 import { changedPaths, noSuchSkill, type PathChange, type SkillContent } from "./shelf.ts";
 
 export interface FolderShelf extends RootsShelf {
@@ -28,9 +28,13 @@ export interface FolderShelf extends RootsShelf {
  * Whatever it replaces or deletes is first saved below `keepIn`, but for single files that it wrote itself. It keeps
  * those in memory and not in a receipt, which would let `install` replace an agent's work with no copy.
  */
-export function folderShelf(root: string, report?: RootsOptions["report"], keepIn = replacedFolder({})): FolderShelf {
-  const roots = [{ path: root, scope: "workspace", source: "" } as const];
-  const shelf = rootsShelf({ roots, followSymlinks: true, maxDepth: 1, report });
+export function folderShelf(
+  root: string,
+  report?: RootsShelfOptions["report"],
+  keepIn = replacedFolder({}),
+): FolderShelf {
+  const roots = [{ path: root, scope: "workspace" } as const];
+  const shelf = rootsShelf({ roots, maxDepth: 1, report });
 
   /** By the real path of the skill's folder. */
   const written = new Map<string, readonly WrittenFile[]>();

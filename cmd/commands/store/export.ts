@@ -1,6 +1,6 @@
 import { defineCommand } from "../../cli/command.ts";
 import { STORE_FLAG } from "../../cli/flags.ts";
-import { AT_FLAG, withStore } from "../../flags/store.ts";
+import { AT_FLAG, withStore } from "../../store.ts";
 
 export default defineCommand({
   listed: ["serve", 9],
@@ -16,5 +16,5 @@ export default defineCommand({
     const { exportStored } = await import("../../../lib/store/export.ts");
     return withStore(context, file, (store) => exportStored(store, { id, at, destination: context.resolvePath(dir) }));
   },
-  reporter: async () => (await import("../../../lib/report/store/export.ts")).exportReporter,
+  reporter: async (..._) => (await import("../../../lib/report/store/export.ts")).exportReporter,
 });

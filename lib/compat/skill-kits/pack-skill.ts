@@ -19,7 +19,7 @@ import { findLastBuild } from "../../source/output-folders.ts";
 import { findTargets, type Target } from "../../source/targets.ts";
 import { SkillError } from "../clarvis/errors.ts";
 import { errorOf } from "../clarvis/findings.ts";
-import { readSkill } from "../clarvis/parse.ts";
+import { readOrThrow } from "../clarvis/parse.ts";
 
 export interface PackOptions {
   skillDir: string;
@@ -67,8 +67,7 @@ export async function packSkill(folderOrOptions: string | PackOptions): Promise<
 
 async function stageOrThrow(target: Target, lastBuild: (skill: Skill) => string): Promise<StagedSkill> {
   const skill = openTarget(target);
-  const { parsed, findings } = readSkill(skill, join(target.path, skill.manifest?.file ?? ENTRY_FILE));
-  if (!parsed) throw errorOf(findings[0]);
+  readOrThrow(skill, join(target.path, skill.manifest?.file ?? ENTRY_FILE));
   const { staged, problems } = await bundleAndStage(target, skill, () => {
     const script = join(lastBuild(skill), BUNDLE_FILE);
     return { ...NO_BUNDLE, script: isFile(script) ? diskFile(script) : undefined };

@@ -1,1 +1,0 @@
-export { sameFilesChecker as sameFilesTest } from "../../source/same-files.ts";
