@@ -68,11 +68,11 @@ export interface Command<F extends Flags = Flags, Report = unknown> {
   /** Turns the flags into one call into lib/, and gives its report. Expected failures are thrown as SkillzErrors. */
   run(context: Context, args: readonly string[], flags: FlagValues<F>): Promise<Report> | Report;
   /** Imported when needed, since `skillz --help` loads every command. A server, which reports nothing, has none. */
-  reporter?(): Promise<Reporter<NoInfer<Report>>>;
+  reporter?(): Promise<Reporter<NoInfer<NonNullable<Report>>>>;
 }
 
 /** The default export of each file in cmd/commands/, whose path is the command's name. */
-export function defineCommand<const F extends Flags, Report>(command: Command<F, Report>): Command<F, Report> {
+export function defineCommand<const F extends Flags, Report = never>(command: Command<F, Report>): Command<F, Report> {
   return command;
 }
 
