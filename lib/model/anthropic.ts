@@ -1,9 +1,11 @@
 import Anthropic from "@anthropic-ai/sdk";
-import type { Choice } from "./choose.ts";
+import * as v from "valibot";
+import type { ModelChoice } from "./choose.ts";
 import type { Reply, Turn } from "./model.ts";
+import { otherThan, tokenCount } from "./reply-parts.ts";
 import { clientOptions, type Transport, withoutError } from "./transport.ts";
 
-export function anthropicTransport(choice: Choice): Transport {
+export function anthropicTransport(choice: ModelChoice): Transport {
   const client = new Anthropic({ ...clientOptions(choice), webhookKey: null, openTelemetry: false });
   const send: Transport["send"] = async ({ system, turns, tools, maxTokens }, signal) => {
     const body: Anthropic.MessageCreateParamsNonStreaming = {
@@ -18,7 +20,7 @@ export function anthropicTransport(choice: Choice): Transport {
         return { name, description, input_schema: { ...parameters, type: "object" } };
       });
     }
-    return replyOf(withoutError(await client.messages.create(body, { signal })));
+    return parseReply(withoutError(await client.messages.create(body, { signal })));
   };
   return { send, errors: Anthropic };
 }
@@ -32,19 +34,37 @@ function messageOf(turn: Turn): Anthropic.MessageParam {
   return { role: "user", content };
 }
 
-const COMPLETE: readonly (Anthropic.StopReason | null)[] = ["end_turn", "tool_use", "stop_sequence"];
+const COMPLETE = ["end_turn", "tool_use", "stop_sequence"];
 
-/** A gateway may leave out `usage`. */
-function replyOf({ content, stop_reason, usage }: Anthropic.Message): Reply {
+const usageSchema = v.object({
+  input_tokens: tokenCount,
+  cache_creation_input_tokens: tokenCount,
+  cache_read_input_tokens: tokenCount,
+  output_tokens: tokenCount,
+});
+
+const messageSchema = v.object({
+  content: v.array(
+    v.union([
+      v.object({ type: v.literal("text"), text: v.string() }),
+      v.object({ type: v.literal("tool_use"), id: v.string(), name: v.string(), input: v.nullish(v.unknown(), {}) }),
+      otherThan("text", "tool_use"),
+    ]),
+  ),
+  stop_reason: v.nullish(v.string(), ""),
+  usage: v.fallback(usageSchema, v.getFallbacks(usageSchema)),
+});
+
+function parseReply(message: Anthropic.Message): Reply {
+  const { content, stop_reason, usage } = v.parse(messageSchema, message);
   return {
-    text: content.map((block) => (block.type === "text" ? block.text : "")).join(""),
-    calls: content.filter((block) => block.type === "tool_use").map(({ id, name, input }) => ({ id, name, input })),
+    text: content.map((block) => (block?.type === "text" ? block.text : "")).join(""),
+    calls: content.filter((block) => block?.type === "tool_use").map(({ id, name, input }) => ({ id, name, input })),
     stop: COMPLETE.includes(stop_reason) ? "complete" : stop_reason === "refusal" ? "refused" : "cut-off",
     usage: {
-      input:
-        (usage?.input_tokens ?? 0) + (usage?.cache_creation_input_tokens ?? 0) + (usage?.cache_read_input_tokens ?? 0),
-      output: usage?.output_tokens ?? 0,
+      input: usage.input_tokens + usage.cache_creation_input_tokens + usage.cache_read_input_tokens,
+      output: usage.output_tokens,
     },
-    native: content,
+    native: message.content,
   };
 }

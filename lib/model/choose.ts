@@ -1,4 +1,5 @@
 import { UsageError } from "../core/errors.ts";
+import { joinSentences, type Message } from "../core/locale.ts";
 import type { Environment } from "../core/platform.ts";
 import type { Provider } from "./model.ts";
 import type { ModelSettings } from "./settings.ts";
@@ -6,7 +7,7 @@ import type { ModelSettings } from "./settings.ts";
 export const DEFAULT_MODEL = "claude-sonnet-5-6";
 
 /** All that a request needs. It holds the key, so it stays inside lib/model. */
-export interface Choice {
+export interface ModelChoice {
   readonly provider: Provider;
   readonly id: string;
   readonly endpoint: string;
@@ -32,14 +33,17 @@ const DEFAULT_ENDPOINTS: Partial<Record<Provider, string>> = {
 /** CI gives a missing secret as an empty variable, and a pasted one often ends in a line break. */
 const read = (env: Environment, name: string): string | undefined => env[name]?.trim() || undefined;
 
-/** Throws a UsageError. Its code is `no_key` where the environment lacks what this model needs. */
-export function chooseModel(settings: ModelSettings, env: Environment): Choice {
+/**
+ * Throws a UsageError. Its code is `no_key` where the environment lacks what this model needs, and then its hint ends
+ * with `alternative`: what the caller offers without a model.
+ */
+export function chooseModel(settings: ModelSettings, env: Environment, alternative?: Message): ModelChoice {
   const { provider, id } = parseModel(settings.model?.trim() ?? DEFAULT_MODEL, env);
   return {
     provider,
     id,
-    key: keyOf(provider, id, env),
-    endpoint: endpointOf(provider, id, env),
+    key: keyOf(provider, id, env, alternative),
+    endpoint: endpointOf(provider, id, env, alternative),
     organization: provider === "openai" ? read(env, "OPENAI_ORG_ID") : undefined,
     project: provider === "openai" ? read(env, "OPENAI_PROJECT_ID") : undefined,
     concurrency: settings.concurrency ?? 8,
@@ -48,32 +52,35 @@ export function chooseModel(settings: ModelSettings, env: Environment): Choice {
   };
 }
 
-function parseModel(typed: string, env: Environment): Pick<Choice, "provider" | "id"> {
+function parseModel(typed: string, env: Environment): Pick<ModelChoice, "provider" | "id"> {
   const [, prefix, rest] = /^(anthropic|openai|compatible):\s*(.*)$/is.exec(typed) ?? [];
   const id = rest ?? typed;
   if (!id) throw new UsageError("unknown_model", { en: `"${typed}" names no model.`, zh: `“${typed}”没有指明模型。` });
   if (prefix) return { provider: prefix.toLowerCase() as Provider, id };
   if (/^claude/i.test(id)) return { provider: "anthropic", id };
   if (/^(?:ft:)?(?:gpt-(?!oss)|o\d|chatgpt|codex-)/i.test(id)) return { provider: "openai", id };
-  // Many users have an Anthropic key set all the time. It claims only a gateway's name for a Claude.
+  // Many users always have an Anthropic key set, so it decides the provider only for an id that mentions Claude.
   const isAnthropics = /claude|anthropic/i.test(id) && read(env, VARIABLES.anthropic.key);
   return { provider: read(env, VARIABLES.compatible.endpoint) && !isAnthropics ? "compatible" : "anthropic", id };
 }
 
-function keyOf(provider: Provider, id: string, env: Environment): string | undefined {
+function notSet(name: string, id: string, hint: Message): UsageError {
+  const wording = {
+    en: `${name} is not set, and the model ${id} needs it.`,
+    zh: `未设置 ${name}，而模型 ${id} 需要它。`,
+  };
+  return new UsageError("no_key", wording, { hint });
+}
+
+function keyOf(provider: Provider, id: string, env: Environment, alternative?: Message): string | undefined {
   const name = VARIABLES[provider].key;
   const key = read(env, name);
   if (key === undefined && provider !== "compatible") {
-    throw new UsageError(
-      "no_key",
-      { en: `${name} is not set, and the model ${id} needs it.`, zh: `未设置 ${name}，而模型 ${id} 需要它。` },
-      {
-        hint: {
-          en: "Set it, or choose another provider with --model openai:ID or --model compatible:ID.",
-          zh: "请设置该变量，或用 --model openai:ID、--model compatible:ID 改用其他提供方。",
-        },
-      },
-    );
+    const hint = {
+      en: "Set it, or choose another provider with --model openai:ID or --model compatible:ID.",
+      zh: "请设置该变量，或用 --model openai:ID、--model compatible:ID 改用其他提供方。",
+    };
+    throw notSet(name, id, joinSentences(hint, alternative));
   }
   if (key === undefined || /^[ -~]+$/.test(key)) return key;
   throw new UsageError(
@@ -83,18 +90,12 @@ function keyOf(provider: Provider, id: string, env: Environment): string | undef
   );
 }
 
-function endpointOf(provider: Provider, id: string, env: Environment): string {
+function endpointOf(provider: Provider, id: string, env: Environment, alternative?: Message): string {
   const name = VARIABLES[provider].endpoint;
   const endpoint = read(env, name) ?? DEFAULT_ENDPOINTS[provider];
   const example = provider === "compatible" ? "http://localhost:11434/v1" : DEFAULT_ENDPOINTS[provider];
   const hint = { en: `Set it to an address such as ${example}.`, zh: `请将它设为形如 ${example} 的地址。` };
-  if (endpoint === undefined) {
-    const wording = {
-      en: `${name} is not set, and the model ${id} needs it.`,
-      zh: `未设置 ${name}，而模型 ${id} 需要它。`,
-    };
-    throw new UsageError("no_key", wording, { hint });
-  }
+  if (endpoint === undefined) throw notSet(name, id, joinSentences(hint, alternative));
   const url = URL.canParse(endpoint) ? new URL(endpoint) : undefined;
   if (url && /^https?:$/.test(url.protocol) && !url.username && !url.password) return endpoint.replace(/\/+$/, "");
   const wording = {

@@ -1,12 +1,14 @@
 import OpenAI from "openai";
 import type { ChatCompletion, ChatCompletionMessageParam } from "openai/resources/chat/completions";
-import type { Choice } from "./choose.ts";
+import * as v from "valibot";
+import type { ModelChoice } from "./choose.ts";
 import type { Reply, Turn } from "./model.ts";
-import { openaiClient, parseArguments, resultText } from "./openai-client.ts";
+import { openaiClient, resultText } from "./openai-client.ts";
+import { messageContent, otherThan, parseToolArguments, tokenCount } from "./reply-parts.ts";
 import { type Transport, withoutError } from "./transport.ts";
 
 /** Ollama, llama.cpp and any other server that speaks Chat Completions. */
-export function completionsTransport(choice: Choice): Transport {
+export function completionsTransport(choice: ModelChoice): Transport {
   const client = openaiClient(choice);
   const send: Transport["send"] = async ({ system, turns, tools, maxTokens }, signal) => {
     const functions = tools.map(({ name, description, parameters }) => {
@@ -22,7 +24,7 @@ export function completionsTransport(choice: Choice): Transport {
       },
       { signal },
     );
-    return replyOf(withoutError(completion));
+    return parseReply(withoutError(completion));
   };
   return { send, errors: OpenAI };
 }
@@ -33,17 +35,36 @@ function messagesOf(turn: Turn): ChatCompletionMessageParam[] {
   return turn.results.map((result) => ({ role: "tool", tool_call_id: result.callId, content: resultText(result) }));
 }
 
-function replyOf({ choices: [choice], usage }: ChatCompletion): Reply {
-  if (!choice) throw new Error("the reply has no choices");
-  const { message, finish_reason } = choice;
-  const refused = message.refusal || finish_reason === "content_filter";
+const toolCall = v.object({
+  id: v.nullish(v.string(), ""),
+  function: v.object({ name: v.string(), arguments: v.optional(v.unknown()) }),
+});
+
+const completionSchema = v.object({
+  choices: v.looseTuple([
+    v.object({
+      message: v.object({
+        content: messageContent,
+        refusal: v.nullish(v.string()),
+        tool_calls: v.nullish(v.array(v.union([toolCall, otherThan("function")])), []),
+      }),
+      finish_reason: v.nullish(v.string(), ""),
+    }),
+  ]),
+  usage: v.fallback(v.optional(v.object({ prompt_tokens: tokenCount, completion_tokens: tokenCount })), undefined),
+});
+
+function parseReply(completion: ChatCompletion): Reply {
+  const { choices, usage } = v.parse(completionSchema, completion);
+  const [{ message, finish_reason }] = choices;
+  const refused = message.refusal || message.content.refused || finish_reason === "content_filter";
   return {
-    text: message.content ?? message.refusal ?? "",
-    calls: (message.tool_calls ?? [])
-      .filter((call) => "function" in call)
-      .map(({ id, function: called }) => ({ id, name: called.name, input: parseArguments(called.arguments) })),
+    text: message.content.text || (message.refusal ?? ""),
+    calls: message.tool_calls
+      .filter((call) => call !== undefined)
+      .map(({ id, function: called }) => ({ id, name: called.name, input: parseToolArguments(called.arguments) })),
     stop: refused ? "refused" : /^(?:length|error|abort)$/.test(finish_reason) ? "cut-off" : "complete",
     usage: { input: usage?.prompt_tokens ?? 0, output: usage?.completion_tokens ?? 0 },
-    native: message,
+    native: completion.choices[0]?.message,
   };
 }

@@ -73,7 +73,14 @@ describe.each(Object.entries(MOCK_MODELS))("%s", (provider, model) => {
   ])("says what is wrong with a 200 that holds %s", async (raw, words) => {
     using mock = await startMock(() => ({ raw }));
     const error = await failureOf(connectModel({ model }, mock.env).send(ASK));
-    expect([error.code, error.message]).toEqual(["bad_reply", expect.stringContaining(words)]);
+    expect(error).toMatchObject({ code: "bad_reply", message: expect.stringContaining(words) });
+  });
+
+  test.each([200, 500])("an endless reply with status %i ends at the limit, and is not retried", async (endless) => {
+    using mock = await startMock(() => ({ endless }));
+    const error = await failureOf(connectModel({ model, retries: 2 }, mock.env).send(ASK));
+    expect(error).toMatchObject({ code: "reply_too_large", message: expect.stringContaining("limit of 32 MiB") });
+    expect(mock.requests).toHaveLength(1);
   });
 
   test("a bad key and an unknown model are usage errors, and are not retried", async () => {
@@ -82,7 +89,8 @@ describe.each(Object.entries(MOCK_MODELS))("%s", (provider, model) => {
     const badKey = await failureOf(connectModel({ model }, env).send(ASK));
     const badModel = await failureOf(connectModel({ model: `${model}-x` }, mock.env).send(ASK));
     for (const error of [badKey, badModel]) expect(error).toBeInstanceOf(UsageError);
-    expect([badKey.code, badModel.code]).toEqual(["bad_key", "unknown_model"]);
+    expect(badKey.code).toBe("bad_key");
+    expect(badModel.code).toBe("unknown_model");
     expect(Bun.inspect(badKey.wording)).not.toContain("sk-wrong");
     expect(mock.rejections).toHaveLength(2);
   });

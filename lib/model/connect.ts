@@ -1,6 +1,7 @@
+import type { Message } from "../core/locale.ts";
 import type { Environment } from "../core/platform.ts";
-import { type Choice, chooseModel } from "./choose.ts";
-import { failureOf } from "./failures.ts";
+import { chooseModel, type ModelChoice } from "./choose.ts";
+import { toModelFailure } from "./failures.ts";
 import { withoutKey } from "./keys.ts";
 import { type Model, ModelError } from "./model.ts";
 import type { ModelSettings } from "./settings.ts";
@@ -9,18 +10,17 @@ import type { Transport } from "./transport.ts";
 /** After this many failures in a row, the server is down or the account is spent, and waiting on the rest is no use. */
 const FAILURES_BEFORE_GIVING_UP = 32;
 
-async function transportOf(choice: Choice): Promise<Transport> {
+async function loadTransport(choice: ModelChoice): Promise<Transport> {
   if (choice.provider === "anthropic") return (await import("./anthropic.ts")).anthropicTransport(choice);
   if (choice.provider === "openai") return (await import("./responses.ts")).responsesTransport(choice);
   return (await import("./completions.ts")).completionsTransport(choice);
 }
 
 /**
- * Sends nothing yet, and loads an SDK only for the first request. Throws a UsageError, whose code is `no_key` where
- * the environment lacks what this model needs.
+ * Sends nothing yet, and loads an SDK only for the first request. Throws what `chooseModel` throws.
  */
-export function connectModel(settings: ModelSettings, env: Environment): Model {
-  const choice = chooseModel(settings, env);
+export function connectModel(settings: ModelSettings, env: Environment, alternative?: Message): Model {
+  const choice = chooseModel(settings, env, alternative);
   const { provider, id, endpoint, concurrency } = choice;
   let transport: Promise<Transport> | undefined;
   let failuresInRow = 0;
@@ -37,7 +37,7 @@ export function connectModel(settings: ModelSettings, env: Environment): Model {
           zh: `已连续 ${FAILURES_BEFORE_GIVING_UP} 个请求失败，因此没有发送。`,
         });
       }
-      transport ??= transportOf(choice);
+      transport ??= loadTransport(choice);
       const { send, errors } = await transport;
       try {
         const reply = await send(request, signal);
@@ -46,7 +46,7 @@ export function connectModel(settings: ModelSettings, env: Environment): Model {
       } catch (error) {
         signal?.throwIfAborted();
         failuresInRow++;
-        throw failureOf(error, choice, errors);
+        throw toModelFailure(error, choice, errors);
       }
     },
   };

@@ -1,6 +1,7 @@
+import { isValiError } from "valibot";
 import { systemCode, UsageError } from "../core/errors.ts";
 import { oneLine } from "../core/escape.ts";
-import { type Choice, VARIABLES } from "./choose.ts";
+import { type ModelChoice, VARIABLES } from "./choose.ts";
 import { ModelError } from "./model.ts";
 import type { Transport } from "./transport.ts";
 
@@ -14,11 +15,12 @@ interface SdkError {
 }
 
 /** Words an SDK's error. The original is not kept as a cause, since it may quote the key. */
-export function failureOf(
+export function toModelFailure(
   thrown: unknown,
-  { provider, id, endpoint, key, timeoutMs }: Choice,
+  { provider, id, endpoint, key, timeoutMs }: ModelChoice,
   errors: Transport["errors"],
 ): UsageError | ModelError {
+  if (thrown instanceof ModelError) return thrown;
   const error: SdkError = thrown instanceof Error ? thrown : new Error(String(thrown));
   const { status } = error;
   const { host } = new URL(endpoint);
@@ -68,8 +70,8 @@ export function failureOf(
       zh: `与 ${host} 的连接失败${cause ? `（${cause}）` : ""}。`,
     });
   }
-  // Reading a reply of another shape, such as a login page, fails in words that help nobody.
-  if (thrown instanceof TypeError || thrown instanceof SyntaxError) {
+  // A reply of another shape, such as a login page. The parser's own message would not help the user.
+  if (isValiError(thrown) || thrown instanceof TypeError || thrown instanceof SyntaxError) {
     return new ModelError("bad_reply", {
       en: `The reply of ${host} is not in this API's format. Check ${names.endpoint}.`,
       zh: `${host} 的回复不符合该 API 的格式，请检查 ${names.endpoint}。`,

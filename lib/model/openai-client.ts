@@ -1,19 +1,11 @@
 import OpenAI from "openai";
-import type { Choice } from "./choose.ts";
+import type { ModelChoice } from "./choose.ts";
 import type { ToolResult } from "./model.ts";
 import { clientOptions } from "./transport.ts";
 
-export function openaiClient(choice: Choice): OpenAI {
+export function openaiClient(choice: ModelChoice): OpenAI {
   const unused = { adminAPIKey: null, webhookSecret: null, organization: null, project: null };
   return new OpenAI({ ...clientOptions(choice), ...unused });
-}
-
-export function parseArguments(written: string): unknown {
-  try {
-    return JSON.parse(written || "{}");
-  } catch {
-    return written;
-  }
 }
 
 /** Neither of OpenAI's formats has a flag for a failed call. */

@@ -1,12 +1,14 @@
 import OpenAI from "openai";
 import type { Response, ResponseInputItem } from "openai/resources/responses/responses";
-import type { Choice } from "./choose.ts";
+import * as v from "valibot";
+import type { ModelChoice } from "./choose.ts";
 import type { Reply, Turn } from "./model.ts";
-import { openaiClient, parseArguments, resultText } from "./openai-client.ts";
+import { openaiClient, resultText } from "./openai-client.ts";
+import { messageContent, otherThan, parseToolArguments, tokenCount } from "./reply-parts.ts";
 import { type Transport, withoutError } from "./transport.ts";
 
 /** OpenAI's own models, whose newest refuse tools on Chat Completions. */
-export function responsesTransport(choice: Choice): Transport {
+export function responsesTransport(choice: ModelChoice): Transport {
   const client = openaiClient(choice);
   const send: Transport["send"] = async ({ system, turns, tools, maxTokens }, signal) => {
     const response = await client.responses.create(
@@ -24,7 +26,7 @@ export function responsesTransport(choice: Choice): Transport {
       },
       { signal },
     );
-    return replyOf(withoutError(response));
+    return parseReply(withoutError(response));
   };
   return { send, errors: OpenAI };
 }
@@ -37,16 +39,35 @@ function itemsOf(turn: Turn): ResponseInputItem[] {
   });
 }
 
-function replyOf({ output, status = "completed", incomplete_details, usage }: Response): Reply {
-  const parts = output.flatMap((item) => (item.type === "message" ? item.content : []));
-  const refused = parts.some(({ type }) => type === "refusal") || incomplete_details?.reason === "content_filter";
+const responseSchema = v.object({
+  output: v.array(
+    v.union([
+      v.object({ type: v.literal("message"), content: messageContent }),
+      v.object({
+        type: v.literal("function_call"),
+        call_id: v.string(),
+        name: v.string(),
+        arguments: v.optional(v.unknown()),
+      }),
+      otherThan("message", "function_call"),
+    ]),
+  ),
+  status: v.nullish(v.string(), "completed"),
+  incomplete_details: v.nullish(v.object({ reason: v.nullish(v.string()) })),
+  usage: v.fallback(v.optional(v.object({ input_tokens: tokenCount, output_tokens: tokenCount })), undefined),
+});
+
+function parseReply(response: Response): Reply {
+  const { output, status, incomplete_details, usage } = v.parse(responseSchema, response);
+  const contents = output.flatMap((item) => (item?.type === "message" ? item.content : []));
+  const refused = contents.some((content) => content.refused) || incomplete_details?.reason === "content_filter";
   return {
-    text: parts.map((part) => (part.type === "refusal" ? part.refusal : part.text)).join(""),
+    text: contents.map(({ text }) => text).join(""),
     calls: output
-      .filter((item) => item.type === "function_call")
-      .map((call) => ({ id: call.call_id, name: call.name, input: parseArguments(call.arguments) })),
+      .filter((item) => item?.type === "function_call")
+      .map((call) => ({ id: call.call_id, name: call.name, input: parseToolArguments(call.arguments) })),
     stop: refused ? "refused" : status === "completed" ? "complete" : "cut-off",
     usage: { input: usage?.input_tokens ?? 0, output: usage?.output_tokens ?? 0 },
-    native: output,
+    native: response.output,
   };
 }

@@ -1,5 +1,5 @@
-import type { Choice } from "./choose.ts";
-import type { ModelRequest, Reply } from "./model.ts";
+import type { ModelChoice } from "./choose.ts";
+import { ModelError, type ModelRequest, type Reply } from "./model.ts";
 
 /** One provider's wire format. */
 export interface Transport {
@@ -27,7 +27,7 @@ const PROTOCOL_HEADERS = ["accept", "content-type", "user-agent", "anthropic-ver
  * No option stops an SDK from adding the headers in ANTHROPIC_CUSTOM_HEADERS or OPENAI_CUSTOM_HEADERS, which may hold
  * another tool's credentials, or those that describe the user's machine. So only the protocol's own are passed on.
  */
-function headersOf({ key, organization, project }: Choice, init: RequestInit | undefined): Headers {
+function headersOf({ key, organization, project }: ModelChoice, init: RequestInit | undefined): Headers {
   const headers = new Headers([...new Headers(init?.headers)].filter(([name]) => PROTOCOL_HEADERS.includes(name)));
   if (key) headers.set("authorization", `Bearer ${key}`);
   if (organization) headers.set("openai-organization", organization);
@@ -35,19 +35,45 @@ function headersOf({ key, organization, project }: Choice, init: RequestInit | u
   return headers;
 }
 
+/** Far above any real reply: 16,000 tokens are about 64 kB. */
+export const MAX_REPLY_BYTES = 32 * 2 ** 20;
+
+/** Undefined for a body over the limit, whose connection is closed as soon as that shows. */
+async function readWithinLimit({ body }: Response): Promise<Buffer<ArrayBuffer> | undefined> {
+  const chunks: Uint8Array[] = [];
+  let bytes = 0;
+  for await (const chunk of body ?? []) {
+    bytes += chunk.length;
+    if (bytes > MAX_REPLY_BYTES) return undefined;
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
+
+/** An SDK retries a fetch that throws, and a status such as 500. It does not retry a 200 whose body fails to be read. */
+function tooLargeResponse({ endpoint }: ModelChoice): Response {
+  const [{ host }, limit] = [new URL(endpoint), `${MAX_REPLY_BYTES / 2 ** 20} MiB`];
+  const error = new ModelError("reply_too_large", {
+    en: `The reply of ${host} is over the limit of ${limit}.`,
+    zh: `${host} 的回复超过了 ${limit} 的上限。`,
+  });
+  return new Response(new ReadableStream({ pull: (controller) => controller.error(error) }));
+}
+
 /** The options that both SDKs share. Left out, most would be read from the process's environment. */
-export function clientOptions(choice: Choice) {
+export function clientOptions(choice: ModelChoice) {
   return {
     baseURL: choice.endpoint,
-    // The SDKs insist on a key, which a local server does not have. The stand-in is never sent.
+    // The SDKs insist on a key, which a local server does not have. This placeholder is never sent.
     apiKey: choice.key ?? "none",
     maxRetries: choice.retries,
     timeout: choice.timeoutMs,
     logLevel: "off" as const,
     async fetch(url: string | URL | Request, init?: RequestInit): Promise<Response> {
       const response = await fetch(url, { ...init, ...NO_IDLE_TIMEOUT, headers: headersOf(choice, init) });
-      // Read here, the body too comes under the SDK's timeout and retries.
-      return new Response(await response.arrayBuffer(), response);
+      // The SDK's timeout and retries cover only this function, so the body is read here.
+      const body = await readWithinLimit(response);
+      return body ? new Response(body, response) : tooLargeResponse(choice);
     },
   };
 }
