@@ -1,4 +1,5 @@
-// Makes the Markdown of `skillz check` fit where GitHub has a limit, and adds text to it safely.
+// Writes Markdown that fits GitHub's limits, and keeps any text in it from being read as markup.
+import { say } from "./runner.mjs";
 
 /**
  * @typedef {object} Limit
@@ -11,8 +12,16 @@ export const COMMENT_LIMIT = { most: 65_536, sizeOf: (text) => text.length };
 /** @type {Limit} */
 export const SUMMARY_LIMIT = { most: 1024 * 1024, sizeOf: (text) => Buffer.byteLength(text) };
 
-/** What a reader needs first: the verdict, who failed, their errors, other findings, and last of all who passed. */
-const BY_NEED = [/^[^|]/, /\| [❌❗]/u, /^\| (?:error|错误) \|/, /\| `[\w-]+` \|/, /^/];
+/**
+ * The parts of skillz.json that are read here.
+ * @typedef {{ rule: string, severity: string, message: string, file: string, line: number }} Finding
+ * @typedef {{ path: string, outcome: string, diagnostics: Finding[] }} Skill
+ * @typedef {Partial<Record<(typeof LAYERS)[number], { diagnostics?: Finding[] }>>} Layers
+ * @typedef {{ skills: (Skill & Layers)[], summary: { passed: number, failed: number } }} Report
+ */
+
+/** Beside lint, whose findings are the skill's own `diagnostics`. */
+const LAYERS = /** @type {const} */ (["types", "tests", "start", "trigger", "run"]);
 
 /** @param {string} text */
 const fenceFor = (text) => "`".repeat(Math.max(2, ...(text.match(/`+/g) ?? []).map((run) => run.length)) + 1);
@@ -24,43 +33,56 @@ export const codeSpan = (text) => `${fenceFor(text)} ${text.replace(/\s+/g, " ")
 export const codeBlock = (text) => `${fenceFor(text)}text\n${text}\n${fenceFor(text)}`;
 
 /**
- * A table's head, with the heading above it, is shown only where one of its rows is.
- * @param {string} markdown
+ * What a reader needs most comes first.
+ * @param {Report} report
  */
-function blocksOf(markdown) {
-  return markdown
-    .trim()
-    .split(/\n\n(?<!^### .*\n\n)/m)
-    .map((block) => {
-      const lines = block.split("\n");
-      const start = lines.findIndex((line) => line.startsWith("| --- |")) + 1;
-      return { head: lines.slice(0, start), rows: lines.slice(start).map((text) => ({ text, kept: false })) };
-    });
+function sectionsOf({ skills }) {
+  const skillRows = (/** @type {string} */ wanted) =>
+    skills.filter(({ outcome }) => outcome === wanted).map(({ path }) => `- ${codeSpan(path)}`);
+  const findingRows = (/** @type {string} */ wanted) =>
+    skills.flatMap((skill) =>
+      [...skill.diagnostics, ...LAYERS.flatMap((id) => skill[id]?.diagnostics ?? [])]
+        .filter(({ severity }) => severity === wanted)
+        .map(({ rule, message, file, line }) => `- ${codeSpan(`${skill.path}/${file}:${line} ${message} [${rule}]`)}`),
+    );
+  // Two layers can find the same mistake in a test file.
+  return [
+    { title: say({ en: "Failed", zh: "未通过" }), rows: skillRows("fail") },
+    { title: say({ en: "Errors", zh: "错误" }), rows: [...new Set(findingRows("error"))] },
+    { title: say({ en: "Warnings", zh: "警告" }), rows: [...new Set(findingRows("warn"))] },
+    { title: say({ en: "Passed", zh: "通过" }), rows: skillRows("pass") },
+  ];
 }
 
+/** @param {number} rows */
+const cutNote = (rows) =>
+  say({
+    en: `_Rows left out to fit GitHub's size limit: ${rows}. The job's log has them all._`,
+    zh: `_为符合 GitHub 的长度限制，省略了 ${rows} 行。完整内容见作业日志。_`,
+  });
+
 /**
- * Leaves out whole rows, the least needed first, and keeps the order of the rest.
- * @param {string} markdown
+ * A shorter form of the report, for when skillz.md is over a limit. It leaves out whole rows, the least needed first.
+ * @param {Report} report
  * @param {Limit} limit
- * @param {(rows: number) => string} noteOf Says how many were left out.
  */
-export function fit(markdown, { most, sizeOf }, noteOf) {
-  if (sizeOf(markdown) <= most) return markdown;
-  const blocks = blocksOf(markdown);
-  const candidates = blocks
-    .flatMap((block) => block.rows.map((row) => ({ block, row, need: BY_NEED.findIndex((by) => by.test(row.text)) })))
-    .sort((a, b) => a.need - b.need);
-  const shown = new Set();
-  let room = most - sizeOf(`${noteOf(candidates.length)}\n`);
-  for (const { block, row } of candidates) {
-    const size = sizeOf([...(shown.has(block) ? [] : [...block.head, ""]), row.text, ""].join("\n"));
-    if (size > room) continue;
-    room -= size;
-    row.kept = true;
-    shown.add(block);
+export function shortReport(report, { most, sizeOf }) {
+  const { passed, failed } = report.summary;
+  const verdict = say({ en: `${passed} passed, ${failed} failed`, zh: `${passed} 个通过，${failed} 个未通过` });
+  const sections = sectionsOf(report);
+  let leftOut = sections.flatMap(({ rows }) => rows).length;
+  let text = `## skillz check\n\n${verdict}\n`;
+  let space = most - sizeOf(`${text}\n${cutNote(leftOut)}\n`);
+  for (const { title, rows } of sections) {
+    let heading = `\n### ${title}\n\n`;
+    for (const row of rows) {
+      const addition = `${heading}${row}\n`;
+      if (sizeOf(addition) > space) continue;
+      space -= sizeOf(addition);
+      text += addition;
+      heading = "";
+      leftOut--;
+    }
   }
-  const texts = blocks
-    .filter((block) => shown.has(block))
-    .map(({ head, rows }) => [...head, ...rows.filter(({ kept }) => kept).map(({ text }) => text)].join("\n"));
-  return `${[...texts, noteOf(candidates.filter(({ row }) => !row.kept).length)].join("\n\n")}\n`;
+  return leftOut > 0 ? `${text}\n${cutNote(leftOut)}\n` : text;
 }

@@ -1,58 +1,50 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
 import MarkdownIt from "markdown-it";
-import { markdownTable } from "../lib/report/markdown.ts";
-import { codeBlock, codeSpan, fit, SUMMARY_LIMIT } from "./markdown.mjs";
+import { codeBlock, codeSpan, SUMMARY_LIMIT, shortReport } from "./markdown.mjs";
 
 const markdown = new MarkdownIt({ html: true, linkify: true });
-const rowsOf = (text) => markdown.parse(text, {}).filter(({ type }) => type === "td_open").length;
+const countRows = (text) => markdown.parse(text, {}).filter(({ type }) => type === "list_item_open").length;
+const finding = (severity, message) => ({ rule: "a-rule", severity, message, file: "SKILL.md", line: 1 });
+const shorten = (skills, most) =>
+  shortReport({ skills, summary: { passed: 1, failed: 1 } }, { ...SUMMARY_LIMIT, most });
 
-test("what is cut fits, keeps whole rows in order under their heads, and counts the rest", () => {
-  const cell = fc.string({ unit: fc.constantFrom("a", "面", "😀", "❌"), minLength: 1, maxLength: 40 });
-  const tables = fc.array(fc.array(cell, { minLength: 1, maxLength: 12 }), { minLength: 1, maxLength: 6 });
-  const property = fc.property(tables, fc.integer({ min: 30, max: 1500 }), (tables, most) => {
-    const sections = tables.map(
-      (cells, at) =>
-        `### s${at}\n\n${markdownTable(
-          [`h${at}`],
-          cells.map((text) => [text]),
-        )}`,
-    );
-    const whole = `## title\n\n${sections.join("\n\n")}\n`;
-    const cut = fit(whole, { ...SUMMARY_LIMIT, most }, (rows) => `Cut ${rows}.`);
-    if (Buffer.byteLength(whole) <= most) return void expect(cut).toBe(whole);
-    expect(Buffer.byteLength(cut)).toBeLessThanOrEqual(most);
-    expect(cut).toStartWith("## title\n\n");
-    expect(cut).toEndWith(`\n\nCut ${rowsOf(whole) - rowsOf(cut)}.\n`);
-    expect(cut.match(/^### /gm)?.length).toBe(cut.match(/^### s(\d)\n\n\| h\1 \|\n\| --- \|\n\| /gm)?.length);
-    const rest = whole.split("\n").values();
-    for (const line of cut.split("\n").filter(Boolean).slice(0, -1))
-      expect(rest.some((old) => old === line)).toBe(true);
-  });
+test("a short report fits, and counts each row that it leaves out", () => {
+  const text = fc.string({ unit: fc.constantFrom("a", "面", "😀", "`", "\n- "), minLength: 1, maxLength: 40 });
+  const property = fc.property(
+    fc.array(text, { maxLength: 12 }),
+    fc.integer({ min: 150, max: 1500 }),
+    (texts, most) => {
+      const skills = texts.map((text, at) => ({
+        path: `s${at}`,
+        outcome: "fail",
+        diagnostics: [finding("error", text)],
+      }));
+      const short = shorten(skills, most);
+      expect(Buffer.byteLength(short)).toBeLessThanOrEqual(most);
+      const leftOut = Number(/size limit: (\d+)/.exec(short)?.[1] ?? 0);
+      expect(countRows(short) + leftOut).toBe(2 * skills.length);
+    },
+  );
   fc.assert(property, { seed: 1, numRuns: 200 });
 });
 
-test("skills that passed go first, then warnings, then errors", () => {
-  const skills = markdownTable(
-    ["Skill", "Lint"],
-    [
-      ["passed", "✅ and a long summary"],
-      ["failed", "❌ 1 error"],
-    ],
-  );
-  const findings = markdownTable(
-    ["Level", "Rule"],
-    [
-      ["warning", "`bom`", "a long message"],
-      ["error", "`ref-missing`", "short"],
-    ],
-  );
-  let text = `${skills}\n\n### failed\n\n${findings}\n`;
-  for (const gone of ["passed", "warning", "ref-missing", "failed"]) {
-    expect(text).toContain(gone);
-    text = `${fit(text, { ...SUMMARY_LIMIT, most: Buffer.byteLength(text) - 1 }, () => "").trim()}\n`;
-    expect(text).not.toContain(gone);
-  }
+test("skills that passed go first, then warnings, then errors of any layer, then skills that failed", () => {
+  const long = (word) => word.padEnd(200, ".");
+  const skills = [
+    { path: long("fine"), outcome: "pass", diagnostics: [] },
+    {
+      path: "broken",
+      outcome: "fail",
+      diagnostics: [finding("warn", long("doubtful"))],
+      trigger: { diagnostics: [finding("error", long("missed"))] },
+    },
+  ];
+  const keptAt = (most) => shorten(skills, most).match(/broken `|missed|doubtful|fine/g);
+  expect(keptAt(2000)).toEqual(["broken `", "missed", "doubtful", "fine"]);
+  expect(keptAt(800)).toEqual(["broken `", "missed", "doubtful"]);
+  expect(keptAt(550)).toEqual(["broken `", "missed"]);
+  expect(keptAt(300)).toEqual(["broken `"]);
 });
 
 test("any text stays code", () => {

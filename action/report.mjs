@@ -3,64 +3,66 @@ import { createHash } from "node:crypto";
 import { appendFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { keepComment, Refusal } from "./comment.mjs";
-import { COMMENT_LIMIT, codeBlock, codeSpan, fit, SUMMARY_LIMIT } from "./markdown.mjs";
+import { COMMENT_LIMIT, codeBlock, codeSpan, SUMMARY_LIMIT, shortReport } from "./markdown.mjs";
 import { annotate, booleanInput, input, pathsInput, reasonOf, say, setOutputs, step, variable } from "./runner.mjs";
 
 /** @typedef {{ number: number, head: { sha: string, repo: { full_name: string } | null } }} PullRequest */
 
+/** @typedef {(limit: import("./markdown.mjs").Limit) => string} Render */
+
 const LABEL_LENGTH = 300;
+/** With its code fences, which may be as long again each, this still fits in a comment. */
+const PROBLEM_LENGTH = 16_000;
 
 function readResult() {
   const reports = variable("SKILLZ_ACTION_REPORTS");
   if (!reports) {
     const problem = variable("SKILLZ_ACTION_PROBLEM");
     const verdict = say({ en: "The check could not run.", zh: "检查未能运行。" });
-    const markdown = `## skillz check\n\n${verdict}\n\n${codeBlock(problem)}\n`;
-    return { outputs: { outcome: "error", passed: 0, failed: 0, reports }, markdown, failure: problem };
+    /** @type {Render} */
+    const render = () => `## skillz check\n\n${verdict}\n\n${codeBlock(problem.slice(0, PROBLEM_LENGTH))}\n`;
+    return { outputs: { outcome: "error", passed: 0, failed: 0, reports }, render, failure: problem };
   }
-  const { passed, failed } = JSON.parse(readFileSync(join(reports, "skillz.json"), "utf8")).summary;
+  const report = JSON.parse(readFileSync(join(reports, "skillz.json"), "utf8"));
+  const whole = readFileSync(join(reports, "skillz.md"), "utf8");
+  /** @type {Render} */
+  const render = (limit) => (limit.sizeOf(whole) <= limit.most ? whole : shortReport(report, limit));
+  const { passed, failed } = report.summary;
   const total = passed + failed;
   return {
     outputs: { outcome: failed > 0 ? "fail" : "pass", passed, failed, reports },
-    markdown: readFileSync(join(reports, "skillz.md"), "utf8"),
+    render,
     failure:
       failed > 0 &&
       say({ en: `Skills that failed: ${failed} of ${total}.`, zh: `${total} 个技能中有 ${failed} 个未通过。` }),
   };
 }
 
-/** @param {number} rows */
-const cutNote = (rows) =>
-  say({
-    en: `_Rows left out to fit GitHub's size limit: ${rows}. The job's log has them all._`,
-    zh: `_为符合 GitHub 的长度限制，省略了 ${rows} 行。完整内容见作业日志。_`,
-  });
-
 /**
- * Between a marker that tells this job's comment from another's, and a line that does so for the reader.
- * @param {string} markdown
+ * The report, after a hidden marker that identifies this job's comment and before a footer that names the job.
+ * @param {Render} render
  * @param {PullRequest} pull
  */
-function commentOf(markdown, pull) {
+function commentOf(render, pull) {
   const identity = [pathsInput().join(", "), input("comment-key")];
   const marker = `<!-- skillz ${createHash("sha256").update(JSON.stringify(identity)).digest("hex").slice(0, 16)} -->`;
   const labels = identity.filter((text) => text && text !== ".").map((text) => codeSpan(text.slice(0, LABEL_LENGTH)));
   const run = `${variable("GITHUB_SERVER_URL")}/${variable("GITHUB_REPOSITORY")}/actions/runs/${variable("GITHUB_RUN_ID")}`;
   const footer = [pull.head.sha, ...labels, `[${say({ en: "Log", zh: "日志" })}](${run})`].join(" · ");
   const around = (/** @type {string} */ text) => `${marker}\n${text}\n${footer}\n`;
-  return around(fit(markdown, { ...COMMENT_LIMIT, most: COMMENT_LIMIT.most - around("").length }, cutNote));
+  return around(render({ ...COMMENT_LIMIT, most: COMMENT_LIMIT.most - around("").length }));
 }
 
 /**
  * A comment that cannot be written fails nothing: the summary and the annotations say the same.
- * @param {string} markdown
+ * @param {Render} render
  * @param {PullRequest} pull
  */
-async function comment(markdown, pull) {
+async function comment(render, pull) {
   const repository = variable("GITHUB_REPOSITORY");
   const thread = { api: variable("GITHUB_API_URL"), token: input("github-token"), repository, number: pull.number };
   try {
-    setOutputs({ "comment-url": await keepComment(thread, commentOf(markdown, pull)) });
+    setOutputs({ "comment-url": await keepComment(thread, commentOf(render, pull)) });
   } catch (error) {
     const isDenied = error instanceof Refusal && error.lacksPermission;
     const isFork = isDenied && pull.head.repo?.full_name !== repository;
@@ -85,10 +87,10 @@ async function comment(markdown, pull) {
 }
 
 await step(async () => {
-  const { outputs, markdown, failure } = readResult();
+  const { outputs, render, failure } = readResult();
   setOutputs(outputs);
-  appendFileSync(variable("GITHUB_STEP_SUMMARY"), fit(markdown, SUMMARY_LIMIT, cutNote));
+  appendFileSync(variable("GITHUB_STEP_SUMMARY"), render(SUMMARY_LIMIT));
   const pull = JSON.parse(readFileSync(variable("GITHUB_EVENT_PATH"), "utf8")).pull_request;
-  if (booleanInput("comment", true) && pull && input("github-token")) await comment(markdown, pull);
+  if (booleanInput("comment", true) && pull && input("github-token")) await comment(render, pull);
   if (failure) throw new Error(failure);
 });
