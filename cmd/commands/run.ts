@@ -1,6 +1,5 @@
 import { defineCommand } from "../cli/command.ts";
-import { withProgress } from "../cli/progress.ts";
-import { assertRuns, REPORT_FLAGS } from "../eval-flags.ts";
+import { JUNIT_AND_HTML_FLAGS, terminalObserver } from "../flags/eval.ts";
 
 export default defineCommand({
   listed: ["verify", 5],
@@ -30,7 +29,7 @@ export default defineCommand({
       count: true,
       description: { en: "Runs under way at once (default 8)", zh: "同时进行的运行数（默认 8）" },
     },
-    ...REPORT_FLAGS,
+    ...JUNIT_AND_HTML_FLAGS,
     cheap: { description: { en: "Only read the tasks, and run none", zh: "只读取任务，不运行" } },
   },
   examples: [
@@ -39,31 +38,23 @@ export default defineCommand({
     "skillz run --model compatible:qwen3:8b",
   ],
   async run(context, args, flags) {
-    const { cwd, env, locale, terminal, showPath } = context;
-    const { runs = 1, baseline, cheap } = flags;
-    assertRuns(runs);
-    const { resolveTargets } = await import("../../lib/source/targets.ts");
-    const { runSkills } = await import("../../lib/eval/check/run-only.ts");
-    const { hasFailed } = await import("../../lib/eval/check/result.ts");
-    const targets = resolveTargets(args, cwd);
-    const options = {
-      env,
-      cwd,
-      locale,
-      showPath,
-      runs,
-      baseline,
-      cheap,
-      settings: flags,
-      confined: !flags["no-sandbox"],
-    };
-    if (!options.confined)
-      terminal.warn({ en: "The model's commands run without a sandbox.", zh: "模型的命令将在没有沙箱的情况下运行。" });
-    const report = await withProgress(context, { label: { en: "Task runs", zh: "任务运行" } }, (watch) =>
-      runSkills(targets, { ...options, ...watch }),
+    const { cwd, env, locale } = context;
+    const { model, concurrency, runs, baseline, cheap } = flags;
+    const { testTasks } = await import("../../lib/eval/run/run.ts");
+    return testTasks(
+      args,
+      {
+        cwd,
+        env,
+        locale,
+        modelSettings: { model, concurrency },
+        runs,
+        baseline,
+        sandboxed: !flags["no-sandbox"],
+        cheap,
+      },
+      terminalObserver(context),
     );
-    (await import("../run-report.ts")).printRun(context, report);
-    const written = (await import("../check-report.ts")).writeReports(context, report, "run", flags);
-    return report.invalid ? 2 : written && !report.skills.some(hasFailed);
   },
+  reporter: async (..._) => (await import("../../lib/report/run/reporter.ts")).runReporter,
 });

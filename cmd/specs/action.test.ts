@@ -136,7 +136,9 @@ describe("where no comment can be written, the verdict and the summary stand", (
   ])("%s asks nothing of GitHub", async (_, inputs, job) => {
     using repo = repository(BROKEN);
     const { code, summary, commands } = await repo.run(inputs, job);
-    expect([code, commands[0].title, repo.github.requests]).toEqual([1, "ref-missing", []]);
+    expect(code).toBe(1);
+    expect(commands[0].title).toBe("ref-missing");
+    expect(repo.github.requests).toEqual([]);
     expect(summary).toContain("1 failed");
   });
 
@@ -162,7 +164,8 @@ test("a passing fault is retried, and a comment whose answer was lost is not pos
     return request.method === "POST" ? new Response("<h1>Bad Gateway</h1>", { status: 502 }) : response;
   };
   const { commands, outputs } = await repo.run();
-  expect([commands, repo.github.comments]).toMatchObject([[], [{ html_url: outputs["comment-url"] }]]);
+  expect(commands).toEqual([]);
+  expect(repo.github.comments).toMatchObject([{ html_url: outputs["comment-url"] }]);
 });
 
 describe("inputs", () => {
@@ -180,7 +183,8 @@ describe("inputs", () => {
     };
     const env = { ...tokens, ANTHROPIC_BASE_URL: mock.url, SEEN: repo.scratch.path("seen.json") };
     const { code, log, summary } = await repo.run({ "anthropic-api-key": MOCK_KEY, cheap: "true" }, { env });
-    expect([code, mock.requests.length]).toEqual([0, 3]);
+    expect(code).toBe(0);
+    expect(mock.requests).toHaveLength(3);
     expect(summary).toContain("--cheap was given");
     const seen = repo.scratch.read("seen.json");
     for (const secret of [MOCK_KEY, TOKENS.workflow, ...Object.values(tokens)])
@@ -230,7 +234,8 @@ describe("inputs", () => {
   ])("%j is refused in one message", async (inputs, words) => {
     using repo = repository(GOOD);
     const result = await repo.run(inputs);
-    expect([result.code, remarks(result)]).toEqual([1, [expect.stringContaining(words)]]);
+    expect(result.code).toBe(1);
+    expect(remarks(result)).toEqual([expect.stringContaining(words)]);
     expect(result.log).not.toMatch(/^\s+at /m);
   });
 
@@ -287,7 +292,8 @@ describe("getting skillz", () => {
         "v9.0.0",
       ]);
       const missing = await run("9.9.9");
-      expect([missing.code, remarks(missing)]).toEqual([1, [expect.stringContaining("Could not download")]]);
+      expect(missing.code).toBe(1);
+      expect(remarks(missing)).toEqual([expect.stringContaining("Could not download")]);
     },
   );
 
@@ -311,7 +317,9 @@ describe("getting skillz", () => {
       using repo = repository(GOOD);
       const PATH = [dirname(nodeOfVersion(major)), dirname(BINARY), process.env.PATH].join(delimiter);
       const { code, outputs } = await repo.run({ skillz: "skillz" }, { env: { PATH } });
-      expect([code, outputs.skillz, repo.github.comments.length]).toEqual([0, BINARY, 1]);
+      expect(code).toBe(0);
+      expect(outputs.skillz).toBe(BINARY);
+      expect(repo.github.comments).toHaveLength(1);
     });
   }
 });
@@ -345,5 +353,6 @@ test("docs/ci.md lists each input and output", () => {
         .split("\n#")[0]
         .matchAll(/^\| `([\w-]+)`/gm),
     ].map(([, name]) => name);
-  expect([listed("Inputs"), listed("Outputs")]).toEqual([Object.keys(ACTION.inputs), Object.keys(ACTION.outputs)]);
+  expect(listed("Inputs")).toEqual(Object.keys(ACTION.inputs));
+  expect(listed("Outputs")).toEqual(Object.keys(ACTION.outputs));
 });

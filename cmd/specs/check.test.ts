@@ -1,4 +1,4 @@
-import { describe, expect, test } from "bun:test";
+import { beforeAll, describe, expect, test } from "bun:test";
 import { parseXml } from "@rgrove/parse-xml";
 import MarkdownIt from "markdown-it";
 import { isAgent } from "../../lib/eval/run/fixtures/agent.ts";
@@ -46,7 +46,7 @@ async function check(tree, args, script = obliging, env = {}) {
   return { result: await scratch.start(["check", ...args], { env: { ...mock.env, ...env } }).done, scratch, mock };
 }
 
-test.skipIf(!HAS_BWRAP)("every layer runs, one skill's failure stops nothing, and no child sees a key", async () => {
+describe.skipIf(!HAS_BWRAP)("three skills, with every layer", () => {
   const noKey = `!JSON.stringify(process.env).includes("${MOCK_KEY}")`;
   const tree = {
     ...skill("bad", {
@@ -60,26 +60,81 @@ test.skipIf(!HAS_BWRAP)("every layer runs, one skill's failure stops nothing, an
       "SKILL.test.yaml": SPEC,
     }),
   };
-  const { result, scratch } = await check(tree, ["--json", "--junit", "junit.xml"], obliging, { INPUT_KEY: MOCK_KEY });
-  const [bad, broken, good] = result.json.skills;
-  expect([bad, broken, good].map(outcomesOf)).toEqual([
-    "pass fail fail fail skip skip",
-    "fail skip skip skip skip skip",
-    "pass pass pass pass pass pass",
-  ]);
-  expect([result.code, result.json.summary]).toMatchObject([1, { skills: 3, errors: 2, passed: 1, failed: 2 }]);
-  expect(bad.types.diagnostics).toMatchObject([{ rule: "type-error", file: "src/main.ts", line: 1 }]);
-  expect(bad.tests.output).toContain("weighs");
-  expect(bad.start.diagnostics[0].message).toContain("crashes on load: TypeError");
-  expect(good.trigger).toMatchObject({ precision: 1, recall: 1, cases: [{ rate: 1 }, { rate: 0 }] });
-  expect(good.hosts.codex.loads).toBe(true);
-  expect(broken.diagnostics).toEqual(scratch.run(["lint", "broken", "--json"]).json.skills[0].diagnostics);
-  expect(parseXml(scratch.read("junit.xml")).root.attributes).toMatchObject({
-    tests: "19",
-    failures: "4",
-    skipped: "7",
+  let result, scratch, bad, broken, good;
+  beforeAll(async () => {
+    ({ result, scratch } = await check(tree, ["--json", "--junit", "junit.xml"], obliging, { INPUT_KEY: MOCK_KEY }));
+    [bad, broken, good] = result.json.skills;
   });
-  expect(scratch.list().filter((path) => path.includes("dist/"))).toEqual([]);
+
+  test("a sound skill passes them all, and neither its tests nor its script see the model's key", () => {
+    expect(outcomesOf(good)).toBe("pass pass pass pass pass pass");
+  });
+
+  test("a layer that fails does not stop the next", () => {
+    expect(outcomesOf(bad)).toBe("pass fail fail fail skip skip");
+  });
+
+  test("a skill with no script or tests has only lint", () => {
+    expect(outcomesOf(broken)).toBe("fail skip skip skip skip skip");
+  });
+
+  test("the summary counts the skills, and any failure fails the check", () => {
+    expect(result.json.summary).toMatchObject({ skills: 3, errors: 2, passed: 1, failed: 2 });
+    expect(result.code).toBe(1);
+  });
+
+  test("a type error has its line", () => {
+    expect(bad.types.diagnostics).toMatchObject([{ rule: "type-error", file: "src/main.ts", line: 1 }]);
+  });
+
+  test("failed unit tests keep their output", () => {
+    expect(bad.tests.output).toContain("weighs");
+  });
+
+  test("a script that crashes names the cause", () => {
+    expect(bad.start.diagnostics[0].message).toContain("crashes on load: TypeError");
+  });
+
+  test("each layer has its summary", () => {
+    const summaries = LAYERS.map((id) => good[id].summary);
+    expect(summaries).toEqual(["", "", "1/1", expect.stringMatching(/^Node \d+$/), "P 100% · R 100%", "1/1"]);
+  });
+
+  test("the trigger layer has its scores", () => {
+    expect(good.trigger).toMatchObject({ precision: 1, recall: 1, cases: [{ rate: 1 }, { rate: 0 }] });
+  });
+
+  test("each skill has the hosts' verdicts", () => {
+    expect(good.hosts.codex.loads).toBe(true);
+  });
+
+  test("a skill's diagnostics are those of skillz lint", () => {
+    expect(broken.diagnostics).toEqual(scratch.run(["lint", "broken", "--json"]).json.skills[0].diagnostics);
+  });
+
+  test("JUnit counts every layer, prompt and task", () => {
+    const { attributes } = parseXml(scratch.read("junit.xml")).root;
+    expect(attributes).toMatchObject({ tests: "19", failures: "4", skipped: "7" });
+  });
+
+  test("no build is left behind", () => {
+    expect(scratch.list().filter((path) => path.includes("dist/"))).toEqual([]);
+  });
+});
+
+test("skills that are passed over are counted, and listed in JSON", () => {
+  const scratch = new Scratch({ ...skill("good"), "tests/fixtures/odd/SKILL.md": "A sample." });
+  expect(scratch.run(["check"]).stderr).toContain("Skipped 1 skill");
+  expect(scratch.run(["check", "--json"]).json.skipped).toMatchObject([
+    { path: "tests/fixtures/odd", reason: "fixture" },
+  ]);
+});
+
+test.each(["check", "trigger", "run"])("%s writes no report over a skill", (command) => {
+  const scratch = new Scratch(skill("good", { "SKILL.test.yaml": SPEC }));
+  const { stderr } = scratch.run([command, "--cheap", "--html", "good/SKILL.md"]);
+  expect(stderr).toContain("is not a report");
+  expect(scratch.read("good/SKILL.md")).toBe(skillText("good"));
 });
 
 describe("the packed script", () => {
@@ -128,16 +183,18 @@ describe("what is missing is a skip that says why", () => {
 
   test("a sandbox", async () => {
     const { result } = await check(tree, ["--json"], obliging, { PATH: "" });
-    expect([result.code, result.json.skills[0]]).toMatchObject([
-      0,
-      { trigger: { outcome: "pass" }, run: { outcome: "skip", reason: expect.stringContaining("No sandbox") } },
-    ]);
+    expect(result.code).toBe(0);
+    expect(result.json.skills[0]).toMatchObject({
+      trigger: { outcome: "pass" },
+      run: { outcome: "skip", reason: expect.stringContaining("No sandbox") },
+    });
   });
 
   test("and then a mistake in the tests only warns, unless --strict is given", () => {
     const scratch = new Scratch(skill("good", { "SKILL.test.yaml": "taks: []" }));
     const { code, stdout } = scratch.run(["check"]);
-    expect([code, stdout.match(/warning Unknown key "taks"/g)?.length]).toEqual([0, 1]);
+    expect(code).toBe(0);
+    expect(stdout.match(/warning Unknown key "taks"/g)).toHaveLength(1);
     expect(scratch.run(["check", "--strict"]).code).toBe(1);
   });
 
@@ -183,7 +240,8 @@ test("--quiet prints only what failed", () => {
   const scratch = new Scratch({ ...BROKEN, ...skill("good") });
   expect(scratch.run(["check", "good", "--quiet"])).toMatchObject({ code: 0, output: "" });
   const { stdout } = scratch.run(["check", "--quiet", "--locale", "zh-CN"]);
-  expect([stdout.includes("good"), stdout.includes("2 个错误")]).toEqual([false, true]);
+  expect(stdout).not.toContain("good");
+  expect(stdout).toContain("2 个错误");
 });
 
 test("a skill's name stays text in Markdown", () => {
@@ -196,7 +254,8 @@ test("a skill's name stays text in Markdown", () => {
 test("--reports holds what each format prints, whatever --quiet hides", () => {
   const scratch = new Scratch({ ...BROKEN, ...skill("good") });
   const { code } = scratch.run(["check", "--quiet", "--reports", "out", "--junit", "j.xml", "--html", "page.html"]);
-  expect([code, scratch.list("out").length]).toEqual([1, 6]);
+  expect(code).toBe(1);
+  expect(scratch.list("out")).toHaveLength(6);
   for (const [format, ending] of Object.entries({ json: "json", markdown: "md", github: "github.txt", sarif: "sarif" }))
     expect(scratch.read(`out/skillz.${ending}`)).toBe(scratch.run(["check", "--format", format]).stdout);
   expect(scratch.read("out/skillz.junit.xml")).toBe(scratch.read("j.xml"));
@@ -205,7 +264,9 @@ test("--reports holds what each format prints, whatever --quiet hides", () => {
 
 test("a report that cannot be written fails the check, and the results are still printed", () => {
   const { code, json, stderr } = new Scratch(skill("good")).run(["check", "--json", "--html", "good"]);
-  expect([code, json.summary.passed, stderr]).toEqual([1, 1, expect.stringContaining("this is a folder")]);
+  expect(code).toBe(1);
+  expect(json.summary.passed).toBe(1);
+  expect(stderr).toContain("this is a folder");
 });
 
 test("lint, hosts and check judge the same skills, and a table tells apart two of one name", () => {
@@ -216,7 +277,8 @@ test("lint, hosts and check judge the same skills, and a table tells apart two o
   });
   for (const command of ["lint", "hosts", "check"]) {
     const { code, json } = scratch.run([command, "demo", "--json"]);
-    expect([code, ...json.skills.map(({ path }) => path)]).toEqual([1, "demo", "demo/more/demo"]);
+    expect(code).toBe(1);
+    expect(json.skills.map(({ path }) => path)).toEqual(["demo", "demo/more/demo"]);
   }
   expect(scratch.run(["check", "--html", "a.html"]).stdout).toMatch(/^demo\/more\/demo +✗/m);
   expect(scratch.read("a.html")).toContain(">demo/more/demo</a>");

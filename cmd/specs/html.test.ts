@@ -65,7 +65,8 @@ describe.skipIf(!CHROMIUM)("in Chromium", () => {
   ])("the page of %s loads nothing, and a skill's or a model's text stays text", async (command, sources) => {
     const { page, requests, text } = await open(command);
     for (const source of sources) expect(text).toContain(markup(source));
-    expect([await page.locator(".planted, script").count(), requests.length]).toEqual([0, 1]);
+    expect(await page.locator(".planted, script").count()).toBe(0);
+    expect(requests).toHaveLength(1);
     await page.setContent(`<pre>${markup("control")}</pre>`);
     expect(await page.locator(".planted").count()).toBe(1);
   });

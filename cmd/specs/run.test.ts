@@ -46,7 +46,8 @@ async function run(tree, script, args = [], env = {}) {
 
 test.each(Object.values(MOCK_MODELS))("an agent on %s does a task with the skill", async (model) => {
   const { result, scratch, mock } = await run(skillWith(TASKS), competent, ["--json", "--model", model]);
-  expect([result.code, mock.rejections]).toEqual([0, []]);
+  expect(result.code).toBe(0);
+  expect(mock.rejections).toEqual([]);
   const [{ run: found }] = result.json.skills;
   expect(found).toMatchObject({ outcome: "pass", passRate: 1, tokens: 440, usage: { input: 500, output: 50 } });
   const [attempt] = found.tasks[0].runs;
@@ -111,7 +112,8 @@ test("evals/evals.json is graded from the files that the agent made", async () =
       );
     return request.history.length === 0 ? shell("cp evals/files/a.txt b.txt") : { text: "Done." };
   });
-  expect([result.code, result.stdout]).toEqual([0, expect.stringContaining("1/1")]);
+  expect(result.code).toBe(0);
+  expect(result.stdout).toContain("1/1");
 });
 
 describe("an error is not a failed task", () => {
@@ -127,7 +129,8 @@ describe("an error is not a failed task", () => {
     const script = ({ system }) => (system.includes("skills/other") ? { text: "Done." } : answer);
     const { result } = await run(tree, script, ["--json"]);
     const [broken, other] = result.json.skills.map((skill) => skill.run);
-    expect([result.code, other.outcome]).toEqual([1, "pass"]);
+    expect(result.code).toBe(1);
+    expect(other.outcome).toBe("pass");
     expect(broken).toMatchObject({ outcome: "error", errors: 1, passRate: null });
     expect(broken.tasks[0].runs[0].reason).toContain(reason);
   });
@@ -139,7 +142,8 @@ describe("an error is not a failed task", () => {
     let asked = 0;
     const script = (request) => (isGrader(request) && ++asked <= times ? { text: "Fine." } : competent(request));
     const { result, mock } = await run(skillWith(TASKS), script, ["--json"]);
-    expect([result.json.skills[0].run.outcome, mock.rejections]).toEqual([outcome, []]);
+    expect(result.json.skills[0].run.outcome).toBe(outcome);
+    expect(mock.rejections).toEqual([]);
   });
 });
 
@@ -157,7 +161,31 @@ test.each([
 test("a run that leaves more files than can be kept is an error that names the limit", async () => {
   const script = ({ history }) => (history.length > 0 ? { text: "Done." } : shell("seq 5001 | xargs touch"));
   const { result } = await run(skillWith(oneTask()), script);
-  expect([result.code, result.stdout]).toEqual([1, expect.stringContaining("working folder is over the limit")]);
+  expect(result.code).toBe(1);
+  expect(result.stdout).toContain("working folder is over the limit");
+});
+
+test.skipIf(process.platform !== "linux")(
+  "a file whose name is not UTF-8 is named as left out, and fails nothing",
+  async () => {
+    const make = shell(`name=$(printf 'caf\\351'); touch good.txt $name.txt; mkdir $name; touch $name/inner`);
+    const script = ({ history }) => (history.length > 0 ? { text: "Done." } : make);
+    const { result, scratch } = await run(skillWith(oneTask()), script, ["--json"]);
+    const [made] = result.json.skills[0].run.tasks[0].runs;
+    expect(made).toMatchObject({ outcome: "pass", outputs: ["good.txt"] });
+    expect(made.leftOut.sort()).toEqual(["caf\ufffd", "caf\ufffd.txt"]);
+    expect(readdirSync(scratch.env.TMPDIR)).toEqual([]);
+  },
+);
+
+test("a reply whose content is a list of chunks is read as its text", async () => {
+  const content = [
+    { type: "text", text: "Do" },
+    { type: "text", text: "ne." },
+  ];
+  const raw = JSON.stringify({ choices: [{ message: { content }, finish_reason: "stop" }] });
+  const { result } = await run(skillWith(oneTask()), () => ({ raw }), ["--model", MOCK_MODELS.compatible]);
+  expect(result.code).toBe(0);
 });
 
 test("a call that goes wrong is answered, and the agent goes on", async () => {
@@ -171,7 +199,7 @@ test("a call that goes wrong is answered, and the agent goes on", async () => {
   );
   expect(result.code).toBe(0);
   expect(mock.requests[1].history.map((call) => call.result).join("\n")).toMatch(
-    /no tool browse.*Invalid type.*no file absent/s,
+    /no tool browse.*"path" is not valid.*no file absent/s,
   );
 });
 
@@ -200,20 +228,25 @@ describe("exit code 2", () => {
     ["a mistake", "tasks:\n  - promt: Go.", {}, 'SKILL.test.yaml:2:5 error Unknown key "promt"'],
   ])("for %s", async (_, tasks, env, said) => {
     const { result, mock } = await run(skillWith(tasks), competent, [], env);
-    expect([result.code, result.output, mock.requests]).toEqual([2, expect.stringContaining(said), []]);
+    expect(result.code).toBe(2);
+    expect(result.output).toContain(said);
+    expect(mock.requests).toEqual([]);
   });
 
   test("for no sandbox, with the way out", async () => {
     using mock = await startMock(competent);
     const scratch = new Scratch(skillWith(TASKS));
     const { code, stderr } = await scratch.start(["run"], { env: { ...mock.env, PATH: scratch.home } }).done;
-    expect([code, stderr, mock.requests]).toEqual([2, expect.stringMatching(/No sandbox.*--no-sandbox/s), []]);
+    expect(code).toBe(2);
+    expect(stderr).toMatch(/No sandbox.*--no-sandbox/s);
+    expect(mock.requests).toEqual([]);
   });
 });
 
 test("--cheap reads the tasks and needs no key", () => {
   const { code, stdout } = new Scratch(skillWith(TASKS)).run(["run", "--cheap", "--locale", "zh-CN"]);
-  expect([code, stdout]).toEqual([0, expect.stringContaining("已跳过")]);
+  expect(code).toBe(0);
+  expect(stdout).toContain("已跳过");
 });
 
 test("Ctrl-C ends the command that is running, and keeps the transcript so far", async () => {
@@ -221,7 +254,7 @@ test("Ctrl-C ends the command that is running, and keeps the transcript so far",
   const scratch = new Scratch(skillWith(oneTask()));
   const running = scratch.start(["run", ...(HAS_BWRAP ? [] : ["--no-sandbox"])], { env: mock.env });
   await waitFor("the command", () =>
-    readdirSync(scratch.env.TMPDIR).some((room) => scratch.exists(`../tmp/${room}/work/started`)),
+    readdirSync(scratch.env.TMPDIR).some((folder) => scratch.exists(`../tmp/${folder}/work/started`)),
   );
   expect((await running.stop()).code).toBe(130);
   expect(readdirSync(scratch.env.TMPDIR)).toEqual([]);

@@ -73,7 +73,8 @@ describe("scores", () => {
       ...skill("elsewhere/other"),
     });
     const { code, stdout, stderr } = await trigger(scratch, mock, "demo/SKILL.md", "--rivals", "elsewhere");
-    expect([code, stderr]).toEqual([1, ""]);
+    expect(code).toBe(1);
+    expect(stderr).toBe("");
     expect(stdout).toBe(`✗ demo  precision 67% · recall 67% · F1 67%  (5 prompts, 1 rival)
   demo/SKILL.test.yaml:5 missed "use other"
     Should load, but loaded in 0 of 3 runs. Taken by other (3).
@@ -120,7 +121,8 @@ claude-sonnet-5-6: 18 requests answered, 1,800 tokens in, 180 out, 0 runs from t
       })),
     ]);
     expect(other).toMatchObject({ precision: null, recall: 0 });
-    expect([code, mock.peak]).toEqual([1, 4]);
+    expect(code).toBe(1);
+    expect(mock.peak).toBe(4);
     // Runs share nothing: each starts from its prompt alone, with the skill listed once under its own name.
     expect(mock.requests.filter(({ history }) => history.length === 0)).toHaveLength(7);
     for (const { system } of mock.requests) expect(system.match(/<name>demo/g)).toHaveLength(1);
@@ -190,7 +192,8 @@ describe("rivals and hosts", () => {
   ])("--host %s loads with %s", async (host, tool, described) => {
     using mock = await startMock(obedient);
     const { code, stdout } = await trigger(new Scratch(skill("demo", ["use demo"])), mock, "--host", host);
-    expect([code, mock.requests[0]?.tools[0]?.name]).toEqual([0, tool]);
+    expect(code).toBe(0);
+    expect(mock.requests[0]?.tools[0]?.name).toBe(tool);
     expect(mock.requests[0]?.system.includes("Converts the units")).toBe(described);
     expect(stdout.includes("only this skill's name in Codex")).toBe(!described);
   });
@@ -199,7 +202,8 @@ describe("rivals and hosts", () => {
     using mock = await startMock(obedient);
     const scratch = new Scratch({ ...skill("demo", ["use demo"]), "demo/SKILL.md": "---\nname: demo\n---\n" });
     const { code, stdout } = await trigger(scratch, mock, "--host", "pi");
-    expect([code, mock.requests.length]).toEqual([1, 0]);
+    expect(code).toBe(1);
+    expect(mock.requests).toHaveLength(0);
     expect(stdout).toMatch(/never sees this skill in pi: .*description/);
   });
 });
@@ -213,9 +217,13 @@ describe("cache", () => {
       expect((await trigger(scratch, mock, ...args)).code).toBe(0);
       return mock.requests.splice(0).length;
     };
-    expect([await sent(), await sent(), await sent("--runs", "4"), await sent("--no-cache")]).toEqual([6, 0, 2, 6]);
+    expect(await sent()).toBe(6);
+    expect(await sent()).toBe(0);
+    expect(await sent("--runs", "4")).toBe(2);
+    expect(await sent("--no-cache")).toBe(6);
     scratch.write({ "demo/SKILL.md": skillText("demo", "Another body.\n") });
-    expect([await sent(), await sent("--model", MOCK_MODELS.openai)]).toEqual([0, 6]);
+    expect(await sent()).toBe(0);
+    expect(await sent("--model", MOCK_MODELS.openai)).toBe(6);
     scratch.write(skill("other"));
     expect(await sent()).toBe(6);
     await trigger(scratch, elsewhere);
@@ -225,7 +233,8 @@ describe("cache", () => {
       expect(scratch.read(path)).not.toContain(MOCK_KEY);
       writeFileSync(path, '{"version":1,"loa');
     }
-    expect([await sent(), await sent()]).toEqual([6, 0]);
+    expect(await sent()).toBe(6);
+    expect(await sent()).toBe(0);
   });
 
   test("a cache that cannot be written costs a warning, and no result", async () => {
@@ -233,7 +242,8 @@ describe("cache", () => {
     const scratch = new Scratch({ ...skill("demo", ["use demo"]), blocked: "" });
     const env = { ...mock.env, XDG_CACHE_HOME: scratch.path("blocked") };
     const { code, stderr } = await scratch.start(["trigger"], { env }).done;
-    expect([code, stderr]).toEqual([0, expect.stringContaining("could not be cached")]);
+    expect(code).toBe(0);
+    expect(stderr).toContain("could not be cached");
   });
 
   test("Ctrl-C ends it cleanly, and the next run resumes", async () => {
@@ -245,7 +255,8 @@ describe("cache", () => {
     const running = scratch.start(["trigger"], { env: mock.env });
     await waitFor("three results", () => cacheOf(scratch).length === 3 && mock.requests.length === 6);
     const { code, output } = await running.stop("SIGINT");
-    expect([code, output]).toEqual([130, expect.stringContaining("run it again to resume")]);
+    expect(code).toBe(130);
+    expect(output).toContain("run it again to resume");
     stalling = false;
     expect((await trigger(scratch, mock, "--json")).json.usage).toMatchObject({ requests: 3, cachedRuns: 3 });
   });
@@ -264,7 +275,8 @@ describe("configuration", () => {
     using mock = await startMock(obedient);
     const scratch = new Scratch(skill("demo", many));
     const { code, output } = await scratch.start(["trigger", ...args], { env: { ...mock.env, ...env } }).done;
-    expect([code, output]).toEqual([2, expect.stringContaining(message)]);
+    expect(code).toBe(2);
+    expect(output).toContain(message);
     expect(output).not.toContain("sk-wrong");
     expect(mock.requests.length + mock.rejections.length).toBeLessThanOrEqual(8);
   });
@@ -292,7 +304,8 @@ describe("configuration", () => {
     scratch.write({ "other/SKILL.test.yaml": "triggering:\n  should_activte:\n    - a\n" });
     const { code, stdout } = await trigger(scratch, mock, "--junit", "report.xml");
     expect(scratch.read("report.xml")).toMatch(/<failure .*other\/SKILL.test.yaml:2/);
-    expect([code, stdout]).toEqual([2, expect.stringContaining("✓ demo")]);
+    expect(code).toBe(2);
+    expect(stdout).toContain("✓ demo");
     expect(stdout).toContain('other/SKILL.test.yaml:2:3 error Unknown key "should_activte"');
   });
 
@@ -300,7 +313,9 @@ describe("configuration", () => {
     const spec = "triggering: { should_activate: [halve a recipe] }";
     const scratch = new Scratch({ "demo/SKILL.md": skillText("demo"), "demo/SKILL.test.yaml": spec });
     const { code, json, stderr } = scratch.run(["trigger", "--offline", "--json", "--junit", "demo"]);
-    expect([code, json.skills.length, stderr]).toEqual([1, 1, expect.stringContaining("demo: this is a folder")]);
+    expect(code).toBe(1);
+    expect(json.skills).toHaveLength(1);
+    expect(stderr).toContain("demo: this is a folder");
   });
 
   test("lint takes the flags that skill-test takes everywhere", () => {
@@ -310,7 +325,8 @@ describe("configuration", () => {
   test("with no prompts at all it says where they go", async () => {
     using mock = await startMock(obedient);
     const { code, stderr } = await trigger(new Scratch(skill("demo")), mock);
-    expect([code, stderr]).toEqual([2, expect.stringContaining("SKILL.test.yaml")]);
+    expect(code).toBe(2);
+    expect(stderr).toContain("SKILL.test.yaml");
   });
 });
 
@@ -324,7 +340,8 @@ test("--offline needs no key, shows weak prompts as an estimate, and fails nothi
   const offline = (...args: string[]) =>
     scratch.start(["trigger", "--offline", ...args], { env: { ANTHROPIC_BASE_URL: mock.url } }).done;
   const { code, stdout } = await offline();
-  expect([code, stdout]).toEqual([0, expect.stringContaining("estimate: ranks first for 1 of the 3")]);
+  expect(code).toBe(0);
+  expect(stdout).toContain("estimate: ranks first for 1 of the 3");
   expect(stdout).toContain('forms/SKILL.test.yaml:5 weak "merge these PDF files"\n    Outranked by merger.');
   expect(stdout).toContain('forms/SKILL.test.yaml:6 weak "xylophone"\n    No word');
   const { json, stdout: document } = await offline("--json");

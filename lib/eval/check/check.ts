@@ -1,158 +1,211 @@
+// `skillz check`: every layer that can run on this machine, for each skill.
 import { availableParallelism } from "node:os";
 import { type Diagnostic, hasErrors } from "../../core/diagnostic.ts";
 import { UsageError } from "../../core/errors.ts";
-import type { Locale, Message } from "../../core/locale.ts";
+import { joinSentences, type Locale, type Message } from "../../core/locale.ts";
+import { relativePosix } from "../../core/paths.ts";
 import { cacheFolder, type Environment } from "../../core/platform.ts";
-import { mapConcurrently } from "../../core/pool.ts";
 import { lintTargets } from "../../lint/run.ts";
 import { connectModel } from "../../model/connect.ts";
 import { addUsage, type Model, NO_USAGE, type Usage } from "../../model/model.ts";
 import { settingsFor } from "../../model/settings.ts";
-import type { Target } from "../../source/targets.ts";
-import { readTasks } from "../run/read-tasks.ts";
-import { hasWork, NO_TASKS, runSuites, type Suite } from "../run/run.ts";
-import type { Sandbox } from "../sandbox/room.ts";
+import { findTargets, type Target } from "../../source/targets.ts";
+import {
+  CHEAP_REASON,
+  type Layer,
+  type Layers,
+  type LayersReport,
+  modelCost,
+  skippedLayer,
+  testedSkill,
+} from "../layers.ts";
+import { type EvalObserver, mapWithProgress, type Progress } from "../progress.ts";
+import { runLayer } from "../run/layer.ts";
+import { hasNoTasks, NO_TASKS, readTasks } from "../run/read-tasks.ts";
+import { runSuites, TASKS_STEP, type TaskSuite } from "../run/suites.ts";
 import { openSandbox, withoutSandbox } from "../sandbox/sandbox.ts";
-import { planTriggers } from "../trigger/plan.ts";
-import { runTriggers } from "../trigger/trigger.ts";
-import { planLayer, runLayer, strictly, triggerLayer } from "./layers.ts";
-import { checkLocally, NOT_BUILT } from "./local.ts";
-import { CHEAP, type Draft, draftOf, type Layer, layersOf, type Report, skipped } from "./result.ts";
+import { triggerLayer } from "../trigger/layer.ts";
+import { measureTriggers, TRIGGER_STEP } from "../trigger/measure.ts";
+import { triggerPlanner } from "../trigger/plan.ts";
+import { readTriggerSubjects } from "../trigger/read-subjects.ts";
+import { checkLocally, type LocalResult, NOT_BUILT } from "./local.ts";
 
-interface Watch {
-  readonly signal: AbortSignal;
-  onProgress(done: number, total: number): void;
-}
-
-export interface CheckOptions {
-  readonly env: Environment;
+export interface CheckSettings {
   readonly cwd: string;
+  readonly env: Environment;
+  /** Of the transcripts that are kept. */
   readonly locale: Locale;
   readonly model: string | undefined;
+  /** Skips the tasks. */
   readonly cheap: boolean;
+  /** A warning fails its layer. */
   readonly strict: boolean;
-  showPath(path: string): string;
-  /** Runs one long step, under its name. */
-  watch<T>(label: Message, job: (watch: Watch) => Promise<T>): Promise<T>;
-  warn(message: Message): void;
 }
 
-/** A skill's row, filled in layer by layer. */
-interface Row extends Pick<Suite, "target" | "staged"> {
-  readonly draft: Draft;
+export interface CheckReport extends LayersReport {
+  readonly strict: boolean;
+  readonly cacheProblem: Message | undefined;
 }
 
-/** Gives the one model of this check, or why there is none. */
-type Connect = () => Promise<Model | Missing>;
+/** A skill with the layers that have run so far. */
+interface Checked extends Omit<LocalResult, "layers"> {
+  readonly target: Target;
+  readonly layers: Partial<Layers>;
+}
 
-/** Runs every layer that it can. Throws a UsageError for a bad key or model, and the reason of an abort. */
-export async function checkSkills(targets: readonly Target[], options: CheckOptions): Promise<Report> {
-  const rows = await options.watch({ en: "Skills", zh: "技能" }, (watch) => localRows(targets, options, watch));
-  const configs = rows.map(({ target }) => target.config);
-  let connection: ReturnType<Connect> | undefined;
-  const connect: Connect = () =>
-    (connection ??= orMissing(() => connectModel(settingsFor(configs, { model: options.model }), options.env)));
-  const usage = addUsage(await addTrigger(rows, connect, options), await addRun(rows, connect, options));
+/** A machine may lack a key or a sandbox without being at fault. The layers that need it are then skipped. */
+interface Unavailable {
+  readonly unavailable: Message;
+}
 
-  const skills = rows.map(({ draft }) => draft);
-  for (const skill of options.strict ? skills : []) {
-    for (const [id, layer] of layersOf(skill)) skill.layers[id] = strictly(layer);
-  }
+interface CheckContext extends CheckSettings {
+  readonly observer: EvalObserver;
+  /** Gives the one model of this check. It is not asked for where no skill has prompts or tasks. */
+  connect(): Promise<Model | Unavailable>;
+}
+
+/** Throws a UsageError for a bad key or model, and the reason of an abort. */
+export async function checkSkills(
+  words: readonly string[],
+  settings: CheckSettings,
+  observer: EvalObserver,
+): Promise<CheckReport> {
+  const { cwd, env, strict } = settings;
+  const { targets, skipped } = findTargets(words, cwd, { nested: true });
+  const configs = targets.map(({ config }) => config);
+  let connection: Promise<Model | Unavailable> | undefined;
+  const connect = () =>
+    (connection ??= orUnavailable(() => connectModel(settingsFor(configs, { model: settings.model }), env)));
+  const context = { ...settings, observer, connect };
+
+  const local = await observer.step({ label: { en: "Skills", zh: "技能" } }, (progress) =>
+    runLocalLayers(targets, settings, progress),
+  );
+  const triggered = await addTriggerLayer(local, context);
+  const ran = await addRunLayer(triggered.skills, context);
+
   const model = await connection;
   return {
-    skills,
-    cost: model && !("missing" in model) ? { model: { provider: model.provider, id: model.id }, usage } : undefined,
+    skills: ran.skills.map(({ target, skill, layers }) =>
+      testedSkill(target, skill, strict ? failOnWarnings(layers) : layers),
+    ),
+    skipped,
+    cost: model && !("unavailable" in model) ? modelCost(model, addUsage(triggered.usage, ran.usage)) : undefined,
+    strict,
+    cacheProblem: triggered.cacheProblem,
   };
 }
 
-function localRows(named: readonly Target[], { env, cwd, showPath }: CheckOptions, watch: Watch): Promise<Row[]> {
-  let found: Promise<Sandbox> | undefined;
-  const host = (): Promise<Sandbox> => (found ??= withoutSandbox({ env, cwd, projects: [] }));
-  const linted = new Map(lintTargets(named, { showPath }).map(({ target, diagnostics }) => [target, diagnostics]));
-  // Lint adds the skills inside skills, and leaves out those that it ignores.
-  const targets = [...new Set([...named, ...linted.keys()])];
-  let done = 0;
-  const work = async (target: Target, signal: AbortSignal): Promise<Row> => {
-    const { skill, staged, layers } = await checkLocally(target, linted.get(target), { env, signal, host });
-    watch.onProgress(++done, targets.length);
-    return { target, staged, draft: draftOf(showPath(target.path), target, skill, layers) };
-  };
-  return mapConcurrently(targets, work, { concurrency: availableParallelism(), signal: watch.signal });
+function runLocalLayers(
+  targets: readonly Target[],
+  { env, cwd }: CheckSettings,
+  progress: Progress,
+): Promise<Checked[]> {
+  let unconfined: ReturnType<typeof withoutSandbox> | undefined;
+  const openUnconfined = () => (unconfined ??= withoutSandbox({ env, cwd }));
+  const linted = new Map(
+    lintTargets(targets, { showPath: (path) => relativePosix(cwd, path) }).map(({ target, diagnostics }) => [
+      target,
+      diagnostics,
+    ]),
+  );
+  const work = async (target: Target, signal: AbortSignal): Promise<Checked> => ({
+    target,
+    ...(await checkLocally(target, linted.get(target), { env, signal, openUnconfined })),
+  });
+  return mapWithProgress(targets, work, availableParallelism(), progress);
 }
 
-async function addTrigger(rows: readonly Row[], connect: Connect, { env, watch, warn }: CheckOptions): Promise<Usage> {
-  const plans = planTriggers(rows.map(({ target }) => target));
+async function addTriggerLayer(
+  skills: readonly Checked[],
+  { env, observer, connect }: CheckContext,
+): Promise<{ skills: Checked[]; usage: Usage; cacheProblem: Message | undefined }> {
+  const planFor = triggerPlanner();
+  const planned = readTriggerSubjects(skills).map((subject) => ({ ...subject, plan: planFor(subject) }));
+  const plans = planned.map(({ plan }) => plan);
   const model = plans.some(({ status }) => status !== "empty") ? await connect() : undefined;
-  const report =
-    model && !("missing" in model)
-      ? await watch({ en: "Trigger runs", zh: "触发测试" }, (watching) =>
-          runTriggers(plans, { model, cacheFolder: cacheFolder(env), ...watching }),
+  const measured =
+    model && !("unavailable" in model)
+      ? await observer.step({ label: TRIGGER_STEP }, (progress) =>
+          measureTriggers(plans, { model, cacheFolder: cacheFolder(env) }, progress),
         )
       : undefined;
-  if (report?.cacheProblem) warn(report.cacheProblem);
-  const results = new Map(report?.results.map((result) => [result.plan, result]));
-  for (const [index, plan] of plans.entries()) {
-    const draft = rows[index]?.draft;
-    if (!draft) continue;
-    draft.trigger = results.get(plan);
-    if (draft.trigger) draft.layers.trigger = triggerLayer(draft.trigger);
-    else if (model && "missing" in model && plan.status !== "empty")
-      draft.layers.trigger = skippedFor(model, plan.problems);
-    else draft.layers.trigger = planLayer(plan);
-  }
-  return report?.usage ?? NO_USAGE;
-}
-
-async function addRun(rows: readonly Row[], connect: Connect, options: CheckOptions): Promise<Usage> {
-  const { env, cwd, locale, showPath } = options;
-  const suites = rows.flatMap((row) => {
-    const list = options.cheap ? undefined : readTasks(row.target);
-    if (!list) row.draft.layers.run = skipped(CHEAP);
-    else if (!hasWork(list)) row.draft.layers.run = skipped(NO_TASKS, list.problems);
-    else if (!row.staged) row.draft.layers.run = skippedFor({ missing: NOT_BUILT }, list.problems);
-    else return { ...row, ...list, staged: hasErrors(list.problems) ? undefined : row.staged };
-    return [];
+  const withLayer = planned.map(({ plan, ...skill }) => {
+    const trigger =
+      model && "unavailable" in model && plan.status !== "empty"
+        ? unavailableLayer(model.unavailable, plan.problems)
+        : triggerLayer(plan, measured?.results.get(plan));
+    return { ...skill, layers: { ...skill.layers, trigger } };
   });
-  const skipAll = (why: Missing): Usage => {
-    for (const { draft, problems } of suites) draft.layers.run = skippedFor(why, problems);
-    return NO_USAGE;
-  };
-  if (suites.length === 0) return NO_USAGE;
+  return { skills: withLayer, usage: measured?.usage ?? NO_USAGE, cacheProblem: measured?.cacheProblem };
+}
+
+async function addRunLayer(
+  skills: readonly Checked[],
+  context: CheckContext,
+): Promise<{ skills: Checked[]; usage: Usage }> {
+  const planned = skills.map((skill) => ({
+    skill,
+    work: context.cheap ? skippedLayer(CHEAP_REASON) : readSuite(skill),
+  }));
+  const suites = planned.flatMap(({ work }) => ("tasks" in work ? [work] : []));
+  const { layers, usage } = await runSuiteLayers(suites, skills, context);
+  const withLayer = planned.map(({ skill, work }) => {
+    const run = "tasks" in work ? layers.get(work) : work;
+    return { ...skill, layers: { ...skill.layers, ...(run && { run }) } };
+  });
+  return { skills: withLayer, usage };
+}
+
+/** A skill's tasks, or its skipped layer where it has none to run. */
+function readSuite({ target, staged }: Checked): TaskSuite | Layer {
+  const list = readTasks(target);
+  if (hasNoTasks(list)) return skippedLayer(NO_TASKS, list.problems);
+  if (!staged) return unavailableLayer(NOT_BUILT, list.problems);
+  return { ...list, location: target, staged: hasErrors(list.problems) ? undefined : staged };
+}
+
+async function runSuiteLayers(
+  suites: readonly TaskSuite[],
+  skills: readonly Checked[],
+  { env, cwd, locale, observer, connect }: CheckContext,
+): Promise<{ layers: Map<TaskSuite, Layers["run"]>; usage: Usage }> {
+  const skipAll = ({ unavailable }: Unavailable) => ({
+    layers: new Map(suites.map((suite) => [suite, unavailableLayer(unavailable, suite.problems)])),
+    usage: NO_USAGE,
+  });
+  if (suites.length === 0) return { layers: new Map(), usage: NO_USAGE };
   const model = await connect();
-  if ("missing" in model) return skipAll(model);
-  const projects = rows.map(({ target }) => target.workspace ?? target.path);
-  const sandbox = await orMissing(() => openSandbox({ env, cwd, projects }));
-  if ("missing" in sandbox) return skipAll(sandbox);
-
-  const results = await options.watch({ en: "Task runs", zh: "任务运行" }, (watch) =>
-    runSuites(suites, { model, sandbox, runs: 1, baseline: false, locale, showPath, ...watch }),
+  if ("unavailable" in model) return skipAll(model);
+  const projects = skills.map(({ target }) => target.workspace ?? target.path);
+  const sandbox = await orUnavailable(() => openSandbox({ env, cwd, projects }));
+  if ("unavailable" in sandbox) return skipAll(sandbox);
+  const { results, usage } = await observer.step({ label: TASKS_STEP }, (progress) =>
+    runSuites(suites, { model, sandbox, runs: 1, baseline: false, locale }, progress),
   );
-  for (const [{ draft }, result] of results) {
-    draft.run = result;
-    draft.layers.run = runLayer(result);
-  }
-  return [...results.values()].map(({ usage }) => usage).reduce(addUsage);
+  return { layers: new Map([...results].map(([suite, result]) => [suite, runLayer(result)])), usage };
 }
 
-interface Missing {
-  readonly missing: Message;
-}
-
-/** A machine may lack a key or a sandbox without being at fault. */
-async function orMissing<T>(get: () => T | Promise<T>): Promise<T | Missing> {
+async function orUnavailable<T>(get: () => T | Promise<T>): Promise<T | Unavailable> {
   try {
     return await get();
   } catch (error) {
     if (!(error instanceof UsageError && ["no_key", "no_sandbox"].includes(error.code))) throw error;
-    const { wording, hint } = error;
-    return { missing: hint ? { en: `${wording.en} ${hint.en}`, zh: wording.zh + hint.zh } : wording };
+    return { unavailable: joinSentences(error.wording, error.hint) };
   }
 }
 
 /** A layer that cannot run fails nothing, so the mistakes in its tests are only warnings. */
-function skippedFor({ missing }: Missing, problems: readonly Diagnostic[]): Layer {
-  return skipped(
-    missing,
-    problems.map((problem) => ({ ...problem, severity: "warn" })),
-  );
+function unavailableLayer(reason: Message, problems: readonly Diagnostic[]): Layer {
+  const warnings = problems.map((problem): Diagnostic => ({ ...problem, severity: "warn" }));
+  return skippedLayer(reason, warnings);
+}
+
+/** A skipped layer fails too, if it has something to warn of. */
+function failOnWarnings(layers: Partial<Layers>): Partial<Layers> {
+  const strictly = (layer: Layer<unknown>): Layer<unknown> =>
+    layer.diagnostics.some(({ severity }) => severity === "warn")
+      ? { ...layer, outcome: "fail", reason: undefined }
+      : layer;
+  return Object.fromEntries(Object.entries(layers).map(([id, layer]) => [id, strictly(layer)]));
 }

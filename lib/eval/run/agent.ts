@@ -4,42 +4,42 @@ import { type Message, plural } from "../../core/locale.ts";
 import { type Model, ModelError, stopError, type ToolResult, type Turn } from "../../model/model.ts";
 import { ENTRY_FILE } from "../../skill/manifest.ts";
 import type { StagedSkill } from "../../skill/stage.ts";
-import type { Room } from "../sandbox/room.ts";
-import type { Step } from "./result.ts";
+import type { WorkFolder } from "../sandbox/work-folder.ts";
+import type { TranscriptStep } from "./result.ts";
 import type { Task } from "./task.ts";
-import { callTool, TOOL_SPECS } from "./tools.ts";
+import { AGENT_TOOL_SPECS, answerToolCall } from "./tools.ts";
 
-export const MAX_TOKENS = 16_000;
+export const MAX_REPLY_TOKENS = 16_000;
 const LISTED_INPUTS = 100;
 
 /** Filled in as the agent works, so that it is there to keep when a request fails. */
-export interface Log {
-  readonly transcript: Step[];
+export interface AgentLog {
+  readonly transcript: TranscriptStep[];
   turns: number;
   tokens: number;
 }
 
-export interface Ending {
+export interface AgentEnding {
   /** The agent's last words. Empty where it ran into a limit. */
   readonly reply: string;
   readonly limit?: Message;
 }
 
-export interface Assignment {
+export interface AgentRequest {
   readonly task: Task;
   /** Undefined for the baseline. */
   readonly skill: StagedSkill | undefined;
-  readonly room: Room;
+  readonly workFolder: WorkFolder;
   readonly model: Model;
   readonly signal: AbortSignal;
 }
 
 /** The skill is already loaded, as it is once a host has chosen it. Whether a host would is for `trigger` to say. */
-function systemPrompt({ skill, room }: Assignment): string {
-  const role = `You are an agent with tools to read files, write files and run commands. Your working folder is ${room.folder}. Leave there any file that you produce. There is no network, and nobody can answer a question: finish the task, then reply with the result.`;
+function systemPrompt({ skill, workFolder }: AgentRequest): string {
+  const role = `You are an agent with tools to read files, write files and run commands. Your working folder is ${workFolder.path}. Leave there any file that you produce. There is no network, and nobody can answer a question: finish the task, then reply with the result.`;
   const entry = skill?.files.get(ENTRY_FILE);
   if (!skill || !entry) return role;
-  const folder = join(room.skills, skill.name);
+  const folder = join(workFolder.skillsPath, skill.name);
   const instructions = textOf(entry).replace(/\$\{CLAUDE_SKILL_DIR\}/g, () => folder);
   return `${role}\n\nA skill has been loaded for this task. Its files are in ${folder}, which is read-only, and the relative paths in its instructions start there. All that follows is its ${ENTRY_FILE}.\n\n${instructions}`;
 }
@@ -51,16 +51,16 @@ function userPrompt({ prompt, inputs }: Task): string {
 }
 
 /** Lets the model work until it stops calling tools, or reaches a limit. Throws what `Model.send` throws. */
-export async function runAgent(assignment: Assignment, log: Log): Promise<Ending> {
-  const { task, room, model } = assignment;
+export async function runAgent(request: AgentRequest, log: AgentLog): Promise<AgentEnding> {
+  const { task, workFolder, model } = request;
   const deadline = AbortSignal.timeout(task.seconds * 1000);
-  const signal = AbortSignal.any([assignment.signal, deadline]);
-  const system = systemPrompt(assignment);
+  const signal = AbortSignal.any([request.signal, deadline]);
+  const system = systemPrompt(request);
   const turns: Turn[] = [{ role: "user", text: userPrompt(task) }];
 
   while (log.turns < task.maxTurns) {
     const reply = await model
-      .send({ system, turns, tools: TOOL_SPECS, maxTokens: MAX_TOKENS }, signal)
+      .send({ system, turns, tools: AGENT_TOOL_SPECS, maxTokens: MAX_REPLY_TOKENS }, signal)
       .catch((error) => {
         // A slow server is not the skill's fault.
         throw error === deadline.reason ? waitedTooLong(task) : error;
@@ -74,7 +74,7 @@ export async function runAgent(assignment: Assignment, log: Log): Promise<Ending
 
     const results: ToolResult[] = [];
     for (const call of reply.calls) {
-      const result = await callTool(room, call, signal).catch(() => ({
+      const result = await answerToolCall(call, { workFolder, signal }).catch(() => ({
         callId: call.id,
         text: "[stopped]",
         isError: true,
@@ -87,7 +87,7 @@ export async function runAgent(assignment: Assignment, log: Log): Promise<Ending
         result: result.text,
         isError: !!result.isError,
       });
-      assignment.signal.throwIfAborted();
+      request.signal.throwIfAborted();
       if (deadline.aborted) return unfinished({ en: `${task.seconds} s`, zh: `${task.seconds} 秒` });
     }
     turns.push({ role: "assistant", reply }, { role: "tool", results });
@@ -95,7 +95,7 @@ export async function runAgent(assignment: Assignment, log: Log): Promise<Ending
   return unfinished({ en: plural(task.maxTurns, "turn"), zh: `${task.maxTurns} 轮` });
 }
 
-function unfinished({ en, zh }: Message): Ending {
+function unfinished({ en, zh }: Message): AgentEnding {
   return { reply: "", limit: { en: `The agent did not finish within ${en}.`, zh: `智能体未能在 ${zh}内完成。` } };
 }
 

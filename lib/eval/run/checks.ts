@@ -3,25 +3,25 @@ import { oneLine } from "../../core/escape.ts";
 import { textOf } from "../../core/files.ts";
 import { type Message, verbatim } from "../../core/locale.ts";
 import type { ProcessResult } from "../../core/process.ts";
-import type { Room } from "../sandbox/room.ts";
-import { clip } from "../text.ts";
-import type { Assignment } from "./agent.ts";
-import { grade, type Work } from "./grader.ts";
+import { clip } from "../clip.ts";
+import type { WorkFolder } from "../sandbox/work-folder.ts";
+import type { AgentRequest } from "./agent.ts";
+import { type AgentWork, grade } from "./grader.ts";
 import type { CheckResult } from "./result.ts";
-import type { Check, Needle, Probe } from "./task.ts";
+import type { Condition, TaskCheck, TextPattern } from "./task.ts";
 import { COMMAND_SECONDS } from "./tools.ts";
 
 const QUOTED = 200;
 const NOT_FOUND = 127;
 
-interface Finding {
-  /** Undefined where the probe could not look, which fails the check whether or not it is negated. */
+interface Observation {
+  /** Undefined where nothing could be observed, as in a missing file. That fails even a negated check. */
   readonly holds: boolean | undefined;
   readonly evidence: Message;
 }
 
-/** Judges a finished run. Rubrics are graded first, and together, before a check's command can change a file. */
-export async function runChecks(work: Work, { room, model, signal }: Assignment): Promise<CheckResult[]> {
+/** Checks a finished run. Rubrics are graded first, and together, before a check's command can change a file. */
+export async function runChecks(work: AgentWork, { workFolder, model, signal }: AgentRequest): Promise<CheckResult[]> {
   const rubrics = work.task.checks.filter((check) => check.kind === "rubric");
   const grades = await grade(
     work,
@@ -29,14 +29,14 @@ export async function runChecks(work: Work, { room, model, signal }: Assignment)
     model,
     signal,
   );
-  const find = async (check: Check): Promise<Finding> => {
-    if (check.kind === "reply") return search(work.reply, check.needle, { en: "The reply", zh: "回复" });
-    if (check.kind === "file") return inspect(room, check);
+  const find = async (check: TaskCheck): Promise<Observation> => {
+    if (check.kind === "reply") return observeText(work.reply, check.pattern, { en: "The reply", zh: "回复" });
+    if (check.kind === "file") return observeFile(workFolder, check);
     if (check.kind === "rubric") {
       const given = grades[rubrics.indexOf(check)];
       return { holds: given?.met, evidence: verbatim(given?.evidence ?? "") };
     }
-    return judgeCommand(await room.run(check.command, { timeoutMs: COMMAND_SECONDS * 1000, signal }));
+    return observeCommand(await workFolder.run(check.command, { timeoutMs: COMMAND_SECONDS * 1000, signal }));
   };
   const results: CheckResult[] = [];
   for (const check of work.task.checks) {
@@ -46,7 +46,7 @@ export async function runChecks(work: Work, { room, model, signal }: Assignment)
   return results;
 }
 
-function judgeCommand({ code, output, stopped }: ProcessResult): Finding {
+function observeCommand({ code, output, stopped }: ProcessResult): Observation {
   const said = output.trim() && ` ${clip(output.trim(), 5 * QUOTED)}`;
   const ending = stopped
     ? { en: "It was stopped at a limit of time or output.", zh: "命令因超出时间或输出上限而被终止。" }
@@ -55,24 +55,26 @@ function judgeCommand({ code, output, stopped }: ProcessResult): Finding {
   return { holds, evidence: { en: ending.en + said, zh: ending.zh + said } };
 }
 
-function inspect(room: Room, { path, needle }: Extract<Probe, { kind: "file" }>): Finding {
+function observeFile(workFolder: WorkFolder, { path, pattern }: Extract<Condition, { kind: "file" }>): Observation {
   const missing = { en: `There is no file ${path}.`, zh: `没有文件 ${path}。` };
   try {
-    if (needle === undefined) {
-      const holds = room.has(path);
+    if (pattern === undefined) {
+      const holds = workFolder.has(path);
       return { holds, evidence: holds ? { en: `${path} exists.`, zh: `${path} 存在。` } : missing };
     }
-    const file = room.file(path);
-    return file ? search(textOf(file), needle, { en: path, zh: `${path} ` }) : { holds: undefined, evidence: missing };
+    const file = workFolder.file(path);
+    return file
+      ? observeText(textOf(file), pattern, { en: path, zh: `${path} ` })
+      : { holds: undefined, evidence: missing };
   } catch (error) {
     if (error instanceof SkillzError) return { holds: undefined, evidence: error.wording };
     throw error;
   }
 }
 
-function search(content: string, needle: Needle, where: Message): Finding {
+function observeText(content: string, pattern: TextPattern, where: Message): Observation {
   const text = content.replaceAll("\r\n", "\n");
-  const at = typeof needle === "string" ? text.indexOf(needle) : text.search(needle);
+  const at = typeof pattern === "string" ? text.indexOf(pattern) : text.search(pattern);
   const start = Math.max(0, at - QUOTED / 4);
   const quote =
     (start > 0 ? "…" : "") +

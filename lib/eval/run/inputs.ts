@@ -6,39 +6,39 @@ import { diskFile, readFolder } from "../../core/folder.ts";
 import { isWithin, relativePosix } from "../../core/paths.ts";
 import { neverContent } from "../../skill/shipping.ts";
 import type { Target } from "../../source/targets.ts";
-import type { Entry } from "./entry.ts";
+import type { DataNode } from "../spec/data-node.ts";
 
-export type Placed = readonly [path: string, file: SkillFile];
-export type Home = Pick<Target, "path" | "workspace">;
+export type InputFile = readonly [path: string, file: SkillFile];
+export type SkillLocation = Pick<Target, "path" | "workspace">;
 
 /** A path as people type one: `./a`, `a\b`, `a/`. */
 const tidyPath = (typed: string): string => posix.normalize(typed.trim().replaceAll("\\", "/")).replace(/(.)\/$/, "$1");
 
 /** A path inside the working folder. */
-export function readPath(entry: Entry): string | undefined {
-  const typed = entry.text();
+export function readPath(node: DataNode): string | undefined {
+  const typed = node.text();
   if (typed === undefined) return undefined;
-  return attempt(entry, () => {
+  return orRefuse(node, () => {
     assertPath(tidyPath(typed));
     return tidyPath(typed);
   });
 }
 
-/** The file or folder that `entry` names, from the skill, to be put at `to(its path)`. */
-export function readInput(entry: Entry, home: Home, to: (from: string) => string): Placed[] {
-  const typed = entry.text();
-  return (typed && attempt(entry, () => copyOf(tidyPath(typed), to(tidyPath(typed)), home))) || [];
+/** The file or folder that `node` names, from the skill, to be put at `to(its path)`. */
+export function readInput(node: DataNode, skill: SkillLocation, to: (from: string) => string): InputFile[] {
+  const typed = node.text();
+  return (typed && orRefuse(node, () => readInputFiles(tidyPath(typed), to(tidyPath(typed)), skill))) || [];
 }
 
 /** Inputs go to the model, so a test file must not be able to name just any file of the machine. */
-function copyOf(from: string, to: string, home: Home): Placed[] {
-  const stats = from.includes("\0") ? undefined : statIfExists(resolve(home.path, from));
+function readInputFiles(from: string, to: string, skill: SkillLocation): InputFile[] {
+  const stats = from.includes("\0") ? undefined : statIfExists(resolve(skill.path, from));
   if (!stats?.isFile() && !stats?.isDirectory()) {
     const hint = { en: "Paths start at the skill's folder.", zh: "路径从技能的文件夹算起。" };
     throw new SkillzError("not_found", { en: `There is no file "${from}".`, zh: `找不到文件“${from}”。` }, { hint });
   }
-  const boundary = realPath(home.workspace ?? home.path);
-  const real = realPath(resolve(home.path, from));
+  const boundary = realPath(skill.workspace ?? skill.path);
+  const real = realPath(resolve(skill.path, from));
   const isOffLimits = (path: string): boolean =>
     !isWithin(boundary, path) || relativePosix(boundary, path).split("/").some(neverContent);
   if (isOffLimits(real)) {
@@ -65,7 +65,7 @@ function copyOf(from: string, to: string, home: Home): Placed[] {
 }
 
 /** Gathers the inputs that the items of `list` give. */
-export function readInputs(list: Entry, read: (item: Entry) => readonly Placed[]): Files {
+export function readInputs(list: DataNode, read: (item: DataNode) => readonly InputFile[]): Files {
   const placed = new Map<string, SkillFile>();
   for (const item of list.items()) {
     for (const [path, file] of read(item)) {
@@ -74,14 +74,14 @@ export function readInputs(list: Entry, read: (item: Entry) => readonly Placed[]
       placed.set(path, file);
     }
   }
-  return attempt(list, () => filesOf(placed)) ?? new Map();
+  return orRefuse(list, () => filesOf(placed)) ?? new Map();
 }
 
-function attempt<T>(entry: Entry, read: () => T): T | undefined {
+function orRefuse<T>(node: DataNode, read: () => T): T | undefined {
   try {
     return read();
   } catch (error) {
     const { wording, hint } = toSkillzError(error);
-    return entry.refuse(wording, hint);
+    return node.refuse(wording, hint);
   }
 }

@@ -1,13 +1,14 @@
-import type { Diagnostic } from "../../core/diagnostic.ts";
+import { type Diagnostic, hasErrors } from "../../core/diagnostic.ts";
 import { toSkillzError } from "../../core/errors.ts";
+import type { Message } from "../../core/locale.ts";
 import { errorToDiagnostic } from "../../skill/skill.ts";
 import type { Target } from "../../source/targets.ts";
-import { readDataFile } from "../spec/data-file.ts";
-import { readSpec } from "../spec/spec.ts";
-import { type TestFiles, testFilesOf } from "../spec/test-files.ts";
-import { Entry } from "./entry.ts";
+import { parseDataFile } from "../spec/data-file.ts";
+import { DataNode } from "../spec/data-node.ts";
+import { parseSpec } from "../spec/spec.ts";
+import { listTestFiles, type TestFiles } from "../spec/test-files.ts";
 import { evalsTasks } from "./evals-tasks.ts";
-import type { Home } from "./inputs.ts";
+import type { SkillLocation } from "./inputs.ts";
 import { specTasks } from "./spec-tasks.ts";
 import type { Task } from "./task.ts";
 
@@ -17,20 +18,28 @@ export interface TaskList {
   readonly problems: readonly Diagnostic[];
 }
 
+export const NO_TASKS: Message = {
+  en: "no tasks in SKILL.test.yaml or evals/evals.json",
+  zh: "SKILL.test.yaml 和 evals/evals.json 中都没有任务",
+};
+
+/** A file with a mistake may well hold tasks, so it does not count as empty. */
+export const hasNoTasks = ({ tasks, problems }: TaskList): boolean => tasks.length === 0 && !hasErrors(problems);
+
 /** A skill's tasks, from its SKILL.test.yaml and its evals/evals.json. Never throws. */
-export function readTasks(target: Home & Pick<Target, "kind">): TaskList {
+export function readTasks(target: SkillLocation & Pick<Target, "kind">): TaskList {
   let files: TestFiles;
   try {
-    files = testFilesOf(target);
+    files = listTestFiles(target);
   } catch (error) {
     return { tasks: [], problems: [errorToDiagnostic(toSkillzError(error))] };
   }
-  const spec = readSpec(files);
-  const evals = [...files].filter(([path]) => /^evals\/evals\.json$/i.test(path)).map((file) => readDataFile(...file));
+  const spec = parseSpec(files);
+  const evals = [...files].filter(([path]) => /^evals\/evals\.json$/i.test(path)).map((file) => parseDataFile(...file));
   const problems = [...(spec?.problems ?? []), ...evals.flatMap((source) => source.problems)];
   const tasks = [
-    ...(spec ? specTasks(new Entry(spec.source, problems).at("tasks"), target) : []),
-    ...evals.flatMap((source) => evalsTasks(new Entry(source, problems), target)),
+    ...(spec ? specTasks(new DataNode(spec.source, problems).at("tasks"), target) : []),
+    ...evals.flatMap((source) => evalsTasks(new DataNode(source, problems), target)),
   ];
   return { tasks, problems };
 }

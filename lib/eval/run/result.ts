@@ -3,10 +3,10 @@ import type { Message } from "../../core/locale.ts";
 import type { Usage } from "../../model/model.ts";
 
 /** An `error` says nothing about the skill: a request failed, or the run could not be judged. */
-export type Outcome = "pass" | "fail" | "error";
+export type TestOutcome = "pass" | "fail" | "error";
 
 /** What the model said, or one call of a tool with its result. */
-export type Step =
+export type TranscriptStep =
   | { readonly kind: "text"; readonly text: string }
   | {
       readonly kind: "tool";
@@ -24,8 +24,8 @@ export interface CheckResult {
 }
 
 /** One run of one task. */
-export interface Attempt {
-  readonly outcome: Outcome;
+export interface TaskRun {
+  readonly outcome: TestOutcome;
   /** The error, or the limit that the agent ran into. */
   readonly reason?: Message | undefined;
   readonly checks: readonly CheckResult[];
@@ -33,9 +33,11 @@ export interface Attempt {
   /** The agent's, without the grader's. */
   readonly tokens: number;
   readonly seconds: number;
-  readonly transcript: readonly Step[];
+  readonly transcript: readonly TranscriptStep[];
   /** The files that the agent made or changed. */
   readonly outputs: readonly string[];
+  /** Files that it made but that could not be kept or graded, because their names are not UTF-8. */
+  readonly leftOut: readonly string[];
   /** Where this run is kept, relative to the result's folder. */
   readonly folder: string;
 }
@@ -46,13 +48,13 @@ export interface TaskResult {
   readonly line: number;
   readonly prompt: string;
   /** Of the runs with the skill. It passes when each of them does. */
-  readonly outcome: Outcome;
-  readonly runs: readonly Attempt[];
-  readonly baseline: readonly Attempt[];
+  readonly outcome: TestOutcome;
+  readonly runs: readonly TaskRun[];
+  readonly baseline: readonly TaskRun[];
 }
 
-/** Means for a run, over the runs that were judged. Null where none was. */
-export interface Figures {
+/** Means per run, over the runs that were judged. Null where none was. */
+export interface RunFigures {
   readonly passRate: number | null;
   /** The share of its checks that passed. */
   readonly checkRate: number | null;
@@ -61,29 +63,29 @@ export interface Figures {
 }
 
 /** One skill's tasks, run. */
-export interface RunResult extends Figures {
-  readonly outcome: Outcome;
+export interface SuiteResult extends RunFigures {
+  readonly outcome: TestOutcome;
   /** Mistakes in the tasks, and what kept the skill from being built. After an error here, no task was run. */
   readonly diagnostics: readonly Diagnostic[];
   readonly model: string;
   readonly sandboxed: boolean;
-  /** Where transcripts and outputs are kept, relative to the current folder. */
+  /** Where transcripts and outputs are kept. Absolute. */
   readonly folder?: string | undefined;
   /** Runs that ended in an error, the baseline's included. */
   readonly errors: number;
   /** Of every request, the grader's included. */
   readonly usage: Usage;
-  readonly baseline?: Figures | undefined;
-  /** With the skill, less without it. */
-  readonly difference?: Figures | undefined;
+  readonly baseline?: RunFigures | undefined;
+  /** The figures with the skill minus those without it. */
+  readonly difference?: RunFigures | undefined;
   readonly tasks: readonly TaskResult[];
 }
 
-export function worstOf(results: readonly { readonly outcome: Outcome }[]): Outcome {
+export function worstOutcome(results: readonly { readonly outcome: TestOutcome }[]): TestOutcome {
   return (["fail", "error"] as const).find((bad) => results.some(({ outcome }) => outcome === bad)) ?? "pass";
 }
 
-const MEASURES: Readonly<Record<keyof Figures, (attempt: Attempt) => number>> = {
+const MEASURES: Readonly<Record<keyof RunFigures, (run: TaskRun) => number>> = {
   passRate: ({ outcome }) => Number(outcome === "pass"),
   checkRate: ({ checks }) => checks.filter(({ passed }) => passed).length / checks.length,
   tokens: ({ tokens }) => tokens,
@@ -95,7 +97,7 @@ function mean(values: readonly (number | null)[]): number | null {
   return known.length === 0 ? null : Number((known.reduce((sum, value) => sum + value) / known.length).toFixed(4));
 }
 
-function eachFigure(compute: (key: keyof Figures) => number | null): Figures {
+function eachFigure(compute: (key: keyof RunFigures) => number | null): RunFigures {
   return {
     passRate: compute("passRate"),
     checkRate: compute("checkRate"),
@@ -104,14 +106,14 @@ function eachFigure(compute: (key: keyof Figures) => number | null): Figures {
   };
 }
 
-export function figuresOf(attempts: readonly Attempt[]): Figures {
-  const judged = attempts.filter(({ outcome }) => outcome !== "error");
+export function meanFigures(runs: readonly TaskRun[]): RunFigures {
+  const judged = runs.filter(({ outcome }) => outcome !== "error");
   return eachFigure((key) => mean(judged.map(MEASURES[key])));
 }
 
 /** Task by task, so that a task which only one side finished cannot tilt the comparison. */
-export function differenceOf(tasks: readonly TaskResult[]): Figures {
-  const pairs = tasks.map(({ runs, baseline }) => [figuresOf(runs), figuresOf(baseline)] as const);
+export function differenceFromBaseline(tasks: readonly TaskResult[]): RunFigures {
+  const pairs = tasks.map(({ runs, baseline }) => [meanFigures(runs), meanFigures(baseline)] as const);
   const less = (a: number | null, b: number | null): number | null => (a === null || b === null ? null : a - b);
   return eachFigure((key) => mean(pairs.map(([own, base]) => less(own[key], base[key]))));
 }

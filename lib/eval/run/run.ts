@@ -1,129 +1,125 @@
+// `skillz run`: find the skills, build each, and give its tasks to an agent.
 import { buildSkill } from "../../build/build.ts";
-import { hasErrors } from "../../core/diagnostic.ts";
-import { toSkillzError } from "../../core/errors.ts";
+import { type Diagnostic, hasErrors } from "../../core/diagnostic.ts";
+import { UsageError } from "../../core/errors.ts";
 import type { Locale, Message } from "../../core/locale.ts";
-import { mapConcurrently } from "../../core/pool.ts";
-import { addUsage, type Model, NO_USAGE } from "../../model/model.ts";
-import { errorToDiagnostic } from "../../skill/skill.ts";
-import type { StagedSkill } from "../../skill/stage.ts";
-import type { Target } from "../../source/targets.ts";
-import type { Sandbox } from "../sandbox/room.ts";
-import { attempt } from "./attempt.ts";
-import { newRecordFolder } from "./keep.ts";
-import type { TaskList } from "./read-tasks.ts";
-import { type Attempt, differenceOf, figuresOf, type RunResult, type TaskResult, worstOf } from "./result.ts";
+import type { Environment } from "../../core/platform.ts";
+import { connectModel } from "../../model/connect.ts";
+import { type ModelSettings, settingsFor } from "../../model/settings.ts";
+import type { Skill } from "../../skill/skill.ts";
+import { openTarget } from "../../source/open.ts";
+import { findTargets, type Target } from "../../source/targets.ts";
+import {
+  CHEAP_REASON,
+  findingsLayer,
+  type Layer,
+  type LayersReport,
+  modelCost,
+  skippedLayer,
+  type TestedSkill,
+  testedSkill,
+} from "../layers.ts";
+import { type EvalObserver, mapWithProgress } from "../progress.ts";
+import { openSandbox, withoutSandbox } from "../sandbox/sandbox.ts";
+import { assertRunCount } from "../spec/spec.ts";
+import { runLayer } from "./layer.ts";
+import { hasNoTasks, NO_TASKS, readTasks, type TaskList } from "./read-tasks.ts";
+import { runSuites, type SuiteResults, TASKS_STEP, type TaskSuite } from "./suites.ts";
 
-export const NO_TASKS: Message = {
-  en: "no tasks in SKILL.test.yaml or evals/evals.json",
-  zh: "SKILL.test.yaml 和 evals/evals.json 中都没有任务",
-};
-
-export interface RunOptions {
-  readonly model: Model;
-  readonly sandbox: Sandbox;
-  /** For each task, and as many again for the baseline. */
-  readonly runs: number;
-  readonly baseline: boolean;
+export interface RunSettings {
+  readonly cwd: string;
+  readonly env: Environment;
   /** Of the transcripts that are kept. */
   readonly locale: Locale;
-  readonly signal: AbortSignal;
-  showPath(path: string): string;
-  onProgress(done: number, total: number): void;
+  /** They outrank the skills' configurations. */
+  readonly modelSettings: ModelSettings;
+  /** For each task. The default is 1. */
+  readonly runs: number | undefined;
+  /** Also runs each task without the skill. */
+  readonly baseline: boolean;
+  readonly sandboxed: boolean;
+  /** Reads the tasks and builds the skills, but runs nothing. */
+  readonly cheap: boolean;
 }
 
-/** One skill's tasks. Without `staged`, `problems` says why they cannot be run. */
-export interface Suite extends TaskList {
+/** Each skill has the one layer `run`. */
+export interface RunReport extends LayersReport {
+  /** Whether some skill's tasks hold a mistake. */
+  readonly hasInvalidTasks: boolean;
+}
+
+interface PreparedSkill {
   readonly target: Target;
-  readonly staged: StagedSkill | undefined;
+  readonly skill: Skill;
+  readonly suite: TaskSuite;
 }
 
-export const hasWork = ({ tasks, problems }: TaskList): boolean => tasks.length > 0 || hasErrors(problems);
+const NO_SANDBOX_HINT: Message = {
+  en: "Or pass --no-sandbox, which lets the model's commands do all that you can.",
+  zh: "也可以加上 --no-sandbox，但模型的命令将拥有你的全部权限。",
+};
+
+/** What `check` would skip is a UsageError here: no task at all, no key, no sandbox. */
+export async function testTasks(
+  words: readonly string[],
+  settings: RunSettings,
+  observer: EvalObserver,
+): Promise<RunReport> {
+  const { cwd, env, locale, baseline, runs = 1 } = settings;
+  assertRunCount(runs);
+  const { targets, skipped } = findTargets(words, cwd);
+  const listed = targets.map((target) => ({ target, list: readTasks(target) }));
+  if (listed.every(({ list }) => hasNoTasks(list))) throw noTasks(listed.flatMap(({ list }) => list.problems)[0]);
+  const prepared = await observer.step({ label: { en: "Skills", zh: "技能" } }, (progress) =>
+    mapWithProgress(listed, ({ target, list }) => prepareSkill(target, list), 1, progress),
+  );
+  const report = { skipped, hasInvalidTasks: listed.some(({ list }) => hasErrors(list.problems)) };
+  const runnable = settings.cheap ? [] : prepared.filter(({ suite }) => suite.staged);
+  if (runnable.length === 0) return { ...report, skills: prepared.map((one) => withRunLayer(one)) };
+
+  const configs = runnable.map(({ target }) => target.config);
+  const model = connectModel(settingsFor(configs, settings.modelSettings), env);
+  if (!settings.sandboxed) {
+    observer.warn({ en: "The model's commands run without a sandbox.", zh: "模型的命令将在没有沙箱的情况下运行。" });
+  }
+  const projects = targets.map(({ workspace, path }) => workspace ?? path);
+  const sandbox = settings.sandboxed
+    ? await openSandbox({ env, cwd, projects, alternative: NO_SANDBOX_HINT })
+    : await withoutSandbox({ env, cwd });
+  const suites = runnable.map(({ suite }) => suite);
+  const { results, usage } = await observer.step({ label: TASKS_STEP }, (progress) =>
+    runSuites(suites, { model, sandbox, runs, baseline, locale }, progress),
+  );
+  return { ...report, skills: prepared.map((one) => withRunLayer(one, results)), cost: modelCost(model, usage) };
+}
 
 /** Builds the skill with only the essential rules: a task is about what the skill does, and lint about the rest. */
-export async function prepareSuite(target: Target, list: TaskList): Promise<Suite> {
-  if (hasErrors(list.problems)) return { ...list, target, staged: undefined };
-  const { staged, diagnostics } = await buildSkill(target, { lint: false });
-  return { ...list, target, staged, problems: [...list.problems, ...(staged ? [] : diagnostics)] };
+async function prepareSkill(target: Target, list: TaskList): Promise<PreparedSkill> {
+  const unbuilt = { ...list, location: target, staged: undefined };
+  if (hasNoTasks(list) || hasErrors(list.problems)) {
+    return { target, skill: openTarget(target), suite: unbuilt };
+  }
+  const { skill, staged, diagnostics } = await buildSkill(target, { lint: false });
+  const suite = staged ? { ...unbuilt, staged } : { ...unbuilt, problems: [...list.problems, ...diagnostics] };
+  return { target, skill, suite };
 }
 
-/** A result for each suite. Throws a UsageError for a bad key or model, and the signal's reason once it is aborted. */
-export async function runSuites<S extends Suite>(
-  suites: readonly S[],
-  options: RunOptions,
-): Promise<Map<S, RunResult>> {
-  const sheets = suites.map((suite) => ({ suite, ...openSheet(suite, options) }));
-  const jobs = sheets.flatMap((sheet) => sheet.jobs);
-  let done = 0;
-  options.onProgress(done, jobs.length);
-  const work = async (job: Job, stop: AbortSignal): Promise<void> => {
-    await job(stop);
-    options.onProgress(++done, jobs.length);
-  };
-  await mapConcurrently(jobs, work, { concurrency: options.model.concurrency, signal: options.signal });
-  return new Map(sheets.map(({ suite, result }) => [suite, result()]));
+function withRunLayer({ target, skill, suite }: PreparedSkill, results?: SuiteResults["results"]): TestedSkill {
+  const result = results?.get(suite);
+  return testedSkill(target, skill, { run: result ? runLayer(result) : layerWithoutRuns(suite) });
 }
 
-type Job = (signal: AbortSignal) => Promise<void>;
+function layerWithoutRuns(suite: TaskSuite): Layer {
+  if (hasNoTasks(suite)) return skippedLayer(NO_TASKS, suite.problems);
+  return suite.staged ? skippedLayer(CHEAP_REASON, suite.problems) : findingsLayer(suite.problems);
+}
 
-/** A suite's runs, and its result once they have all ended. */
-function openSheet(suite: Suite, options: RunOptions): { jobs: Job[]; result(): RunResult } {
-  const { sandbox, locale } = options;
-  const { staged } = suite;
-  const diagnostics = [...suite.problems];
-  let records: string | undefined;
-  try {
-    records = staged && newRecordFolder(suite.target, staged.name);
-  } catch (error) {
-    diagnostics.push(errorToDiagnostic(toSkillzError(error)));
-  }
-
-  let usage = NO_USAGE;
-  const model: Model = {
-    ...options.model,
-    async send(request, signal) {
-      const reply = await options.model.send(request, signal);
-      usage = addUsage(usage, reply.usage);
-      return reply;
-    },
-  };
-
-  const jobs: Job[] = [];
-  const rows: Omit<TaskResult, "outcome">[] = [];
-  for (const [index, task] of suite.tasks.entries()) {
-    if (!records) break;
-    const [runs, baseline]: [Attempt[], Attempt[]] = [[], []];
-    const sides = [
-      { into: runs, side: "with-skill", skill: staged },
-      ...(options.baseline ? [{ into: baseline, side: "baseline", skill: undefined }] : []),
-    ];
-    // The two sides take turns, so that a busy minute at the provider slows both alike.
-    for (let run = 0; run < options.runs; run++) {
-      for (const { into, side, skill } of sides) {
-        const job = { task, skill, model, sandbox, locale, records, folder: `task-${index + 1}/${side}-${run + 1}` };
-        jobs.push(async (signal) => {
-          into[run] = await attempt({ ...job, signal });
-        });
-      }
-    }
-    rows.push({ name: task.name, file: task.file, line: task.line, prompt: task.prompt, runs, baseline });
-  }
-
-  function result(): RunResult {
-    const tasks = rows.map((row) => ({ ...row, outcome: worstOf(row.runs) }));
-    const [runs, baseline] = [tasks.flatMap((task) => task.runs), tasks.flatMap((task) => task.baseline)];
-    const errors = [...runs, ...baseline].filter(({ outcome }) => outcome === "error");
-    return {
-      outcome: hasErrors(diagnostics) ? "fail" : worstOf([...runs, ...errors]),
-      model: model.id,
-      sandboxed: sandbox.confined,
-      folder: records && options.showPath(records),
-      ...figuresOf(runs),
-      ...(options.baseline && { baseline: figuresOf(baseline), difference: differenceOf(tasks) }),
-      errors: errors.length,
-      usage,
-      diagnostics,
-      tasks,
-    };
-  }
-  return { jobs, result };
+function noTasks(warning: Diagnostic | undefined): UsageError {
+  const hint = warning
+    ? { en: `${warning.file}: ${warning.message.en}`, zh: `${warning.file}：${warning.message.zh}` }
+    : {
+        en: "In a SKILL.test.yaml beside SKILL.md, list them under tasks, each with a prompt and checks.",
+        zh: "请在 SKILL.md 旁的 SKILL.test.yaml 中，于 tasks 下列出任务，每个任务包含 prompt 和 checks。",
+      };
+  return new UsageError("no_spec", { en: "No tasks found.", zh: "没有找到任务。" }, { hint });
 }

@@ -2,21 +2,21 @@ import { posix } from "node:path";
 import { oneLine } from "../../core/escape.ts";
 import { fileOf } from "../../core/files.ts";
 import { isRecord } from "../spec/data-file.ts";
-import type { Entry } from "./entry.ts";
-import { type Home, type Placed, readInput, readInputs, readPath } from "./inputs.ts";
-import { type Check, DEFAULT_LIMITS, type Needle, nameFrom, type Probe, type Task } from "./task.ts";
+import type { DataNode } from "../spec/data-node.ts";
+import { type InputFile, readInput, readInputs, readPath, type SkillLocation } from "./inputs.ts";
+import { type Condition, DEFAULT_LIMITS, promptTitle, type Task, type TaskCheck, type TextPattern } from "./task.ts";
 
 /** The `tasks` of a SKILL.test.yaml. */
-export function specTasks(list: Entry, home: Home): Task[] {
-  return list.items().flatMap((entry) => readTask(entry, home) ?? []);
+export function specTasks(list: DataNode, location: SkillLocation): Task[] {
+  return list.items().flatMap((node) => readTask(node, location) ?? []);
 }
 
-function readTask(entry: Entry, home: Home): Task | undefined {
-  if (!entry.keysAmong(["name", "prompt", "files", "checks", "max_turns", "timeout_seconds"])) return undefined;
-  const optional = <T>(key: string, read: (entry: Entry) => T): T | undefined =>
-    entry.at(key).given ? read(entry.at(key)) : undefined;
-  const prompt = entry.at("prompt").text() ?? "";
-  const checks = entry.at("checks");
+function readTask(node: DataNode, location: SkillLocation): Task | undefined {
+  if (!node.keysAmong(["name", "prompt", "files", "checks", "max_turns", "timeout_seconds"])) return undefined;
+  const optional = <T>(key: string, read: (node: DataNode) => T): T | undefined =>
+    node.at(key).given ? read(node.at(key)) : undefined;
+  const prompt = node.at("prompt").text() ?? "";
+  const checks = node.at("checks");
   if (!checks.given || (Array.isArray(checks.value) && checks.value.length === 0)) {
     checks.refuse(
       { en: "The task has no checks, so it could never fail.", zh: "该任务没有检查项，因此永远不会失败。" },
@@ -27,19 +27,19 @@ function readTask(entry: Entry, home: Home): Task | undefined {
     );
   }
   return {
-    name: optional("name", (name) => name.text()) ?? nameFrom(prompt),
-    file: entry.source.file,
-    line: entry.line,
+    name: optional("name", (name) => name.text()) ?? promptTitle(prompt),
+    file: node.source.file,
+    line: node.line,
     prompt,
-    inputs: readInputs(entry.at("files"), (item) => readFile(item, home)),
+    inputs: readInputs(node.at("files"), (item) => readFile(item, location)),
     checks: checks.items().flatMap((item) => readCheck(item) ?? []),
     maxTurns: optional("max_turns", (turns) => turns.count(200)) ?? DEFAULT_LIMITS.maxTurns,
     seconds: optional("timeout_seconds", (seconds) => seconds.count(3600)) ?? DEFAULT_LIMITS.seconds,
   };
 }
 
-function readFile(item: Entry, home: Home): Placed[] {
-  if (!isRecord(item.value)) return readInput(item, home, posix.basename);
+function readFile(item: DataNode, location: SkillLocation): InputFile[] {
+  if (!isRecord(item.value)) return readInput(item, location, posix.basename);
   const keys = item.keysAmong(["path", "from", "content"]);
   const path = keys && readPath(item.at("path"));
   if (!path) return [];
@@ -50,20 +50,20 @@ function readFile(item: Entry, home: Home): Placed[] {
     });
     return [];
   }
-  if (keys.includes("from")) return readInput(item.at("from"), home, () => path);
+  if (keys.includes("from")) return readInput(item.at("from"), location, () => path);
   const content = item.at("content");
   return [[path, fileOf(typeof content.value === "string" ? content.value : (content.text() ?? ""))]];
 }
 
-function readPattern(entry: Entry): RegExp | undefined {
-  const typed = readText(entry);
+function readPattern(node: DataNode): RegExp | undefined {
+  const typed = readText(node);
   if (typed === undefined) return undefined;
   const [prefix = "", flags = ""] = /^\(\?(i|s|is|si)\)/.exec(typed) ?? [];
   try {
     return new RegExp(typed.slice(prefix.length), `m${flags}${/\\p\{/i.test(typed) ? "u" : ""}`);
   } catch (error) {
     const cause = String(error).replace(/^.*: /, "");
-    return entry.refuse(
+    return node.refuse(
       { en: `This is not a valid regular expression: ${cause}.`, zh: `这不是有效的正则表达式：${cause}。` },
       {
         en: "To find plain text, use reply_contains or file_contains.",
@@ -74,43 +74,47 @@ function readPattern(entry: Entry): RegExp | undefined {
 }
 
 /** A YAML block ends in a line break that its author does not mean to find. */
-const readText = (entry: Entry): string | undefined => entry.text()?.replace(/\n$/, "");
+const readText = (node: DataNode): string | undefined => node.text()?.replace(/\n$/, "");
 
-function replyProbe(needle: Needle | undefined): Probe | undefined {
-  return needle ? { kind: "reply", needle } : undefined;
+function replyProbe(pattern: TextPattern | undefined): Condition | undefined {
+  return pattern ? { kind: "reply", pattern } : undefined;
 }
 
-function fileProbe(entry: Entry, key: string, read: (entry: Entry) => Needle | undefined): Probe | undefined {
-  if (!entry.keysAmong(["path", key])) return undefined;
-  const [path, needle] = [readPath(entry.at("path")), read(entry.at(key))];
-  return path && needle ? { kind: "file", path, needle } : undefined;
+function fileCondition(
+  node: DataNode,
+  key: string,
+  read: (node: DataNode) => TextPattern | undefined,
+): Condition | undefined {
+  if (!node.keysAmong(["path", key])) return undefined;
+  const [path, pattern] = [readPath(node.at("path")), read(node.at(key))];
+  return path && pattern ? { kind: "file", path, pattern } : undefined;
 }
 
 // A value that is missing here has been reported, and a file with a mistake runs no task.
-const PROBES: Readonly<Record<string, (entry: Entry) => Probe | undefined>> = {
-  reply_contains: (entry) => replyProbe(readText(entry)),
-  reply_matches: (entry) => replyProbe(readPattern(entry)),
-  file_exists: (entry) => ({ kind: "file", path: readPath(entry) ?? "" }),
-  file_contains: (entry) => fileProbe(entry, "text", readText),
-  file_matches: (entry) => fileProbe(entry, "pattern", readPattern),
-  command: (entry) => ({ kind: "command", command: entry.text() ?? "" }),
-  rubric: (entry) => ({ kind: "rubric", criterion: entry.text() ?? "" }),
+const CONDITIONS: Readonly<Record<string, (node: DataNode) => Condition | undefined>> = {
+  reply_contains: (node) => replyProbe(readText(node)),
+  reply_matches: (node) => replyProbe(readPattern(node)),
+  file_exists: (node) => ({ kind: "file", path: readPath(node) ?? "" }),
+  file_contains: (node) => fileCondition(node, "text", readText),
+  file_matches: (node) => fileCondition(node, "pattern", readPattern),
+  command: (node) => ({ kind: "command", command: node.text() ?? "" }),
+  rubric: (node) => ({ kind: "rubric", criterion: node.text() ?? "" }),
 };
 
-function readCheck(entry: Entry, negated = false): Check | undefined {
-  const keys = entry.keysAmong([...Object.keys(PROBES), ...(negated ? [] : ["not"])]);
+function readCheck(node: DataNode, negated = false): TaskCheck | undefined {
+  const keys = node.keysAmong([...Object.keys(CONDITIONS), ...(negated ? [] : ["not"])]);
   if (!keys) return undefined;
   const [key] = keys;
   if (key === undefined || keys.length > 1) {
-    return entry.refuse(
+    return node.refuse(
       { en: "A check has exactly one key.", zh: "每个检查项有且只有一个键。" },
       { en: 'Start each check with its own "- ".', zh: "请让每个检查项都以“- ”开头。" },
     );
   }
-  const { value } = entry.at(key);
-  if (key === "not") return readCheck(entry.at(key), true);
-  const probe = PROBES[key]?.(entry.at(key));
-  if (!probe) return undefined;
+  const { value } = node.at(key);
+  if (key === "not") return readCheck(node.at(key), true);
+  const condition = CONDITIONS[key]?.(node.at(key));
+  if (!condition) return undefined;
   const shown = isRecord(value) ? `${value.path}: ${value.text ?? value.pattern}` : value;
-  return { ...probe, negated, label: oneLine(`${negated ? "not " : ""}${key}: ${shown}`), line: entry.line };
+  return { ...condition, negated, label: oneLine(`${negated ? "not " : ""}${key}: ${shown}`), line: node.line };
 }

@@ -2,16 +2,16 @@ import { oneLine, shorten } from "../../core/escape.ts";
 import type { Files } from "../../core/files.ts";
 
 /** Text to find as it is, or a pattern. */
-export type Needle = string | RegExp;
+export type TextPattern = string | RegExp;
 
-export type Probe =
-  | { readonly kind: "reply"; readonly needle: Needle }
-  | { readonly kind: "file"; readonly path: string; readonly needle?: Needle }
+export type Condition =
+  | { readonly kind: "reply"; readonly pattern: TextPattern }
+  | { readonly kind: "file"; readonly path: string; readonly pattern?: TextPattern }
   | { readonly kind: "command"; readonly command: string }
   | { readonly kind: "rubric"; readonly criterion: string };
 
-export type Check = Probe & {
-  /** Passes where the probe does not. */
+export type TaskCheck = Condition & {
+  /** Passes where the condition does not hold. */
   readonly negated: boolean;
   /** As its author wrote it. */
   readonly label: string;
@@ -25,7 +25,7 @@ export interface Task {
   readonly line: number;
   readonly prompt: string;
   readonly inputs: Files;
-  readonly checks: readonly Check[];
+  readonly checks: readonly TaskCheck[];
   /** What a good result looks like, for the grader. */
   readonly expected?: string | undefined;
   readonly maxTurns: number;
@@ -35,6 +35,6 @@ export interface Task {
 export const DEFAULT_LIMITS = { maxTurns: 30, seconds: 600 } as const;
 
 /** For a task that has no name. */
-export function nameFrom(prompt: string): string {
+export function promptTitle(prompt: string): string {
   return shorten(oneLine(prompt), 60);
 }

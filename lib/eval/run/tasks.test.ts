@@ -8,8 +8,8 @@ const FIXTURES = {
   "evals/files/a.csv": "a",
   "evals/files/more/b.txt": "b",
   "evals/files/more/.env": "secret",
-  "evals/files/more/leak": { link: "../../../../home/diary.txt" },
-  "../home/diary.txt": "private",
+  "evals/files/more/leak": { link: "../../../../location/diary.txt" },
+  "../location/diary.txt": "private",
 };
 const read = (tree) =>
   readTasks({ kind: "folder", path: new Scratch({ ...FIXTURES, ...tree }).dir, workspace: undefined });
@@ -40,8 +40,8 @@ describe("SKILL.test.yaml", () => {
     expect(tasks).toMatchObject([{ name: "sums", line: 2, prompt: "Add it up.", maxTurns: 5, seconds: 600 }]);
     expect(inputsOf(tasks[0])).toEqual({ "a.csv": "a", "more/b.txt": "b", "data/c.csv": "a", "empty.txt": "" });
     expect(tasks[0].checks).toMatchObject([
-      { kind: "reply", needle: /^total/im, line: 11 },
-      { kind: "file", path: "out.txt", needle: "42", label: "file_contains: out.txt: 42" },
+      { kind: "reply", pattern: /^total/im, line: 11 },
+      { kind: "file", path: "out.txt", pattern: "42", label: "file_contains: out.txt: 42" },
       { kind: "file", path: "a.bak", negated: true },
       { kind: "command", command: "test -s out.txt" },
       { kind: "rubric", criterion: "It shows its working.", line: 15 },
@@ -72,7 +72,7 @@ describe("SKILL.test.yaml", () => {
     [checks("file_contains: { path: a }"), '4: "text" needs a value'],
     [checks("file_exists: ../a"), '4: The path "../a" is refused'],
     [files("absent.csv"), '5: There is no file "absent.csv".'],
-    [files("../home/diary.txt"), "lies outside the skill"],
+    [files("../location/diary.txt"), "lies outside the skill"],
     [files("evals/files/more/leak"), "lies outside the skill"],
     [files("evals/files/more/.env"), "may hold secrets"],
     [files("{ path: /etc/x, content: a }"), "it is absolute"],

@@ -1,41 +1,21 @@
 import { isUtf8 } from "node:buffer";
-import { toJsonSchema } from "@valibot/to-json-schema";
 import * as v from "valibot";
 import { toSkillzError } from "../../core/errors.ts";
+import { joinSentences } from "../../core/locale.ts";
 import type { ProcessResult } from "../../core/process.ts";
 import type { ToolCall, ToolResult, ToolSpec } from "../../model/model.ts";
-import type { Room } from "../sandbox/room.ts";
+import { defineTool, describeTool, runTool, type Tool, textInput } from "../../tools/tool.ts";
+import type { WorkFolder } from "../sandbox/work-folder.ts";
 
 export const COMMAND_SECONDS = 120;
 const PAGE_CHARACTERS = 32_000;
 
+interface AgentToolContext {
+  readonly workFolder: WorkFolder;
+  readonly signal: AbortSignal;
+}
+
 type Answer = Omit<ToolResult, "callId">;
-
-interface AgentTool extends ToolSpec {
-  run(room: Room, input: unknown, signal: AbortSignal): Answer | Promise<Answer>;
-}
-
-export const described = (description: string) => v.pipe(v.string(), v.description(description));
-
-export function specOf(name: string, description: string, schema: v.GenericSchema): ToolSpec {
-  const { $schema: _, ...parameters } = toJsonSchema(schema);
-  return { name, description, parameters };
-}
-
-function tool<Schema extends v.GenericSchema>(
-  name: string,
-  description: string,
-  schema: Schema,
-  run: (room: Room, input: v.InferOutput<Schema>, signal: AbortSignal) => Answer | Promise<Answer>,
-): AgentTool {
-  return {
-    ...specOf(name, description, schema),
-    run(room, input, signal) {
-      const parsed = v.safeParse(schema, input);
-      return parsed.success ? run(room, parsed.output, signal) : { text: v.summarize(parsed.issues), isError: true };
-    },
-  };
-}
 
 /** A command's output, with how it ended where that was not well. */
 function outputOf({ code, output, stopped }: ProcessResult): string {
@@ -48,56 +28,59 @@ function outputOf({ code, output, stopped }: ProcessResult): string {
   return [output.trimEnd(), ending && `[${ending}]`].filter(Boolean).join("\n") || "[no output]";
 }
 
-const path = described("Absolute, or relative to the working folder.");
+const path = textInput("Absolute, or relative to the working folder.");
 
-const TOOLS: readonly AgentTool[] = [
-  tool(
-    "read_file",
-    `Read a text file, up to ${PAGE_CHARACTERS} characters at a time.`,
-    v.object({
-      path,
-      offset: v.optional(v.pipe(v.number(), v.integer(), v.minValue(0), v.description("The character to start at."))),
-    }),
-    (room, { path, offset = 0 }) => {
-      const bytes = room.file(path)?.read();
-      if (!bytes) return { text: `There is no file ${path}.`, isError: true };
-      if (!isUtf8(bytes)) return { text: `${path} is not UTF-8 text. Inspect it with a command.`, isError: true };
-      const text = new TextDecoder().decode(bytes);
-      const end = offset + PAGE_CHARACTERS;
-      const more = text.length > end ? `\n[${text.length - end} more characters from offset ${end}]` : "";
-      return { text: text.slice(offset, end).toWellFormed() + more || "[empty]" };
-    },
-  ),
-  tool(
-    "write_file",
-    "Create or replace a text file in the working folder, with the folders above it.",
-    v.object({ path, content: v.string() }),
-    (room, { path, content }) => {
-      room.write(path, content);
-      return { text: `Wrote ${path}.` };
-    },
-  ),
-  tool(
-    "run_command",
-    `Run a shell command in the working folder, for at most ${COMMAND_SECONDS} s. Only files in that folder and in $TMPDIR outlast the command; no process does.`,
-    v.object({ command: v.string() }),
-    async (room, { command }, signal) => {
-      const finished = await room.run(command, { timeoutMs: COMMAND_SECONDS * 1000, signal });
-      return { text: outputOf(finished), isError: finished.code !== 0 };
-    },
-  ),
-];
+const readFile = defineTool({
+  name: "read_file",
+  description: `Read a text file, up to ${PAGE_CHARACTERS} characters at a time.`,
+  input: v.object({
+    path,
+    offset: v.optional(v.pipe(v.number(), v.integer(), v.minValue(0), v.description("The character to start at."))),
+  }),
+  run({ workFolder }: AgentToolContext, { path, offset = 0 }): Answer {
+    const bytes = workFolder.file(path)?.read();
+    if (!bytes) return { text: `There is no file ${path}.`, isError: true };
+    if (!isUtf8(bytes)) return { text: `${path} is not UTF-8 text. Inspect it with a command.`, isError: true };
+    const text = new TextDecoder().decode(bytes);
+    const end = offset + PAGE_CHARACTERS;
+    const more = text.length > end ? `\n[${text.length - end} more characters from offset ${end}]` : "";
+    return { text: text.slice(offset, end).toWellFormed() + more || "[empty]" };
+  },
+});
 
-export const TOOL_SPECS: readonly ToolSpec[] = TOOLS.map(({ run: _, ...spec }) => spec);
+const writeFile = defineTool({
+  name: "write_file",
+  description: "Create or replace a text file in the working folder, with the folders above it.",
+  input: v.object({ path, content: v.string() }),
+  run({ workFolder }: AgentToolContext, { path, content }): Answer {
+    workFolder.write(path, content);
+    return { text: `Wrote ${path}.` };
+  },
+});
 
-/** A call that goes wrong is the model's to put right, so only an abort is thrown. */
-export async function callTool(room: Room, { id, name, input }: ToolCall, signal: AbortSignal): Promise<ToolResult> {
+const runCommand = defineTool({
+  name: "run_command",
+  description: `Run a shell command in the working folder, for at most ${COMMAND_SECONDS} s. Only files in that folder and in $TMPDIR outlast the command; no process does.`,
+  input: v.object({ command: v.string() }),
+  async run({ workFolder, signal }: AgentToolContext, { command }): Promise<Answer> {
+    const finished = await workFolder.run(command, { timeoutMs: COMMAND_SECONDS * 1000, signal });
+    return { text: outputOf(finished), isError: finished.code !== 0 };
+  },
+});
+
+const TOOLS: readonly Tool<AgentToolContext, Answer | Promise<Answer>>[] = [readFile, writeFile, runCommand];
+
+export const AGENT_TOOL_SPECS: readonly ToolSpec[] = TOOLS.map(describeTool);
+
+/** A call that goes wrong is answered with the error, so that the model can correct it. Only an abort is thrown. */
+export async function answerToolCall({ id, name, input }: ToolCall, context: AgentToolContext): Promise<ToolResult> {
+  const tool = TOOLS.find((known) => known.name === name);
+  if (!tool) return { callId: id, text: `There is no tool ${name}.`, isError: true };
   try {
-    const answer = await TOOLS.find((known) => known.name === name)?.run(room, input, signal);
-    return { callId: id, ...(answer ?? { text: `There is no tool ${name}.`, isError: true }) };
+    return { callId: id, ...(await runTool(tool, context, input)) };
   } catch (error) {
-    signal.throwIfAborted();
-    const failure = toSkillzError(error);
-    return { callId: id, text: failure.code === "internal" ? String(error) : failure.message, isError: true };
+    context.signal.throwIfAborted();
+    const { code, wording, hint } = toSkillzError(error);
+    return { callId: id, text: code === "internal" ? String(error) : joinSentences(wording, hint).en, isError: true };
   }
 }

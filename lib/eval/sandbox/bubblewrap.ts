@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { realPath } from "../../core/disk.ts";
 import { isWithin } from "../../core/paths.ts";
-import type { Confinement, Policy } from "./confinement.ts";
+import type { Confinement, SandboxPolicy } from "./confinement.ts";
 
 const PROGRAM_FOLDERS = [
   ...["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/var/cache/fontconfig"],
@@ -12,7 +12,7 @@ const HARMLESS_SETTINGS =
   /^(?:alternatives|ld[.-].*|passwd|group|nsswitch\.conf|localtime|os-release|mime\.types|magic|fonts|papersize|texmf|libreoffice|ImageMagick.*|java.*|perl|python.*|matplotlibrc)$/;
 
 /** The root starts empty and gets only what is listed, so no folder or socket of the host shows by oversight. */
-function bubblewrapArguments({ hidden, readable, links, writable, cwd }: Policy): string[] {
+function bubblewrapArguments({ hidden, readable, links, writable, cwd }: SandboxPolicy): string[] {
   const settings = readdirSync("/etc").filter((name) => HARMLESS_SETTINGS.test(name));
   const system = [...PROGRAM_FOLDERS, ...settings.map((name) => `/etc/${name}`)].filter((path) => existsSync(path));
   const below = (folders: readonly string[], path: string): boolean => folders.some((folder) => isWithin(folder, path));
@@ -20,7 +20,7 @@ function bubblewrapArguments({ hidden, readable, links, writable, cwd }: Policy)
   const isAbsent = (path: string): boolean => !below(system, path) || below(masked, path);
   const added = outermost(readable.filter(isAbsent));
   return [
-    // As process 1, the command takes every other process along when it ends.
+    // The command is process 1, so the kernel kills every other process when it ends.
     ...["--unshare-all", "--as-pid-1", "--die-with-parent", "--new-session", "--cap-drop", "ALL"],
     ...["--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp"],
     ...system.flatMap((path) => ["--ro-bind", path, path]),

@@ -1,7 +1,7 @@
 import type { Message } from "../../core/locale.ts";
 
 /** What a command may touch, beside the system's own programs. All paths are absolute. */
-export interface Policy {
+export interface SandboxPolicy {
   /** Kept out of sight even where they lie among the system's folders, as /usr/src/app does. */
   readonly hidden: readonly string[];
   readonly readable: readonly string[];
@@ -15,7 +15,7 @@ export interface Policy {
 export interface Confinement {
   readonly program: string;
   /** What goes between the program and the command. */
-  arguments(policy: Policy): string[];
+  arguments(policy: SandboxPolicy): string[];
   /** The way out, where the program is missing and where it cannot start. */
   readonly install: Message;
   readonly repair: Message;

@@ -5,9 +5,9 @@ import { dirname, join } from "node:path";
 import { Scratch, SYSTEM_NODE, waitFor } from "../../../cmd/specs/harness.ts";
 import { fileOf, filesOf, textOf } from "../../core/files.ts";
 import { HAS_BWRAP } from "./fixtures/programs.ts";
-import { Room } from "./room.ts";
 import { openSandbox, withoutSandbox } from "./sandbox.ts";
 import { SEATBELT } from "./seatbelt.ts";
+import { WorkFolder } from "./work-folder.ts";
 
 const scratch = new Scratch({ "notes.txt": "project-marker", "../home/diary.txt": "home-marker" });
 const around = { env: { ...scratch.env, ANTHROPIC_API_KEY: "key-marker" }, cwd: scratch.dir, projects: [] };
@@ -16,7 +16,7 @@ const contents = {
   skill: { name: "demo", files: filesOf([["SKILL.md", fileOf("body")]]) },
 };
 const run = (sandbox, command, timeoutMs = 20_000) =>
-  Room.with(sandbox, contents, (room) => room.run(command, { timeoutMs }));
+  WorkFolder.with(sandbox, contents, (workFolder) => workFolder.run(command, { timeoutMs }));
 const open = await withoutSandbox(around);
 
 describe.skipIf(!HAS_BWRAP)("under bubblewrap", () => {
@@ -60,14 +60,14 @@ describe.skipIf(!HAS_BWRAP)("under bubblewrap", () => {
   });
 
   test("a daemon ends with its command", async () => {
-    await Room.with(confined, contents, async (room) => {
-      await room.run(
+    await WorkFolder.with(confined, contents, async (workFolder) => {
+      await workFolder.run(
         "setsid sh -c 'while :; do echo >> ticks; done' >/dev/null 2>&1 & until [ -s ticks ]; do :; done",
         { timeoutMs: 20_000 },
       );
-      const size = room.file("ticks").size;
+      const size = workFolder.file("ticks").size;
       await Bun.sleep(100);
-      expect(room.file("ticks").size).toBe(size);
+      expect(workFolder.file("ticks").size).toBe(size);
     });
   });
 
@@ -129,23 +129,28 @@ describe.skipIf(process.platform !== "linux")("without a bwrap that works", () =
   });
 });
 
-describe("a room", () => {
+describe("a work folder", () => {
   test("keeps its file tools inside, whatever links a command has left", () =>
-    Room.with(open, contents, async (room) => {
+    WorkFolder.with(open, contents, async (workFolder) => {
       const diary = join(scratch.home, "diary.txt");
       const links = `ln -s ${diary} file; ln -s ${scratch.home} folder; ln -s ${scratch.home}/new dangling; ln -s in.txt near`;
-      expect((await room.run(`${links}; mkfifo pipe; cat file`, { timeoutMs: 20_000 })).output).toBe("home-marker");
+      expect((await workFolder.run(`${links}; mkfifo pipe; cat file`, { timeoutMs: 20_000 })).output).toBe(
+        "home-marker",
+      );
       for (const path of [diary, "file", "folder/diary.txt", "folder/absent", "../../x", "../bin/node"]) {
-        expect(() => room.file(path)).toThrow("outside the working folder");
-        expect(() => room.write(path, "x")).toThrow("outside the working folder");
+        expect(() => workFolder.file(path)).toThrow("outside the working folder");
+        expect(() => workFolder.write(path, "x")).toThrow("outside the working folder");
       }
       for (const path of [".", "../skills/demo/SKILL.md", "dangling/below"])
-        expect(() => room.write(path, "x")).toThrow();
-      expect(() => room.write("dangling", "x")).toThrow("outside the working folder");
+        expect(() => workFolder.write(path, "x")).toThrow();
+      expect(() => workFolder.write("dangling", "x")).toThrow("outside the working folder");
       expect(existsSync(join(scratch.home, "new"))).toBe(false);
       expect(scratch.read(diary)).toBe("home-marker");
-      expect(room.file("pipe")).toBeUndefined();
-      expect(["near", "../skills/demo/SKILL.md"].map((path) => textOf(room.file(path)))).toEqual(["input", "body"]);
+      expect(workFolder.file("pipe")).toBeUndefined();
+      expect(["near", "../skills/demo/SKILL.md"].map((path) => textOf(workFolder.file(path)))).toEqual([
+        "input",
+        "body",
+      ]);
     }));
 
   test("keeps both ends of a long output, and ends a flood", async () => {
@@ -166,9 +171,9 @@ describe("a room", () => {
   test("is removed when it is interrupted, locked folders and all", async () => {
     const controller = new AbortController();
     let folder;
-    const ended = Room.with(open, contents, (room) => {
-      folder = room.folder;
-      return room.run("mkdir -p a/b; chmod 0 a; touch ready; sleep 60", {
+    const ended = WorkFolder.with(open, contents, (workFolder) => {
+      folder = workFolder.path;
+      return workFolder.run("mkdir -p a/b; chmod 0 a; touch ready; sleep 60", {
         timeoutMs: 60_000,
         signal: controller.signal,
       });

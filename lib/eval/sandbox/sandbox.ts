@@ -3,27 +3,43 @@ import { join } from "node:path";
 import { realPath, resolveRealPath } from "../../core/disk.ts";
 import { toSkillzError, UsageError } from "../../core/errors.ts";
 import { oneLine } from "../../core/escape.ts";
-import type { Message } from "../../core/locale.ts";
+import { joinSentences, type Message } from "../../core/locale.ts";
 import { isWithin } from "../../core/paths.ts";
 import { type Environment, homeFolder } from "../../core/platform.ts";
 import { BUBBLEWRAP } from "./bubblewrap.ts";
-import type { Confinement, Policy } from "./confinement.ts";
+import type { Confinement, SandboxPolicy } from "./confinement.ts";
 import { findInterpreters, type Interpreter } from "./interpreters.ts";
-import { Room, type Sandbox } from "./room.ts";
 import { SEATBELT } from "./seatbelt.ts";
+import { WorkFolder } from "./work-folder.ts";
 
 const CONFINEMENTS: Partial<Record<NodeJS.Platform, Confinement>> = { linux: BUBBLEWRAP, darwin: SEATBELT };
 const SYSTEM_PATH = "/opt/homebrew/bin:/usr/local/bin:/usr/bin:/bin:/usr/sbin:/sbin:/run/current-system/sw/bin";
 
-export interface Surroundings {
+/** How commands are started on this machine. */
+export interface Sandbox {
+  readonly confined: boolean;
+  readonly interpreters: readonly Interpreter[];
+  /** PATH, and what else no program of this system starts without. */
+  readonly env: Environment;
+  /** The words that go before a command to hold it to a work folder's paths. */
+  prefix(folders: Pick<SandboxPolicy, "readable" | "writable" | "cwd">): string[];
+}
+
+export interface SandboxOptions {
   readonly env: Environment;
   readonly cwd: string;
   /** The user's folders, beside the home folder and `cwd`. */
   readonly projects: readonly string[];
+  /** What the caller offers on a machine with no sandbox. It ends the hint of that error. */
+  readonly alternative?: Message | undefined;
 }
 
 /** Throws a UsageError, "no_sandbox", where this machine has none that starts. */
-export async function openSandbox({ env, cwd, projects }: Surroundings): Promise<Sandbox> {
+export async function openSandbox({ env, cwd, projects, alternative }: SandboxOptions): Promise<Sandbox> {
+  const noSandbox = (why: Message, remedy: Message): UsageError => {
+    const wording = { en: `No sandbox: ${why.en}.`, zh: `没有可用的沙箱：${why.zh}。` };
+    return new UsageError("no_sandbox", wording, { hint: joinSentences(remedy, alternative) });
+  };
   const confinement = CONFINEMENTS[process.platform];
   if (!confinement) {
     throw noSandbox(
@@ -37,7 +53,7 @@ export async function openSandbox({ env, cwd, projects }: Surroundings): Promise
 
   const interpreters = await findInterpreters(env, cwd);
   const hidden = [homeFolder(env), cwd, ...projects].map(resolveRealPath);
-  const { readable, links } = partsOf(interpreters, hidden);
+  const { readable, links } = findInterpreterPaths(interpreters, hidden);
   const sandbox: Sandbox = {
     confined: true,
     interpreters,
@@ -47,8 +63,8 @@ export async function openSandbox({ env, cwd, projects }: Surroundings): Promise
       ...confinement.arguments({ ...own, hidden, links, readable: [...readable, ...own.readable] }),
     ],
   };
-  const trial = await Room.with(sandbox, { inputs: new Map() }, (room) =>
-    room.run("true", { timeoutMs: 30_000 }).catch((error) => ({ code: 1, output: toSkillzError(error).message })),
+  const trial = await WorkFolder.with(sandbox, { inputs: new Map() }, (workFolder) =>
+    workFolder.run("true", { timeoutMs: 30_000 }).catch((error) => ({ code: 1, output: toSkillzError(error).message })),
   );
   if (trial.code === 0) return sandbox;
   const said = oneLine(trial.output) || `exit ${trial.code}`;
@@ -59,14 +75,17 @@ export async function openSandbox({ env, cwd, projects }: Surroundings): Promise
 }
 
 /** For --no-sandbox. The folder is still fresh and the environment empty, but a command can do all that the user can. */
-export async function withoutSandbox({ env, cwd }: Surroundings): Promise<Sandbox> {
+export async function withoutSandbox({ env, cwd }: Pick<SandboxOptions, "env" | "cwd">): Promise<Sandbox> {
   const { PATH = SYSTEM_PATH, SystemRoot, PATHEXT } = env;
   const interpreters = await findInterpreters(env, cwd);
   return { confined: false, interpreters, env: { PATH, SystemRoot, PATHEXT }, prefix: () => [] };
 }
 
 /** What the interpreters need in order to start, and no more: their prefix may be ~/.local, or the home folder. */
-function partsOf(interpreters: readonly Interpreter[], hidden: readonly string[]): Pick<Policy, "readable" | "links"> {
+function findInterpreterPaths(
+  interpreters: readonly Interpreter[],
+  hidden: readonly string[],
+): Pick<SandboxPolicy, "readable" | "links"> {
   const holdsNoneHidden = (path: string): boolean => !hidden.some((folder) => isWithin(resolveRealPath(path), folder));
   const readable = interpreters.flatMap(({ executable, prefixes, libraries }) => [
     realPath(executable),
@@ -78,8 +97,4 @@ function partsOf(interpreters: readonly Interpreter[], hidden: readonly string[]
     readable: readable.filter((path) => existsSync(path)).flatMap((path) => [path, realPath(path)]),
     links: interpreters.map(({ executable }) => executable).filter((path) => realPath(path) !== path),
   };
-}
-
-function noSandbox(why: Message, hint: Message): UsageError {
-  return new UsageError("no_sandbox", { en: `No sandbox: ${why.en}.`, zh: `没有可用的沙箱：${why.zh}。` }, { hint });
 }

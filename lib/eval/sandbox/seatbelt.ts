@@ -1,5 +1,5 @@
 import { isWithin } from "../../core/paths.ts";
-import type { Confinement, Policy } from "./confinement.ts";
+import type { Confinement, SandboxPolicy } from "./confinement.ts";
 
 const PROGRAM_FOLDERS = [
   ...["/usr", "/bin", "/sbin", "/opt/homebrew", "/opt/local", "/nix/store", "/Applications/Xcode.app"],
@@ -18,7 +18,7 @@ const BASE = `(version 1)
 (allow file-read* (literal "/") (literal "/dev/random") (literal "/dev/urandom") (literal "/dev/zero"))
 (allow file-read* file-write-data (literal "/dev/null") (subpath "/dev/fd"))`;
 
-function seatbeltArguments({ hidden, readable, writable }: Policy): string[] {
+function seatbeltArguments({ hidden, readable, writable }: SandboxPolicy): string[] {
   const masked = hidden.filter((folder) => !PROGRAM_FOLDERS.some((system) => isWithin(folder, system)));
   const rules = [
     ...PROGRAM_FOLDERS.map((path) => ["allow file-read* file-map-executable", path]),

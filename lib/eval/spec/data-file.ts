@@ -1,15 +1,16 @@
 import { isUtf8 } from "node:buffer";
 import { findNodeAtLocation, getNodeValue, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
-import { type Document, isAlias, isMap, isNode, isScalar, isSeq, parseDocument, visit, type YAMLError } from "yaml";
+import { type Document, isAlias, isMap, isNode, isScalar, isSeq, visit, type YAMLError } from "yaml";
 import { type Diagnostic, locator, type Position } from "../../core/diagnostic.ts";
 import { toSkillzError } from "../../core/errors.ts";
 import { type SkillFile, textOf } from "../../core/files.ts";
 import { LIMITS } from "../../core/limits.ts";
 import type { Message } from "../../core/locale.ts";
 import { closest, didYouMean } from "../../core/suggest.ts";
+import { parseYamlDocument, repeatedKeyIn, yamlErrorsIn } from "../../skill/yaml-document.ts";
 
 /** The way to a value: `["tasks", 0, "prompt"]`. */
-export type Keys = readonly (string | number)[];
+export type DataKeys = readonly (string | number)[];
 
 /** A YAML or JSON file of tests, whose values can be traced to their lines. */
 export interface DataFile {
@@ -20,14 +21,14 @@ export interface DataFile {
   /** Why it could not be read. */
   readonly problems: readonly Diagnostic[];
   /** Where the entry starts: at its key, if it has one. For an entry that is absent, where its nearest parent does. */
-  locate(keys: Keys): Position;
+  locate(keys: DataKeys): Position;
   /** The text from there to the end of its line. */
-  written(keys: Keys): string;
+  written(keys: DataKeys): string;
   /** An error at that entry. */
-  problem(keys: Keys, message: Message, hint?: Message): Diagnostic;
+  problem(keys: DataKeys, message: Message, hint?: Message): Diagnostic;
 }
 
-export const MAX_BYTES = 2 * 2 ** 20;
+export const MAX_TEST_FILE_BYTES = 2 * 2 ** 20;
 
 interface Fault {
   readonly offset: number;
@@ -35,19 +36,19 @@ interface Fault {
   readonly hint?: Message | undefined;
 }
 
-type Parsed = Fault | { readonly data: unknown; offsetOf(keys: Keys): number | undefined };
+type Parsed = Fault | { readonly data: unknown; offsetOf(keys: DataKeys): number | undefined };
 
 /** Never throws. */
-export function readDataFile(file: string, content: SkillFile): DataFile {
+export function parseDataFile(file: string, content: SkillFile): DataFile {
   const { text, parsed } = parse(file, content);
   const position = locator(text);
   const diagnostic = (start: Position, message: Message, hint?: Message): Diagnostic => {
     return { rule: "test-spec", severity: "error", message, hint, file, start };
   };
-  function offsetOf(keys: Keys): number {
+  function offsetOf(keys: DataKeys): number {
     return "data" in parsed && keys.length > 0 ? (parsed.offsetOf(keys) ?? offsetOf(keys.slice(0, -1))) : 0;
   }
-  const locate = (keys: Keys): Position => position(offsetOf(keys));
+  const locate = (keys: DataKeys): Position => position(offsetOf(keys));
   return {
     file,
     data: "data" in parsed ? parsed.data : null,
@@ -60,8 +61,8 @@ export function readDataFile(file: string, content: SkillFile): DataFile {
 
 function parse(file: string, content: SkillFile): { text: string; parsed: Parsed } {
   const refuse = (message: Message, hint?: Message) => ({ text: "", parsed: { offset: 0, message, hint } });
-  if (content.size > MAX_BYTES) {
-    const limit = `${MAX_BYTES / 2 ** 20} MiB`;
+  if (content.size > MAX_TEST_FILE_BYTES) {
+    const limit = `${MAX_TEST_FILE_BYTES / 2 ** 20} MiB`;
     return refuse({ en: `The file is over the limit of ${limit}.`, zh: `文件超过了 ${limit} 的上限。` });
   }
   try {
@@ -106,17 +107,21 @@ function parseJson(text: string): Parsed {
 }
 
 function parseYaml(text: string): Parsed {
-  const document = parseDocument(text, { prettyErrors: false, logLevel: "error", merge: true, uniqueKeys: false });
-  // A text that starts with ! is read as a tag, and would lose its first word with only a warning.
-  const error = document.errors[0] ?? document.warnings.find(({ code }) => code === "TAG_RESOLVE_FAILED");
+  const document = parseYamlDocument(text, { merge: true });
+  const [error] = yamlErrorsIn(document);
   if (error?.code === "RESOURCE_EXHAUSTION") return { offset: error.pos[0], message: TOO_DEEP };
   if (error?.code === "MULTIPLE_DOCS") {
     const message = { en: "A second YAML document starts here.", zh: "这里开始了第二个 YAML 文档。" };
     return { offset: error.pos[0], message, hint: { en: "Remove the line ---.", zh: "请删除 --- 这一行。" } };
   }
   if (error) return { offset: startOf(error, document), message: invalid("YAML", error.message), hint: QUOTE_HINT };
+  const repeated = repeatedKeyIn(document);
+  if (repeated) {
+    const message = { en: `The key "${repeated.key}" is repeated.`, zh: `键“${repeated.key}”重复了。` };
+    return { offset: repeated.range[0], message, hint: { en: "Merge the two.", zh: "请把两处合并。" } };
+  }
   return (
-    faultIn(document) ?? {
+    findLooseAlias(document) ?? {
       data: document.toJS({ maxAliasCount: LIMITS.frontmatterAliases }),
       offsetOf(keys) {
         let value: unknown = document.contents;
@@ -133,7 +138,7 @@ function parseYaml(text: string): Parsed {
   );
 }
 
-/** The library finds a quote or bracket unclosed where it gives up, which may be far below the mistake. */
+/** The library reports an unclosed quote or bracket where parsing stops, often far below. This finds where it opens. */
 function startOf({ pos: [at], message }: YAMLError, document: Document): number {
   let start = at;
   if (!/Missing closing|end with a/.test(message)) return start;
@@ -146,8 +151,8 @@ function startOf({ pos: [at], message }: YAMLError, document: Document): number 
   return start;
 }
 
-/** The library takes quadratic time to find a repeated key, and gives no line for an alias without an anchor. */
-function faultIn(document: Document): Fault | undefined {
+/** The library gives no line for an alias without an anchor. */
+function findLooseAlias(document: Document): Fault | undefined {
   let fault: Fault | undefined;
   const anchors = new Set<string | undefined>();
   visit(document, {
@@ -157,17 +162,6 @@ function faultIn(document: Document): Fault | undefined {
       fault ??= { offset: range?.[0] ?? 0, message, hint: QUOTE_HINT };
     },
     Value: (_, { anchor }) => void anchors.add(anchor),
-    Map(_, { items, anchor }) {
-      anchors.add(anchor);
-      const seen = new Set<unknown>();
-      for (const key of items.map((item) => item.key).filter(isScalar)) {
-        if (seen.has(key.value)) {
-          const message = { en: `The key "${key.value}" is repeated.`, zh: `键“${key.value}”重复了。` };
-          fault ??= { offset: key.range?.[0] ?? 0, message, hint: { en: "Merge the two.", zh: "请把两处合并。" } };
-        }
-        seen.add(key.value);
-      }
-    },
   });
   return fault;
 }
@@ -177,7 +171,7 @@ export function isRecord(value: unknown): value is Readonly<Record<string, unkno
 }
 
 /** An error for each of the first unknown keys of `record`, which lies at `keys`. */
-export function unknownKeys(source: DataFile, keys: Keys, record: object, known: readonly string[]): Diagnostic[] {
+export function unknownKeys(source: DataFile, keys: DataKeys, record: object, known: readonly string[]): Diagnostic[] {
   return Object.keys(record)
     .filter((key) => !known.includes(key))
     .slice(0, 20)

@@ -1,9 +1,9 @@
 import type { Diagnostic, Position } from "../../core/diagnostic.ts";
 import { closest } from "../../core/suggest.ts";
-import { type DataFile, isRecord, type Keys, unknownKeys } from "./data-file.ts";
+import { type DataFile, type DataKeys, isRecord, unknownKeys } from "./data-file.ts";
 
 /** A prompt as a file labels it. */
-export interface Entry {
+export interface PromptEntry {
   /** Relative to the skill. */
   readonly file: string;
   readonly start: Position;
@@ -13,8 +13,8 @@ export interface Entry {
   readonly about?: string;
 }
 
-export type Found = Entry | Diagnostic;
-export const isEntry = (found: Found): found is Entry => "prompt" in found;
+export type EntryOrProblem = PromptEntry | Diagnostic;
+export const isPromptEntry = (found: EntryOrProblem): found is PromptEntry => "prompt" in found;
 
 const POSITIVE = /^should[-_]?(?:trigger|activate)$/i;
 const NEGATIVE = /^should[-_]?not[-_]?(?:trigger|activate)$|^near[-_]neighbou?rs?$/i;
@@ -26,13 +26,13 @@ const keyIn = (record: object, pattern: RegExp): string | undefined =>
   Object.keys(record).find((key) => pattern.test(key));
 
 /** As in `- close issue #12`, which YAML reads as `close issue`. */
-export function losesHash(source: DataFile, keys: Keys, prompt: string): boolean {
+export function losesHash(source: DataFile, keys: DataKeys, prompt: string): boolean {
   if (/\.json$/i.test(source.file)) return false;
   const [, before] = /^(.*?)\s#[^\s#]/.exec(source.written(keys).slice(0, prompt.length + 32)) ?? [];
   return before?.trimEnd().endsWith(prompt) ?? false;
 }
 
-function labelled(source: DataFile, keys: Keys, prompt: unknown, expected: boolean): Found {
+function labelled(source: DataFile, keys: DataKeys, prompt: unknown, expected: boolean): EntryOrProblem {
   if (typeof prompt === "string" && prompt.trim()) {
     if (!losesHash(source, keys, prompt))
       return { file: source.file, start: source.locate(keys), prompt: prompt.trim(), expected };
@@ -62,7 +62,7 @@ function labelled(source: DataFile, keys: Keys, prompt: unknown, expected: boole
 }
 
 /** A list whose key gives the label. */
-function labelledList(source: DataFile, keys: Keys, list: unknown, expected: boolean): Found[] {
+function labelledList(source: DataFile, keys: DataKeys, list: unknown, expected: boolean): EntryOrProblem[] {
   if (list === null || list === undefined) return [];
   if (!Array.isArray(list)) {
     const name = keys.at(-1);
@@ -77,7 +77,7 @@ function labelledList(source: DataFile, keys: Keys, list: unknown, expected: boo
 }
 
 /** The `triggering` of a SKILL.test.yaml. Its keys are ours, so an unknown one is a mistake. */
-export function entriesOfSpec(source: DataFile, triggering: unknown): Found[] {
+export function entriesOfSpec(source: DataFile, triggering: unknown): EntryOrProblem[] {
   if (triggering === undefined) return [];
   if (!isRecord(triggering)) {
     const message = {
@@ -90,7 +90,7 @@ export function entriesOfSpec(source: DataFile, triggering: unknown): Found[] {
     };
     return [source.problem(["triggering"], message, hint)];
   }
-  const list = (key: string, expected: boolean): Found[] =>
+  const list = (key: string, expected: boolean): EntryOrProblem[] =>
     labelledList(source, ["triggering", key], triggering[key], expected);
   return [
     ...unknownKeys(source, ["triggering"], triggering, ["should_activate", "should_not_activate", "runs", "threshold"]),
@@ -103,8 +103,8 @@ export function entriesOfSpec(source: DataFile, triggering: unknown): Found[] {
  * The prompts in another tool's file, found by their shape, since authors wrap them in keys of their own. In a
  * `dedicated` file, one whose name says that it holds trigger prompts, a query with no label is a mistake.
  */
-export function entriesOfEvals(source: DataFile, dedicated: boolean): Found[] {
-  function visit(value: unknown, keys: Keys): Found[] {
+export function entriesOfEvals(source: DataFile, dedicated: boolean): EntryOrProblem[] {
+  function visit(value: unknown, keys: DataKeys): EntryOrProblem[] {
     if (Array.isArray(value)) return recordList(source, keys, value, dedicated);
     if (!isRecord(value) || keys.length >= DEEPEST_LIST) return [];
     return Object.entries(value).flatMap(([key, child]) =>
@@ -118,7 +118,7 @@ export function entriesOfEvals(source: DataFile, dedicated: boolean): Found[] {
 
 const isLabelled = (item: unknown): boolean => isRecord(item) && !!(keyIn(item, POSITIVE) ?? keyIn(item, OWNER));
 
-function recordList(source: DataFile, keys: Keys, list: readonly unknown[], dedicated: boolean): Found[] {
+function recordList(source: DataFile, keys: DataKeys, list: readonly unknown[], dedicated: boolean): EntryOrProblem[] {
   const holds = (key: string): boolean => list.some((item) => isRecord(item) && key in item);
   // skill-creator saves its results in the shape of its input.
   if (holds("trigger_rate")) return [];
@@ -128,7 +128,7 @@ function recordList(source: DataFile, keys: Keys, list: readonly unknown[], dedi
   return list.flatMap((item, index) => (optional && !isLabelled(item) ? [] : record(source, [...keys, index], item)));
 }
 
-function record(source: DataFile, keys: Keys, item: unknown): Found[] {
+function record(source: DataFile, keys: DataKeys, item: unknown): EntryOrProblem[] {
   const fields = isRecord(item) ? item : {};
   const promptKey = PROMPT_KEYS.find((key) => key in fields);
   if (!promptKey || !isLabelled(fields)) return [missing(source, keys, fields, promptKey ? "should_trigger" : "query")];
@@ -140,7 +140,7 @@ function record(source: DataFile, keys: Keys, item: unknown): Found[] {
     return [source.problem([...keys, labelKey ?? ""], message)];
   }
   const entry = labelled(source, [...keys, promptKey], fields[promptKey], expected);
-  if (!isEntry(entry)) return [entry];
+  if (!isPromptEntry(entry)) return [entry];
   const barred = Array.isArray(fields.expected_not_skills) ? fields.expected_not_skills : [];
   return [
     expected && typeof owner === "string" ? { ...entry, about: owner } : entry,
@@ -153,7 +153,7 @@ function truthOf(value: unknown): boolean | undefined {
   return /^(?:true|yes|1)$/i.test(word) ? true : /^(?:false|no|0)$/i.test(word) ? false : undefined;
 }
 
-function missing(source: DataFile, keys: Keys, fields: object, key: string): Diagnostic {
+function missing(source: DataFile, keys: DataKeys, fields: object, key: string): Diagnostic {
   const slip = closest(key, Object.keys(fields));
   const example = '{"query": "…", "should_trigger": true}';
   return source.problem(

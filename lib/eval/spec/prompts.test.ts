@@ -3,16 +3,16 @@ import fc from "fast-check";
 import { stringify } from "yaml";
 import { Scratch, skillText, type Tree } from "../../../cmd/specs/harness.ts";
 import { fileOf } from "../../core/files.ts";
-import { resolveTargets } from "../../source/targets.ts";
-import { readDataFile } from "./data-file.ts";
-import { entriesOfEvals, isEntry } from "./prompt-lists.ts";
+import { findTargets } from "../../source/targets.ts";
+import { parseDataFile } from "./data-file.ts";
+import { entriesOfEvals, isPromptEntry } from "./prompt-lists.ts";
 import { promptReader } from "./prompts.ts";
 
 /** Paths are relative to the skill `demo`, which lies in skills/ of a repository. */
 function read(files: Tree) {
   const scratch = new Scratch({ ".git/HEAD": "", "skills/demo/SKILL.md": skillText("demo") });
   for (const [path, entry] of Object.entries(files)) scratch.write({ [`skills/demo/${path}`]: entry });
-  const [set] = resolveTargets(["skills/demo"], scratch.dir).map((target) => promptReader()(target, "demo"));
+  const [set] = findTargets(["skills/demo"], scratch.dir).targets.map((target) => promptReader()(target, "demo"));
   return {
     ...set,
     labels: set?.prompts.map(({ prompt, expected }) => `${expected ? "+" : "-"}${prompt}`),
@@ -121,11 +121,11 @@ test("any prompt survives being written as JSON or YAML", () => {
   const prompt = fc.string({ unit: fc.oneof(fc.constantFrom(..."#: \n'\"-"), fc.string({ unit: "grapheme" })) });
   const item = fc.record({ query: prompt.filter((text) => text.trim() !== ""), should_trigger: fc.boolean() });
   const property = fc.property(fc.array(item), fc.boolean(), (items, yaml) => {
-    const source = readDataFile(
+    const source = parseDataFile(
       yaml ? "a.yaml" : "a.json",
       fileOf(yaml ? stringify(items, { lineWidth: 0 }) : json(items)),
     );
-    const entries = entriesOfEvals(source, true).filter(isEntry);
+    const entries = entriesOfEvals(source, true).filter(isPromptEntry);
     expect(entries).toMatchObject(
       items.map(({ query, should_trigger }) => ({ prompt: query.trim(), expected: should_trigger })),
     );
@@ -142,6 +142,6 @@ test.each(["'open", '"open', "[open", "{open", "[[a], open", "*all* of it", "!im
 );
 
 test("anchors on a text, a list and a map still resolve", () => {
-  const { data } = readDataFile("a.yaml", fileOf("- &a x\n- &b [*a]\n- &c { k: *b }\n- *c\n"));
+  const { data } = parseDataFile("a.yaml", fileOf("- &a x\n- &b [*a]\n- &c { k: *b }\n- *c\n"));
   expect(data).toEqual(["x", ["x"], { k: ["x"] }, { k: ["x"] }]);
 });

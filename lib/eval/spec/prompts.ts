@@ -4,11 +4,10 @@ import { toSkillzError } from "../../core/errors.ts";
 import { errorToDiagnostic } from "../../skill/skill.ts";
 import type { Target } from "../../source/targets.ts";
 import { isRecord } from "./data-file.ts";
-import { ownEntries, repositoryEntriesFinder } from "./prompt-files.ts";
-import { type Entry, entriesOfSpec, type Found, isEntry } from "./prompt-lists.ts";
-import { MAX_RUNS } from "./runs.ts";
-import { readSpec, type Spec } from "./spec.ts";
-import { testFilesOf } from "./test-files.ts";
+import { readOwnEntries, repositoryEntriesFinder } from "./prompt-files.ts";
+import { type EntryOrProblem, entriesOfSpec, isPromptEntry, type PromptEntry } from "./prompt-lists.ts";
+import { MAX_RUNS, parseSpec, type TestSpec } from "./spec.ts";
+import { listTestFiles } from "./test-files.ts";
 
 export interface LabelledPrompt {
   readonly prompt: string;
@@ -33,16 +32,18 @@ export function promptReader(): (target: Target, name: string) => PromptSet {
   return (target, name) => {
     try {
       const names = [...new Set([name, basename(target.path)])];
-      const files = testFilesOf(target);
-      const spec = readSpec(files);
+      const files = listTestFiles(target);
+      const spec = parseSpec(files);
       const { problems, ...settings } = settingsOf(spec);
       const found = [
         ...(spec ? [...spec.problems, ...entriesOfSpec(spec.source, spec.triggering)] : []),
         ...problems,
-        ...ownEntries(files),
+        ...readOwnEntries(files),
         ...(target.kind === "folder" ? repositoryEntries(target, names) : []),
       ];
-      const own = found.filter((item) => !isEntry(item) || item.about === undefined || names.includes(item.about));
+      const own = found.filter(
+        (item) => !isPromptEntry(item) || item.about === undefined || names.includes(item.about),
+      );
       return { ...merged(own), ...settings };
     } catch (error) {
       return { prompts: [], problems: [errorToDiagnostic(toSkillzError(error))] };
@@ -50,7 +51,7 @@ export function promptReader(): (target: Target, name: string) => PromptSet {
   };
 }
 
-function settingsOf(spec: Spec | undefined): Omit<PromptSet, "prompts"> {
+function settingsOf(spec: TestSpec | undefined): Omit<PromptSet, "prompts"> {
   if (!spec || !isRecord(spec.triggering)) return { problems: [] };
   const { source, triggering } = spec;
   const problems: Diagnostic[] = [];
@@ -70,11 +71,11 @@ function settingsOf(spec: Spec | undefined): Omit<PromptSet, "prompts"> {
 }
 
 /** A prompt that is written twice counts once, as it would otherwise weigh double in the scores. */
-function merged(found: readonly Found[]): PromptSet {
-  const entries = new Map<string, Entry>();
+function merged(found: readonly EntryOrProblem[]): PromptSet {
+  const entries = new Map<string, PromptEntry>();
   const problems: Diagnostic[] = [];
   for (const item of found) {
-    if (!isEntry(item)) {
+    if (!isPromptEntry(item)) {
       problems.push(item);
       continue;
     }
@@ -88,7 +89,7 @@ function merged(found: readonly Found[]): PromptSet {
   return { prompts, problems };
 }
 
-function contradiction({ file, start }: Entry, first: Entry): Diagnostic {
+function contradiction({ file, start }: PromptEntry, first: PromptEntry): Diagnostic {
   const place = `${first.file}:${first.start.line}`;
   return {
     rule: "test-spec",

@@ -1,12 +1,22 @@
 import { posix } from "node:path";
 import type { Diagnostic } from "../../core/diagnostic.ts";
-import { type DataFile, isRecord, readDataFile, unknownKeys } from "./data-file.ts";
+import { UsageError } from "../../core/errors.ts";
+import { type DataFile, isRecord, parseDataFile, unknownKeys } from "./data-file.ts";
 import type { TestFiles } from "./test-files.ts";
 
 const SPEC_FILE = "SKILL.test.yaml";
 
+/** Of one prompt or task. */
+export const MAX_RUNS = 100;
+
+/** For the number that --runs gives. */
+export function assertRunCount(runs: number | undefined): void {
+  if (runs === undefined || runs <= MAX_RUNS) return;
+  throw new UsageError("bad_usage", { en: `--runs must be at most ${MAX_RUNS}.`, zh: `--runs 不能超过 ${MAX_RUNS}。` });
+}
+
 /** A SKILL.test.yaml. Each layer validates its own section, and reports with `source.problem(["tasks", 0], …)`. */
-export interface Spec {
+export interface TestSpec {
   readonly source: DataFile;
   /** Undefined where the key is absent or has no value. */
   readonly triggering: unknown;
@@ -18,10 +28,10 @@ export interface Spec {
 const isSpecName = (path: string): boolean => /^skill\.test\.ya?ml$/i.test(path);
 
 /** Undefined where the skill has none. Never throws. */
-export function readSpec(files: TestFiles): Spec | undefined {
+export function parseSpec(files: TestFiles): TestSpec | undefined {
   const [first, ...others] = [...files].filter(([path]) => isSpecName(path));
   if (!first) return undefined;
-  const source = readDataFile(...first);
+  const source = parseDataFile(...first);
   const data = isRecord(source.data) ? source.data : {};
   const problems = [
     ...source.problems,

@@ -10,16 +10,16 @@ import type { Target } from "../../source/targets.ts";
 export type TestFiles = ReadonlyMap<string, SkillFile>;
 
 /** Lists the skill's own folder, its evals/ and its tests/evals/. Tests do not ship, so they are not among a Skill's files. */
-export function testFilesOf({ kind, path }: Pick<Target, "kind" | "path">): TestFiles {
+export function listTestFiles({ kind, path }: Pick<Target, "kind" | "path">): TestFiles {
   if (kind === "archive") return new Map();
   const evals = readdirSync(path).filter((name) => name.toLowerCase() === "evals" && isFolder(join(path, name)));
   const nested = isFolder(join(path, "tests/evals")) ? ["tests/evals/"] : [];
   const prefixes = ["", ...evals.map((name) => `${name}/`), ...nested];
-  return new Map(prefixes.flatMap((prefix) => dataFilesIn(path, prefix)));
+  return new Map(prefixes.flatMap((prefix) => listDataFiles(path, prefix)));
 }
 
 /** Those directly in `prefix`, which is empty or ends in a slash. */
-export function dataFilesIn(folder: string, prefix: string): [string, SkillFile][] {
+export function listDataFiles(folder: string, prefix: string): [string, SkillFile][] {
   return readdirSync(join(folder, prefix))
     .filter((name) => /\.(?:json|ya?ml)$/i.test(name) && !neverContent(name))
     .sort(compareText)

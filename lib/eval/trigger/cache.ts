@@ -10,7 +10,7 @@ const entrySchema = v.object({ version: v.literal(1), loaded: v.array(v.string()
 /** The skills that each finished run loaded, by a digest of the run. It holds no prompt and no word of the model's. */
 export class DecisionCache {
   readonly #folder: string;
-  /** Why an entry could not be written. That costs the next run, but not this one. */
+  /** Why an entry could not be written. The results stand, but the next command has to ask the model again. */
   problem: Message | undefined;
 
   constructor(cacheFolder: string) {

@@ -1,6 +1,8 @@
+import * as v from "valibot";
+import type { Activation } from "../../hosts/traits.ts";
 import { type Model, ModelError, type ModelRequest, stopError, type ToolCall, type Turn } from "../../model/model.ts";
-import { isRecord } from "../spec/data-file.ts";
-import type { Lineup } from "./lineup.ts";
+import { defineTool, describeTool, textInput } from "../../tools/tool.ts";
+import type { OfferedCatalog } from "./offered.ts";
 
 const MAX_TURNS = 8;
 
@@ -12,68 +14,73 @@ const RESULTS = {
 };
 
 /** All that a run sends, but for its prompt. */
-export interface Script extends Omit<ModelRequest, "turns"> {
+export interface DecisionSetup extends Omit<ModelRequest, "turns"> {
   readonly results: typeof RESULTS;
 }
 
-export function scriptOf({ text, activation: { tool, parameter, takes } }: Lineup): Script {
+/** The tool that loads a skill, under the names that the host gives it. It gives the listed skill's name, if any. */
+function skillTool({ tool, parameter, takes }: Activation) {
+  const byName = takes === "name";
+  return defineTool({
+    name: tool,
+    description: byName ? "Loads the instructions of a skill." : "Reads a file.",
+    input: v.object({ [parameter]: textInput(byName ? "The skill's name." : "The file's path.") }),
+    run({ listed }: OfferedCatalog, input): string | undefined {
+      const typed = input[parameter]?.trim() ?? "";
+      const entries = [...listed.values()];
+      // A model often makes a relative path absolute.
+      if (!byName) return entries.find(({ location }) => `/${typed}`.endsWith(`/${location}`))?.skill.name;
+      const folded = typed.replace(/^[/$]/, "").toLowerCase();
+      return (listed.get(typed) ?? entries.find(({ skill }) => skill.name.toLowerCase() === folded))?.skill.name;
+    },
+  });
+}
+
+export function decisionSetup({ text, activation }: OfferedCatalog): DecisionSetup {
   // Left to do the work, a model would spend tokens on it and have long answers cut off.
   const brevity = "The work itself starts later. For now, end your turn with a sentence or two on how you will begin.";
-  const [description, about] =
-    takes === "name"
-      ? ["Loads the instructions of a skill.", "The skill's name."]
-      : ["Reads a file.", "The file's path."];
-  const properties = { [parameter]: { type: "string", description: about } };
   return {
     system: `You are an agent that helps a user with their work.\n\n${text.trim()}\n\n${brevity}`,
-    tools: [{ name: tool, description, parameters: { type: "object", properties, required: [parameter] } }],
+    tools: [describeTool(skillTool(activation))],
     maxTokens: 8192,
     results: RESULTS,
   };
 }
 
 /** The listed skill that a call loads, if any. */
-function skillLoadedBy({ name, input }: ToolCall, { activation, listed }: Lineup): string | undefined {
-  const value = name === activation.tool && isRecord(input) ? input[activation.parameter] : undefined;
-  if (typeof value !== "string") return undefined;
-  const typed = value.trim();
-  const entries = [...listed.values()];
-  if (activation.takes === "location") {
-    // A model often makes a relative path absolute.
-    return entries.find(({ location }) => `/${typed}`.endsWith(`/${location}`))?.skill.name;
-  }
-  const folded = typed.replace(/^[/$]/, "").toLowerCase();
-  return (listed.get(typed) ?? entries.find(({ skill }) => skill.name.toLowerCase() === folded))?.skill.name;
+function skillLoadedBy({ name, input }: ToolCall, catalog: OfferedCatalog): string | undefined {
+  const tool = skillTool(catalog.activation);
+  return name === tool.name && v.is(tool.input, input) ? tool.run(catalog, input) : undefined;
 }
 
-export interface Question {
-  readonly lineup: Lineup;
-  readonly script: Script;
+export interface DecisionRequest {
+  readonly catalog: OfferedCatalog;
+  readonly setup: DecisionSetup;
   /** The skill under test. Once it is loaded, the rest of the conversation can change nothing. */
   readonly skill: string;
   readonly prompt: string;
 }
 
-/** Plays one conversation, and gives the skills that the model loaded, in order. Throws where it did not decide. */
+/** Holds one conversation, and gives the skills that the model loaded, in order. Throws where it did not decide. */
 export async function decide(
-  send: Model["send"],
-  { lineup, script: { results: texts, ...request }, skill, prompt }: Question,
+  model: Model,
+  { catalog, setup: { results: texts, ...request }, skill, prompt }: DecisionRequest,
   signal: AbortSignal,
 ): Promise<string[]> {
   const loaded = new Set<string>();
   let turns: Turn[] = [{ role: "user", text: prompt }];
   for (let turn = 0; turn < MAX_TURNS; turn++) {
-    const reply = await send({ ...request, turns }, signal);
+    const reply = await model.send({ ...request, turns }, signal);
     const error = stopError(reply);
     if (error) throw error;
-    const names = reply.calls.map((call) => skillLoadedBy(call, lineup));
-    // With no call it has finished, and with only repeated ones it has made its choice.
-    const settled = names.every((name) => name !== undefined && loaded.has(name));
+    const names = reply.calls.map((call) => skillLoadedBy(call, catalog));
+    // The model has decided once it makes no call, or only loads skills that it has loaded before.
+    const hasDecided = names.every((name) => name !== undefined && loaded.has(name));
     for (const name of names) if (name !== undefined) loaded.add(name);
-    if (settled || loaded.has(skill)) return [...loaded];
+    if (hasDecided || loaded.has(skill)) return [...loaded];
     const results = reply.calls.map(({ id: callId, name }, index) => {
       if (names[index] !== undefined) return { callId, text: texts.loaded };
-      return { callId, text: name === lineup.activation.tool ? texts.unknown : texts.noTool, isError: true };
+      return { callId, text: name === catalog.activation.tool ? texts.unknown : texts.noTool, isError: true };
     });
     turns = [...turns, { role: "assistant", reply }, { role: "tool", results }];
   }

@@ -1,6 +1,7 @@
 import { createSearchIndex, type SearchIndex } from "../../search/search.ts";
+import { memoized } from "../memoized.ts";
 import type { LabelledPrompt } from "../spec/prompts.ts";
-import type { Lineup } from "./lineup.ts";
+import type { OfferedCatalog } from "./offered.ts";
 import type { TriggerPlan } from "./plan.ts";
 
 export interface EstimatedCase extends LabelledPrompt {
@@ -12,24 +13,22 @@ export interface EstimatedCase extends LabelledPrompt {
   readonly concern: "no-match" | "outranked" | null;
 }
 
-export interface Estimate {
+export interface TriggerEstimate {
   readonly plan: TriggerPlan;
   readonly cases: readonly EstimatedCase[];
 }
 
 /** Ranks by words, over what the model would see. One for each plan that is ready. */
-export function estimateTriggers(plans: readonly TriggerPlan[]): Estimate[] {
-  const indexes = new Map<Lineup, SearchIndex>();
-  return plans
-    .filter(({ status }) => status === "ready")
-    .map((plan) => {
-      const index = indexes.get(plan.lineup) ?? indexOf(plan.lineup);
-      indexes.set(plan.lineup, index);
-      return { plan, cases: plan.prompts.map((prompt) => estimate(index, prompt, plan.entry?.skill.name)) };
-    });
+export function estimateTriggers(plans: readonly TriggerPlan[]): Map<TriggerPlan, TriggerEstimate> {
+  const indexFor = memoized(indexOf);
+  const estimatePlan = (plan: TriggerPlan): TriggerEstimate => ({
+    plan,
+    cases: plan.prompts.map((prompt) => estimate(indexFor(plan.catalog), prompt, plan.entry?.skill.name)),
+  });
+  return new Map(plans.filter(({ status }) => status === "ready").map((plan) => [plan, estimatePlan(plan)]));
 }
 
-function indexOf({ listed }: Lineup): SearchIndex {
+function indexOf({ listed }: OfferedCatalog): SearchIndex {
   return createSearchIndex([...listed].map(([name, { description }]) => ({ id: name, name, description })));
 }
 

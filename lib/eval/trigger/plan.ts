@@ -2,26 +2,32 @@ import { type CatalogEntry, optsOutOfModelInvocation } from "../../catalog/entri
 import { hasErrors } from "../../core/diagnostic.ts";
 import type { Message } from "../../core/locale.ts";
 import { HOSTS, type HostId } from "../../hosts/table.ts";
-import { openTarget } from "../../source/open.ts";
-import { resolveTargets, type Target } from "../../source/targets.ts";
-import { type PromptSet, promptReader } from "../spec/prompts.ts";
-import { type Contender, contenderOf, type Lineup, lineupOf, OPTED_OUT } from "./lineup.ts";
+import type { Skill } from "../../skill/skill.ts";
+import { memoized } from "../memoized.ts";
+import type { PromptSet } from "../spec/prompts.ts";
+import { type CatalogCandidate, catalogCandidate, type OfferedCatalog, OPTED_OUT, offerCatalog } from "./offered.ts";
 
-export interface PlanOptions {
-  /** Skills that compete, beside the other targets and the rest of each one's workspace. */
-  readonly rivals?: readonly Target[] | undefined;
-  readonly host?: HostId | undefined;
+/** A skill to test. It need not be on the disk. */
+export interface TriggerSubject {
+  readonly skill: Skill;
+  readonly promptSet: PromptSet;
+  /**
+   * The skills that the model is offered, in order. The tested one is put first where it is not among them, and
+   * replaces any of its name. Subjects that share one array share one catalog, which is rendered once.
+   */
+  readonly offered: readonly Skill[];
 }
 
 /** What there is to test of one skill. */
 export interface TriggerPlan extends PromptSet {
-  readonly target: Target;
   readonly name: string;
   /** `invalid`: see `problems`. `empty`: it has no prompts. Only a `ready` plan is run. */
   readonly status: "ready" | "invalid" | "empty";
-  readonly lineup: Lineup;
-  /** The skill in the lineup. Without one, no prompt can load it. */
+  readonly catalog: OfferedCatalog;
+  /** The skill in the catalog. Without one, no prompt can load it. */
   readonly entry: CatalogEntry | undefined;
+  /** How many other skills the catalog lists. */
+  readonly rivals: number;
   /** Says so where the model sees less of the skill than its author wrote. */
   readonly notice: Message | undefined;
 }
@@ -31,43 +37,26 @@ export const NO_PROMPTS: Message = {
   zh: "SKILL.test.yaml 和 evals/ 中都没有触发提示词",
 };
 
-function memoized<Key, Value>(make: (key: Key) => Value): (key: Key) => Value {
-  const known = new Map<Key, Value>();
-  return (key) => {
-    if (!known.has(key)) known.set(key, make(key));
-    return known.get(key) as Value;
+/** Gives a function that works out what the model will see of a subject, as `host` would show it. */
+export function triggerPlanner(host?: HostId): (subject: TriggerSubject) => TriggerPlan {
+  const candidateFor = memoized((skill: Skill) => catalogCandidate(skill, host));
+  const catalogFor = memoized((skills: readonly Skill[]) => offerCatalog(skills.map(candidateFor), host));
+  return ({ skill, promptSet, offered }) => {
+    const candidate = candidateFor(skill);
+    const entryIn = ({ listed }: OfferedCatalog) => ("name" in candidate ? listed.get(candidate.name) : undefined);
+    const shared = catalogFor(offered);
+    const namesake = entryIn(shared)?.skill;
+    const isInShared = namesake ? namesake === candidate : offered.includes(skill);
+    const catalog = isInShared ? shared : catalogFor([skill, ...offered]);
+    const entry = entryIn(catalog);
+    const status = hasErrors(promptSet.problems) ? "invalid" : promptSet.prompts.length === 0 ? "empty" : "ready";
+    const rivals = catalog.listed.size - (entry ? 1 : 0);
+    return { ...promptSet, name: skill.name, status, catalog, entry, rivals, notice: noticeOf(candidate, entry, host) };
   };
-}
-
-/** Reads each skill's prompts and lines up its rivals. It needs no model. */
-export function planTriggers(targets: readonly Target[], { rivals = [], host }: PlanOptions = {}): TriggerPlan[] {
-  const open = (target: Target) => {
-    const skill = openTarget(target);
-    return { target, name: skill.name, contender: contenderOf(skill, host) };
-  };
-  const tested = targets.map(open);
-  const contenders = new Map(tested.map(({ target, contender }) => [target.path, contender]));
-  const fieldOf = memoized((workspace: string | undefined) => {
-    const field = [...targets, ...(workspace ? resolveTargets([], workspace) : []), ...rivals];
-    const all = field.map((target) => contenders.get(target.path) ?? open(target).contender);
-    return { all, lineup: lineupOf(all, host) };
-  });
-  const readPrompts = promptReader();
-
-  return tested.map(({ target, name, contender }): TriggerPlan => {
-    const set = readPrompts(target, name);
-    const field = fieldOf(target.workspace);
-    const entryIn = ({ listed }: Lineup) => ("name" in contender ? listed.get(contender.name) : undefined);
-    const shadowed = (entryIn(field.lineup)?.skill ?? contender) !== contender;
-    const lineup = shadowed ? lineupOf([contender, ...field.all], host) : field.lineup;
-    const entry = entryIn(lineup);
-    const status = hasErrors(set.problems) ? "invalid" : set.prompts.length === 0 ? "empty" : "ready";
-    return { ...set, target, name, status, lineup, entry, notice: noticeOf(contender, entry, host) };
-  });
 }
 
 function noticeOf(
-  contender: Contender,
+  candidate: CatalogCandidate,
   entry: CatalogEntry | undefined,
   host: HostId | undefined,
 ): Message | undefined {
@@ -75,7 +64,7 @@ function noticeOf(
   if (!entry) {
     const full = { en: "the catalog has no room for it", zh: "技能目录已经放不下它" };
     const { en, zh } =
-      "absent" in contender ? contender.absent : optsOutOfModelInvocation(contender) ? OPTED_OUT : full;
+      "absent" in candidate ? candidate.absent : optsOutOfModelInvocation(candidate) ? OPTED_OUT : full;
     return { en: `The model never sees this skill${where.en}: ${en}.`, zh: `${where.zh}模型看不到该技能：${zh}。` };
   }
   if (entry.status === "name-only") {

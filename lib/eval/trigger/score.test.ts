@@ -1,8 +1,8 @@
 import { expect, test } from "bun:test";
 import { verbatim } from "../../core/locale.ts";
-import { judge, type Run, scoresOf } from "./score.ts";
+import { type PromptRun, scorePrompt, totalScores } from "./score.ts";
 
-const RUNS: Record<string, Run> = {
+const RUNS: Record<string, PromptRun> = {
   h: { loaded: ["demo"] },
   m: { loaded: [] },
   e: { error: { code: "http", message: verbatim("Failed.") } },
@@ -10,7 +10,7 @@ const RUNS: Record<string, Run> = {
 
 function caseOf(expected: boolean, letters: string, threshold = 0.5) {
   const runs = [...letters].flatMap((letter) => RUNS[letter] ?? []);
-  return judge({ prompt: "p", expected, file: "f", line: 1 }, runs, "demo", threshold);
+  return scorePrompt({ prompt: "p", expected, file: "f", line: 1 }, runs, "demo", threshold);
 }
 
 test.each([
@@ -26,5 +26,5 @@ test.each([
 
 test("scores count prompts, and leave out those with an error", () => {
   const cases = [...[..."hmme"].map((run) => caseOf(true, run)), ...[..."hmme"].map((run) => caseOf(false, run))];
-  expect(scoresOf(cases)).toEqual({ precision: 1 / 2, recall: 1 / 3, f1: 0.4, passed: 3, failed: 3, errors: 2 });
+  expect(totalScores(cases)).toEqual({ precision: 1 / 2, recall: 1 / 3, f1: 0.4, passed: 3, failed: 3, errors: 2 });
 });

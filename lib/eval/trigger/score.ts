@@ -1,18 +1,18 @@
 import type { Message } from "../../core/locale.ts";
 import type { LabelledPrompt } from "../spec/prompts.ts";
 
-export interface RunError {
+export interface DecisionError {
   readonly code: string;
   readonly message: Message;
 }
 
 /** One conversation: the skills that it loaded, in order, or why it gave no decision. */
-export type Run = { readonly loaded: readonly string[] } | { readonly error: RunError };
+export type PromptRun = { readonly loaded: readonly string[] } | { readonly error: DecisionError };
 
 export interface TriggerCase extends LabelledPrompt {
   /** `error` where any run gave no decision. Such a prompt counts in no score. */
   readonly outcome: "pass" | "fail" | "error";
-  readonly runs: readonly Run[];
+  readonly runs: readonly PromptRun[];
   /** The runs that gave a decision, and those of them that loaded the skill. */
   readonly decided: number;
   readonly hits: number;
@@ -23,11 +23,11 @@ export interface TriggerCase extends LabelledPrompt {
   /** The rivals that were loaded in place of the skill, with the number of runs, most first. */
   readonly takenBy: readonly { readonly name: string; readonly runs: number }[];
   /** Each cause once. */
-  readonly errors: readonly RunError[];
+  readonly errors: readonly DecisionError[];
 }
 
 /** A ratio with no denominator is null. */
-export interface Scores {
+export interface TriggerScores {
   readonly precision: number | null;
   readonly recall: number | null;
   readonly f1: number | null;
@@ -39,7 +39,12 @@ export interface Scores {
 
 const ratio = (part: number, whole: number): number | null => (whole === 0 ? null : part / whole);
 
-export function judge(prompt: LabelledPrompt, runs: readonly Run[], skill: string, threshold: number): TriggerCase {
+export function scorePrompt(
+  prompt: LabelledPrompt,
+  runs: readonly PromptRun[],
+  skill: string,
+  threshold: number,
+): TriggerCase {
   const decisions = runs.flatMap((run) => ("loaded" in run ? [run.loaded] : []));
   const errors = new Map(runs.flatMap((run) => ("error" in run ? [[run.error.message.en, run.error]] : [])));
   const misses = decisions.filter((loaded) => !loaded.includes(skill));
@@ -61,7 +66,7 @@ export function judge(prompt: LabelledPrompt, runs: readonly Run[], skill: strin
   };
 }
 
-export function scoresOf(cases: readonly TriggerCase[]): Scores {
+export function totalScores(cases: readonly TriggerCase[]): TriggerScores {
   const count = (outcome: TriggerCase["outcome"], expected?: boolean): number =>
     cases.filter((found) => found.outcome === outcome && (expected ?? found.expected) === found.expected).length;
   const [hits, misses, falseAlarms] = [count("pass", true), count("fail", true), count("fail", false)];

@@ -1,114 +1,103 @@
-import { sha256 } from "../../core/files.ts";
+// `skillz trigger`: find the skills, plan what the model sees, then measure or estimate.
+import { UsageError } from "../../core/errors.ts";
 import type { Message } from "../../core/locale.ts";
-import { mapConcurrently } from "../../core/pool.ts";
-import { addUsage, type Model, ModelError, NO_USAGE, type Usage } from "../../model/model.ts";
-import { DecisionCache } from "./cache.ts";
-import { decide, type Question, scriptOf } from "./decide.ts";
-import type { TriggerPlan } from "./plan.ts";
-import { judge, type Run, type Scores, scoresOf, type TriggerCase } from "./score.ts";
+import { cacheFolder, type Environment } from "../../core/platform.ts";
+import { parseHostIds } from "../../hosts/table.ts";
+import { connectModel } from "../../model/connect.ts";
+import { type ModelSettings, settingsFor } from "../../model/settings.ts";
+import { openTarget } from "../../source/open.ts";
+import { findTargets, type SkippedSkill } from "../../source/targets.ts";
+import { type ModelCost, modelCost, type SkillOverview, skillOverview } from "../layers.ts";
+import type { EvalObserver } from "../progress.ts";
+import { assertRunCount } from "../spec/spec.ts";
+import type { TriggerEstimate } from "./estimate.ts";
+import { measureTriggers, TRIGGER_STEP, type TriggerMeasurement, type TriggerResult } from "./measure.ts";
+import { type TriggerPlan, triggerPlanner } from "./plan.ts";
+import { readTriggerSubjects } from "./read-subjects.ts";
 
-const DEFAULT_RUNS = 3;
-const DEFAULT_THRESHOLD = 0.5;
-
-export interface TriggerOptions {
-  readonly model: Model;
-  /** For each prompt. It outranks a test file's own number. */
-  readonly runs?: number | undefined;
-  /** skillz's cache folder. Without one, nothing is read or kept. */
-  readonly cacheFolder?: string | undefined;
-  readonly signal?: AbortSignal | undefined;
-  /** Counts runs. */
-  readonly onProgress?: ((done: number, total: number) => void) | undefined;
+export interface TriggerSettings {
+  readonly cwd: string;
+  readonly env: Environment;
+  /** They outrank the skills' configurations. */
+  readonly modelSettings: ModelSettings;
+  /** For each prompt. */
+  readonly runs: number | undefined;
+  /** Paths of more skills that compete for the prompts. */
+  readonly rivals: readonly string[];
+  /** The id of the host whose catalog the model sees, as the user typed it. */
+  readonly host: string | undefined;
+  /** Estimates from shared words, and asks no model. */
+  readonly offline: boolean;
+  readonly useCache: boolean;
 }
 
-export interface TriggerResult extends Scores {
+/** A skill whose plan is ready has either a result or an estimate. */
+export interface TriggeredSkill extends SkillOverview {
   readonly plan: TriggerPlan;
-  readonly runs: number;
-  readonly threshold: number;
-  readonly cases: readonly TriggerCase[];
+  readonly result?: TriggerResult | undefined;
+  readonly estimate?: TriggerEstimate | undefined;
 }
 
 export interface TriggerReport {
-  /** One for each plan that was ready, in their order. */
-  readonly results: readonly TriggerResult[];
-  /** What this call spent. Only requests that were answered count. */
-  readonly usage: Usage;
-  readonly requests: number;
-  readonly cachedRuns: number;
-  readonly cacheProblem: Message | undefined;
+  readonly skills: readonly TriggeredSkill[];
+  readonly skipped: readonly SkippedSkill[];
+  /** Absent where no model was asked. */
+  readonly cost?: ModelCost & Pick<TriggerMeasurement, "requests" | "cachedRuns">;
+  readonly cacheProblem?: Message | undefined;
 }
 
-interface Job {
-  readonly question: Question;
-  readonly digest: string;
-  /** Its place among its prompt's runs. */
-  readonly into: Run[];
-  readonly run: number;
-}
+const OFFLINE_HINT: Message = {
+  en: "--offline gives an estimate with no model.",
+  zh: "--offline 无需模型即可给出估计。",
+};
+const RESUME_HINT: Message = {
+  en: "Finished runs are cached: run it again to resume.",
+  zh: "已完成的运行已缓存，再次运行即可继续。",
+};
 
-/** Asks the model. Throws a UsageError for a bad key or model, and the signal's reason once it is aborted. */
-export async function runTriggers(plans: readonly TriggerPlan[], options: TriggerOptions): Promise<TriggerReport> {
-  const { model, cacheFolder, signal, onProgress } = options;
-  const cache = cacheFolder === undefined ? undefined : new DecisionCache(cacheFolder);
-  const sheets = plans
-    .filter(({ status }) => status === "ready")
-    .map((plan) => {
-      const runs = options.runs ?? plan.runs ?? DEFAULT_RUNS;
-      // A skill that the model never sees is never loaded, and no request is needed to learn that.
-      const rows = plan.prompts.map((prompt) => ({ prompt, runs: new Array<Run>(runs).fill({ loaded: [] }) }));
-      return { plan, runs, rows };
-    });
-  const jobs = sheets.flatMap(({ plan, rows }) => jobsOf(model, plan, rows));
+/** Throws a UsageError where no skill has prompts, and for a missing or bad key. */
+export async function testTriggers(
+  words: readonly string[],
+  settings: TriggerSettings,
+  observer: EvalObserver,
+): Promise<TriggerReport> {
+  const { cwd, env, runs } = settings;
+  const [host] = parseHostIds(settings.host ? [settings.host] : []);
+  assertRunCount(runs);
+  const rivals = settings.rivals.length > 0 ? findTargets(settings.rivals, cwd).targets : [];
+  const { targets, skipped } = findTargets(words, cwd);
+  const opened = targets.map((target) => ({ target, skill: openTarget(target) }));
+  const planFor = triggerPlanner(host);
+  const planned = readTriggerSubjects(opened, rivals).map((subject) => ({ ...subject, plan: planFor(subject) }));
+  if (planned.every(({ plan }) => plan.status === "empty")) throw noPrompts();
 
-  const spent = { usage: NO_USAGE, requests: 0, cachedRuns: 0 };
-  const send: Model["send"] = async (request, stop) => {
-    const reply = await model.send(request, stop);
-    spent.requests++;
-    spent.usage = addUsage(spent.usage, reply.usage);
-    return reply;
-  };
-  async function play({ question, digest }: Job, stop: AbortSignal): Promise<Run> {
-    const cached = cache?.get(digest);
-    if (cached) spent.cachedRuns++;
-    try {
-      const loaded = cached ?? (await decide(send, question, stop));
-      if (!cached) cache?.set(digest, loaded);
-      return { loaded };
-    } catch (error) {
-      if (error instanceof ModelError) return { error: { code: error.code, message: error.wording } };
-      throw error;
-    }
+  const skills = planned.map(({ target, skill, plan }) => ({ ...skillOverview(target, skill), plan }));
+  const plans = planned.map(({ plan }) => plan);
+  const configs = planned.filter(({ plan }) => plan.status === "ready").map(({ target }) => target.config);
+  if (configs.length === 0) return { skills, skipped };
+  if (settings.offline) {
+    const estimates = (await import("./estimate.ts")).estimateTriggers(plans);
+    return { skills: skills.map((skill) => ({ ...skill, estimate: estimates.get(skill.plan) })), skipped };
   }
-  let done = 0;
-  onProgress?.(done, jobs.length);
-  async function work(job: Job, stop: AbortSignal): Promise<void> {
-    job.into[job.run] = await play(job, stop);
-    onProgress?.(++done, jobs.length);
-  }
-  await mapConcurrently(jobs, work, { concurrency: model.concurrency, signal });
 
-  const results = sheets.map(({ plan, runs, rows }): TriggerResult => {
-    const threshold = plan.threshold ?? DEFAULT_THRESHOLD;
-    const cases = rows.map((row) => judge(row.prompt, row.runs, plan.entry?.skill.name ?? plan.name, threshold));
-    return { plan, runs, threshold, cases, ...scoresOf(cases) };
-  });
-  return { results, ...spent, cacheProblem: cache?.problem };
-}
-
-function jobsOf(
-  { provider, endpoint, id }: Model,
-  { lineup, entry }: TriggerPlan,
-  rows: readonly { readonly prompt: { readonly prompt: string }; readonly runs: Run[] }[],
-): Job[] {
-  if (!entry) return [];
-  const script = scriptOf(lineup);
-  const skill = entry.skill.name;
-  // The catalog is long, so it is hashed once and not for each run.
-  const setting = sha256(JSON.stringify([provider, endpoint, id, script, skill]));
-  return rows.flatMap(({ prompt: { prompt }, runs: into }) =>
-    into.map((_, run) => {
-      const digest = sha256(JSON.stringify([setting, prompt, run]));
-      return { question: { lineup, script, skill, prompt }, digest, into, run };
-    }),
+  const model = connectModel(settingsFor(configs, settings.modelSettings), env, OFFLINE_HINT);
+  const cache = settings.useCache ? cacheFolder(env) : undefined;
+  const { results, usage, requests, cachedRuns, cacheProblem } = await observer.step(
+    { label: TRIGGER_STEP, resumeHint: cache ? RESUME_HINT : undefined },
+    (progress) => measureTriggers(plans, { model, runs, cacheFolder: cache }, progress),
   );
+  return {
+    skills: skills.map((skill) => ({ ...skill, result: results.get(skill.plan) })),
+    skipped,
+    cost: { ...modelCost(model, usage), requests, cachedRuns },
+    cacheProblem,
+  };
+}
+
+function noPrompts(): UsageError {
+  const hint = {
+    en: "Put a SKILL.test.yaml beside SKILL.md, with the lists should_activate and should_not_activate under triggering.",
+    zh: "请在 SKILL.md 旁添加 SKILL.test.yaml，并在 triggering 下写出 should_activate 和 should_not_activate 两个列表。",
+  };
+  return new UsageError("no_spec", { en: "No trigger prompts found.", zh: "没有找到触发提示词。" }, { hint });
 }

@@ -1,38 +1,43 @@
 import type { Message } from "../../core/locale.ts";
-import { labeller, type SkillCheck } from "../../eval/check/result.ts";
-import type { Outcome } from "../../hosts/compare.ts";
+import type { TestedSkill } from "../../eval/layers.ts";
+import type { HostResult } from "../../hosts/compare.ts";
 import { HOST_IDS, HOSTS } from "../../hosts/table.ts";
-import { badge, html, type Markup, section, type Tone, table } from "./markup.ts";
+import { skillLabeller, type Tone } from "../check/table.ts";
+import { HOST_STATUS_WORDS, type HostStatus, hostStatus } from "../host-status.ts";
+import type { View } from "../reporter.ts";
+import { badge, html, type Markup, section, table } from "./markup.ts";
 
-function standingOf({ verdict, fidelity }: Outcome): { tone: Tone; word?: Message; note?: Message } {
-  if (!verdict.loads) {
-    const unknown = verdict.cause === "limit" || verdict.cause === "unreadable";
-    return unknown
-      ? { tone: "error", note: verdict.reason }
-      : { tone: "fail", word: { en: "drops", zh: "丢弃" }, note: verdict.reason };
-  }
-  const text = verdict.description;
-  if (fidelity === "cut")
-    return {
-      tone: "fail",
-      word: { en: "cuts", zh: "截断" },
-      note: { en: `reads only "${text}"`, zh: `只读到“${text}”` },
-    };
-  if (verdict.hidden)
-    return {
-      tone: "warn",
-      word: { en: "hides", zh: "隐藏" },
-      note: { en: "does not offer it to the model", zh: "不会把它提供给模型" },
-    };
-  if (fidelity === "altered")
-    return { tone: "warn", word: { en: "alters", zh: "改写" }, note: { en: `reads "${text}"`, zh: `读到“${text}”` } };
-  return { tone: "pass" };
+const TONES: Readonly<Record<HostStatus, Tone>> = {
+  unknown: "error",
+  drops: "fail",
+  cuts: "fail",
+  hides: "warn",
+  alters: "warn",
+  ok: "pass",
+};
+
+function statusBadge(status: HostStatus): Markup {
+  // The signs ✓ and ? say all that these two words would.
+  return badge(TONES[status], status !== "ok" && status !== "unknown" && HOST_STATUS_WORDS[status]);
 }
 
-function notesOf({ hosts }: SkillCheck, label: string): Markup[] {
-  const noted = hosts.flatMap((outcome) => {
-    const { note } = standingOf(outcome);
-    return note ? [{ note, title: HOSTS[outcome.host].title }] : [];
+/** The cause or the effect of any status but `ok`. */
+function statusNote(result: HostResult): Message | undefined {
+  const { verdict } = result;
+  if (!verdict.loads) return verdict.reason;
+  const text = verdict.description;
+  const notes: Partial<Record<HostStatus, Message>> = {
+    cuts: { en: `reads only "${text}"`, zh: `只读到“${text}”` },
+    hides: { en: "does not offer it to the model", zh: "不会把它提供给模型" },
+    alters: { en: `reads "${text}"`, zh: `读到“${text}”` },
+  };
+  return notes[hostStatus(result)];
+}
+
+function notesOf({ hosts }: TestedSkill, label: string): Markup[] {
+  const noted = hosts.flatMap((result) => {
+    const note = statusNote(result);
+    return note ? [{ note, title: HOSTS[result.host].title }] : [];
   });
   return [...Map.groupBy(noted, ({ note }) => note.en).values()].map(
     (group) =>
@@ -40,16 +45,13 @@ function notesOf({ hosts }: SkillCheck, label: string): Markup[] {
   );
 }
 
-export function hostsSection(skills: readonly SkillCheck[]): Markup {
+export function hostsSection(skills: readonly TestedSkill[], view: View): Markup {
   const head = HOST_IDS.map((id) => {
     const { title, basis, version } = HOSTS[id];
     return html`${title}${basis === "documented" && "*"}<small>${version}</small>`;
   });
-  const labelOf = labeller(skills);
-  const rows = skills.map((skill) => [
-    labelOf(skill),
-    ...skill.hosts.map(standingOf).map(({ tone, word }) => badge(tone, word)),
-  ]);
+  const labelOf = skillLabeller(skills, view);
+  const rows = skills.map((skill) => [labelOf(skill), ...skill.hosts.map(hostStatus).map(statusBadge)]);
   const footnote = {
     en: "* Predicted from the host's docs. The others were measured.",
     zh: "* 依据宿主的文档推断；其余均为实测。",

@@ -1,5 +1,6 @@
 import { escapeTerminal, escapeXml } from "../../core/escape.ts";
 import type { Message } from "../../core/locale.ts";
+import { TONE_SIGNS, type Tone } from "../check/table.ts";
 
 /** HTML that is safe as it stands. */
 export class Markup {
@@ -26,12 +27,9 @@ export function html(parts: TemplateStringsArray, ...values: Content[]): Markup 
   return new Markup(parts.map((part, index) => part.replace(/\n\s*/g, " ") + render(values[index])).join(""));
 }
 
-const SIGNS = { pass: "✓", warn: "!", fail: "✗", error: "?", skip: "–" } as const;
-export type Tone = keyof typeof SIGNS;
-
 /** A sign as well as a colour, for readers who do not see the colour. */
 export function badge(tone: Tone, label?: Content): Markup {
-  return html`<span class="badge ${tone}"><b role="img" aria-label="${tone}">${SIGNS[tone]}</b>${label}</span>`;
+  return html`<span class="badge ${tone}"><b role="img" aria-label="${tone}">${TONE_SIGNS[tone]}</b>${label}</span>`;
 }
 
 export function table(kind: string, head: readonly Content[], rows: readonly (readonly Content[])[]): Markup {

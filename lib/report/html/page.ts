@@ -1,70 +1,69 @@
-import type { Diagnostic } from "../../core/diagnostic.ts";
+import { type Diagnostic, diagnosticMessage } from "../../core/diagnostic.ts";
 import type { Locale } from "../../core/locale.ts";
 import { VERSION } from "../../core/version.ts";
-import {
-  columnsOf,
-  hasFailed,
-  LAYERS,
-  labeller,
-  layersOf,
-  type Report,
-  type SkillCheck,
-  skipsOf,
-  toneOf,
-} from "../../eval/check/result.ts";
-import { costWording, skipWording, verdictWording } from "../../eval/check/wording.ts";
+import { hasFailedLayer, type LayersReport, layerEntries, type TestedSkill } from "../../eval/layers.ts";
+import { LAYER_TITLES, layerCell, layerColumns, skillLabeller } from "../check/table.ts";
+import { costWording, skippedLayerWordings, verdictWording } from "../check/wording.ts";
+import type { View } from "../reporter.ts";
 import { hostsSection } from "./hosts.ts";
 import { badge, type Content, html, Markup, section, table } from "./markup.ts";
 import { STYLE } from "./style.ts";
-import { block, tasksPanel } from "./tasks.ts";
+import { preformatted, tasksPanel } from "./tasks.ts";
 import { rivalrySection, triggerChart } from "./trigger.ts";
 
-function findingRow({ rule, severity, message, hint, file, start }: Diagnostic): Markup {
+function findingRow(diagnostic: Diagnostic): Markup {
+  const { rule, severity, hint, file, start } = diagnostic;
   const tone = ({ error: "fail", warn: "warn", info: "skip" } as const)[severity];
-  return html`<li>${badge(tone)}<div>${message}${hint && html`<small>${hint}</small>`}<small><code>${file}${start && `:${start.line}`}</code> · ${rule}</small></div></li>`;
+  return html`<li>${badge(tone)}<div>${diagnosticMessage(diagnostic)}${hint && html`<small>${hint}</small>`}<small><code>${file}${start && `:${start.line}`}</code> · ${rule}</small></div></li>`;
 }
 
-function panelsOf(skill: SkillCheck): Markup[] {
-  return layersOf(skill).flatMap(([id, { diagnostics, output }]) => {
+function panelsOf(skill: TestedSkill, view: View): Markup[] {
+  const [trigger, run] = [skill.layers.trigger?.result, skill.layers.run?.result];
+  return layerEntries(skill).flatMap(([id, { diagnostics, output }]) => {
     const detail =
       id === "trigger"
-        ? skill.trigger && triggerChart(skill.trigger)
-        : id === "run" && !!skill.run?.tasks.length && tasksPanel(skill.run);
+        ? trigger && triggerChart(trigger)
+        : id === "run" && !!run?.tasks.length && tasksPanel(run, view);
     // The chart and the transcripts show their own failures.
     const findings = diagnostics.filter(
       ({ rule }) => !/^(?:trigger|task)-(?:missed|misfired|failed|error)$/.test(rule),
     );
     if (!detail && findings.length === 0) return [];
-    return html`<div class="panel"><h3>${LAYERS[id]}</h3><ul class="checks">${findings.map(findingRow)}</ul>${output && block(output, "result failed")}${detail}</div>`;
+    return html`<div class="panel"><h3>${LAYER_TITLES[id]}</h3><ul class="checks">${findings.map(findingRow)}</ul>${output && preformatted(output, "result failed")}${detail}</div>`;
   });
 }
 
-function body(report: Report): Content {
+function body(report: LayersReport, view: View): Content {
   const { skills } = report;
-  const columns = columnsOf(skills);
-  const details = skills.map(panelsOf);
-  const labels = skills.map(labeller(skills));
-  const rows = skills.map(({ layers }, index) => [
+  const columns = layerColumns(skills);
+  const details = skills.map((skill) => panelsOf(skill, view));
+  const labels = skills.map(skillLabeller(skills, view));
+  const rows = skills.map((skill, index) => [
     details[index]?.length ? html`<a href="#skill-${index}">${labels[index]}</a>` : labels[index],
-    ...columns.map((id) => layers[id] && badge(toneOf(layers[id]), layers[id].summary)),
+    ...columns.map((id) => layerCell(skill, id)).map((cell) => cell && badge(cell.tone, cell.summary)),
   ]);
   return [
     section("summary", { en: "Summary", zh: "概览" }, [
-      table("summary", [{ en: "Skill", zh: "技能" }, ...columns.map((id) => LAYERS[id])], rows),
-      html`<ul class="notes">${skipsOf(skills).map((skip) => html`<li>${skipWording(skip)}</li>`)}</ul>`,
+      table("summary", [{ en: "Skill", zh: "技能" }, ...columns.map((id) => LAYER_TITLES[id])], rows),
+      html`<ul class="notes">${skippedLayerWordings(skills, view).map((skip) => html`<li>${skip}</li>`)}</ul>`,
     ]),
-    hostsSection(skills),
+    hostsSection(skills, view),
     rivalrySection(skills),
     skills.map(
       ({ name, path }, index) =>
         !!details[index]?.length &&
-        section(`skill-${index}`, html`${name}${path !== name && html`<small>${path}</small>`}`, details[index]),
+        section(
+          `skill-${index}`,
+          html`${name}${view.showPath(path) !== name && html`<small>${view.showPath(path)}</small>`}`,
+          details[index],
+        ),
     ),
   ];
 }
 
-/** One file that loads nothing and runs nothing. It opens in `locale`, and a switch shows the other language. */
-export function htmlPage(report: Report, command: string, locale: Locale): string {
+/** One file that loads nothing and runs nothing. It opens in the reader's language, and a switch shows the other. */
+export function htmlPage(report: LayersReport, command: string, view: View): string {
+  const { locale } = view;
   const choice = (id: Locale, label: string): Markup =>
     html`<label><input type="radio" name="language" id="${id}" ${id === locale && "checked"}>${label}</label>`;
   const page = html`<!doctype html><html lang="${locale}"><head><meta charset="utf-8">
@@ -73,9 +72,9 @@ export function htmlPage(report: Report, command: string, locale: Locale): strin
     <title>skillz ${command}</title><style>${new Markup(STYLE)}</style></head>
     <body><header>
       <div><p class="brand">skillz ${command}<small>${VERSION}</small></p>
-        <h1>${badge(report.skills.some(hasFailed) ? "fail" : "pass", verdictWording(report.skills))}</h1>
+        <h1>${badge(report.skills.some(hasFailedLayer) ? "fail" : "pass", verdictWording(report.skills))}</h1>
         ${report.cost && html`<p class="aside">${costWording(report.cost)}</p>`}</div>
       <div class="languages">${choice("en", "English")}${choice("zh-CN", "中文")}</div>
-    </header><main>${body(report)}</main></body></html>`;
+    </header><main>${body(report, view)}</main></body></html>`;
   return `${page.source}\n`;
 }

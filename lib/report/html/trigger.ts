@@ -1,14 +1,15 @@
 import { type Message, plural } from "../../core/locale.ts";
-import type { SkillCheck } from "../../eval/check/result.ts";
-import type { Run, TriggerCase } from "../../eval/trigger/score.ts";
-import type { TriggerResult } from "../../eval/trigger/trigger.ts";
-import { caseWording, percent } from "../../eval/trigger/wording.ts";
+import type { TestedSkill } from "../../eval/layers.ts";
+import { caseMessage } from "../../eval/trigger/layer.ts";
+import type { TriggerResult } from "../../eval/trigger/measure.ts";
+import type { PromptRun, TriggerCase } from "../../eval/trigger/score.ts";
+import { percent } from "../trigger/wording.ts";
 import { badge, type Content, html, type Markup, section } from "./markup.ts";
 
 const NONE: Message = { en: "no skill", zh: "未加载任何技能" };
 const RIVAL_COLORS = 5;
 
-function runLine(run: Run): Markup {
+function runLine(run: PromptRun): Markup {
   if ("error" in run) return html`<li>${run.error.message}</li>`;
   return html`<li>${run.loaded.length > 0 ? run.loaded.join(" → ") : NONE}</li>`;
 }
@@ -20,7 +21,7 @@ function promptRow(found: TriggerCase): Markup {
       ${badge(tone)}<span class="text">${found.prompt}</span>
       <span class="track"><span class="fill ${tone}" style="width:${Math.round(100 * (found.rate ?? 0))}%"></span></span>
       <span class="rate">${percent(found.rate)}</span>
-      ${tone !== "pass" && html`<small>${caseWording(found)}</small>`}
+      ${tone !== "pass" && html`<small>${caseMessage(found)}</small>`}
     </summary>
     <div class="more"><code>${found.file}:${found.line}</code> ${{ en: "What each run loaded:", zh: "每次运行加载的技能：" }}<ol>${found.runs.map(runLine)}</ol></div>
   </details>`;
@@ -38,7 +39,7 @@ export function triggerChart({ plan, cases, precision, recall, f1, threshold, ru
       ${score({ en: "Precision", zh: "精确率" }, percent(precision))}
       ${score({ en: "Recall", zh: "召回率" }, percent(recall))}
       ${score("F1", percent(f1))}
-      ${score({ en: "Rivals", zh: "竞争技能" }, plan.lineup.listed.size - (plan.entry ? 1 : 0))}
+      ${score({ en: "Rivals", zh: "竞争技能" }, plan.rivals)}
       ${score({ en: "Runs per prompt", zh: "每条运行次数" }, runs)}
     </dl>
     ${plan.notice && html`<p>${badge("warn", plan.notice)}</p>`}
@@ -48,16 +49,16 @@ export function triggerChart({ plan, cases, precision, recall, f1, threshold, ru
     </div>`;
 }
 
-interface Share {
+interface RunShare {
   readonly kind: "own" | "rival" | "none" | "error";
   readonly rival?: string;
   readonly prompt: string;
 }
 
 /** A run that loaded several rivals counts for the first, so that the shares add up. */
-function sharesOf({ plan, cases }: TriggerResult): Share[] {
+function sharesOf({ plan, cases }: TriggerResult): RunShare[] {
   const name = plan.entry?.skill.name ?? plan.name;
-  const shareOf = (run: Run): Omit<Share, "prompt"> => {
+  const shareOf = (run: PromptRun): Omit<RunShare, "prompt"> => {
     if ("error" in run) return { kind: "error" };
     const [rival] = run.loaded;
     return run.loaded.includes(name)
@@ -71,7 +72,7 @@ function sharesOf({ plan, cases }: TriggerResult): Share[] {
     .flatMap(({ prompt, runs }) => runs.map((run) => ({ ...shareOf(run), prompt })));
 }
 
-const KINDS: readonly Share["kind"][] = ["own", "rival", "none", "error"];
+const KINDS: readonly RunShare["kind"][] = ["own", "rival", "none", "error"];
 const KIND_LABELS = {
   own: { en: "itself", zh: "该技能自己" },
   rival: NONE,
@@ -79,7 +80,7 @@ const KIND_LABELS = {
   error: { en: "errors", zh: "出错" },
 };
 
-function rivalryRow(name: string, shares: readonly Share[], colorOf: (rival: string) => number): Markup {
+function rivalryRow(name: string, shares: readonly RunShare[], colorOf: (rival: string) => number): Markup {
   const parts = KINDS.flatMap((kind) =>
     [
       ...Map.groupBy(
@@ -110,14 +111,15 @@ function rivalryRow(name: string, shares: readonly Share[], colorOf: (rival: str
   </div></div>`;
 }
 
-export function rivalrySection(skills: readonly SkillCheck[]): Content {
+export function rivalrySection(skills: readonly TestedSkill[]): Content {
   const colors = new Map<string, number>();
   const colorOf = (rival: string): number => {
     const color = colors.get(rival) ?? colors.size % RIVAL_COLORS;
     colors.set(rival, color);
     return color;
   };
-  const rows = skills.flatMap(({ name, trigger }) => {
+  const rows = skills.flatMap(({ name, layers }) => {
+    const trigger = layers.trigger?.result;
     const shares = trigger ? sharesOf(trigger) : [];
     return shares.length > 0 ? [rivalryRow(name, shares, colorOf)] : [];
   });

@@ -1,18 +1,18 @@
 import type { Diagnostic } from "../../core/diagnostic.ts";
 import type { Message } from "../../core/locale.ts";
-import { type DataFile, isRecord, type Keys, unknownKeys } from "../spec/data-file.ts";
-import { losesHash } from "../spec/prompt-lists.ts";
+import { type DataFile, type DataKeys, isRecord, unknownKeys } from "./data-file.ts";
+import { losesHash } from "./prompt-lists.ts";
 
 const QUOTE_IT: Message = { en: "Put quotes around it.", zh: "请给它加上引号。" };
 
 /** A value in a file of tests. Reading it as the wrong type records a mistake at its line, and gives undefined. */
-export class Entry {
+export class DataNode {
   readonly value: unknown;
   readonly source: DataFile;
-  readonly #keys: Keys;
+  readonly #keys: DataKeys;
   readonly #problems: Diagnostic[];
 
-  constructor(source: DataFile, problems: Diagnostic[], value: unknown = source.data, keys: Keys = []) {
+  constructor(source: DataFile, problems: Diagnostic[], value: unknown = source.data, keys: DataKeys = []) {
     this.source = source;
     this.value = value;
     this.#keys = keys;
@@ -27,9 +27,9 @@ export class Entry {
     return this.source.locate(this.#keys).line;
   }
 
-  at(key: string | number): Entry {
+  at(key: string | number): DataNode {
     const value = isRecord(this.value) || Array.isArray(this.value) ? Reflect.get(this.value, key) : null;
-    return new Entry(this.source, this.#problems, value ?? null, [...this.#keys, key]);
+    return new DataNode(this.source, this.#problems, value ?? null, [...this.#keys, key]);
   }
 
   refuse(message: Message, hint?: Message): undefined {
@@ -72,7 +72,7 @@ export class Entry {
   }
 
   /** An absent list is an empty one. */
-  items(): Entry[] {
+  items(): DataNode[] {
     if (Array.isArray(this.value)) return this.value.map((_, index) => this.at(index));
     if (this.given) this.#mustBe({ en: "a list", zh: "列表" });
     return [];

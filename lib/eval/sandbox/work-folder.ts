@@ -1,6 +1,6 @@
-import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join, resolve } from "node:path";
-import { resolveRealPath, statIfExists, withDraftFolder } from "../../core/disk.ts";
+import { resolveRealPath, statIfExists } from "../../core/disk.ts";
 import { SkillzError } from "../../core/errors.ts";
 import { quoteShell } from "../../core/escape.ts";
 import type { Files, SkillFile } from "../../core/files.ts";
@@ -11,20 +11,10 @@ import type { Environment } from "../../core/platform.ts";
 import { type ProcessOptions, type ProcessResult, runProcess } from "../../core/process.ts";
 import { withScratch } from "../../core/scratch.ts";
 import { writeAtomic } from "../../place/file.ts";
-import type { Policy } from "./confinement.ts";
-import type { Interpreter } from "./interpreters.ts";
+import { createFiles } from "../../place/merge.ts";
+import type { Sandbox } from "./sandbox.ts";
 
-/** How commands are started on this machine. */
-export interface Sandbox {
-  readonly confined: boolean;
-  readonly interpreters: readonly Interpreter[];
-  /** PATH, and what else no program of this system starts without. */
-  readonly env: Environment;
-  /** The words that go before a command to hold it to a room's folders. */
-  prefix(folders: Pick<Policy, "readable" | "writable" | "cwd">): string[];
-}
-
-export interface Contents {
+export interface WorkFolderContents {
   readonly inputs: Files;
   readonly skill?: { readonly name: string; readonly files: Files } | undefined;
 }
@@ -48,47 +38,50 @@ exec >/dev/null 2>&1
 wait $copier
 exit $code`;
 
-/** A fresh folder for one run, and the only door to it for commands and file tools. */
-export class Room {
+/** A fresh folder for one run. The agent's commands and file tools reach it only through this class. */
+export class WorkFolder {
   /** Where commands start, and where the inputs and outputs are. */
-  readonly folder: string;
+  readonly path: string;
   /** Holds the skill, to be read only. */
-  readonly skills: string;
+  readonly skillsPath: string;
   /** All that a command finds in its environment. */
   readonly env: Environment;
-  readonly #scratch: string;
+  readonly #temporary: string;
   readonly #bin: string;
   readonly #sandbox: Sandbox;
 
   /** The folders are gone once `use` has ended. */
-  static with<T>(sandbox: Sandbox, contents: Contents, use: (room: Room) => Promise<T>): Promise<T> {
+  static with<T>(
+    sandbox: Sandbox,
+    contents: WorkFolderContents,
+    use: (workFolder: WorkFolder) => Promise<T>,
+  ): Promise<T> {
     return withScratch(async (root) => {
-      const room = new Room(sandbox, root);
+      const created = new WorkFolder(sandbox, root);
       try {
-        room.#furnish(contents);
-        return await use(room);
+        created.#writeContents(contents);
+        return await use(created);
       } finally {
-        await room.#removeWritable();
+        await created.#removeWritable();
       }
     });
   }
 
   private constructor(sandbox: Sandbox, root: string) {
     this.#sandbox = sandbox;
-    this.folder = join(root, "work");
-    this.skills = join(root, "skills");
-    this.#scratch = join(root, "tmp");
+    this.path = join(root, "work");
+    this.skillsPath = join(root, "skills");
+    this.#temporary = join(root, "tmp");
     this.#bin = join(root, "bin");
     const PATH = [this.#bin, sandbox.env.PATH].join(delimiter);
-    this.env = { ...sandbox.env, PATH, HOME: this.#scratch, TMPDIR: this.#scratch, LANG: "C.UTF-8" };
+    this.env = { ...sandbox.env, PATH, HOME: this.#temporary, TMPDIR: this.#temporary, LANG: "C.UTF-8" };
   }
 
-  #furnish({ inputs, skill }: Contents): void {
-    const place = (target: string, files: Files): void =>
-      withDraftFolder(target, files, (draft) => renameSync(draft, target));
-    for (const folder of [this.skills, this.#scratch, this.#bin]) mkdirSync(folder);
-    place(this.folder, inputs);
-    if (skill) place(join(this.skills, skill.name), skill.files);
+  #writeContents({ inputs, skill }: WorkFolderContents): void {
+    for (const folder of [this.skillsPath, this.#temporary, this.#bin]) mkdirSync(folder);
+    if (inputs.size > 0) createFiles(this.path, inputs);
+    else mkdirSync(this.path);
+    if (skill) createFiles(join(this.skillsPath, skill.name), skill.files);
     for (const { names, executable } of this.#sandbox.interpreters) {
       const launcher = `#!/bin/sh\nexec ${quoteShell(executable)} "$@"\n`;
       for (const name of names) writeFileSync(join(this.#bin, name), launcher, { mode: 0o755 });
@@ -96,7 +89,7 @@ export class Room {
   }
 
   async #removeWritable(): Promise<void> {
-    const folders = [this.folder, this.#scratch];
+    const folders = [this.path, this.#temporary];
     try {
       for (const folder of folders) rmSync(folder, { recursive: true, force: true });
     } catch {
@@ -110,8 +103,8 @@ export class Room {
   /** Runs a shell command, confined as the sandbox is. Throws the signal's reason once it is aborted. */
   run(command: string, options: CommandOptions): Promise<ProcessResult> {
     if (process.platform === "win32") return this.runProgram(command, [], { ...options, shell: true });
-    const { cwd = this.folder } = options;
-    const folders = { readable: [this.skills, this.#bin], writable: [this.folder, this.#scratch], cwd };
+    const { cwd = this.path } = options;
+    const folders = { readable: [this.skillsPath, this.#bin], writable: [this.path, this.#temporary], cwd };
     const [program, ...args] = [...this.#sandbox.prefix(folders), "/bin/sh", "-c", LAUNCH, "sh", command] as const;
     return this.runProgram(program, args, options);
   }
@@ -119,36 +112,36 @@ export class Room {
   /** Runs a program with these folders and this environment, but never confined. */
   async runProgram(program: string, args: readonly string[], options: CommandOptions): Promise<ProcessResult> {
     options.signal?.throwIfAborted();
-    const defaults = { cwd: this.folder, capture: true, keptBytes: KEPT_OUTPUT_BYTES, graceMs: 0 };
+    const defaults = { cwd: this.path, capture: true, keptBytes: KEPT_OUTPUT_BYTES, graceMs: 0 };
     const result = await runProcess({ program, env: this.env }, args, { ...defaults, ...options });
     options.signal?.throwIfAborted();
     return result;
   }
 
-  /** The regular file at `path`, if there is one. Throws where the path, or a link on it, leads out of the room. */
+  /** The regular file at `path`, if there is one. Throws where the path, or a link on it, leads outside. */
   file(path: string): SkillFile | undefined {
-    const place = this.#resolve(path, [this.folder, this.#scratch, this.skills]);
+    const place = this.#resolve(path, [this.path, this.#temporary, this.skillsPath]);
     const stats = statIfExists(place);
     // Reading a named pipe would never end.
     return stats?.isFile() ? diskFile(place, stats) : undefined;
   }
 
   has(path: string): boolean {
-    return existsSync(this.#resolve(path, [this.folder]));
+    return existsSync(this.#resolve(path, [this.path]));
   }
 
   write(path: string, content: string): void {
-    const place = this.#resolve(path, [this.folder, this.#scratch]);
-    // The draft goes beside the file.
-    this.#resolve(dirname(place), [this.folder, this.#scratch]);
+    const place = this.#resolve(path, [this.path, this.#temporary]);
+    // The write makes a temporary file beside its target, so the folder must be allowed too.
+    this.#resolve(dirname(place), [this.path, this.#temporary]);
     writeAtomic(place, content);
   }
 
   /** No process outlives its command, so no link can change between this check and the use of its answer. */
   #resolve(path: string, allowed: readonly string[]): string {
-    const place = resolveRealPath(resolve(this.folder, path));
+    const place = resolveRealPath(resolve(this.path, path));
     if (allowed.some((folder) => isWithin(folder, place))) return place;
-    throw new SkillzError("outside_room", {
+    throw new SkillzError("outside_work_folder", {
       en: `${path} is outside the working folder.`,
       zh: `${path} 位于工作文件夹之外。`,
     });

@@ -3,14 +3,14 @@ import { hostCatalog } from "../../catalog/host.ts";
 import { hostInstruction } from "../../catalog/host-text.ts";
 import { buildCatalog } from "../../catalog/render.ts";
 import type { Message } from "../../core/locale.ts";
-import { loadSkill } from "../../hosts/load.ts";
+import { hostVerdicts } from "../../hosts/load.ts";
 import type { HostId } from "../../hosts/table.ts";
 import type { Activation } from "../../hosts/traits.ts";
 import { unreadable } from "../../hosts/whole-skill.ts";
 import type { Skill } from "../../skill/skill.ts";
 
 /** The skills that compete for a prompt, as the model sees them. */
-export interface Lineup {
+export interface OfferedCatalog {
   /** How to load a skill, and the catalog. It holds no body and no path of this machine. */
   readonly text: string;
   readonly activation: Activation;
@@ -19,18 +19,18 @@ export interface Lineup {
 }
 
 /** A skill as it enters a catalog, or why it does not. */
-export type Contender = CatalogSkill | { readonly absent: Message };
+export type CatalogCandidate = CatalogSkill | { readonly absent: Message };
 
 const OWN_ACTIVATION: Activation = { tool: "load_skill", parameter: "name", takes: "name" };
 
 export const OPTED_OUT: Message = { en: "it opts out of model invocation", zh: "它禁止了由模型调用" };
 
 /** With a host, the name and description are those that the host reads. */
-export function contenderOf(skill: Skill, host: HostId | undefined): Contender {
+export function catalogCandidate(skill: Skill, host: HostId | undefined): CatalogCandidate {
   const { manifest, name } = skill;
   if (!manifest) return { absent: unreadable(skill).reason };
   const { description, data: metadata } = manifest;
-  const verdict = host && loadSkill([host], skill).get(host);
+  const verdict = host && hostVerdicts([host], skill).get(host);
   if (!verdict) {
     if (description) return { name, description, metadata };
     return { absent: { en: "it has no description", zh: "它没有 description" } };
@@ -40,8 +40,8 @@ export function contenderOf(skill: Skill, host: HostId | undefined): Contender {
 }
 
 /** Of several skills with one name, the first stays. */
-export function lineupOf(contenders: readonly Contender[], host: HostId | undefined): Lineup {
-  const present = contenders.filter((contender) => "name" in contender).reverse();
+export function offerCatalog(candidates: readonly CatalogCandidate[], host: HostId | undefined): OfferedCatalog {
+  const present = candidates.filter((candidate) => "name" in candidate).reverse();
   const skills = [...new Map(present.map((skill) => [skill.name, skill])).values()];
   const { text, entries, activation } = host ? hostCatalog(host, skills) : ownCatalog(skills);
   return { text, activation, listed: new Map(entries.filter(isListed).map((entry) => [entry.skill.name, entry])) };

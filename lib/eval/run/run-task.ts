@@ -1,0 +1,51 @@
+import { join } from "node:path";
+import { toSkillzError, UsageError } from "../../core/errors.ts";
+import type { Locale } from "../../core/locale.ts";
+import type { Sandbox } from "../sandbox/sandbox.ts";
+import { WorkFolder } from "../sandbox/work-folder.ts";
+import { type AgentLog, type AgentRequest, runAgent } from "./agent.ts";
+import { runChecks } from "./checks.ts";
+import { keepOutputs, keepTranscript } from "./keep.ts";
+import type { TaskRun } from "./result.ts";
+
+export interface TaskJob extends Omit<AgentRequest, "workFolder" | "signal"> {
+  readonly sandbox: Sandbox;
+  /** The skill's record folder, and this run's folder within it. */
+  readonly records: string;
+  readonly folder: string;
+  readonly locale: Locale;
+}
+
+/** One run of one task, in a work folder of its own. Throws only what must stop every run: an abort, or a UsageError. */
+export async function runTask(job: TaskJob, signal: AbortSignal): Promise<TaskRun> {
+  const { task, skill, sandbox, folder } = job;
+  const kept = join(job.records, folder);
+  const log: AgentLog = { transcript: [], turns: 0, tokens: 0 };
+  const facts = { seconds: 0, outputs: [] as string[], leftOut: [] as string[] };
+
+  async function work(workFolder: WorkFolder): Promise<Pick<TaskRun, "outcome" | "reason" | "checks">> {
+    const request = { ...job, workFolder, signal };
+    const started = performance.now();
+    const [ended] = await Promise.allSettled([runAgent(request, log)]);
+    facts.seconds = Math.round(performance.now() - started) / 1000;
+    const { outputs, leftOut } = keepOutputs(workFolder, task.inputs, kept);
+    facts.outputs = [...outputs.keys()];
+    facts.leftOut = leftOut;
+    if (ended.status === "rejected") throw ended.reason;
+    const { reply, limit } = ended.value;
+    const checks = await runChecks({ task, transcript: log.transcript, reply, outputs }, request);
+    return { outcome: !limit && checks.every(({ passed }) => passed) ? "pass" : "fail", reason: limit, checks };
+  }
+
+  let fatal: UsageError | undefined;
+  const verdict = await WorkFolder.with(sandbox, { inputs: task.inputs, skill }, work).catch((error) => {
+    if (error instanceof UsageError) fatal = error;
+    return { outcome: "error", reason: toSkillzError(error).wording, checks: [] } as const;
+  });
+  const run = { ...verdict, ...facts, ...log, folder };
+  // A run that was stopped before its first reply has nothing worth keeping.
+  if (log.turns > 0 || !(fatal || signal.aborted)) keepTranscript(task, run, job.locale, kept);
+  signal.throwIfAborted();
+  if (fatal) throw fatal;
+  return run;
+}

@@ -1,0 +1,114 @@
+import { hasErrors } from "../../core/diagnostic.ts";
+import { toSkillzError } from "../../core/errors.ts";
+import type { Locale, Message } from "../../core/locale.ts";
+import { addUsage, type Model, metered, NO_USAGE, type Usage } from "../../model/model.ts";
+import { errorToDiagnostic } from "../../skill/skill.ts";
+import type { StagedSkill } from "../../skill/stage.ts";
+import { mapWithProgress, type Progress } from "../progress.ts";
+import type { Sandbox } from "../sandbox/sandbox.ts";
+import type { SkillLocation } from "./inputs.ts";
+import { createRecordFolder } from "./keep.ts";
+import type { TaskList } from "./read-tasks.ts";
+import { differenceFromBaseline, meanFigures, type SuiteResult, type TaskRun, worstOutcome } from "./result.ts";
+import { runTask, type TaskJob } from "./run-task.ts";
+import type { Task } from "./task.ts";
+
+export const TASKS_STEP: Message = { en: "Task runs", zh: "任务运行" };
+
+export interface SuiteSettings {
+  readonly model: Model;
+  readonly sandbox: Sandbox;
+  /** For each task, and as many again for the baseline. */
+  readonly runs: number;
+  readonly baseline: boolean;
+  /** Of the transcripts that are kept. */
+  readonly locale: Locale;
+}
+
+/** One skill's tasks. Without `staged`, `problems` says why they cannot be run. */
+export interface TaskSuite extends TaskList {
+  /** Its runs are kept there. */
+  readonly location: SkillLocation;
+  readonly staged: StagedSkill | undefined;
+}
+
+export interface SuiteResults {
+  readonly results: ReadonlyMap<TaskSuite, SuiteResult>;
+  readonly usage: Usage;
+}
+
+interface ScheduledSuite extends Pick<SuiteResult, "diagnostics" | "folder"> {
+  readonly suite: TaskSuite;
+  readonly spent: { readonly usage: Usage };
+  readonly tasks: readonly { readonly task: Task; readonly jobs: readonly TaskJob[] }[];
+}
+
+/** Throws a UsageError for a bad key or model, and the signal's reason once it is aborted. */
+export async function runSuites(
+  suites: readonly TaskSuite[],
+  settings: SuiteSettings,
+  progress: Progress,
+): Promise<SuiteResults> {
+  const scheduled = suites.map((suite) => scheduleSuite(suite, settings));
+  const jobs = scheduled.flatMap(({ tasks }) => tasks.flatMap((task) => task.jobs));
+  const work = async (job: TaskJob, signal: AbortSignal) => [job, await runTask(job, signal)] as const;
+  const finished = new Map(await mapWithProgress(jobs, work, settings.model.concurrency, progress));
+  return {
+    results: new Map(scheduled.map((one) => [one.suite, suiteResult(one, finished, settings)])),
+    usage: scheduled.map(({ spent }) => spent.usage).reduce(addUsage, NO_USAGE),
+  };
+}
+
+/** Makes the suite's record folder, and lists its runs. */
+function scheduleSuite(suite: TaskSuite, settings: SuiteSettings): ScheduledSuite {
+  const { sandbox, locale } = settings;
+  const { staged, problems } = suite;
+  const { model, spent } = metered(settings.model);
+  const withoutRuns = { suite, spent, diagnostics: problems, tasks: [] };
+  if (!staged) return withoutRuns;
+  let records: string;
+  try {
+    records = createRecordFolder(suite.location, staged.name);
+  } catch (error) {
+    return { ...withoutRuns, diagnostics: [...problems, errorToDiagnostic(toSkillzError(error))] };
+  }
+  const tasks = suite.tasks.map((task, index) => {
+    const jobs: TaskJob[] = [];
+    // Runs with and without the skill alternate, so that a busy minute at the provider slows both alike.
+    for (let run = 1; run <= settings.runs; run++) {
+      for (const skill of settings.baseline ? [staged, undefined] : [staged]) {
+        const folder = `task-${index + 1}/${skill ? "with-skill" : "baseline"}-${run}`;
+        jobs.push({ task, skill, model, sandbox, locale, records, folder });
+      }
+    }
+    return { task, jobs };
+  });
+  return { ...withoutRuns, folder: records, tasks };
+}
+
+function suiteResult(
+  { diagnostics, folder, spent, tasks: scheduled }: ScheduledSuite,
+  finished: ReadonlyMap<TaskJob, TaskRun>,
+  settings: SuiteSettings,
+): SuiteResult {
+  const runsOf = (jobs: readonly TaskJob[]): TaskRun[] => jobs.flatMap((job) => finished.get(job) ?? []);
+  const tasks = scheduled.map(({ task: { name, file, line, prompt }, jobs }) => {
+    const runs = runsOf(jobs.filter(({ skill }) => skill));
+    const baseline = runsOf(jobs.filter(({ skill }) => !skill));
+    return { name, file, line, prompt, runs, baseline, outcome: worstOutcome(runs) };
+  });
+  const [runs, baseline] = [tasks.flatMap((task) => task.runs), tasks.flatMap((task) => task.baseline)];
+  const errors = [...runs, ...baseline].filter(({ outcome }) => outcome === "error");
+  return {
+    outcome: hasErrors(diagnostics) ? "fail" : worstOutcome([...runs, ...errors]),
+    model: settings.model.id,
+    sandboxed: settings.sandbox.confined,
+    folder,
+    ...meanFigures(runs),
+    ...(settings.baseline && { baseline: meanFigures(baseline), difference: differenceFromBaseline(tasks) }),
+    errors: errors.length,
+    usage: spent.usage,
+    diagnostics,
+    tasks,
+  };
+}

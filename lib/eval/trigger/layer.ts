@@ -1,0 +1,54 @@
+import type { Diagnostic } from "../../core/diagnostic.ts";
+import { oneLine } from "../../core/escape.ts";
+import { joinSentences, type Message, plural } from "../../core/locale.ts";
+import { findingsLayer, type Layer, skippedLayer } from "../layers.ts";
+import { promptTitle } from "../run/task.ts";
+import type { TriggerResult } from "./measure.ts";
+import { NO_PROMPTS, type TriggerPlan } from "./plan.ts";
+import type { TriggerCase } from "./score.ts";
+
+/** Without a result, the skill's prompts were not put to a model. */
+export function triggerLayer(plan: TriggerPlan, result: TriggerResult | undefined): Layer<TriggerResult> {
+  const { status, problems, notice } = plan;
+  if (status === "invalid") return findingsLayer(problems);
+  if (status === "empty") return skippedLayer(NO_PROMPTS, problems);
+  if (!result) return skippedLayer({ en: "no model was asked", zh: "没有询问模型" }, problems);
+  const wrong = result.cases.filter(({ outcome }) => outcome !== "pass").map((found) => diagnose(found, notice));
+  const outcome = result.failed > 0 ? "fail" : result.errors > 0 ? "error" : "pass";
+  return { outcome, diagnostics: [...problems, ...wrong], result };
+}
+
+function diagnose(found: TriggerCase, hint: Message | undefined): Diagnostic {
+  const [prompt, { en, zh }] = [promptTitle(found.prompt), caseMessage(found)];
+  return {
+    rule: found.outcome === "error" ? "trigger-error" : found.expected ? "trigger-missed" : "trigger-misfired",
+    severity: "error",
+    file: found.file,
+    start: { line: found.line, column: 1 },
+    message: { en: `"${prompt}": ${en}`, zh: `“${prompt}”：${zh}` },
+    hint,
+  };
+}
+
+/** What happened to a prompt, in one line. */
+export function caseMessage({ expected, outcome, hits, decided, runs, takenBy, errors }: TriggerCase): Message {
+  if (outcome === "error") {
+    const lost = runs.length - decided;
+    return joinSentences(
+      {
+        en: `No decision in ${lost} of ${plural(runs.length, "run")}.`,
+        zh: `${runs.length} 次运行中有 ${lost} 次没有结果。`,
+      },
+      ...errors.map(({ message }) => message),
+    );
+  }
+  const rivals = expected ? takenBy.map(({ name, runs }) => `${oneLine(name)} (${runs})`).join(", ") : "";
+  const link = outcome === "pass" ? { en: "and", zh: "实际" } : { en: "but", zh: "但" };
+  return joinSentences(
+    {
+      en: `Should ${expected ? "" : "not "}load, ${link.en} loaded in ${hits} of ${plural(decided, "run")}.`,
+      zh: `${expected ? "应当" : "不应"}加载，${link.zh}在 ${decided} 次运行中加载了 ${hits} 次。`,
+    },
+    rivals ? { en: `Taken by ${rivals}.`, zh: `被 ${rivals} 抢走。` } : undefined,
+  );
+}

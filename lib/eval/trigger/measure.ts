@@ -1,0 +1,108 @@
+import { sha256 } from "../../core/files.ts";
+import type { Message } from "../../core/locale.ts";
+import { type Model, ModelError, metered, type Usage } from "../../model/model.ts";
+import { mapWithProgress, type Progress } from "../progress.ts";
+import type { LabelledPrompt } from "../spec/prompts.ts";
+import { DecisionCache } from "./cache.ts";
+import { type DecisionRequest, decide, decisionSetup } from "./decide.ts";
+import type { TriggerPlan } from "./plan.ts";
+import { type PromptRun, scorePrompt, type TriggerCase, type TriggerScores, totalScores } from "./score.ts";
+
+export const TRIGGER_STEP: Message = { en: "Trigger runs", zh: "触发测试" };
+
+const DEFAULT_RUNS = 3;
+const DEFAULT_THRESHOLD = 0.5;
+
+export interface MeasureSettings {
+  readonly model: Model;
+  /** For each prompt. It outranks a test file's own number. */
+  readonly runs?: number | undefined;
+  /** skillz's cache folder. Without one, nothing is read or kept. */
+  readonly cacheFolder?: string | undefined;
+}
+
+export interface TriggerResult extends TriggerScores {
+  readonly plan: TriggerPlan;
+  readonly runs: number;
+  readonly threshold: number;
+  readonly cases: readonly TriggerCase[];
+}
+
+export interface TriggerMeasurement {
+  /** For each plan that was ready. */
+  readonly results: ReadonlyMap<TriggerPlan, TriggerResult>;
+  /** What this call spent. Only requests that were answered count. */
+  readonly usage: Usage;
+  readonly requests: number;
+  readonly cachedRuns: number;
+  readonly cacheProblem: Message | undefined;
+}
+
+/** One run of one prompt. */
+interface Job extends DecisionRequest {
+  /** Its key in the cache. */
+  readonly digest: string;
+}
+
+/** Asks the model. Throws a UsageError for a bad key or model, and the signal's reason once it is aborted. */
+export async function measureTriggers(
+  plans: readonly TriggerPlan[],
+  settings: MeasureSettings,
+  progress: Progress,
+): Promise<TriggerMeasurement> {
+  const { model, spent } = metered(settings.model);
+  const cache = settings.cacheFolder === undefined ? undefined : new DecisionCache(settings.cacheFolder);
+  let cachedRuns = 0;
+  async function runJob(job: Job, signal: AbortSignal): Promise<PromptRun> {
+    const cached = cache?.get(job.digest);
+    if (cached) cachedRuns++;
+    try {
+      const loaded = cached ?? (await decide(model, job, signal));
+      if (!cached) cache?.set(job.digest, loaded);
+      return { loaded };
+    } catch (error) {
+      if (error instanceof ModelError) return { error: { code: error.code, message: error.wording } };
+      throw error;
+    }
+  }
+
+  const scheduled = plans
+    .filter(({ status }) => status === "ready")
+    .map((plan) => {
+      const runs = settings.runs ?? plan.runs ?? DEFAULT_RUNS;
+      return { plan, runs, jobs: jobsByPrompt(model, plan, runs) };
+    });
+  const allJobs = scheduled.flatMap(({ jobs }) => [...jobs.values()].flat());
+  const work = async (job: Job, signal: AbortSignal) => [job, await runJob(job, signal)] as const;
+  const finished = new Map(await mapWithProgress(allJobs, work, model.concurrency, progress));
+
+  const results = scheduled.map(({ plan, runs, jobs }): TriggerResult => {
+    const threshold = plan.threshold ?? DEFAULT_THRESHOLD;
+    const cases = plan.prompts.map((prompt) => {
+      const made = jobs.get(prompt)?.flatMap((job) => finished.get(job) ?? []);
+      const neverLoaded = new Array<PromptRun>(runs).fill({ loaded: [] });
+      return scorePrompt(prompt, made ?? neverLoaded, plan.entry?.skill.name ?? plan.name, threshold);
+    });
+    return { plan, runs, threshold, cases, ...totalScores(cases) };
+  });
+  const byPlan = new Map(results.map((result) => [result.plan, result]));
+  return { results: byPlan, ...spent, cachedRuns, cacheProblem: cache?.problem };
+}
+
+/** Empty for a skill that the model never sees: no request is needed to learn that it is never loaded. */
+function jobsByPrompt(
+  { provider, endpoint, id }: Model,
+  { catalog, entry, prompts }: TriggerPlan,
+  runs: number,
+): Map<LabelledPrompt, Job[]> {
+  if (!entry) return new Map();
+  const setup = decisionSetup(catalog);
+  const skill = entry.skill.name;
+  // The catalog is long, so it is hashed once and not for each run.
+  const shared = sha256(JSON.stringify([provider, endpoint, id, setup, skill]));
+  const jobsFor = ({ prompt }: LabelledPrompt): Job[] =>
+    Array.from({ length: runs }, (_, run) => {
+      return { catalog, setup, skill, prompt, digest: sha256(JSON.stringify([shared, prompt, run])) };
+    });
+  return new Map(prompts.map((prompt) => [prompt, jobsFor(prompt)]));
+}

@@ -1,0 +1,13 @@
+import { taskRunJson } from "../../eval/run/keep.ts";
+import type { SuiteResult, TaskRun } from "../../eval/run/result.ts";
+import type { View } from "../reporter.ts";
+
+/** Without the diagnostics, which are the layer's. */
+export function suiteJson({ diagnostics: _, ...result }: SuiteResult, { locale, showPath }: View): object {
+  const runsJson = (runs: readonly TaskRun[]): object[] => runs.map((run) => taskRunJson(run, locale));
+  return {
+    ...result,
+    folder: result.folder && showPath(result.folder),
+    tasks: result.tasks.map((task) => ({ ...task, runs: runsJson(task.runs), baseline: runsJson(task.baseline) })),
+  };
+}
