@@ -1,34 +1,27 @@
 // agent-skillz/store: what the agent tools do, as functions. These return everything, where a tool returns a page.
 import { type DiagnosticJson, diagnosticJson } from "../report/findings.ts";
-import { searchShelf } from "../shelf/search.ts";
-import { openOrThrow, type Shelf } from "../shelf/shelf.ts";
-import { defaultStorePath, storeAt } from "../store/store.ts";
-import { parseInput } from "../tools/input.ts";
 import {
   type ChangeRecord,
   changeRecord,
-  type EntryRecord,
-  entryRecord,
-  type ResultRecord,
-  resultRecord,
+  type ListingRecord,
+  listingRecord,
+  type SearchRecord,
   type SkillRecord,
+  searchRecord,
   skillRecord,
   type VersionRecord,
   versionRecord,
-} from "../tools/records.ts";
-import { type RevertRequest, revert } from "../tools/revert.ts";
+} from "../shelf/records.ts";
+import { type RevertRequest, revert } from "../shelf/revert.ts";
+import { searchShelf } from "../shelf/search.ts";
+import { openOrThrow, type Shelf } from "../shelf/shelf.ts";
+import { deleteFromShelf, type SaveRequest, type WriteRequest, type Written } from "../shelf/writes.ts";
+import { defaultStorePath, storeAt } from "../store/store.ts";
+import { parseInput } from "../tools/input.ts";
 import { saveFile } from "../tools/save.ts";
 import { INPUTS } from "../tools/schemas.ts";
-import { deleteFrom, type SaveRequest, type WriteRequest } from "../tools/writes.ts";
 
 export { SkillzError } from "../core/errors.ts";
-
-interface Written {
-  id: string;
-  revision: number;
-  /** False where the store held this already. */
-  changed: boolean;
-}
 
 interface Located {
   id: string;
@@ -39,7 +32,7 @@ interface Limited {
   limit?: number | undefined;
 }
 
-type SearchResult = ResultRecord & { source: "skills registry"; metadata: { skill_id: string } };
+type SearchResult = SearchRecord & { source: "skills registry"; metadata: { skill_id: string } };
 
 /** Each function rejects with a SkillzError, whose `code` is stable. */
 export interface SkillStore {
@@ -47,7 +40,7 @@ export interface SkillStore {
   readonly path: string;
   /** For `agent-skillz/chat`. Its own members may change between releases. */
   readonly shelf: Shelf;
-  skillList(input?: object): Promise<EntryRecord[]>;
+  skillList(input?: object): Promise<ListingRecord[]>;
   skillSearch(input?: { query?: string | undefined } & Limited): Promise<{ results: SearchResult[] }>;
   skillGet(input: Located): Promise<SkillRecord>;
   skillSave(input: SaveRequest): Promise<Written & { diagnostics: DiagnosticJson[] }>;
@@ -68,11 +61,11 @@ export function openStore(path: string = defaultStorePath(process.env, process.c
     path: store.path,
     shelf: store,
     close: store.close,
-    skillList: async () => store.list().map(entryRecord),
+    skillList: async () => store.list().map(listingRecord),
     async skillSearch(input) {
       const { query, limit } = parseInput(INPUTS.search, input);
       const results = searchShelf(store, query, limit).map(
-        (hit): SearchResult => ({ ...resultRecord(hit), source: "skills registry", metadata: { skill_id: hit.id } }),
+        (hit): SearchResult => ({ ...searchRecord(hit), source: "skills registry", metadata: { skill_id: hit.id } }),
       );
       return { results };
     },
@@ -81,14 +74,10 @@ export function openStore(path: string = defaultStorePath(process.env, process.c
       return skillRecord(openOrThrow(store, id), path);
     },
     async skillSave(input) {
-      const request = parseInput(INPUTS.save, input);
-      const { diagnostics, ...outcome } = saveFile(store, request);
-      return { id: request.id, ...outcome, diagnostics: diagnostics.map((found) => diagnosticJson(found, "en")) };
+      const { diagnostics, ...written } = saveFile(store, parseInput(INPUTS.save, input));
+      return { ...written, diagnostics: diagnostics.map((found) => diagnosticJson(found, "en")) };
     },
-    async skillDelete(input) {
-      const request = parseInput(INPUTS.delete, input);
-      return { id: request.id, ...deleteFrom(store, request) };
-    },
+    skillDelete: async (input) => deleteFromShelf(store, parseInput(INPUTS.delete, input)),
     async skillHistory(input) {
       const { id, ...query } = parseInput(INPUTS.history, input);
       return store.history.versions(id, query).map(versionRecord);

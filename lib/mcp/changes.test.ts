@@ -1,24 +1,47 @@
-import { expect, jest, test } from "bun:test";
-import { Scratch } from "../../cmd/specs/harness.ts";
+import { afterEach, expect, jest, test } from "bun:test";
+import { writeShelfFile } from "../shelf/writes.ts";
+import { freshPath } from "../store/fixtures/stores.ts";
 import { storeAt } from "../store/store.ts";
-import { writeFile } from "../tools/writes.ts";
 import { pollChanges } from "./changes.ts";
 
-test("a change is announced once, and a store that is missing or idle never", () => {
-  const path = new Scratch().path("a.db");
-  const [served, other] = [storeAt(path), storeAt(path)];
-  const [changed, failed] = [jest.fn(), jest.fn()];
+afterEach(() => jest.useRealTimers());
+
+function polledStore() {
+  const served = storeAt(freshPath());
+  const other = storeAt(served.path);
+  let announced = 0;
   jest.useFakeTimers();
-  try {
-    const stop = pollChanges(served, changed, failed);
-    const counts = [undefined, "One.", undefined, "Two."].map((content) => {
-      if (content) writeFile(other, { id: "a", path: "SKILL.md", content, name: "a", description: "A." });
+  const rethrow = (error) => {
+    throw error;
+  };
+  return {
+    stop: pollChanges(
+      () => served,
+      () => announced++,
+      rethrow,
+    ),
+    save: (content) => writeShelfFile(other, { id: "a", path: "SKILL.md", content, name: "a", description: "A." }),
+    announcedSoon() {
+      announced = 0;
       jest.advanceTimersByTime(10_000);
-      return changed.mock.calls.length;
-    });
-    stop();
-    expect([counts, failed.mock.calls, jest.getTimerCount()]).toEqual([[0, 1, 1, 2], [], 0]);
-  } finally {
-    jest.useRealTimers();
-  }
+      return announced;
+    },
+  };
+}
+
+test("a change is announced once, and a store that is missing or idle never", () => {
+  const { save, announcedSoon } = polledStore();
+  expect(announcedSoon()).toBe(0);
+  save("One.");
+  expect(announcedSoon()).toBe(1);
+  expect(announcedSoon()).toBe(0);
+  save("Two.");
+  expect(announcedSoon()).toBe(1);
+});
+
+test("nothing is announced once polling has stopped", () => {
+  const { save, stop, announcedSoon } = polledStore();
+  stop();
+  save("One.");
+  expect(announcedSoon()).toBe(0);
 });

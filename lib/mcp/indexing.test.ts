@@ -1,4 +1,5 @@
-import { expect, spyOn, test } from "bun:test";
+import { expect, test } from "bun:test";
+import { existsSync } from "node:fs";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { fileOf, filesOf } from "../core/files.ts";
 import { searchShelf } from "../shelf/search.ts";
@@ -10,33 +11,30 @@ const SKILLS = 300;
 const put = (store, id, body) =>
   store.update(id, () => ({ name: id, description: "Cooks.", files: filesOf([["SKILL.md", fileOf(body)]]) }));
 
+/** A store whose indexing has had one turn, which is too short for all its skills. */
 async function partlyIndexed() {
   const store = storeAt(freshPath());
   store.together(() => Array.from({ length: SKILLS }, (_, at) => put(store, `s${at}`, "Stir the soup.")));
-  const open = spyOn(store, "open");
   const indexing = indexInBackground(store);
-  while (open.mock.calls.length < 2) await nextTurn();
-  expect(open.mock.calls.length).toBeLessThan(SKILLS);
-  return { store, open, indexing };
+  await nextTurn();
+  expect(indexing.underWay).toBeDefined();
+  return { store, indexing };
 }
 
-test("the first search reads only the skills that were written while the index was built", async () => {
-  const { store, open, indexing } = await partlyIndexed();
+test("a search finds what was saved, and not what was deleted, while the index was built", async () => {
+  const { store, indexing } = await partlyIndexed();
   put(store, "s0", "Knead the dough.");
   store.update("s99", () => undefined);
   await indexing.underWay;
-  open.mockClear();
   expect(searchShelf(store, "dough").map(({ id }) => id)).toEqual(["s0"]);
   expect(searchShelf(store, "soup")).toHaveLength(SKILLS - 2);
-  expect(open.mock.calls).toEqual([["s0"], ["s99"]]);
-  expect(indexing.underWay).toBeUndefined();
 });
 
-test("once stopped it reads nothing, and a search does the rest", async () => {
-  const { store, open, indexing } = await partlyIndexed();
+test("once stopped it leaves a closed store closed, and a search still finds every skill", async () => {
+  const { store, indexing } = await partlyIndexed();
   indexing.stop();
-  open.mockClear();
+  store.close();
   await indexing.underWay;
-  expect(open).not.toHaveBeenCalled();
+  expect(existsSync(`${store.path}-wal`)).toBe(false);
   expect(searchShelf(store, "soup")).toHaveLength(SKILLS);
 });

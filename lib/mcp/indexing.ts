@@ -2,7 +2,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { indexSteps } from "../shelf/search.ts";
 import type { Shelf } from "../shelf/shelf.ts";
 
-/** The longest that a request waits for its turn, but for one skill. */
+/** Indexing gives way to requests this often. It always finishes the skill that it is reading. */
 const SLICE_MS = 1;
 
 export interface Indexing {
@@ -20,7 +20,7 @@ export function indexInBackground(shelf: Shelf): Indexing {
       for (const end = performance.now() + SLICE_MS; performance.now() < end; ) if (steps.next().done) return;
     }
   }
-  // A search meets the same failure, and has somebody to tell.
+  // An error is dropped here: the first search will meet it again, and report it to the client.
   let underWay: Promise<void> | undefined = work()
     .catch(() => {})
     .then(() => (underWay = undefined));

@@ -3,6 +3,7 @@ import { SkillsExtension } from "@modelcontextprotocol/server/ext/skills";
 import { toSkillzError } from "../core/errors.ts";
 import { type Locale, type Message, verbatim } from "../core/locale.ts";
 import { VERSION } from "../core/version.ts";
+import { keepCurrent } from "../shelf/current.ts";
 import type { Shelf } from "../shelf/shelf.ts";
 import { toolsFor } from "../tools/skill-tools.ts";
 import { pollChanges } from "./changes.ts";
@@ -12,7 +13,7 @@ import { registerTool } from "./tools.ts";
 
 export interface ServerOptions {
   readonly readOnly: boolean;
-  /** Of errors and findings. What describes the tools is for a model, and stays English. */
+  /** The language of errors and findings. The tools' descriptions are for a model, and stay English. */
   readonly locale: Locale;
   warn(message: Message): void;
 }
@@ -24,14 +25,15 @@ const TO_WRITE =
 
 /** One server for a client of either protocol generation: the tools, and the skills extension. */
 export function createServer(shelf: Shelf, { readOnly, locale, warn }: ServerOptions): McpServer {
+  const currentShelf = keepCurrent(shelf);
   let stopPolling: (() => void) | undefined;
   const failed = (error: unknown): void => warn(toSkillzError(error).wording);
   const announce = (): void => void server.server.sendResourceListChanged().catch(failed);
   const onListed = (): void => {
-    stopPolling ??= pollChanges(shelf, announce, failed);
+    stopPolling ??= pollChanges(currentShelf, announce, failed);
   };
   const skills = new SkillsExtension({
-    source: skillSource(shelf, { locale, warn, onListed }),
+    source: skillSource(currentShelf, { locale, warn, onListed }),
     onWarning: ({ path, message }) => warn(verbatim(`${path}: ${message}`)),
   });
   const server = new McpServer(
@@ -43,7 +45,7 @@ export function createServer(shelf: Shelf, { readOnly, locale, warn }: ServerOpt
     },
   );
   const indexing = indexInBackground(shelf);
-  for (const tool of toolsFor(shelf, { readOnly })) registerTool(server, tool, { shelf, locale, indexing });
+  for (const tool of toolsFor(shelf, { readOnly })) registerTool(server, tool, { currentShelf, locale, indexing });
   server.server.onclose = () => {
     indexing.stop();
     stopPolling?.();

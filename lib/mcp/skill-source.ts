@@ -1,14 +1,19 @@
 import { isUtf8 } from "node:buffer";
 import { extname } from "node:path/posix";
 import { ProtocolError, ProtocolErrorCode, type Resource } from "@modelcontextprotocol/server";
-import { DIRECTORY_MIME_TYPE, type Skill as Entry, type SkillSource } from "@modelcontextprotocol/server/ext/skills";
+import {
+  DIRECTORY_MIME_TYPE,
+  type Skill as ExtensionSkill,
+  type SkillSource,
+} from "@modelcontextprotocol/server/ext/skills";
 import { toSkillzError } from "../core/errors.ts";
-import { type Locale, type Message, translate } from "../core/locale.ts";
+import { joinSentences, type Locale, type Message, translate } from "../core/locale.ts";
+import type { CurrentShelf } from "../shelf/current.ts";
+import { encodeContent } from "../shelf/encoding.ts";
 import type { Shelf } from "../shelf/shelf.ts";
 import { ENTRY_FILE } from "../skill/manifest.ts";
 import { clip } from "../tools/bounds.ts";
-import { encode } from "../tools/content.ts";
-import { entryOf, locate, publish, uriOf } from "./published.ts";
+import { openServedSkill, openUri, skillUri, toExtensionSkill } from "./served-skill.ts";
 
 /** The official client follows 64 pages at most, and takes no message over 10 MB. */
 const PAGE_SKILLS = 500;
@@ -36,16 +41,11 @@ export interface SourceOptions {
 }
 
 /** Serves the skills extension (SEP-2640) from a shelf. Each answer is made from what the shelf holds now. */
-export function skillSource(shelf: Shelf, { locale, warn, onListed }: SourceOptions): SkillSource {
-  function listing(): ReturnType<Shelf["list"]> {
-    shelf.refresh?.();
+export function skillSource(currentShelf: CurrentShelf, { locale, warn, onListed }: SourceOptions): SkillSource {
+  function shelfToList(): Shelf {
+    const shelf = currentShelf();
     onListed();
-    return shelf.list();
-  }
-
-  function find(uri: string): ReturnType<typeof locate> {
-    shelf.refresh?.();
-    return locate(shelf, uri);
+    return shelf;
   }
 
   return {
@@ -53,14 +53,18 @@ export function skillSource(shelf: Shelf, { locale, warn, onListed }: SourceOpti
       // An id, unlike a count, still marks its place after skills have come or gone.
       const after = cursor?.slice(CURSOR.length);
       if (cursor !== undefined && !cursor.startsWith(CURSOR)) throw invalid(translate(BAD_CURSOR, locale));
-      const ids = listing().flatMap(({ id }) => (after === undefined || id > after ? [id] : []));
-      const skills: Entry[] = [];
+      const shelf = shelfToList();
+      const ids = shelf.list().flatMap(({ id }) => (after === undefined || id > after ? [id] : []));
+      const skills: ExtensionSkill[] = [];
       let bytes = 0;
       for (const [at, id] of ids.entries()) {
         if (skills.length >= PAGE_SKILLS || bytes >= PAGE_BYTES) return { skills, nextCursor: CURSOR + ids[at - 1] };
         try {
-          const skill = publish(shelf, id);
-          if (skill) bytes += JSON.stringify(skills[skills.push(await entryOf(skill)) - 1]).length;
+          const skill = openServedSkill(shelf, id);
+          if (!skill) continue;
+          const entry = await toExtensionSkill(skill);
+          skills.push(entry);
+          bytes += JSON.stringify(entry).length;
         } catch (error) {
           warn(leftOut(id, error));
         }
@@ -69,24 +73,24 @@ export function skillSource(shelf: Shelf, { locale, warn, onListed }: SourceOpti
     },
 
     async get(uri) {
-      const found = find(uri);
+      const found = openUri(currentShelf(), uri);
       if (found?.path !== ENTRY_FILE) return undefined;
-      return entryOf(found.skill).catch((error) => {
+      return toExtensionSkill(found.skill).catch((error) => {
         throw invalid(translate(leftOut(found.skill.route[0] ?? "", error), locale));
       });
     },
 
     async read(uri) {
-      const found = find(uri);
+      const found = openUri(currentShelf(), uri);
       const bytes = found?.skill.files.get(found.path)?.read();
       if (!found || !bytes) return undefined;
       const type = mediaTypeOf(found.path);
-      if (isUtf8(bytes)) return { text: encode(bytes, true).content, mimeType: type ?? "text/plain" };
+      if (isUtf8(bytes)) return { text: encodeContent(bytes, true).content, mimeType: type ?? "text/plain" };
       return { bytes, mimeType: type ?? "application/octet-stream" };
     },
 
     async readDirectory(uri) {
-      const found = find(uri);
+      const found = openUri(currentShelf(), uri);
       if (!found) return undefined;
       const prefix = found.path && `${found.path}/`;
       const children = new Map<string, Resource>();
@@ -94,22 +98,25 @@ export function skillSource(shelf: Shelf, { locale, warn, onListed }: SourceOpti
         if (!path.startsWith(prefix)) continue;
         const [name = "", below] = path.slice(prefix.length).split("/");
         const kind = below ? { mimeType: DIRECTORY_MIME_TYPE } : { mimeType: mediaTypeOf(name), size };
-        children.set(name, { uri: uriOf(found.skill, prefix + name), name, ...kind });
+        children.set(name, { uri: skillUri(found.skill, prefix + name), name, ...kind });
       }
       return children.size > 0 ? { resources: [...children.values()] } : undefined;
     },
 
     // For clients that know resources but not the extension. The SDK gives this listing no pages.
-    listResources: async () =>
-      listing()
+    async listResources() {
+      const shelf = shelfToList();
+      return shelf
+        .list()
         .slice(0, PAGE_SKILLS)
         .flatMap(({ id, description }) => {
-          const skill = publish(shelf, id);
+          const skill = openServedSkill(shelf, id);
           if (!skill?.files.has(ENTRY_FILE)) return [];
           return [
-            { uri: uriOf(skill, ENTRY_FILE), name: id, description: clip(description), mimeType: "text/markdown" },
+            { uri: skillUri(skill, ENTRY_FILE), name: id, description: clip(description), mimeType: "text/markdown" },
           ];
-        }),
+        });
+    },
   };
 }
 
@@ -122,8 +129,11 @@ const BAD_CURSOR: Message = {
 
 function leftOut(id: string, error: unknown): Message {
   const { en, zh } = toSkillzError(error).wording;
-  return {
-    en: `The skills extension leaves out "${id}": ${clip(en).replace(/\.$/, "")}. The tool skill_get still loads it.`,
-    zh: `技能扩展未收录“${id}”：${clip(zh).replace(/。$/, "")}。仍可用 skill_get 工具加载它。`,
-  };
+  return joinSentences(
+    {
+      en: `The skills extension leaves out "${id}", but the tool skill_get still loads it.`,
+      zh: `技能扩展未收录“${id}”，但仍可用 skill_get 工具加载它。`,
+    },
+    { en: clip(en), zh: clip(zh) },
+  );
 }

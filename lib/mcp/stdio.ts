@@ -56,7 +56,7 @@ export function serve(factory: () => McpServer, { input, output, warn }: Channel
     readerLeft = true;
   });
 
-  const handle = serveStdio(factory, { transport, onerror: (error) => readerLeft || warn(faultOf(error)) });
+  const handle = serveStdio(factory, { transport, onerror: (error) => readerLeft || warn(transportWarning(error)) });
   return new Promise((resolve, reject) => {
     wire.onclose = () => {
       transport.onclose?.();
@@ -67,7 +67,7 @@ export function serve(factory: () => McpServer, { input, output, warn }: Channel
   });
 }
 
-function faultOf({ name, message }: Error): Message {
+function transportWarning({ name, message }: Error): Message {
   if (name !== "ZodError") return { en: `MCP: ${message}`, zh: `MCP：${message}` };
   return { en: "Ignored a line that is not a JSON-RPC message.", zh: "已忽略一行不是 JSON-RPC 消息的输入。" };
 }

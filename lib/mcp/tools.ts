@@ -2,27 +2,30 @@ import type { CallToolResult, McpServer, StandardSchemaWithJSON } from "@modelco
 import { toStandardJsonSchema } from "@valibot/to-json-schema";
 import { toSkillzError } from "../core/errors.ts";
 import { type Locale, translate } from "../core/locale.ts";
-import type { Shelf } from "../shelf/shelf.ts";
+import type { CurrentShelf } from "../shelf/current.ts";
 import { clip } from "../tools/bounds.ts";
 import { type ObjectSchema, unknownKeys } from "../tools/input.ts";
 import type { ShelfTool } from "../tools/skill-tools.ts";
 import { runTool } from "../tools/tool.ts";
 import type { Indexing } from "./indexing.ts";
 
-interface Setting {
-  readonly shelf: Shelf;
+interface ToolOptions {
+  readonly currentShelf: CurrentShelf;
   readonly locale: Locale;
   readonly indexing: Indexing;
 }
 
-export function registerTool(server: McpServer, tool: ShelfTool, { shelf, locale, indexing }: Setting): void {
+export function registerTool(
+  server: McpServer,
+  tool: ShelfTool,
+  { currentShelf, locale, indexing }: ToolOptions,
+): void {
   const { name, title, description, annotations } = tool;
   const schemas = { inputSchema: unchecked(tool.input), outputSchema: toStandardJsonSchema(tool.output) };
   server.registerTool(name, { title, description, annotations, ...schemas }, async (input): Promise<CallToolResult> => {
     try {
       if (tool.needsIndex && indexing.underWay) await indexing.underWay;
-      shelf.refresh?.();
-      const result = notingIgnored(runTool(tool, { shelf, locale }, input), tool, input);
+      const result = notingIgnored(runTool(tool, { shelf: currentShelf(), locale }, input), tool, input);
       return { content: [{ type: "text", text: JSON.stringify(result) }], structuredContent: result };
     } catch (error) {
       const { code, wording, hint } = toSkillzError(error);
@@ -33,7 +36,7 @@ export function registerTool(server: McpServer, tool: ShelfTool, { shelf, locale
   });
 }
 
-/** A model that sent `file` for `path` would otherwise take the answer for the one that it asked for. */
+/** Names the inputs that were ignored. A model that sent `file` for `path` would otherwise think it had got that file. */
 function notingIgnored(result: Record<string, unknown>, tool: ShelfTool, input: unknown): Record<string, unknown> {
   const ignored = unknownKeys(tool.input, input);
   if (ignored.length === 0) return result;
@@ -42,7 +45,7 @@ function notingIgnored(result: Record<string, unknown>, tool: ShelfTool, input: 
   return { ...result, note: result.note ? `${result.note} ${note}` : note };
 }
 
-/** Listed as it is, but left to `parseInput` to check, whose refusals say what to do. */
+/** The SDK lists this schema but does not enforce it: `runTool` does, with errors that tell a model what to do. */
 function unchecked(schema: ObjectSchema): StandardSchemaWithJSON {
   return { "~standard": { ...toStandardJsonSchema(schema)["~standard"], validate: (value) => ({ value }) } };
 }

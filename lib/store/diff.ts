@@ -1,68 +1,36 @@
-import { isUtf8 } from "node:buffer";
-import { structuredPatch } from "diff";
-import { modeOf, type SkillFile } from "../core/files.ts";
-import { changedPaths, type PathChange, type SkillContent } from "../shelf/shelf.ts";
+import { fileOf, type SkillFile } from "../core/files.ts";
+import { findChange } from "../shelf/history.ts";
+import type { Change, PathChange } from "../shelf/shelf.ts";
+import type { Store } from "./store.ts";
 
-export interface FileDiff extends PathChange {
-  /** In git's unified format. */
-  readonly patch: string;
-}
-
-export interface SkillDiff {
+/** One change, with what stood before it and after it. */
+export interface ChangeDiff {
+  readonly id: string;
+  readonly change: Change;
   readonly details: readonly {
     readonly field: "name" | "description";
     readonly from: string | null;
     readonly to: string | null;
   }[];
-  readonly files: readonly FileDiff[];
+  readonly files: readonly (PathChange & Record<"before" | "after", SkillFile | undefined>)[];
 }
 
-/** The search for the shortest diff is quadratic in its length. Past this, a file is shown as replaced whole. */
-const MAX_EDITS = 2000;
-
-export function diffSkills(before: SkillContent | undefined, after: SkillContent | undefined): SkillDiff {
+/** Reads one change by its number, or else the last. */
+export function readChange(store: Store, id: string, number: number | undefined): ChangeDiff {
+  const change = findChange(store, id, number);
+  const [before, after] = [store.history.at(id, change.revision - 1), store.history.at(id, change.revision)];
+  const load = (file: SkillFile | undefined): SkillFile | undefined => file && fileOf(file.read(), file.executable);
   return {
+    id,
+    change,
     details: (["name", "description"] as const)
       .map((field) => ({ field, from: before?.[field] ?? null, to: after?.[field] ?? null }))
       .filter(({ from, to }) => from !== to),
-    files: changedPaths(before?.files, after?.files).map(({ path, kind }) => {
-      const [old, next] = [before?.files.get(path), after?.files.get(path)];
-      const lines = [`diff --git a/${path} b/${path}`, ...modeLines(old, next), ...contentLines(path, old, next)];
-      return { path, kind, patch: `${lines.join("\n")}\n` };
-    }),
+    files: change.paths.map(({ path, kind }) => ({
+      path,
+      kind,
+      before: load(before?.files.get(path)),
+      after: load(after?.files.get(path)),
+    })),
   };
-}
-
-function modeLines(old: SkillFile | undefined, next: SkillFile | undefined): string[] {
-  const [from, to] = [old, next].map((file) => file && `100${modeOf(file).toString(8)}`);
-  if (!from || !to) return [to ? `new file mode ${to}` : `deleted file mode ${from}`];
-  return from === to ? [] : [`old mode ${from}`, `new mode ${to}`];
-}
-
-function contentLines(path: string, old: SkillFile | undefined, next: SkillFile | undefined): string[] {
-  const [from, to] = [Buffer.from(old?.read() ?? []), Buffer.from(next?.read() ?? [])];
-  if (from.equals(to)) return [];
-  const [a, b] = [old ? `a/${path}` : "/dev/null", next ? `b/${path}` : "/dev/null"];
-  if ([from, to].some((bytes) => !isUtf8(bytes) || bytes.includes(0))) return [`Binary files ${a} and ${b} differ`];
-  const [before, after] = [from.toString(), to.toString()];
-  const found = structuredPatch(a, b, before, after, "", "", { context: 3, maxEditLength: MAX_EDITS });
-  const hunks = found?.hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [
-    hunkHeader(oldStart, oldLines, newStart, newLines),
-    ...lines,
-  ]);
-  return [`--- ${a}`, `+++ ${b}`, ...(hunks ?? replacement(before, after))];
-}
-
-function hunkHeader(oldStart: number, oldLines: number, newStart: number, newLines: number): string {
-  const span = (start: number, count: number): string => `${count === 0 ? start - 1 : start},${count}`;
-  return `@@ -${span(oldStart, oldLines)} +${span(newStart, newLines)} @@`;
-}
-
-function replacement(before: string, after: string): string[] {
-  const side = (sign: string, text: string): string[] =>
-    (text.match(/[^\n]*\n|[^\n]+/g) ?? []).map((line) =>
-      line.endsWith("\n") ? sign + line.slice(0, -1) : `${sign}${line}\n\\ No newline at end of file`,
-    );
-  const [removed, added] = [side("-", before), side("+", after)];
-  return [hunkHeader(1, removed.length, 1, added.length), ...removed, ...added];
 }

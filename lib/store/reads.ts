@@ -54,18 +54,18 @@ export function listSkills(database: Database): ShelfEntry[] {
     .map((row) => ({ ...row, paths: JSON.parse(row.paths).sort(compareText) }));
 }
 
-export interface Deleted {
+export interface DeletedSkill {
   readonly id: string;
   readonly deletedAt: string;
 }
 
-export function listDeleted(database: Database): Deleted[] {
+export function listDeleted(database: Database): DeletedSkill[] {
   const query = `
     SELECT skill_id AS id, max(time) AS deletedAt FROM (
       SELECT skill_id, created_at AS time FROM skill_changes WHERE action = 'delete'
       UNION ALL SELECT skill_id, replaced_at FROM skill_versions WHERE until IS NULL)
     WHERE skill_id NOT IN (SELECT id FROM skills WHERE id NOT NULL) GROUP BY skill_id ORDER BY skill_id`;
-  return database.read((sql) => sql.all<Deleted>(query));
+  return database.read((sql) => sql.all<DeletedSkill>(query));
 }
 
 export function openSkill(database: Database, id: string): ShelvedSkill | undefined {

@@ -3,7 +3,7 @@ import { expandHome } from "../core/paths.ts";
 import { dataFolder, type Environment, homeFolder } from "../core/platform.ts";
 import type { History, Shelf } from "../shelf/shelf.ts";
 import { databaseAt, type Sql } from "./database.ts";
-import { type Deleted, historyIn, listDeleted, listSkills, openSkill } from "./reads.ts";
+import { type DeletedSkill, historyIn, listDeleted, listSkills, openSkill } from "./reads.ts";
 import { updateSkill } from "./update.ts";
 
 /** A shelf in one SQLite file, which keeps all that it ever held. */
@@ -11,7 +11,7 @@ export interface Store extends Shelf {
   readonly path: string;
   readonly history: History;
   /** The skills that only the history holds, in the order of their ids. */
-  deleted(): Deleted[];
+  deleted(): DeletedSkill[];
   /** Makes the updates in `work` reach the disk together, which is quicker. Let their errors out: that undoes all. */
   together<T>(work: () => T): T;
   /** Lets go of the file. A later call opens it again. */

@@ -3,9 +3,9 @@ import type * as v from "valibot";
 import { SkillzError } from "../core/errors.ts";
 import { shorten } from "../core/escape.ts";
 import type { SkillFile } from "../core/files.ts";
+import { encodeContent } from "../shelf/encoding.ts";
+import { chosenFiles, fileRecord } from "../shelf/records.ts";
 import type { ShelvedSkill } from "../shelf/shelf.ts";
-import { encode } from "./content.ts";
-import { chosenFiles, fileRecord } from "./records.ts";
 import type { OUTPUTS } from "./schemas.ts";
 
 /** Bytes of JSON in the main part of a result: some 15,000 tokens, below what clients cut off. */
@@ -60,7 +60,7 @@ export function filePage(path: string, file: SkillFile, offset: number): FilesPa
   for (let length = RESULT_BYTES; ; length = 3 * Math.floor(length * 0.3)) {
     let end = Math.min(offset + length, bytes.length);
     while (splitsCharacter(end)) end--;
-    const record = fileRecord(path, file, encode(bytes.subarray(offset, end), isText));
+    const record = fileRecord(path, file, encodeContent(bytes.subarray(offset, end), isText));
     if (weigh(record.content) > RESULT_BYTES) continue;
     if (end - offset === bytes.length) return { files: [record] };
     const files = [{ ...record, partial: { offset, end, size: bytes.length } }];

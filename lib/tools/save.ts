@@ -1,15 +1,14 @@
-// Apart from the other writes, so that those who want no advice do not load the linter.
 import type { Diagnostic } from "../core/diagnostic.ts";
 import { lint } from "../lint/lint.ts";
 import { DEFAULT_LINT_SETTINGS } from "../lint/settings.ts";
 import { completeSkill, manifestOf } from "../shelf/entry.ts";
-import type { Outcome, Shelf, SkillContent } from "../shelf/shelf.ts";
-import { type SaveRequest, writeFile } from "./writes.ts";
+import type { Shelf, SkillContent } from "../shelf/shelf.ts";
+import { type SaveRequest, type Written, writeShelfFile } from "../shelf/writes.ts";
 
 /** Writes one file, and gives lint's findings on the whole skill as advice. */
-export function saveFile(shelf: Shelf, request: SaveRequest): Outcome & { diagnostics: Diagnostic[] } {
-  const { saved, ...outcome } = writeFile(shelf, request);
-  return { ...outcome, diagnostics: saved ? advise(request.id, saved) : [] };
+export function saveFile(shelf: Shelf, request: SaveRequest): Written & { diagnostics: Diagnostic[] } {
+  const { saved, ...written } = writeShelfFile(shelf, request);
+  return { ...written, diagnostics: saved ? advise(request.id, saved) : [] };
 }
 
 /** Judges the skill as it would be exported, with line numbers of the file as it is kept. */

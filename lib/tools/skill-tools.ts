@@ -3,16 +3,17 @@ import { SEVERITIES } from "../core/diagnostic.ts";
 import type { Locale } from "../core/locale.ts";
 import { diagnosticJson } from "../report/findings.ts";
 import { isBroadQuery } from "../search/broad.ts";
+import { requireHistory } from "../shelf/history.ts";
+import { changeRecord, listingRecord, searchRecord, versionRecord } from "../shelf/records.ts";
+import { revert } from "../shelf/revert.ts";
 import { searchShelf } from "../shelf/search.ts";
 import { fileOrThrow, openOrThrow, type Shelf } from "../shelf/shelf.ts";
+import { deleteFromShelf } from "../shelf/writes.ts";
 import { clip, filePage, fitting, goOn, RESULT_BYTES, skillPage, withFewerFiles } from "./bounds.ts";
 import type { ObjectSchema } from "./input.ts";
-import { changeRecord, entryRecord, resultRecord, versionRecord } from "./records.ts";
-import { historyFor, revert } from "./revert.ts";
 import { saveFile } from "./save.ts";
 import { INPUTS, OUTPUTS } from "./schemas.ts";
 import type { Tool } from "./tool.ts";
-import { deleteFrom } from "./writes.ts";
 
 export interface ShelfContext {
   readonly shelf: Shelf;
@@ -64,7 +65,7 @@ const list = shelfTool({
       all
         .slice(offset, offset + MAX_ENTRIES)
         .map((entry) =>
-          withFewerFiles({ ...entryRecord(entry), name: clip(entry.name), description: clip(entry.description) }),
+          withFewerFiles({ ...listingRecord(entry), name: clip(entry.name), description: clip(entry.description) }),
         ),
     );
     const end = offset + skills.length;
@@ -86,7 +87,7 @@ const search = shelfTool({
     const results = fitting(
       found
         .slice(0, count)
-        .map((hit) => ({ ...resultRecord(hit), title: clip(hit.name), summary: clip(hit.description) })),
+        .map((hit) => ({ ...searchRecord(hit), title: clip(hit.name), summary: clip(hit.description) })),
     );
     return { results, ...(results.length < found.length && goOn("skill_search", offset + results.length)) };
   },
@@ -116,7 +117,7 @@ const save = shelfTool({
   output: OUTPUTS.save,
   annotations: WRITES,
   run({ shelf, locale }, input) {
-    const { diagnostics: all, ...outcome } = saveFile(shelf, input);
+    const { diagnostics: all, ...written } = saveFile(shelf, input);
     const gravestFirst = SEVERITIES.flatMap((severity) => all.filter((found) => found.severity === severity));
     const worded = gravestFirst.slice(0, MAX_ENTRIES).map((found) => diagnosticJson(found, locale));
     const diagnostics = fitting(
@@ -129,7 +130,7 @@ const save = shelfTool({
     );
     const left = all.length - diagnostics.length;
     const note = `${left} more findings were left out. Mend these and save again to see them.`;
-    return { id: input.id, ...outcome, diagnostics, ...(left > 0 && { note }) };
+    return { ...written, diagnostics, ...(left > 0 && { note }) };
   },
 });
 
@@ -141,7 +142,7 @@ const remove = shelfTool({
   input: INPUTS.delete,
   output: OUTPUTS.delete,
   annotations: { ...WRITES, destructiveHint: true },
-  run: ({ shelf }, input) => ({ id: input.id, ...deleteFrom(shelf, input) }),
+  run: ({ shelf }, input) => deleteFromShelf(shelf, input),
 });
 
 const history = shelfTool({
@@ -154,7 +155,7 @@ const history = shelfTool({
   annotations: READS,
   needsHistory: true,
   run({ shelf }, { id, path, limit = HISTORY_ENTRIES, offset = 0 }) {
-    const past = historyFor(shelf, id);
+    const past = requireHistory(shelf, id);
     const wanted = Math.min(limit, MAX_ENTRIES);
     const query = { path, offset, limit: wanted + 1 };
     const versions = past.versions(id, query).map(versionRecord);

@@ -1,9 +1,7 @@
-import { plural } from "../../../lib/core/locale.ts";
-import { columns, descriptionCell } from "../../../lib/report/columns.ts";
-import { entryRecord } from "../../../lib/tools/records.ts";
+import type { StoreListing } from "../../../lib/report/store/list.ts";
 import { defineCommand } from "../../cli/command.ts";
 import { STORE_FLAG } from "../../cli/flags.ts";
-import { timeOf, withStore } from "../../store.ts";
+import { withStore } from "../../flags/store.ts";
 
 export default defineCommand({
   listed: ["serve", 2],
@@ -16,35 +14,12 @@ export default defineCommand({
     store: STORE_FLAG,
   },
   examples: ["skillz store list", "skillz store list --deleted", "skillz store list --store team.db --json"],
-  run: (context, _args, flags) =>
-    withStore(context, flags.store, (store) => {
-      const { json, terminal } = context;
-      const { paint, say } = terminal;
-      if (flags.deleted) {
-        const deleted = store.deleted();
-        if (json) terminal.json({ deleted: deleted.map(({ id, deletedAt }) => ({ id, deleted_at: deletedAt })) });
-        else if (deleted.length === 0) terminal.note({ en: "No skill was deleted.", zh: "没有已删除的技能。" });
-        else
-          terminal.print(columns(deleted.map(({ id, deletedAt }) => [paint.bold(id), paint.dim(timeOf(deletedAt))])));
-        return true;
-      }
-      const entries = store.list();
-      if (json)
-        terminal.json({ skills: entries.map((entry) => ({ ...entryRecord(entry), revision: entry.revision })) });
-      else if (entries.length === 0) {
-        terminal.note({
-          en: `There are no skills in ${store.path}. Add one with: skillz store save <target>`,
-          zh: `${store.path} 中没有技能。可运行 skillz store save <target> 添加。`,
-        });
-      } else {
-        const rows = entries.map(({ id, paths, updatedAt, description }) => [
-          paint.bold(id),
-          say({ en: plural(paths.length, "file"), zh: `${paths.length} 个文件` }),
-          paint.dim(timeOf(updatedAt)),
-          descriptionCell(description),
-        ]);
-        terminal.print(columns(rows));
-      }
-      return true;
-    }),
+  run: (context, _args, { deleted, store: file }) =>
+    withStore(
+      context,
+      file,
+      (store): StoreListing =>
+        deleted ? { deleted: store.deleted() } : { storePath: store.path, skills: store.list() },
+    ),
+  reporter: async () => (await import("../../../lib/report/store/list.ts")).storeListReporter,
 });

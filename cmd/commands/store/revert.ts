@@ -1,9 +1,8 @@
 import { UsageError } from "../../../lib/core/errors.ts";
 import { quoteShell } from "../../../lib/core/escape.ts";
-import { revert } from "../../../lib/tools/revert.ts";
 import { defineCommand } from "../../cli/command.ts";
 import { STORE_FLAG } from "../../cli/flags.ts";
-import { confirm, MESSAGE_FLAG, numberArgument, withStore } from "../../store.ts";
+import { MESSAGE_FLAG, numberArgument, withStore } from "../../flags/store.ts";
 
 const FORMS = {
   en: "Give a version from skillz store history for one file, or an id and --to CHANGE for the whole skill.",
@@ -24,18 +23,13 @@ export default defineCommand({
     store: STORE_FLAG,
   },
   examples: ["skillz store revert 12", "skillz store revert my-skill --to 3"],
-  run: (context, [word = ""], { to, message, store: file }) =>
-    withStore(context, file, (store) => {
-      if (!to && /\p{L}/u.test(word)) throw changeNeeded(word);
-      const request = to ? { id: word, to } : { version_id: numberArgument(word, FORMS) };
-      const result = revert(store, { ...request, message }, context.locale);
-      const { id, path, revision, changed } = result;
-      const what = path === undefined ? id : `${id}/${path}`;
-      const line = changed
-        ? { en: `Reverted ${what} as change ${revision}.`, zh: `已恢复 ${what}，记为第 ${revision} 次变更。` }
-        : { en: `${what} is like that already.`, zh: `${what} 已经是该状态。` };
-      return confirm(context, result, line);
-    }),
+  async run(context, [word = ""], { to, message, store: file }) {
+    if (!to && /\p{L}/u.test(word)) throw changeNeeded(word);
+    const request = to ? { id: word, to } : { version_id: numberArgument(word, FORMS) };
+    const { revert } = await import("../../../lib/shelf/revert.ts");
+    return withStore(context, file, (store) => revert(store, { ...request, message }, context.locale));
+  },
+  reporter: async () => (await import("../../../lib/report/store/writes.ts")).revertReporter,
 });
 
 function changeNeeded(id: string): UsageError {

@@ -8,7 +8,7 @@ import type { Imported, ImportOptions } from "../../../lib/store/import.ts";
 import { framedFindings } from "../../build-report.ts";
 import { type Context, defineCommand } from "../../cli/command.ts";
 import { STORE_FLAG } from "../../cli/flags.ts";
-import { MESSAGE_FLAG, withStore } from "../../store.ts";
+import { MESSAGE_FLAG, withStore } from "../../flags/store.ts";
 
 export default defineCommand({
   listed: ["serve", 1],

@@ -7,11 +7,11 @@ import { saveCopy } from "../../place/swap.ts";
 import { manifestOf } from "../../shelf/entry.ts";
 import type { FolderShelf } from "../../shelf/folder.ts";
 import { type Shelf, type ShelvedSkill, type SkillContent, withFile } from "../../shelf/shelf.ts";
+import { deleteFromShelf, updateIfCurrent, writeShelfFile } from "../../shelf/writes.ts";
 import { type Rewrite, rewritten } from "../../skill/edit.ts";
 import { type Manifest, parseManifest } from "../../skill/manifest.ts";
 import { nameHint } from "../../skill/name.ts";
 import { isStructured, SECTIONS_FOLDER, withComposedBody } from "../../skill/sections.ts";
-import { deleteFrom, updateFrom, writeFile } from "../../tools/writes.ts";
 import { assertLength, type Configuration } from "./configuration.ts";
 import { findSkill, findToRead, idFor, nameOf, normalName, notFound } from "./names.ts";
 import { pathOf } from "./resources.ts";
@@ -70,7 +70,7 @@ export function createSkill(library: Library, given: string, description: string
   assertLength(config, "skillDescription", description);
   if (!isStructured(entry)) assertLength(config, "skillBody", entry.body.trim());
   const content = rewritten(entry, { name, description }).text;
-  writeFile(shelf, { id: idFor(shelf, name), path: entry.file, content, name, description, base_revision: 0 });
+  writeShelfFile(shelf, { id: idFor(shelf, name), path: entry.file, content, name, description, base_revision: 0 });
   library.changed();
   return name;
 }
@@ -133,8 +133,8 @@ function moveBetweenIds(shelf: Library["shelf"]): NonNullable<Library["shelf"]["
     together(() => {
       const old = shelf.open(id);
       if (!old) throw notFound(shelf, id);
-      updateFrom(shelf, { id: newId, base_revision: 0, message: `Renamed from ${id}` }, () => edit(old));
-      deleteFrom(shelf, { id, message: `Renamed to ${newId}` });
+      updateIfCurrent(shelf, { id: newId, base_revision: 0, message: `Renamed from ${id}` }, () => edit(old));
+      deleteFromShelf(shelf, { id, message: `Renamed to ${newId}` });
     });
 }
 
@@ -142,7 +142,7 @@ function moveBetweenIds(shelf: Library["shelf"]): NonNullable<Library["shelf"]["
 export function deleteSkill(library: Library, name: string): string | undefined {
   const { id } = openSkill(library, name, "write");
   const copy = copyOfFolder(library, id);
-  deleteFrom(library.shelf, { id });
+  deleteFromShelf(library.shelf, { id });
   library.changed();
   return copy;
 }
@@ -172,7 +172,7 @@ export function setResource(library: Library, skillName: string, type: string, n
   const { id, path, shelf } = resourceToWrite(library, skillName, type, name);
   assertLength(library.config, "resourceName", name);
   assertLength(library.config, "resourceContent", content);
-  writeFile(shelf, { id, path, content });
+  writeShelfFile(shelf, { id, path, content });
   library.changed();
 }
 
@@ -180,7 +180,7 @@ export function setResource(library: Library, skillName: string, type: string, n
 export function deleteResource(library: Library, skillName: string, type: string, name: string): boolean {
   const { id, files, path, shelf } = resourceToWrite(library, skillName, type, name);
   if (!files.has(path)) return false;
-  deleteFrom(shelf, { id, path });
+  deleteFromShelf(shelf, { id, path });
   library.changed();
   return true;
 }

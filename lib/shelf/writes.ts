@@ -1,28 +1,34 @@
 import { SkillzError } from "../core/errors.ts";
 import { type Files, fileOf } from "../core/files.ts";
 import { LIMITS } from "../core/limits.ts";
-import { manifestOf } from "../shelf/entry.ts";
-import { assertKeptPaths, assertSkillPath } from "../shelf/paths.ts";
+import { isEntryName } from "../skill/manifest.ts";
+import { neverContent } from "../skill/shipping.ts";
+import { decodeContent } from "./encoding.ts";
+import { manifestOf } from "./entry.ts";
+import { assertKeptPaths, assertSkillPath } from "./paths.ts";
 import {
   type Edit,
   fileOrThrow,
   noSuchSkill,
-  type Outcome,
   openOrThrow,
   type Shelf,
   type SkillContent,
   withFile,
   withoutFile,
-} from "../shelf/shelf.ts";
-import { isEntryName } from "../skill/manifest.ts";
-import { neverContent } from "../skill/shipping.ts";
-import { decode } from "./content.ts";
+} from "./shelf.ts";
 
 export interface WriteRequest {
   readonly id: string;
   /** The revision that the caller last read; 0 where it expects no such skill. */
   readonly base_revision?: number | undefined;
   readonly message?: string | undefined;
+}
+
+export interface Written {
+  id: string;
+  revision: number;
+  /** False where the shelf held this already. */
+  changed: boolean;
 }
 
 export interface SaveRequest extends WriteRequest {
@@ -35,9 +41,9 @@ export interface SaveRequest extends WriteRequest {
 }
 
 /** `shelf.update`, refused where the skill has changed since the caller read it. */
-export function updateFrom(shelf: Shelf, request: WriteRequest, edit: Edit): Outcome {
+export function updateIfCurrent(shelf: Shelf, request: WriteRequest, edit: Edit): Written {
   const { id, base_revision: base, message } = request;
-  return shelf.update(
+  const result = shelf.update(
     id,
     (old) => {
       const current = old?.revision ?? shelf.history?.latest(id) ?? 0;
@@ -61,16 +67,17 @@ export function updateFrom(shelf: Shelf, request: WriteRequest, edit: Edit): Out
     },
     message,
   );
+  return { id, ...result };
 }
 
 /** Writes one file, and gives the skill as it then is. */
-export function writeFile(shelf: Shelf, request: SaveRequest): Outcome & { saved: SkillContent | undefined } {
+export function writeShelfFile(shelf: Shelf, request: SaveRequest): Written & { saved: SkillContent | undefined } {
   const { id, path } = request;
   assertSkillPath(path);
-  const bytes = decode(request.content, request.encoding);
+  const bytes = decodeContent(request.content, request.encoding);
   if (isEntryName(path) && bytes.length > LIMITS.entryBytes) throw entryTooLarge(path);
   let saved: SkillContent | undefined;
-  const outcome = updateFrom(shelf, request, (old) => {
+  const outcome = updateIfCurrent(shelf, request, (old) => {
     if (old) assertKeptPaths(id, old.files);
     if (!old?.files.has(path)) assertNotPrivate(id, path);
     if (old && !old.files.has(path)) assertNoTwin(old.files, path);
@@ -95,11 +102,11 @@ function newlyStated(before: Files | undefined, after: Files): { name?: string; 
 }
 
 /** Removes one file, or with no path the whole skill. */
-export function deleteFrom(shelf: Shelf, request: WriteRequest & { readonly path?: string | undefined }): Outcome {
+export function deleteFromShelf(shelf: Shelf, request: WriteRequest & { readonly path?: string | undefined }): Written {
   const { id, path } = request;
   // Asked first, so that a slip does not create a store.
   openOrThrow(shelf, id);
-  return updateFrom(shelf, request, (old) => {
+  return updateIfCurrent(shelf, request, (old) => {
     if (!old) throw noSuchSkill(shelf, id);
     if (path === undefined) return undefined;
     fileOrThrow(old, path);

@@ -1,6 +1,6 @@
 // A shelved skill as the skills extension shows it: the files that would ship, under a skill:// address.
 import {
-  type Skill as Entry,
+  type Skill as ExtensionSkill,
   SKILL_LIMITS,
   SkillCatalogError,
   skillEntry,
@@ -12,27 +12,27 @@ import { completeSkill } from "../shelf/entry.ts";
 import type { Shelf } from "../shelf/shelf.ts";
 import { stage } from "../skill/stage.ts";
 
-export interface Published {
+export interface ServedSkill {
   /** The address must end in the frontmatter's name, so an id that differs from it goes in front. */
   readonly route: readonly string[];
   readonly files: Files;
 }
 
-export function publish(shelf: Shelf, id: string): Published | undefined {
+export function openServedSkill(shelf: Shelf, id: string): ServedSkill | undefined {
   const shelved = shelf.open(id);
   if (!shelved) return undefined;
   const { staged } = stage(completeSkill(id, shelved));
   return { route: !staged || staged.name === id ? [id] : [id, staged.name], files: (staged ?? shelved).files };
 }
 
-export function uriOf({ route }: Published, path: string): string {
+export function skillUri({ route }: ServedSkill, path: string): string {
   return `skill://${[...route, ...path.split("/")].map(encodeURIComponent).join("/")}`;
 }
 
 /** The skill that a URI leads into, and the path in it: empty for the skill's own folder. */
-export function locate(shelf: Shelf, uri: string): { skill: Published; path: string } | undefined {
+export function openUri(shelf: Shelf, uri: string): { skill: ServedSkill; path: string } | undefined {
   const [id, ...rest] = partsOf(uri) ?? [];
-  const skill = id === undefined ? undefined : publish(shelf, id);
+  const skill = id === undefined ? undefined : openServedSkill(shelf, id);
   if (!skill?.route.slice(1).every((part, at) => part === rest[at])) return undefined;
   return { skill, path: rest.slice(skill.route.length - 1).join("/") };
 }
@@ -47,13 +47,13 @@ function partsOf(uri: string): string[] | undefined {
 }
 
 /** Throws where the extension forbids the skill. The SDK reads the frontmatter, as its clients will to verify it. */
-export async function entryOf({ route, files }: Published): Promise<Entry> {
+export async function toExtensionSkill({ route, files }: ServedSkill): Promise<ExtensionSkill> {
   const bytes = [...files.values()].reduce((sum, { size }) => sum + size, 0);
   if (files.size > SKILL_LIMITS.files || bytes > SKILL_LIMITS.bytes) {
     const [count, size] = [SKILL_LIMITS.files, `${SKILL_LIMITS.bytes / 2 ** 20} MiB`];
     throw new SkillzError("limit_exceeded", {
-      en: `it is over the extension's limit of ${count} files or ${size}`,
-      zh: `它超过了该扩展的上限（${count} 个文件或 ${size}）`,
+      en: `It is over the extension's limit of ${count} files or ${size}.`,
+      zh: `它超过了该扩展的上限（${count} 个文件或 ${size}）。`,
     });
   }
   try {

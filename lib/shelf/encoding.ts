@@ -2,19 +2,19 @@ import { isUtf8 } from "node:buffer";
 import { SkillzError } from "../core/errors.ts";
 
 /** A file's bytes as JSON can carry them. */
-export interface Encoded {
+export interface EncodedContent {
   content: string;
   encoding?: "base64";
 }
 
 /** Text where the bytes are UTF-8, with any byte order mark kept; base64 otherwise. */
-export function encode(bytes: Uint8Array, asText: boolean = isUtf8(bytes)): Encoded {
+export function encodeContent(bytes: Uint8Array, asText: boolean = isUtf8(bytes)): EncodedContent {
   const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
   return asText ? { content: buffer.toString() } : { content: buffer.toString("base64"), encoding: "base64" };
 }
 
 /** Refuses what `Buffer.from` would quietly change. */
-export function decode(content: string, encoding: string | undefined): Uint8Array {
+export function decodeContent(content: string, encoding: string | undefined): Uint8Array {
   if (encoding !== "base64") {
     if (!/\p{Cs}/u.test(content)) return Buffer.from(content);
     throw new SkillzError(

@@ -1,12 +1,12 @@
 // The JSON shapes that the tools, the library and `skillz store --json` share.
 import type { SkillFile } from "../core/files.ts";
-import type { Found } from "../shelf/search.ts";
-import type { Change, PathChange, ShelfEntry, ShelvedSkill, Version } from "../shelf/shelf.ts";
-import { fileOrThrow } from "../shelf/shelf.ts";
 import { isEntryName } from "../skill/manifest.ts";
-import { type Encoded, encode } from "./content.ts";
+import { type EncodedContent, encodeContent } from "./encoding.ts";
+import type { Found } from "./search.ts";
+import type { Change, PathChange, ShelfEntry, ShelvedSkill, Version } from "./shelf.ts";
+import { fileOrThrow } from "./shelf.ts";
 
-export interface EntryRecord {
+export interface ListingRecord {
   id: string;
   name: string;
   description: string;
@@ -14,27 +14,31 @@ export interface EntryRecord {
   updated_at: string;
 }
 
-export function entryRecord({ id, name, description, paths, updatedAt }: ShelfEntry): EntryRecord {
+export function listingRecord({ id, name, description, paths, updatedAt }: ShelfEntry): ListingRecord {
   return { id, name, description, files: [...paths], updated_at: updatedAt };
 }
 
-export interface ResultRecord {
+export interface SearchRecord {
   id: string;
   title: string;
   summary: string;
   score: number;
 }
 
-export function resultRecord({ id, name, description, score }: Found): ResultRecord {
+export function searchRecord({ id, name, description, score }: Found): SearchRecord {
   return { id, title: name, summary: description, score: Math.round(score * 1000) / 1000 };
 }
 
-export interface FileRecord extends Encoded {
+export interface FileRecord extends EncodedContent {
   path: string;
   executable?: true;
 }
 
-export function fileRecord(path: string, file: SkillFile, encoded: Encoded = encode(file.read())): FileRecord {
+export function fileRecord(
+  path: string,
+  file: SkillFile,
+  encoded: EncodedContent = encodeContent(file.read()),
+): FileRecord {
   return { path, ...encoded, ...(file.executable && { executable: true }) };
 }
 

@@ -1,0 +1,48 @@
+import { escapeTerminal } from "../../core/escape.ts";
+import { changeRecord } from "../../shelf/records.ts";
+import type { ChangeDiff } from "../../store/diff.ts";
+import { line, type Reporter } from "../reporter.ts";
+import type { Paint } from "../style.ts";
+import { changeHeading } from "./change.ts";
+import { filePatch } from "./patch.ts";
+
+interface DiffReport extends ChangeDiff {
+  /** A terminal gets colours and escapes. A pipe gets the exact patch, so that git can apply it. */
+  readonly isForTerminal: boolean;
+}
+
+const patches = ({ files }: ChangeDiff) =>
+  files.map(({ path, kind, before, after }) => ({ path, kind, patch: filePatch(path, before, after) }));
+
+export const diffReporter: Reporter<DiffReport> = {
+  json: (report) => ({
+    id: report.id,
+    ...changeRecord(report.change),
+    details: report.details,
+    files: patches(report),
+  }),
+  *text(report, view) {
+    const { paint } = view;
+    yield line.result(changeHeading(view, report.change));
+    for (const { field, from, to } of report.details) {
+      if (from !== null) yield line.result(paint.red(`  - ${field}: ${escapeTerminal(JSON.stringify(from))}`));
+      if (to !== null) yield line.result(paint.green(`  + ${field}: ${escapeTerminal(JSON.stringify(to))}`));
+    }
+    for (const { patch } of patches(report))
+      yield report.isForTerminal ? line.result(painted(patch, paint)) : line.raw(patch);
+  },
+};
+
+/** A line end that changed has to be seen, so a carriage return shows as ^M, as it does in git. */
+function painted(patch: string, paint: Paint): string {
+  const lines = patch.slice(0, -1).split("\n");
+  const firstHunk = lines.findIndex((row) => row.startsWith("@@"));
+  const brushes: Readonly<Record<string, Paint["red"]>> = { "+": paint.green, "-": paint.red, "@": paint.cyan };
+  return lines
+    .map((row, index) => {
+      const brush = firstHunk === -1 || index < firstHunk ? paint.bold : brushes[row.charAt(0)];
+      const text = escapeTerminal(row.replace(/\r$/, brush ? "^M" : ""));
+      return brush ? brush(text) : text;
+    })
+    .join("\n");
+}
