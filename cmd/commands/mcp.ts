@@ -5,7 +5,7 @@ import type { Root } from "../../lib/source/root-folders.ts";
 import { type Context, defineCommand } from "../cli/command.ts";
 import { STORE_FLAG } from "../cli/flags.ts";
 import { checkRoots } from "../flags/installed.ts";
-import { withStore } from "../store.ts";
+import { withStore } from "../flags/store.ts";
 
 export default defineCommand({
   listed: ["serve", 10],
@@ -27,15 +27,8 @@ export default defineCommand({
   async run(context, _, flags) {
     if (flags.store !== undefined && flags.root.length > 0) throw new UsageError("bad_usage", ONE_SOURCE);
     const roots = checkRoots(context, flags.root);
-    if (roots) await serveShelf(context, await shelfOver(context, roots), true);
-    else {
-      await withStore(context, flags.store, (store) => {
-        // A file that is no store is refused now, where the client shows it, and not at each call.
-        store.open("");
-        return serveShelf(context, store, flags["read-only"]);
-      });
-    }
-    return true;
+    if (roots) await serveOnStdio(context, await shelfOver(context, roots), true);
+    else await withStore(context, flags.store, (store) => serveOnStdio(context, store, flags["read-only"]));
   },
 });
 
@@ -48,20 +41,11 @@ async function shelfOver({ terminal, view }: Context, roots: readonly Root[]): P
   return shelf;
 }
 
-async function serveShelf({ terminal, locale }: Context, shelf: Shelf, readOnly: boolean): Promise<void> {
-  const { createServer } = await import("../../lib/mcp/server.ts");
-  const { serve } = await import("../../lib/mcp/stdio.ts");
-  const said = new Set<string>();
-  const warn = (message: Message): void => {
-    if (!said.has(message.en)) terminal.warn(message);
-    said.add(message.en);
-  };
-  if (process.stdin.isTTY) terminal.note(FOR_CLIENTS);
-  await serve(() => createServer(shelf, { readOnly, locale, warn }), {
-    input: process.stdin,
-    output: process.stdout,
-    warn,
-  });
+async function serveOnStdio({ terminal, locale }: Context, shelf: Shelf, readOnly: boolean): Promise<void> {
+  const { serveShelf } = await import("../../lib/mcp/serve.ts");
+  const { stdin: input, stdout: output } = process;
+  if (input.isTTY) terminal.note(FOR_CLIENTS);
+  await serveShelf(shelf, { readOnly, locale, input, output, warn: (message) => terminal.warn(message) });
 }
 
 const ONE_SOURCE: Message = {

@@ -1,5 +1,5 @@
 // agent-skillz/store: what the agent tools do, as functions. These return everything, where a tool returns a page.
-import { type DiagnosticJson, diagnosticJson } from "../report/findings.ts";
+import { type DiagnosticJson, diagnosticJson } from "../core/diagnostic.ts";
 import {
   type ChangeRecord,
   changeRecord,
@@ -14,7 +14,8 @@ import {
 } from "../shelf/records.ts";
 import { type RevertRequest, revert } from "../shelf/revert.ts";
 import { searchShelf } from "../shelf/search.ts";
-import { openOrThrow, type Shelf } from "../shelf/shelf.ts";
+import type { BatchShelf } from "../shelf/shelf.ts";
+import { openOrThrow } from "../shelf/shelf.ts";
 import { deleteFromShelf, type SaveRequest, type WriteRequest, type Written } from "../shelf/writes.ts";
 import { defaultStorePath, storeAt } from "../store/store.ts";
 import { parseInput } from "../tools/input.ts";
@@ -39,7 +40,7 @@ export interface SkillStore {
   /** The SQLite file. */
   readonly path: string;
   /** For `agent-skillz/chat`. Its own members may change between releases. */
-  readonly shelf: Shelf;
+  readonly shelf: BatchShelf;
   skillList(input?: object): Promise<ListingRecord[]>;
   skillSearch(input?: { query?: string | undefined } & Limited): Promise<{ results: SearchResult[] }>;
   skillGet(input: Located): Promise<SkillRecord>;
@@ -74,7 +75,7 @@ export function openStore(path: string = defaultStorePath(process.env, process.c
       return skillRecord(openOrThrow(store, id), path);
     },
     async skillSave(input) {
-      const { diagnostics, ...written } = saveFile(store, parseInput(INPUTS.save, input));
+      const { diagnostics, written } = saveFile(store, parseInput(INPUTS.save, input));
       return { ...written, diagnostics: diagnostics.map((found) => diagnosticJson(found, "en")) };
     },
     skillDelete: async (input) => deleteFromShelf(store, parseInput(INPUTS.delete, input)),

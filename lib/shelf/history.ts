@@ -1,13 +1,13 @@
 import { SkillzError } from "../core/errors.ts";
 import {
-  type Change,
+  type FileVersion,
   type History,
   hasPast,
   noSuchSkill,
   openOrThrow,
   type Shelf,
+  type ShelfChange,
   type ShelvedSkill,
-  type Version,
 } from "./shelf.ts";
 
 export function shelfHistory({ history }: Shelf): History {
@@ -27,7 +27,7 @@ export function requireHistory(shelf: Shelf, id: string): History {
 }
 
 /** One change by its number, or else the last. */
-export function findChange(shelf: Shelf, id: string, number?: number): Change {
+export function findChange(shelf: Shelf, id: string, number?: number): ShelfChange {
   const history = requireHistory(shelf, id);
   const latest = history.latest(id);
   const wanted = number ?? latest;
@@ -66,9 +66,9 @@ export interface SkillHistory {
   readonly id: string;
   readonly path: string | undefined;
   readonly limit: number | undefined;
-  readonly changes: readonly Change[];
+  readonly changes: readonly ShelfChange[];
   /** All of them, whatever the limit, so that each change can name the versions that it replaced. */
-  readonly versions: readonly Version[];
+  readonly versions: readonly FileVersion[];
 }
 
 export function readSkillHistory(

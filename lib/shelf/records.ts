@@ -3,7 +3,7 @@ import type { SkillFile } from "../core/files.ts";
 import { isEntryName } from "../skill/manifest.ts";
 import { type EncodedContent, encodeContent } from "./encoding.ts";
 import type { Found } from "./search.ts";
-import type { Change, PathChange, ShelfEntry, ShelvedSkill, Version } from "./shelf.ts";
+import type { FileVersion, PathChange, ShelfChange, ShelfEntry, ShelvedSkill } from "./shelf.ts";
 import { fileOrThrow } from "./shelf.ts";
 
 export interface ListingRecord {
@@ -69,14 +69,14 @@ export interface VersionRecord {
   replaced_by?: number;
 }
 
-export function versionRecord({ versionId, path, replacedAt, replacedBy, file }: Version): VersionRecord {
+export function versionRecord({ versionId, path, replacedAt, replacedBy, file }: FileVersion): VersionRecord {
   const change = replacedBy === undefined ? {} : { replaced_by: replacedBy };
   return { version_id: versionId, path, replaced_at: replacedAt, size: file.size, ...change };
 }
 
 export interface ChangeRecord {
   revision: number;
-  action: Change["action"];
+  action: ShelfChange["action"];
   created_at: string;
   message?: string;
   name?: string;
@@ -84,7 +84,15 @@ export interface ChangeRecord {
   files: PathChange[];
 }
 
-export function changeRecord({ revision, action, createdAt, message, name, description, paths }: Change): ChangeRecord {
+export function changeRecord({
+  revision,
+  action,
+  createdAt,
+  message,
+  name,
+  description,
+  paths,
+}: ShelfChange): ChangeRecord {
   return {
     revision,
     action,

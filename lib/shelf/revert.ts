@@ -4,7 +4,7 @@ import { parentsOf, pathProblem } from "../core/paths.ts";
 import { isEntryName } from "../skill/manifest.ts";
 import { manifestOf } from "./entry.ts";
 import { shelfHistory, skillAt } from "./history.ts";
-import { type History, type Shelf, type SkillContent, type Version, withFile } from "./shelf.ts";
+import { type FileVersion, type History, type Shelf, type SkillContent, withFile } from "./shelf.ts";
 import { updateIfCurrent, type WriteRequest, type Written } from "./writes.ts";
 
 export interface RevertRequest extends Omit<WriteRequest, "id"> {
@@ -49,7 +49,7 @@ export function revert(shelf: Shelf, { version_id, id, to, ...rest }: RevertRequ
 }
 
 /** SKILL.md takes its name and description back with it. A deleted skill returns with all the files that it had. */
-function revertFile(shelf: Shelf, version: Version, request: Omit<WriteRequest, "id">): Reverted {
+function revertFile(shelf: Shelf, version: FileVersion, request: Omit<WriteRequest, "id">): Reverted {
   const { id, path, file } = version;
   const history = shelfHistory(shelf);
   const { revision, changed } = updateIfCurrent(shelf, { ...request, id }, (old) => {
@@ -75,6 +75,6 @@ function fromVersions(history: History, id: string): SkillContent {
 
 type Details = { readonly [Key in keyof Omit<SkillContent, "files">]?: string | undefined };
 
-function detailsAt(history: History, { id, path, file, replacedBy }: Version): Details {
+function detailsAt(history: History, { id, path, file, replacedBy }: FileVersion): Details {
   return (replacedBy === undefined ? manifestOf(new Map([[path, file]])) : history.at(id, replacedBy - 1)) ?? {};
 }

@@ -1,4 +1,5 @@
 import { SkillzError } from "../core/errors.ts";
+import { shorten } from "../core/escape.ts";
 import { type Files, filesOf, type SkillFile } from "../core/files.ts";
 import { compareText } from "../core/paths.ts";
 import { closest, didYouMean } from "../core/suggest.ts";
@@ -10,7 +11,7 @@ export interface SkillContent {
   readonly files: Files;
 }
 
-interface Stamp {
+interface Revised {
   readonly id: string;
   /** A whole number above 0 that differs after each change to the skill. */
   readonly revision: number;
@@ -18,16 +19,19 @@ interface Stamp {
   readonly updatedAt: string;
 }
 
-export interface ShelvedSkill extends SkillContent, Stamp {}
+export interface ShelvedSkill extends SkillContent, Revised {
+  /** Set where `files` is only a part of the skill: see `onlyPath` of `Shelf.update`. */
+  readonly isPartial?: true;
+}
 
-export interface ShelfEntry extends Omit<ShelvedSkill, "files"> {
+export interface ShelfEntry extends Omit<ShelvedSkill, "files" | "isPartial"> {
   readonly paths: readonly string[];
 }
 
 /** Undefined stands for no skill: as `old` it is a creation, as the result a deletion. Throw to refuse. */
-export type Edit = (old: ShelvedSkill | undefined) => SkillContent | undefined;
+export type ShelfEdit = (old: ShelvedSkill | undefined) => SkillContent | undefined;
 
-export interface Outcome {
+export interface UpdateResult {
   /** After the update. A deletion has one too; a skill that never existed has 0. */
   readonly revision: number;
   /** False where the result equalled what was there, and nothing was written. */
@@ -39,20 +43,32 @@ export interface Shelf {
   /** In the order of the ids. */
   list(): ShelfEntry[];
   open(id: string): ShelvedSkill | undefined;
-  /** The one write: all of it happens or none, and no other write comes between `old` and the result. */
-  update(id: string, edit: Edit, message?: string): Outcome;
+  /**
+   * The one write: all of it happens or none, and no other write comes between `old` and the result.
+   *
+   * An edit that writes a single file can name it in `onlyPath`. A shelf may then pass it just the entry file and the
+   * files whose paths clash with that one, and keep the rest as they are. Otherwise each write would cost more than
+   * the last, and saving a skill file by file would be quadratic.
+   */
+  update(id: string, edit: ShelfEdit, message?: string, onlyPath?: string): UpdateResult;
   readonly history?: History;
-  /** Takes in what others have changed, where the shelf does not see that by itself. Call it before each request. */
+  /** Takes in what others have changed, where the shelf does not see that by itself. `keepCurrent` calls it. */
   refresh?(): void;
   /**
-   * Spares a reader of a large shelf from listing it again: the ids that changed since `mark` was handed out, or
-   * undefined where the shelf cannot tell.
+   * The ids that changed since the call that returned `mark`, so that a reader need not list a large shelf again.
+   * They are undefined where the shelf cannot tell.
    */
   changedSince?(mark: unknown): { readonly mark: unknown; readonly ids: readonly string[] | undefined };
 }
 
+/** A shelf that can make several updates as one, as a store does. */
+export interface BatchShelf extends Shelf {
+  /** The updates in `work` reach the disk together, which is also quicker. If `work` throws, none is kept. */
+  together<T>(work: () => T): T;
+}
+
 /** A file as it was before something replaced or deleted it. */
-export interface Version {
+export interface FileVersion {
   readonly versionId: number;
   readonly id: string;
   readonly path: string;
@@ -68,7 +84,7 @@ export interface PathChange {
 }
 
 /** One update of one skill. Change N gives revision N. */
-export interface Change {
+export interface ShelfChange {
   readonly revision: number;
   readonly action: "create" | "edit" | "delete";
   readonly createdAt: string;
@@ -87,9 +103,9 @@ export interface HistoryQuery {
 
 /** Lists come newest first, and outlive the skill's deletion. */
 export interface History {
-  versions(id: string, query?: HistoryQuery): Version[];
-  version(versionId: number): Version | undefined;
-  changes(id: string, query?: HistoryQuery): Change[];
+  versions(id: string, query?: HistoryQuery): FileVersion[];
+  version(versionId: number): FileVersion | undefined;
+  changes(id: string, query?: HistoryQuery): ShelfChange[];
   /** The number of the last change, or 0. */
   latest(id: string): number;
   /** Undefined where the skill did not exist at that revision. */
@@ -134,8 +150,12 @@ export function openOrThrow(shelf: Shelf, id: string): ShelvedSkill {
   return skill;
 }
 
+/** The most characters of an unknown id or path that an error repeats. */
+const MAX_SHOWN = 200;
+
 export function noSuchSkill(shelf: Shelf, id: string): SkillzError {
-  const wording = { en: `There is no skill "${id}".`, zh: `找不到技能“${id}”。` };
+  const shown = shorten(id, MAX_SHOWN);
+  const wording = { en: `There is no skill "${shown}".`, zh: `找不到技能“${shown}”。` };
   if (shelf.history && hasPast(shelf.history, id)) {
     const hint = {
       en: "It was deleted. Revert to a version from its history to bring it back.",
@@ -159,6 +179,7 @@ export function fileOrThrow({ id, files }: Pick<ShelvedSkill, "id" | "files">, p
   const meant = closest(path, files.keys());
   const some = [...files.keys()].slice(0, 8).join(", ") + (files.size > 8 ? ", …" : "");
   const hint = meant ? didYouMean(meant) : { en: `Its files: ${some || "none"}`, zh: `现有文件：${some || "无"}` };
-  const wording = { en: `The skill "${id}" has no file "${path}".`, zh: `技能“${id}”中没有文件“${path}”。` };
+  const shown = shorten(path, MAX_SHOWN);
+  const wording = { en: `The skill "${id}" has no file "${shown}".`, zh: `技能“${id}”中没有文件“${shown}”。` };
   throw new SkillzError("not_found", wording, { hint });
 }

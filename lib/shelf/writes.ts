@@ -1,17 +1,18 @@
 import { SkillzError } from "../core/errors.ts";
-import { type Files, fileOf } from "../core/files.ts";
+import { assertPathForm, assertPathLength, type Files, fileOf } from "../core/files.ts";
 import { LIMITS } from "../core/limits.ts";
 import { isEntryName } from "../skill/manifest.ts";
-import { neverContent } from "../skill/shipping.ts";
+import { findPrivateKey } from "../skill/private-keys.ts";
 import { decodeContent } from "./encoding.ts";
 import { manifestOf } from "./entry.ts";
-import { assertKeptPaths, assertSkillPath } from "./paths.ts";
+import { assertKeptPaths, assertMayWrite } from "./paths.ts";
+import type { ShelfEdit } from "./shelf.ts";
 import {
-  type Edit,
   fileOrThrow,
   noSuchSkill,
   openOrThrow,
   type Shelf,
+  type ShelvedSkill,
   type SkillContent,
   withFile,
   withoutFile,
@@ -41,7 +42,7 @@ export interface SaveRequest extends WriteRequest {
 }
 
 /** `shelf.update`, refused where the skill has changed since the caller read it. */
-export function updateIfCurrent(shelf: Shelf, request: WriteRequest, edit: Edit): Written {
+export function updateIfCurrent(shelf: Shelf, request: WriteRequest, edit: ShelfEdit, onlyPath?: string): Written {
   const { id, base_revision: base, message } = request;
   const result = shelf.update(
     id,
@@ -66,34 +67,48 @@ export function updateIfCurrent(shelf: Shelf, request: WriteRequest, edit: Edit)
       );
     },
     message,
+    onlyPath,
   );
   return { id, ...result };
 }
 
-/** Writes one file, and gives the skill as it then is. */
-export function writeShelfFile(shelf: Shelf, request: SaveRequest): Written & { saved: SkillContent | undefined } {
+/** A longer path is refused before it is looked up. The lower limit for a new file is checked with the rest of the policy. */
+const MAX_SYSTEM_PATH_BYTES = 4096;
+
+export interface WrittenFile {
+  readonly written: Written;
+  /** The skill as it now is. */
+  readonly saved: SkillContent & Pick<ShelvedSkill, "isPartial">;
+}
+
+export function writeShelfFile(shelf: Shelf, request: SaveRequest): WrittenFile {
   const { id, path } = request;
-  assertSkillPath(path);
+  assertPathLength(path, MAX_SYSTEM_PATH_BYTES);
+  assertPathForm(path);
+  assertNoKeyIn(request.description);
   const bytes = decodeContent(request.content, request.encoding);
-  if (isEntryName(path) && bytes.length > LIMITS.entryBytes) throw entryTooLarge(path);
-  let saved: SkillContent | undefined;
-  const outcome = updateIfCurrent(shelf, request, (old) => {
+  const isEntry = isEntryName(path);
+  if (isEntry && bytes.length > LIMITS.entryBytes) throw entryTooLarge(path);
+  let saved!: WrittenFile["saved"];
+  const edit: ShelfEdit = (old) => {
     if (old) assertKeptPaths(id, old.files);
-    if (!old?.files.has(path)) assertNotPrivate(id, path);
-    if (old && !old.files.has(path)) assertNoTwin(old.files, path);
-    const files = withFile(old?.files, path, fileOf(bytes, request.executable ?? old?.files.get(path)?.executable));
-    const stated = isEntryName(path) ? newlyStated(old?.files, files) : {};
+    const file = fileOf(bytes, request.executable ?? old?.files.get(path)?.executable);
+    assertMayWrite(path, file, { existing: old?.files });
+    const files = withFile(old?.files, path, file);
+    const stated = isEntry ? changedDetails(old?.files, files) : {};
     const name = request.name?.trim() || (stated.name ?? old?.name);
     const description = request.description?.trim() || (stated.description ?? old?.description);
     if (name === undefined || description === undefined) throw detailsNeeded(id);
-    saved = { name, description, files };
+    saved = { name, description, files, ...(old?.isPartial && { isPartial: true }) };
     return saved;
-  });
-  return { ...outcome, saved };
+  };
+  // The entry file refers to all the others, so a save of it sees the whole skill.
+  const written = updateIfCurrent(shelf, request, edit, isEntry ? undefined : path);
+  return { written, saved };
 }
 
-/** What the frontmatter says now and did not say before. A value that it merely repeats overrides nothing. */
-function newlyStated(before: Files | undefined, after: Files): { name?: string; description?: string } {
+/** The name and description that this save changed in the frontmatter. Unchanged ones must not undo what an input set. */
+function changedDetails(before: Files | undefined, after: Files): { name?: string; description?: string } {
   const [old, next] = [before && manifestOf(before), manifestOf(after)];
   return {
     ...(next?.name !== undefined && next.name !== old?.name && { name: next.name }),
@@ -104,7 +119,7 @@ function newlyStated(before: Files | undefined, after: Files): { name?: string; 
 /** Removes one file, or with no path the whole skill. */
 export function deleteFromShelf(shelf: Shelf, request: WriteRequest & { readonly path?: string | undefined }): Written {
   const { id, path } = request;
-  // Asked first, so that a slip does not create a store.
+  // Checked before the write, which would create the store's file even for a mistyped id.
   openOrThrow(shelf, id);
   return updateIfCurrent(shelf, request, (old) => {
     if (!old) throw noSuchSkill(shelf, id);
@@ -114,40 +129,13 @@ export function deleteFromShelf(shelf: Shelf, request: WriteRequest & { readonly
   });
 }
 
-const TEMPLATE = /\.(?:example|sample|template)$/i;
-
-/** Refused before it is kept, since every reader would be served it and nothing removes history. */
-function assertNotPrivate(id: string, path: string): void {
-  const part = path.split("/").find((name) => neverContent(name) === "private" && !TEMPLATE.test(name));
-  if (part === undefined) return;
-  throw new SkillzError(
-    "invalid_path",
-    {
-      en: `"${id}" was not changed: "${part}" may hold secrets, which every reader of the skill would get.`,
-      zh: `“${id}”未作改动：“${part}”可能含有机密，而该技能的所有读取者都能看到它。`,
-    },
-    {
-      hint: {
-        en: "Name the variables in SKILL.md, or save a template without their values, such as .env.example.",
-        zh: "请在 SKILL.md 中列出所需变量，或保存一份不含取值的模板，例如 .env.example。",
-      },
-    },
-  );
-}
-
-/** Two paths that differ only in letter case are one file on macOS and Windows. */
-function assertNoTwin(files: Files, path: string): void {
-  const fold = (text: string): string => text.normalize().toLowerCase();
-  const twin = [...files.keys()].find((known) => fold(known) === fold(path));
-  if (twin === undefined) return;
-  throw new SkillzError(
-    "invalid_path",
-    {
-      en: `"${path}" and the existing "${twin}" are one name on many disks.`,
-      zh: `“${path}”与已有的“${twin}”在许多磁盘上是同一个名字。`,
-    },
-    { hint: { en: `Save to "${twin}", or delete that file first.`, zh: `请保存到“${twin}”，或先删除该文件。` } },
-  );
+/** An export writes the description into SKILL.md, and every listing shows it. */
+function assertNoKeyIn(description: string | undefined): void {
+  if (description === undefined || findPrivateKey(description) === undefined) return;
+  throw new SkillzError("invalid_input", {
+    en: "Nothing was written: the description holds a private key, which every reader of the skill would get.",
+    zh: "未写入任何内容：description 含有私钥，而该技能的所有读取者都能看到它。",
+  });
 }
 
 function entryTooLarge(path: string): SkillzError {

@@ -1,18 +1,22 @@
-import { existsSync, mkdirSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import type { DatabaseSync, SQLInputValue, StatementSync } from "node:sqlite";
 import { pathToFileURL } from "node:url";
 import { resolveRealPath, statIfExists } from "../core/disk.ts";
 import { SkillzError } from "../core/errors.ts";
-import { explain, notAStore, SQLITE, sqliteCode, tooNew } from "./failures.ts";
-import { FORMAT, kindOf, migrate, overlayRegistry } from "./format.ts";
+import { damaged, explain, notAStore, SQLITE, sqliteCode, tooNew } from "./failures.ts";
+import { addReadViews, FORMAT, migrate, readKind } from "./format.ts";
 
 const BUSY_MILLISECONDS = 30_000;
-const SMALLEST_DATABASE = 512;
+const SMALLEST_PAGE = 512;
+const SQLITE_HEADER = "SQLite format 3\0";
+
+/** Between the name of a store and the number of the format, in the name of a copy. */
+export const BACKUP_INFIX = ".format-";
 
 type Parameters = Readonly<Record<string, SQLInputValue>>;
 
-/** One connection. It is a new object whenever the file may have become another. */
+/** One connection. A new object means that the file may have been replaced, so nothing read before still holds. */
 export interface Sql {
   all<Row>(sql: string, parameters?: Parameters): Row[];
   run(sql: string, parameters: Parameters): void;
@@ -20,6 +24,7 @@ export interface Sql {
 
 /** A call made inside another joins its transaction. */
 export interface Database {
+  readonly path: string;
   /** Sees one moment of the store. Creates nothing, and alters no file that is not yet a store. */
   read<T>(work: (sql: Sql) => T): T;
   /** All or nothing, and on the disk when it returns. Creates or migrates the store first. */
@@ -30,8 +35,8 @@ export interface Database {
 
 interface Connection extends Sql {
   readonly db: DatabaseSync;
-  /** Whether it can serve the next call too. A stand-in for one read has no answer. */
-  readonly serves?: (writes: boolean) => boolean;
+  /** Whether the next call can use this connection too. Absent on one that is closed after a single read. */
+  readonly isReusable?: (writes: boolean) => boolean;
 }
 
 export function databaseAt(path: string): Database {
@@ -46,13 +51,13 @@ export function databaseAt(path: string): Database {
   function transact<T>(writes: boolean, work: (sql: Sql) => T): T {
     if (active) return work(active);
     try {
-      if (!kept?.serves?.(writes)) close();
+      if (!kept?.isReusable?.(writes)) close();
       const connection = kept ?? (writes ? openToWrite(path) : openToRead(path));
-      if (connection.serves) kept = connection;
+      if (connection.isReusable) kept = connection;
       active = connection;
       return inTransaction(connection.db, writes, () => {
         // A newer skillz may have migrated the file under a server that is still running.
-        const format = formatOf(connection);
+        const format = readFormat(connection);
         if (format > FORMAT) throw tooNew(path, format);
         return work(connection);
       });
@@ -64,11 +69,11 @@ export function databaseAt(path: string): Database {
     }
   }
 
-  return { read: (work) => transact(false, work), write: (work) => transact(true, work), close };
+  return { path, read: (work) => transact(false, work), write: (work) => transact(true, work), close };
 }
 
 function inTransaction<T>(db: DatabaseSync, writes: boolean, work: () => T): T {
-  // A writer that waited for the lock until its first write would fail instead of queueing.
+  // A writer takes the lock at once. If it read first, SQLite would fail it on a conflict instead of letting it wait.
   db.exec(writes ? "BEGIN IMMEDIATE" : "BEGIN");
   try {
     const result = work();
@@ -88,8 +93,7 @@ function openToRead(path: string): Connection {
   try {
     const kind = inspect(path);
     if (kind === "empty") return connect(":memory:", { prepare: (db) => migrate(db, "empty") });
-    if (kind === 0) return openRegistry(path);
-    return openCurrent(path, kind);
+    return kind === FORMAT ? openCurrent(path, kind) : openOlder(path, kind);
   } catch (error) {
     const code = sqliteCode(error);
     const refused = [SQLITE.cannotOpen, SQLITE.readOnly, SQLITE.io, SQLITE.full].some((known) => known === code);
@@ -97,8 +101,8 @@ function openToRead(path: string): Connection {
     // On a read-only or full disk SQLite cannot make its side files. With no log, the file alone is the store.
     const prepare = (db: DatabaseSync): void => {
       const kind = acceptedKind(db, path);
-      if (kind === 0) overlayRegistry(db);
-      else if (kind !== FORMAT) throw error;
+      if (kind === "empty") throw error;
+      addReadViews(db, kind);
     };
     return connect(`${pathToFileURL(path)}?immutable=1`, { readOnly: true, prepare });
   }
@@ -117,24 +121,29 @@ function openCurrent(path: string, seen: number | "empty"): Connection {
     switchToLog(db);
     inTransaction(db, true, () => {
       const kind = acceptedKind(db, path);
-      if (kind !== FORMAT) migrate(db, kind);
+      if (kind === FORMAT) return;
+      if (kind !== "empty") saveBackup(path, kind);
+      migrate(db, kind);
     });
   };
-  return { ...connect(path, { prepare }), serves: sameFileAs(path) };
+  return { ...connect(path, { prepare }), isReusable: sameFileAs(path) };
 }
 
-/** Serves reads until anyone writes, which may be a migration. */
-function openRegistry(path: string): Connection {
-  const connection = connect(path, { readOnly: hasLog(path), prepare: overlayRegistry });
-  const state = (): unknown => connection.all<{ data_version: number }>("PRAGMA data_version")[0]?.data_version;
-  const [isSameFile, first] = [sameFileAs(path), state()];
+/** For reading an older format. The connection is dropped at a write, and when another process has migrated the file. */
+function openOlder(path: string, format: number): Connection {
+  const isRegistry = format === 0;
+  const connection = connect(path, { readOnly: isRegistry && hasLog(path), prepare: (db) => addReadViews(db, format) });
+  // A registry does not record its changes, so a new connection is the only way to tell readers of one.
+  const readDataVersion = (): unknown =>
+    isRegistry && connection.all<{ data_version: number }>("PRAGMA data_version")[0]?.data_version;
+  const [isSameFile, first] = [sameFileAs(path), readDataVersion()];
   return {
     ...connection,
-    serves: (writes) => !writes && isSameFile() && formatOf(connection) === 0 && state() === first,
+    isReusable: (writes) => !writes && isSameFile() && readFormat(connection) === format && readDataVersion() === first,
   };
 }
 
-const formatOf = (sql: Sql): number => sql.all<{ user_version: number }>("PRAGMA user_version")[0]?.user_version ?? 0;
+const readFormat = (sql: Sql): number => sql.all<{ user_version: number }>("PRAGMA user_version")[0]?.user_version ?? 0;
 
 /** A connection to a file that was deleted or replaced would acknowledge saves that nobody can read. */
 function sameFileAs(path: string): () => boolean {
@@ -145,7 +154,7 @@ function sameFileAs(path: string): () => boolean {
   };
 }
 
-/** The switch takes a lock that SQLite will not wait for, since two who waited for it could deadlock. */
+/** Turns on the write-ahead log. SQLite does not wait for the lock that this needs, so the retries are ours. */
 function switchToLog(db: DatabaseSync): void {
   for (const deadline = Date.now() + BUSY_MILLISECONDS; ; ) {
     try {
@@ -158,18 +167,57 @@ function switchToLog(db: DatabaseSync): void {
   }
 }
 
-/** Asks SQLite, and not the file's header: to close a descriptor of our own would drop this process's locks. */
+/** Finds the format through SQLite. Reading the header ourselves would, on closing the file, drop this process's locks on it. */
 function inspect(path: string): number | "empty" {
   const stats = statIfExists(path);
   if (!stats) return "empty";
-  // SQLite takes a file of one byte for an empty database.
-  if (!stats.isFile() || (stats.size > 0 && stats.size < SMALLEST_DATABASE)) throw notAStore(path);
-  // On closing, a connection that may write folds a log into the file; one that may not leaves side files behind.
+  if (!stats.isFile()) throw notAStore(path);
+  // SQLite would take a file of one byte for an empty database. No connection can hold one so small.
+  if (stats.size > 0 && stats.size < SMALLEST_PAGE) {
+    throw readFileSync(path, "latin1").startsWith(SQLITE_HEADER) ? damaged(path) : notAStore(path);
+  }
+  // The file may be another program's, so it must stay as it is. Closing a writable connection would merge an
+  // existing log into it, and closing a read-only one would leave a new, empty log behind.
   const { db } = connect(path, { readOnly: hasLog(path) });
   try {
-    return inTransaction(db, false, () => acceptedKind(db, path));
+    return inTransaction(db, false, () => {
+      const kind = acceptedKind(db, path);
+      if (isTruncated(db, path)) throw damaged(path);
+      return kind;
+    });
   } finally {
     db.close();
+  }
+}
+
+/** SQLite misses a cut inside the last page, or reports it as a failing disk. With a log, the file may rightly be short. */
+function isTruncated(db: DatabaseSync, path: string): boolean {
+  const expected = db.prepare("SELECT page_count * page_size AS size FROM pragma_page_count, pragma_page_size").get();
+  return !hasLog(path) && (statIfExists(path)?.size ?? 0) < Number(expected?.size);
+}
+
+/**
+ * Copies the store before a migration, for an older skillz to go on with. The caller holds the write lock, so the
+ * copy is exactly what is migrated. It gets its name only when it is whole, and never replaces an earlier copy.
+ */
+function saveBackup(path: string, format: number): void {
+  const real = resolveRealPath(path);
+  const name = (suffix: string): string => `${real}${BACKUP_INFIX}${format}${suffix}`;
+  const draft = name(".draft");
+  rmSync(draft, { force: true });
+  rmSync(`${draft}-journal`, { force: true });
+  // SQLite cannot make a copy inside a transaction, so it needs a connection of its own.
+  const { db } = connect(path, { readOnly: true });
+  try {
+    writeFileSync(draft, "", { flag: "wx", mode: statSync(real).mode & 0o777 });
+    db.exec("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON");
+    db.prepare("VACUUM INTO ?").run(draft);
+    let backup = name(".bak");
+    for (let number = 2; existsSync(backup); number++) backup = name(`.${number}.bak`);
+    renameSync(draft, backup);
+  } finally {
+    db.close();
+    rmSync(draft, { force: true });
   }
 }
 
@@ -178,7 +226,7 @@ function hasLog(path: string): boolean {
 }
 
 function acceptedKind(db: DatabaseSync, path: string): number | "empty" {
-  const kind = kindOf(db);
+  const kind = readKind(db);
   if (kind === "foreign") throw notAStore(path);
   if (kind !== "empty" && kind > FORMAT) throw tooNew(path, kind);
   return kind;

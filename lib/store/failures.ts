@@ -35,6 +35,26 @@ export function notAStore(path: string): SkillzError {
   );
 }
 
+export function damaged(path: string, cause?: unknown): SkillzError {
+  const hint = {
+    en: "Restore it from a backup, or rescue a copy with the .recover command of sqlite3.",
+    zh: "请从备份恢复，或用 sqlite3 的 .recover 命令抢救一份副本。",
+  };
+  return new SkillzError("store_damaged", { en: `${path} is damaged.`, zh: `${path} 已损坏。` }, { hint, cause });
+}
+
+export function contentDamaged(storePath: string, id: string, path: string): SkillzError {
+  const hint = {
+    en: "Save the file again, revert it to another version, or restore the store from a backup.",
+    zh: "请重新保存该文件、把它恢复到其他版本，或从备份恢复存储库。",
+  };
+  const wording = {
+    en: `${storePath} is damaged: ${path} of "${id}" no longer holds what was saved.`,
+    zh: `${storePath} 已损坏：“${id}”的 ${path} 与保存时的内容不一致。`,
+  };
+  return new SkillzError("store_damaged", wording, { hint });
+}
+
 export function tooNew(path: string, format: number): SkillzError {
   return new SkillzError(
     "store_too_new",
@@ -46,7 +66,7 @@ export function tooNew(path: string, format: number): SkillzError {
   );
 }
 
-/** Words a failure of SQLite or of the system. Anything else, such as an edit's own error, passes as it is. */
+/** Turns a failure of SQLite or of the system into a SkillzError. Any other error is returned as it is. */
 export function explain(error: unknown, path: string): unknown {
   const failure = (code: string, wording: Message, hint: Message): SkillzError =>
     new SkillzError(code, wording, { hint, cause: error });
@@ -78,14 +98,7 @@ export function explain(error: unknown, path: string): unknown {
         { en: "Close that program, or try again later.", zh: "请关闭该程序，或稍后重试。" },
       );
     case SQLITE.corrupt:
-      return failure(
-        "store_damaged",
-        { en: `${path} is damaged.`, zh: `${path} 已损坏。` },
-        {
-          en: "Restore it from a backup, or rescue a copy with the .recover command of sqlite3.",
-          zh: "请从备份恢复，或用 sqlite3 的 .recover 命令抢救一份副本。",
-        },
-      );
+      return damaged(path, error);
     case SQLITE.readOnly:
     case SQLITE.cannotOpen:
       return failure(

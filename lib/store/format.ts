@@ -1,4 +1,6 @@
 import type { DatabaseSync } from "node:sqlite";
+import { sha256 } from "../core/files.ts";
+import { foldPath } from "../skill/file-names.ts";
 
 /** "SKLZ", in the header of every store. */
 const APPLICATION_ID = 0x534b4c5a;
@@ -34,12 +36,12 @@ const REGISTRY_COLUMNS: Readonly<Record<string, string>> = {
   skill_changes: "",
 };
 
-/** Files whose skill has no row would otherwise be out of reach. */
+/** Rows of `skills` for the files in a registry whose skill has none. Nothing could open those files otherwise. */
 const ORPHANS = `
   SELECT skill_id, skill_id, '', min(updated_at), max(updated_at) FROM main.skill_files
   WHERE NOT EXISTS (SELECT 1 FROM main.skills WHERE id = skill_id) GROUP BY skill_id`;
 
-/** Format 0 lets an id be NULL, which no file can belong to, and a driver may have bound a text as bytes. */
+/** One "create" change for each skill of a registry. It may hold NULL ids, which are skipped, and text stored as bytes. */
 const FIRST_CHANGES = `
   SELECT id AS skill_id, revision, 'create' AS action, updated_at AS created_at,
     CAST(name AS TEXT) AS name, CAST(description AS TEXT) AS description
@@ -79,15 +81,28 @@ const MIGRATIONS: readonly string[] = [
     ON skill_versions (skill_id, id, path, since, until, executable, replaced_at, ${SIZE});
   CREATE INDEX skill_versions_since ON skill_versions (skill_id, since, path);
   CREATE INDEX skill_versions_until ON skill_versions (skill_id, until, path);`,
+  // sha256 shows damage to a content. With file_count, total_size and folded_path, a save of one file checks the
+  // skill's limits and look-alike paths without reading its other rows. author is NULL where it is not known.
+  `ALTER TABLE skills ADD COLUMN file_count INTEGER NOT NULL DEFAULT 0;
+  ALTER TABLE skills ADD COLUMN total_size INTEGER NOT NULL DEFAULT 0;
+  ALTER TABLE skill_files ADD COLUMN sha256 TEXT;
+  ALTER TABLE skill_files ADD COLUMN folded_path TEXT;
+  ALTER TABLE skill_versions ADD COLUMN sha256 TEXT;
+  ALTER TABLE skill_changes ADD COLUMN author TEXT;
+  UPDATE skills SET (file_count, total_size) =
+    (SELECT count(*), coalesce(sum(${SIZE}), 0) FROM skill_files WHERE skill_id = skills.id);
+  UPDATE skill_files SET sha256 = sha256(CAST(content AS BLOB)), folded_path = fold_path(CAST(path AS TEXT));
+  UPDATE skill_versions SET sha256 = sha256(CAST(content AS BLOB));
+  CREATE INDEX skill_files_folded ON skill_files (skill_id, folded_path);`,
 ];
 
 export const FORMAT: number = MIGRATIONS.length;
 
 /** A format's number, or what else the database is. */
-export type Kind = number | "empty" | "foreign";
+export type DatabaseKind = number | "empty" | "foreign";
 
 /** Call it inside a transaction: another process may be creating the store. */
-export function kindOf(db: DatabaseSync): Kind {
+export function readKind(db: DatabaseSync): DatabaseKind {
   const value = (sql: string): unknown => Object.values(db.prepare(sql).get() ?? {})[0];
   const [owner, format] = [value("PRAGMA application_id"), Number(value("PRAGMA user_version"))];
   if (owner === APPLICATION_ID && format > 0) return format;
@@ -103,17 +118,27 @@ export function kindOf(db: DatabaseSync): Kind {
 
 /** Call it inside a write transaction, so that it happens whole or not at all. */
 export function migrate(db: DatabaseSync, from: number | "empty"): void {
+  db.function("sha256", (content) => sha256((content ?? "") as Uint8Array));
+  db.function("fold_path", (path) => foldPath(String(path)));
   if (from === "empty") db.exec(REGISTRY_TABLES);
   for (const step of MIGRATIONS.slice(from === "empty" ? 0 : from)) db.exec(step);
   db.exec(`PRAGMA application_id = ${APPLICATION_ID}; PRAGMA user_version = ${FORMAT}`);
 }
 
-/** Makes format 0 read as if it were migrated, on this connection only. The file is not ours until a write. */
-export function overlayRegistry(db: DatabaseSync): void {
-  db.exec(`
-    CREATE TEMP VIEW skills AS SELECT *, 1 AS revision
-      FROM (SELECT id, name, description, created_at, updated_at FROM main.skills UNION ALL ${ORPHANS});
-    CREATE TEMP VIEW skill_files AS SELECT *, 0 AS executable, 1 AS since FROM main.skill_files;
-    CREATE TEMP VIEW skill_versions AS SELECT *, 0 AS executable, NULL AS since, NULL AS until FROM main.skill_versions;
-    CREATE TEMP VIEW skill_changes AS SELECT 0 AS id, NULL AS message, * FROM (${FIRST_CHANGES});`);
+/** Entry N makes format N read like the current one. The views have every column that a read uses. */
+const READ_VIEWS: readonly string[] = [
+  `CREATE TEMP VIEW skills AS SELECT *, 1 AS revision
+    FROM (SELECT id, name, description, created_at, updated_at FROM main.skills UNION ALL ${ORPHANS});
+  CREATE TEMP VIEW skill_files AS SELECT *, 0 AS executable, 1 AS since, NULL AS sha256 FROM main.skill_files;
+  CREATE TEMP VIEW skill_versions AS
+    SELECT *, 0 AS executable, NULL AS since, NULL AS until, NULL AS sha256 FROM main.skill_versions;
+  CREATE TEMP VIEW skill_changes AS SELECT 0 AS id, NULL AS message, NULL AS author, * FROM (${FIRST_CHANGES});`,
+  `CREATE TEMP VIEW skill_files AS SELECT *, NULL AS sha256 FROM main.skill_files;
+  CREATE TEMP VIEW skill_versions AS SELECT *, NULL AS sha256 FROM main.skill_versions;
+  CREATE TEMP VIEW skill_changes AS SELECT *, NULL AS author FROM main.skill_changes;`,
+];
+
+/** Lets this connection read an older format without changing the file. Only a write migrates it. */
+export function addReadViews(db: DatabaseSync, format: number): void {
+  db.exec(READ_VIEWS[format] ?? "");
 }

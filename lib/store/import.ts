@@ -1,62 +1,81 @@
-import { type Diagnostic, hasErrors } from "../core/diagnostic.ts";
-import { toSkillzError } from "../core/errors.ts";
-import { type Files, fileOf } from "../core/files.ts";
-import { lint } from "../lint/lint.ts";
-import { type Outcome, withFile } from "../shelf/shelf.ts";
+import { join } from "node:path";
+import type { Diagnostic } from "../core/diagnostic.ts";
+import { hasErrors } from "../core/diagnostic.ts";
+import { resolveRealPath } from "../core/disk.ts";
+import { SkillzError, toSkillzError, UsageError } from "../core/errors.ts";
+import { assertPathLength, type Files, fileOf } from "../core/files.ts";
+import { joinSentences, plural } from "../core/locale.ts";
+import { isWithin } from "../core/paths.ts";
+import { lintTarget } from "../lint/lint.ts";
+import { type UpdateResult, withFile } from "../shelf/shelf.ts";
 import { toValidName } from "../skill/name.ts";
 import { BUNDLE_FILE, type LeftOut } from "../skill/shipping.ts";
 import { errorToDiagnostic, type Skill } from "../skill/skill.ts";
-import { stage } from "../skill/stage.ts";
+import { leakProblems } from "../skill/stage.ts";
+import { type Bundler, bundleAndStage } from "../source/bundle-and-stage.ts";
 import { openTarget } from "../source/open.ts";
-import type { Target } from "../source/targets.ts";
+import { databasePathOf } from "../source/store-file.ts";
+import { findTargets, type SkippedSkill, type Target } from "../source/targets.ts";
+import { BACKUP_INFIX } from "./database.ts";
 import type { Store } from "./store.ts";
 import { assertId } from "./update.ts";
 
 export interface ImportOptions {
+  /** Folders, archives or names, as they were typed. */
+  readonly words: readonly string[];
+  readonly cwd: string;
   readonly id?: string | undefined;
   readonly message?: string | undefined;
-  /** For a skill that has sources. It is passed in because it needs Bun, and the store does not. */
-  bundle(target: Target, files: Files): Promise<{ code: string | undefined; diagnostics: readonly Diagnostic[] }>;
+  readonly bundler: Bundler;
 }
 
-export interface Imported {
+export interface ImportedSkill {
   readonly path: string;
   readonly id: string | undefined;
   readonly name: string;
   /** Undefined where the skill was not saved. `diagnostics` then says why; otherwise they are advice. */
-  readonly outcome: Outcome | undefined;
+  readonly result: UpdateResult | undefined;
   readonly diagnostics: readonly Diagnostic[];
   readonly leftOut: readonly LeftOut[];
   /** The path of an earlier target with the same id. */
   readonly replaces: string | undefined;
 }
 
-interface Prepared {
+export interface ImportReport {
+  readonly skills: readonly ImportedSkill[];
+  readonly skipped: readonly SkippedSkill[];
+}
+
+interface PreparedSkill {
   readonly target: Target;
   readonly skill: Skill;
   readonly id: string | undefined;
+  /** Undefined where the skill is refused. */
   readonly files: Files | undefined;
   readonly diagnostics: readonly Diagnostic[];
 }
 
-/** Skills share a commit, which spares waits for the disk, up to a size that keeps others' waits short. */
+/** Several skills share one commit, since each commit waits for the disk. These limits keep other writers' waits short. */
 const BATCH = { skills: 64, bytes: 16 * 2 ** 20 };
 
-/** Saves what each target ships as one change, and gives its result once that is on the disk. */
-export async function* importTargets(
-  store: Store,
-  targets: readonly Target[],
-  options: ImportOptions,
-): AsyncGenerator<Imported> {
+/** Saves what each target ships, as one change a skill. A skill that is refused stops no other. */
+export async function importSkills(store: Store, options: ImportOptions): Promise<ImportReport> {
+  const { targets, skipped } = findTargets(options.words, options.cwd);
+  if (options.id !== undefined && targets.length > 1) {
+    throw new UsageError("bad_usage", {
+      en: `--id names one skill, but ${targets.length} were found.`,
+      zh: `--id 只能用于单个技能，但找到了 ${targets.length} 个。`,
+    });
+  }
   if (options.id !== undefined) assertId(options.id);
   const pathsById = new Map<string, string>();
 
-  function save({ target: { path }, skill, id, files, diagnostics }: Prepared): Imported {
+  function save({ target: { path }, skill, id, files, diagnostics }: PreparedSkill): ImportedSkill {
     const { name, manifest, leftOut } = skill;
-    const result = { path, id, name, diagnostics, leftOut, outcome: undefined, replaces: undefined };
-    if (id === undefined || !files) return result;
-    // What the frontmatter does not say stays as it was.
-    const outcome = store.update(
+    const unsaved = { path, id, name, diagnostics, leftOut, result: undefined, replaces: undefined };
+    if (id === undefined || !files) return unsaved;
+    // Where the frontmatter has no name or description, the stored one stays.
+    const result = store.update(
       id,
       (old) => ({
         name: manifest?.name ?? old?.name ?? name,
@@ -65,27 +84,54 @@ export async function* importTargets(
       }),
       options.message,
     );
-    const replaces = outcome.changed ? pathsById.get(id) : undefined;
+    const replaces = result.changed ? pathsById.get(id) : undefined;
     pathsById.set(id, path);
-    return { ...result, outcome, replaces };
+    return { ...unsaved, result, replaces };
   }
 
-  let batch: Prepared[] = [];
+  const storePath = resolveRealPath(store.path);
+  const skills: ImportedSkill[] = [];
+  let batch: PreparedSkill[] = [];
   let bytes = 0;
   for (const target of targets) {
-    const prepared = await prepare(target, options);
+    const prepared = await prepare(target, withoutStore(openTarget(target), target, storePath), options);
     batch.push(prepared);
     for (const file of prepared.files?.values() ?? []) bytes += file.size;
     if (batch.length < BATCH.skills && bytes < BATCH.bytes && target !== targets.at(-1)) continue;
-    yield* batch.some(({ files }) => files) ? store.together(() => batch.map(save)) : batch.map(save);
+    try {
+      skills.push(...(batch.some(({ files }) => files) ? store.together(() => batch.map(save)) : batch.map(save)));
+    } catch (error) {
+      throw mentioningSaved(error, skills.filter(({ result }) => result?.changed).length);
+    }
     [batch, bytes] = [[], 0];
   }
+  return { skills, skipped };
 }
 
-async function prepare(target: Target, options: ImportOptions): Promise<Prepared> {
-  const skill = openTarget(target);
+/** A failure of the store ends the command with no report, but the batches before it are kept. */
+function mentioningSaved(error: unknown, count: number): unknown {
+  if (count === 0 || !(error instanceof SkillzError)) return error;
+  const saved = { en: `Before that, it had saved ${plural(count, "skill")}.`, zh: `此前已保存 ${count} 个技能。` };
+  return new SkillzError(error.code, joinSentences(error.wording, saved), { hint: error.hint, cause: error });
+}
+
+/** Opening knows a store by its header. A registry that is not yet migrated has none, nor has the copy of one. */
+function withoutStore(skill: Skill, { realPath }: Target, storePath: string): Skill {
+  if (!isWithin(realPath, storePath)) return skill;
+  const files = new Map(skill.files);
+  const leftOut = [...skill.leftOut];
+  for (const path of skill.files.keys()) {
+    const place = databasePathOf(join(realPath, path));
+    if (place !== storePath && !place.startsWith(storePath + BACKUP_INFIX)) continue;
+    files.delete(path);
+    leftOut.push({ path, reason: "store" });
+  }
+  return { ...skill, files, leftOut };
+}
+
+async function prepare(target: Target, skill: Skill, options: ImportOptions): Promise<PreparedSkill> {
   const id = options.id ?? toValidName(skill.name) ?? toValidName(skill.folderName);
-  const refused = (diagnostics: readonly Diagnostic[]): Prepared => ({
+  const refused = (diagnostics: readonly Diagnostic[]): PreparedSkill => ({
     target,
     skill,
     id,
@@ -95,25 +141,29 @@ async function prepare(target: Target, options: ImportOptions): Promise<Prepared
   if (!skill.manifest) return refused(skill.problems);
   if (id === undefined) return refused([noId(skill.name, skill.manifest.file)]);
   try {
-    const built = skill.hasBundle ? await options.bundle(target, skill.files) : undefined;
-    if (built && hasErrors(built.diagnostics)) return refused(built.diagnostics);
-    const script = built?.code === undefined ? undefined : fileOf(built.code, true);
-    const { staged, problems } = stage(skill, script);
-    if (script && skill.files.has(BUNDLE_FILE)) return refused(problems);
-    // A skill that cannot ship yet is still somebody's work.
-    const shipped = staged?.files ?? (script ? withFile(skill.files, BUNDLE_FILE, script) : skill.files);
-    // Read now, so that a file that cannot be read fails its own skill, and no lock is held meanwhile.
-    const files = new Map([...shipped].map(([path, file]) => [path, fileOf(file.read(), file.executable)]));
-    return {
-      target,
-      skill,
-      id,
-      files,
-      diagnostics: [...lint(skill, target.config.lint), ...(built?.diagnostics ?? [])],
-    };
+    // Each file is read once, now: the bytes that are checked are those that are saved, and no lock is held meanwhile.
+    const loaded = { ...skill, files: loadFiles(skill.files) };
+    const { bundle, staged, problems } = await bundleAndStage(target, loaded, options.bundler);
+    if (hasErrors(bundle.diagnostics)) return refused(bundle.diagnostics);
+    if (bundle.script && skill.files.has(BUNDLE_FILE)) return refused(problems);
+    // A skill that cannot ship yet is still somebody's work, and is saved unless that would leak something.
+    const leaks = staged ? [] : leakProblems(loaded, bundle.script);
+    if (leaks.length > 0) return refused(leaks);
+    const files = staged?.files ?? (bundle.script ? withFile(loaded.files, BUNDLE_FILE, bundle.script) : loaded.files);
+    return { target, skill, id, files, diagnostics: [...lintTarget(target, loaded), ...bundle.diagnostics] };
   } catch (error) {
     return refused([errorToDiagnostic(toSkillzError(error))]);
   }
+}
+
+function loadFiles(files: Files): Files {
+  for (const path of files.keys()) assertPathLength(path);
+  return new Map(
+    Array.from(files, ([path, file]) => [
+      path,
+      { ...fileOf(file.read(), file.executable), ...(file.includedByName && { includedByName: true }) },
+    ]),
+  );
 }
 
 function noId(name: string, file: string): Diagnostic {

@@ -1,8 +1,11 @@
 import { SkillzError } from "../core/errors.ts";
-import type { Files, SkillFile } from "../core/files.ts";
-import { compareText } from "../core/paths.ts";
-import type { Change, History, PathChange, ShelfEntry, ShelvedSkill, Version } from "../shelf/shelf.ts";
+import { type Files, type SkillFile, sha256 } from "../core/files.ts";
+import { compareText, parentsOf } from "../core/paths.ts";
+import type { FileVersion, History, PathChange, ShelfChange, ShelfEntry, ShelvedSkill } from "../shelf/shelf.ts";
+import { foldPath } from "../skill/file-names.ts";
+import { ENTRY_FILE } from "../skill/manifest.ts";
 import type { Database, Sql } from "./database.ts";
+import { contentDamaged } from "./failures.ts";
 import { SIZE } from "./format.ts";
 
 interface FileRow {
@@ -12,8 +15,8 @@ interface FileRow {
   readonly since: number;
 }
 
-type VersionRow = FileRow & Pick<Version, "versionId" | "id" | "replacedAt"> & { readonly until: number | null };
-type ChangeRow = Pick<Change, "revision" | "action" | "createdAt"> &
+type VersionRow = FileRow & Pick<FileVersion, "versionId" | "id" | "replacedAt"> & { readonly until: number | null };
+type ChangeRow = Pick<ShelfChange, "revision" | "action" | "createdAt"> &
   Record<"message" | "name" | "description", string | null>;
 
 const FILE = `path, ${SIZE} AS size, executable, since`;
@@ -21,11 +24,21 @@ const VERSION = `${FILE}, id AS versionId, skill_id AS id, replaced_at AS replac
 const SKILL =
   "id, CAST(name AS TEXT) AS name, CAST(description AS TEXT) AS description, revision, updated_at AS updatedAt";
 /** As bytes: Node 22 ends a text at its first NUL. */
-const CONTENT = "CAST(content AS BLOB) AS content";
+const CONTENT = "CAST(content AS BLOB) AS content, sha256";
 
-function lazyFile(database: Database, row: FileRow, sql: string, key: Record<string, string | number>): SkillFile {
+function lazyFile(
+  database: Database,
+  id: string,
+  row: FileRow,
+  sql: string,
+  key: Record<string, string | number>,
+): SkillFile {
   function read(): Uint8Array {
-    const [found] = database.read((connection) => connection.all<{ content: Uint8Array }>(sql, key));
+    const [found] = database.read((connection) =>
+      connection.all<{ content: Uint8Array; sha256: string | null }>(sql, key),
+    );
+    // Formats 0 and 1 have no checksums.
+    if (found?.sha256 && found.sha256 !== sha256(found.content)) throw contentDamaged(database.path, id, row.path);
     if (found) return found.content;
     throw new SkillzError("not_found", {
       en: `${row.path} left the store while it was being read.`,
@@ -35,12 +48,14 @@ function lazyFile(database: Database, row: FileRow, sql: string, key: Record<str
   return { size: row.size, executable: row.executable === 1, read };
 }
 
-/** `since` names a content for good, so a file reads the same whatever is saved after it was listed. */
+/** A file is read by the revision that wrote it, so it gives the same bytes whatever is saved after it was listed. */
 function filesFrom(database: Database, id: string, rows: FileRow[]): Files {
   const where = "WHERE skill_id = :id AND path = :path AND since = :since";
   const sql = `SELECT ${CONTENT} FROM skill_files ${where} UNION ALL SELECT ${CONTENT} FROM skill_versions ${where} LIMIT 1`;
   rows.sort((a, b) => compareText(a.path, b.path));
-  return new Map(rows.map((row) => [row.path, lazyFile(database, row, sql, { id, path: row.path, since: row.since })]));
+  return new Map(
+    rows.map((row) => [row.path, lazyFile(database, id, row, sql, { id, path: row.path, since: row.since })]),
+  );
 }
 
 export function listSkills(database: Database): ShelfEntry[] {
@@ -68,12 +83,40 @@ export function listDeleted(database: Database): DeletedSkill[] {
   return database.read((sql) => sql.all<DeletedSkill>(query));
 }
 
-export function openSkill(database: Database, id: string): ShelvedSkill | undefined {
+/** The entry file, the files at `path` or at a folder above it, and those below it. Letter case does not count. */
+function filesNear(sql: Sql, id: string, path: string): FileRow[] {
+  const select = `SELECT ${FILE} FROM skill_files INDEXED BY skill_files_folded WHERE skill_id = :id`;
+  const folded = foldPath(path);
+  return [
+    ...[foldPath(ENTRY_FILE), folded, ...parentsOf(folded)].flatMap((each) =>
+      sql.all<FileRow>(`${select} AND folded_path = :each`, { id, each }),
+    ),
+    // "0" is the character after "/".
+    ...sql.all<FileRow>(`${select} AND folded_path > :folded || '/' AND folded_path < :folded || '0'`, { id, folded }),
+  ];
+}
+
+/** With `near`, which needs a write transaction, the skill has only the files that bear on a write to that path. */
+export function openStoredSkill(database: Database, id: string, near?: string): ShelvedSkill | undefined {
   return database.read((sql) => {
     const [skill] = sql.all<Omit<ShelvedSkill, "files">>(`SELECT ${SKILL} FROM skills WHERE id = :id`, { id });
-    const rows = sql.all<FileRow>(`SELECT ${FILE} FROM skill_files WHERE skill_id = :id`, { id });
+    const rows =
+      near === undefined
+        ? sql.all<FileRow>(`SELECT ${FILE} FROM skill_files WHERE skill_id = :id`, { id })
+        : filesNear(sql, id, near);
     return skill && { ...skill, files: filesFrom(database, id, rows) };
   });
+}
+
+export interface SkillTotals {
+  readonly fileCount: number;
+  readonly totalSize: number;
+}
+
+/** Needs a write transaction, since older formats have no such columns. */
+export function readTotals(sql: Sql, id: string): SkillTotals {
+  const query = "SELECT file_count AS fileCount, total_size AS totalSize FROM skills WHERE id = :id";
+  return sql.all<SkillTotals>(query, { id })[0] ?? { fileCount: 0, totalSize: 0 };
 }
 
 export function latestRevision(sql: Sql, id: string): number {
@@ -87,7 +130,7 @@ const WRITTEN = `
   UNION ALL SELECT path FROM skill_versions WHERE skill_id = :id AND since = :revision`;
 const REPLACED = "SELECT path FROM skill_versions WHERE skill_id = :id AND until = :revision";
 
-function pathsOf(sql: Sql, id: string, revision: number): PathChange[] {
+function readChangedPaths(sql: Sql, id: string, revision: number): PathChange[] {
   const select = (query: string): Set<string> =>
     new Set(sql.all<{ path: string }>(query, { id, revision }).map(({ path }) => path));
   const [written, replaced] = [select(WRITTEN), select(REPLACED)];
@@ -97,9 +140,11 @@ function pathsOf(sql: Sql, id: string, revision: number): PathChange[] {
 }
 
 export function historyIn(database: Database): History {
-  function versionOf(row: VersionRow): Version {
+  function toVersion(row: VersionRow): FileVersion {
     const { versionId, id, path, replacedAt, until } = row;
-    const file = lazyFile(database, row, `SELECT ${CONTENT} FROM skill_versions WHERE id = :versionId`, { versionId });
+    const file = lazyFile(database, id, row, `SELECT ${CONTENT} FROM skill_versions WHERE id = :versionId`, {
+      versionId,
+    });
     return { versionId, id, path, replacedAt, replacedBy: until ?? undefined, file };
   }
 
@@ -107,13 +152,13 @@ export function historyIn(database: Database): History {
     latest: (id) => database.read((sql) => latestRevision(sql, id)),
     version(versionId) {
       const query = `SELECT ${VERSION} FROM skill_versions WHERE skill_versions.id = :versionId`;
-      return database.read((sql) => sql.all<VersionRow>(query, { versionId })).map(versionOf)[0];
+      return database.read((sql) => sql.all<VersionRow>(query, { versionId })).map(toVersion)[0];
     },
     versions(id, { path = null, limit = -1, offset = 0 } = {}) {
       const query = `
         SELECT ${VERSION} FROM skill_versions WHERE skill_id = :id AND (:path IS NULL OR path = :path)
         ORDER BY versionId DESC LIMIT :limit OFFSET :offset`;
-      return database.read((sql) => sql.all<VersionRow>(query, { id, path, limit, offset })).map(versionOf);
+      return database.read((sql) => sql.all<VersionRow>(query, { id, path, limit, offset })).map(toVersion);
     },
     changes(id, { path = null, limit = -1, offset = 0 } = {}) {
       const ofPath = "WHERE skill_id = :id AND path = :path";
@@ -130,7 +175,7 @@ export function historyIn(database: Database): History {
           message: row.message ?? undefined,
           name: row.name ?? undefined,
           description: row.description ?? undefined,
-          paths: pathsOf(sql, id, row.revision).filter((changed) => path === null || changed.path === path),
+          paths: readChangedPaths(sql, id, row.revision).filter((changed) => path === null || changed.path === path),
         })),
       );
     },

@@ -5,11 +5,10 @@ import fc from "fast-check";
 import { Scratch } from "../../cmd/specs/harness.ts";
 import { readFolder } from "../core/folder.ts";
 import { stage, zipOf } from "../skill/stage.ts";
-import { readSkillFolder } from "../source/read-folder.ts";
-import { resolveTargets } from "../source/targets.ts";
+import { openTarget } from "../source/open.ts";
 import { exportSkill } from "./export.ts";
 import { freshPath, plain } from "./fixtures/stores.ts";
-import { importTargets } from "./import.ts";
+import { importSkills } from "./import.ts";
 import { storeAt } from "./store.ts";
 
 const part = fc.constantFrom("a", "b c", "数据", "🍞", "it's", "%20", "__proto__");
@@ -36,8 +35,11 @@ test("folder to zip to store to folder gives the same bytes and modes", async ()
       scratch.write({ [`trip/${path}`]: content });
       chmodSync(scratch.path("trip", path), executable ? 0o755 : 0o644);
     }
-    writeFileSync(join(scratch.dir, "trip.zip"), zipOf(stage(readSkillFolder(scratch.path("trip"))).staged));
-    await Array.fromAsync(importTargets(store, resolveTargets(["trip.zip"], scratch.dir), {}));
+    writeFileSync(
+      join(scratch.dir, "trip.zip"),
+      zipOf(stage(openTarget({ kind: "folder", path: scratch.path("trip") })).staged),
+    );
+    await importSkills(store, { words: ["trip.zip"], cwd: scratch.dir });
     exportSkill("trip", store.open("trip"), out);
     expect(plain(readFolder(out).files)).toEqual(plain(readFolder(scratch.path("trip")).files));
   });
@@ -47,7 +49,7 @@ test("folder to zip to store to folder gives the same bytes and modes", async ()
 test("an opened skill reads as it was opened, whatever is saved meanwhile", async () => {
   const scratch = new Scratch({ "trip/SKILL.md": "first" });
   const store = storeAt(freshPath());
-  const save = () => Array.fromAsync(importTargets(store, resolveTargets(["trip"], scratch.dir), {}));
+  const save = () => importSkills(store, { words: ["trip"], cwd: scratch.dir });
   await save();
   const { files } = store.open("trip");
   scratch.write({ "trip/SKILL.md": "second" });

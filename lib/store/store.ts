@@ -1,19 +1,17 @@
 import { join, resolve } from "node:path";
 import { expandHome } from "../core/paths.ts";
 import { dataFolder, type Environment, homeFolder } from "../core/platform.ts";
-import type { History, Shelf } from "../shelf/shelf.ts";
+import type { BatchShelf, History } from "../shelf/shelf.ts";
 import { databaseAt, type Sql } from "./database.ts";
-import { type DeletedSkill, historyIn, listDeleted, listSkills, openSkill } from "./reads.ts";
-import { updateSkill } from "./update.ts";
+import { type DeletedSkill, historyIn, listDeleted, listSkills, openStoredSkill } from "./reads.ts";
+import { updateStoredSkill } from "./update.ts";
 
 /** A shelf in one SQLite file, which keeps all that it ever held. */
-export interface Store extends Shelf {
+export interface Store extends BatchShelf {
   readonly path: string;
   readonly history: History;
   /** The skills that only the history holds, in the order of their ids. */
   deleted(): DeletedSkill[];
-  /** Makes the updates in `work` reach the disk together, which is quicker. Let their errors out: that undoes all. */
-  together<T>(work: () => T): T;
   /** Lets go of the file. A later call opens it again. */
   close(): void;
 }
@@ -39,8 +37,8 @@ export function storeAt(file: string): Store {
     history: historyIn(database),
     list: () => listSkills(database),
     deleted: () => listDeleted(database),
-    open: (id) => openSkill(database, id),
-    update: (id, edit, message) => updateSkill(database, id, edit, message),
+    open: (id) => openStoredSkill(database, id),
+    update: (id, edit, message, onlyPath) => updateStoredSkill(database, id, edit, message, onlyPath),
     together: (work) => database.write(work),
     close: database.close,
     changedSince: (given) =>

@@ -1,10 +1,12 @@
 import { isUtf8 } from "node:buffer";
 import { SkillzError } from "../core/errors.ts";
-import { filesOf, type SkillFile } from "../core/files.ts";
-import { differenceOf, type Edit, hasPast, type Outcome } from "../shelf/shelf.ts";
+import { assertWithinLimits, type Files, filesOf, type SkillFile, sha256 } from "../core/files.ts";
+import type { ShelfEdit } from "../shelf/shelf.ts";
+import { differenceOf, hasPast, type UpdateResult } from "../shelf/shelf.ts";
+import { foldPath } from "../skill/file-names.ts";
 import { nameHint, nameProblem } from "../skill/name.ts";
 import type { Database, Sql } from "./database.ts";
-import { historyIn, latestRevision, openSkill } from "./reads.ts";
+import { historyIn, latestRevision, openStoredSkill, readTotals } from "./reads.ts";
 
 export function assertId(id: string): void {
   const problem = nameProblem(id);
@@ -20,27 +22,48 @@ export function assertId(id: string): void {
   );
 }
 
-/** For names, descriptions and messages: what a text column could not give back is replaced before it is compared. */
+/** A text column cannot hold NUL or half a surrogate pair. Replacing them first keeps a repeated save from counting as a change. */
 const storable = (text: string): string => text.replace(/[\0\p{Cs}]/gu, "\ufffd");
 
 /** What every row of one change carries. */
-type Stamp = { readonly id: string; readonly revision: number; readonly now: string };
+type ChangeKey = { readonly id: string; readonly revision: number; readonly now: string };
 
-export function updateSkill(database: Database, id: string, edit: Edit, message?: string): Outcome {
+/** Up to this many files, an edit of one file is shown the whole skill. */
+const SMALL_SKILL_FILES = 100;
+
+/** `onlyPath` is the one file that `edit` writes, if that is known: see `Shelf.update`. */
+export function updateStoredSkill(
+  database: Database,
+  id: string,
+  edit: ShelfEdit,
+  message?: string,
+  onlyPath?: string,
+): UpdateResult {
   return database.write((sql) => {
-    const old = openSkill(database, id);
-    const edited = edit(old);
+    const totals = readTotals(sql, id);
+    const near = totals.fileCount > SMALL_SKILL_FILES ? onlyPath : undefined;
+    const old = openStoredSkill(database, id, near);
+    const edited = edit(old && near !== undefined ? { ...old, isPartial: true } : old);
     const next = edited && { ...edited, name: storable(edited.name), description: storable(edited.description) };
     const latest = latestRevision(sql, id);
-    const paths = differenceOf(old, next);
+    const paths = differenceOf(old && next ? { ...old, files: toCompare(old.files, next.files) } : old, next);
     if (!paths) return { revision: latest, changed: false };
     // What came in with an imported registry may break the rules for ids and paths, and can still be put right.
     if (!old && !hasPast(historyIn(database), id)) assertId(id);
-    if (next && paths.some(({ kind }) => kind !== "deleted")) filesOf(next.files);
+    const hidden =
+      near === undefined
+        ? { fileCount: 0, totalSize: 0 }
+        : { fileCount: totals.fileCount - (old?.files.size ?? 0), totalSize: totals.totalSize - sumSizes(old?.files) };
+    const fileCount = hidden.fileCount + (next?.files.size ?? 0);
+    const totalSize = hidden.totalSize + sumSizes(next?.files);
+    if (next && paths.some(({ kind }) => kind !== "deleted")) {
+      filesOf(next.files);
+      assertWithinLimits(fileCount, totalSize);
+    }
 
     const stamp = { id, revision: latest + 1, now: new Date().toISOString() };
     for (const { path, kind } of paths) {
-      if (kind !== "added") retire(sql, stamp, path);
+      if (kind !== "added") moveToVersions(sql, stamp, path);
       const file = next?.files.get(path);
       if (file) insert(sql, stamp, path, file);
     }
@@ -57,34 +80,64 @@ export function updateSkill(database: Database, id: string, edit: Edit, message?
     );
     if (next) {
       sql.run(
-        `INSERT INTO skills (id, name, description, created_at, updated_at, revision)
-        VALUES (:id, :name, :description, :now, :now, :revision)
-        ON CONFLICT (id) DO UPDATE SET name = :name, description = :description, updated_at = :now, revision = :revision`,
-        { ...stamp, name: next.name, description: next.description },
+        `INSERT INTO skills (id, name, description, created_at, updated_at, revision, file_count, total_size)
+        VALUES (:id, :name, :description, :now, :now, :revision, :fileCount, :totalSize)
+        ON CONFLICT (id) DO UPDATE SET name = :name, description = :description, updated_at = :now,
+          revision = :revision, file_count = :fileCount, total_size = :totalSize`,
+        { ...stamp, name: next.name, description: next.description, fileCount, totalSize },
       );
     } else sql.run("DELETE FROM skills WHERE id = :id", { id });
     return { revision: stamp.revision, changed: true };
   });
 }
 
-function retire(sql: Sql, stamp: Stamp, path: string): void {
+function sumSizes(files: Files | undefined): number {
+  return [...(files?.values() ?? [])].reduce((sum, { size }) => sum + size, 0);
+}
+
+/** Comparing a damaged file with its replacement would throw. It counts as different instead, so that a save mends it. */
+function toCompare(old: Files, next: Files): Files {
+  const readOrNothing = (file: SkillFile): Uint8Array => {
+    try {
+      return file.read();
+    } catch (error) {
+      if (error instanceof SkillzError && error.code === "store_damaged") return new Uint8Array();
+      throw error;
+    }
+  };
+  return new Map(
+    Array.from(old, ([path, file]) => [
+      path,
+      next.get(path) === file ? file : { ...file, read: () => readOrNothing(file) },
+    ]),
+  );
+}
+
+function moveToVersions(sql: Sql, stamp: ChangeKey, path: string): void {
   const current = "FROM skill_files WHERE skill_id = :id AND path = :path";
   sql.run(
-    `INSERT INTO skill_versions (skill_id, path, content, replaced_at, executable, since, until)
-    SELECT skill_id, path, content, :now, executable, since, :revision ${current}`,
+    `INSERT INTO skill_versions (skill_id, path, content, replaced_at, executable, since, until, sha256)
+    SELECT skill_id, path, content, :now, executable, since, :revision, sha256 ${current}`,
     { ...stamp, path },
   );
   sql.run(`DELETE ${current}`, { id: stamp.id, path });
 }
 
-/** Text is kept as TEXT, for whoever reads the tables; what SQLite's text functions would cut short, as a BLOB. */
-function insert(sql: Sql, stamp: Stamp, path: string, file: SkillFile): void {
+/** UTF-8 is stored as TEXT, which is easier to query. All else is a BLOB, since SQLite's text functions stop at a NUL. */
+function insert(sql: Sql, stamp: ChangeKey, path: string, file: SkillFile): void {
   const bytes = file.read();
   const type = isUtf8(bytes) && !bytes.includes(0) ? "TEXT" : "BLOB";
   sql.run(
-    `INSERT INTO skill_files (skill_id, path, content, updated_at, executable, since)
-    VALUES (:id, :path, CAST(:content AS ${type}), :now, :executable, :revision)`,
+    `INSERT INTO skill_files (skill_id, path, content, updated_at, executable, since, sha256, folded_path)
+    VALUES (:id, :path, CAST(:content AS ${type}), :now, :executable, :revision, :sha256, :foldedPath)`,
     // Node binds some empty arrays as NULL.
-    { ...stamp, path, content: bytes.length > 0 ? bytes : "", executable: Number(file.executable) },
+    {
+      ...stamp,
+      path,
+      content: bytes.length > 0 ? bytes : "",
+      executable: Number(file.executable),
+      sha256: sha256(bytes),
+      foldedPath: foldPath(path),
+    },
   );
 }

@@ -15,30 +15,30 @@ const LISTING_BYTES = 10_000;
 /** Twice what the specification allows a description. */
 const TEXT_LENGTH = 2048;
 
-const weigh = (value: unknown): number => Buffer.byteLength(JSON.stringify(value));
+const jsonBytes = (value: unknown): number => Buffer.byteLength(JSON.stringify(value));
 
 export function clip(text: string): string {
   return shorten(text, TEXT_LENGTH);
 }
 
 /** The first items that fit, and at least one, so that paging always moves on. */
-export function fitting<T>(items: readonly T[], budget = RESULT_BYTES): T[] {
+export function takeFitting<T>(items: readonly T[], budget = RESULT_BYTES): T[] {
   let spent = 0;
   const end = items.findIndex((item, index) => {
-    spent += weigh(item) + 1;
+    spent += jsonBytes(item) + 1;
     return index > 0 && spent > budget;
   });
   return items.slice(0, end === -1 ? undefined : end);
 }
 
 export function withFewerFiles<T extends { files: unknown[] }>(record: T): T & { more_files?: number } {
-  const files = fitting(record.files, LISTING_BYTES);
+  const files = takeFitting(record.files, LISTING_BYTES);
   return files.length < record.files.length
     ? { ...record, files, more_files: record.files.length - files.length }
     : record;
 }
 
-export function goOn(tool: string, offset: number): { next_offset: number; note: string } {
+export function nextPage(tool: string, offset: number): { next_offset: number; note: string } {
   return { next_offset: offset, note: `There is more. Call ${tool} again with the same input and offset ${offset}.` };
 }
 
@@ -56,12 +56,13 @@ export function filePage(path: string, file: SkillFile, offset: number): FilesPa
       { hint: { en: "Use 0, or the next_offset of the last result.", zh: "请使用 0，或上一次结果中的 next_offset。" } },
     );
   }
-  // Escapes and base64 swell the bytes. Multiples of three let parts in base64 be joined as they are.
+  // JSON escapes and base64 make a part longer than its bytes, so it shrinks by a tenth until it fits. Its length
+  // stays a multiple of three, which lets a client join base64 parts without decoding them.
   for (let length = RESULT_BYTES; ; length = 3 * Math.floor(length * 0.3)) {
     let end = Math.min(offset + length, bytes.length);
     while (splitsCharacter(end)) end--;
     const record = fileRecord(path, file, encodeContent(bytes.subarray(offset, end), isText));
-    if (weigh(record.content) > RESULT_BYTES) continue;
+    if (jsonBytes(record.content) > RESULT_BYTES) continue;
     if (end - offset === bytes.length) return { files: [record] };
     const files = [{ ...record, partial: { offset, end, size: bytes.length } }];
     if (end === bytes.length) return { files };
@@ -80,23 +81,23 @@ export function skillPage(skill: ShelvedSkill, offset: number): FilesPage {
   const files: FilesPage["files"] = [];
   const omitted: { path: string; size: number }[] = [];
   const notes: string[] = [];
-  let [room, roomForNames] = [RESULT_BYTES, LISTING_BYTES];
+  let [bytesLeft, nameBytesLeft] = [RESULT_BYTES, LISTING_BYTES];
   for (const [path, file] of chosen) {
-    if (roomForNames < 0) break;
-    const record = file.size <= room ? fileRecord(path, file) : undefined;
-    const weight = record ? weigh(record) + 1 : Infinity;
-    if (record && weight <= room) {
+    if (nameBytesLeft < 0) break;
+    const record = file.size <= bytesLeft ? fileRecord(path, file) : undefined;
+    const size = record ? jsonBytes(record) + 1 : Infinity;
+    if (record && size <= bytesLeft) {
       files.push(record);
-      room -= weight;
+      bytesLeft -= size;
     } else if (offset === 0 && path === chosen[0]?.[0]) {
-      // The instructions are what was asked for, so their start comes even where the whole cannot.
+      // SKILL.md is what the caller came for, so it is cut into parts instead of being omitted.
       const page = filePage(path, file, 0);
       files.push(...page.files);
       if (page.note) notes.push(page.note);
-      room = 0;
+      bytesLeft = 0;
     } else {
       omitted.push({ path, size: file.size });
-      roomForNames -= weigh(omitted.at(-1)) + 1;
+      nameBytesLeft -= jsonBytes(omitted.at(-1)) + 1;
     }
   }
   if (omitted.length > 0)

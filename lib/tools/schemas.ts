@@ -1,9 +1,9 @@
 import * as v from "valibot";
-import { SEVERITIES } from "../core/diagnostic.ts";
+import { type DiagnosticJson, SEVERITIES } from "../core/diagnostic.ts";
 import { LIMITS } from "../core/limits.ts";
 import { textInput as text } from "./tool.ts";
 
-/** What every listing carries is held to the size of a frontmatter. */
+/** A name, a description or a message. Listings carry these, so each is limited to the size of a frontmatter. */
 const detail = (description: string) =>
   v.pipe(v.string(), v.maxLength(LIMITS.frontmatterBytes), v.description(description));
 const whole = (least: number, description: string) =>
@@ -66,6 +66,21 @@ const more = {
 };
 const written = { id: string, revision: number, changed: v.boolean() };
 
+/** Its keys and their types are held to `DiagnosticJson`, so a key added there does not compile until it is here. */
+const diagnostic = v.object({
+  rule: string,
+  severity: v.picklist(SEVERITIES),
+  message: string,
+  hint: v.optional(string),
+  file: string,
+  line: number,
+  column: number,
+  endLine: v.optional(number),
+  endColumn: v.optional(number),
+  fixable: v.boolean(),
+  hosts: v.optional(v.array(string) as v.GenericSchema<readonly string[]>),
+} satisfies { [Key in keyof Required<DiagnosticJson>]: v.GenericSchema<unknown, DiagnosticJson[Key]> });
+
 export const OUTPUTS = {
   list: v.object({
     skills: v.array(
@@ -104,20 +119,7 @@ export const OUTPUTS = {
   }),
   save: v.object({
     ...written,
-    diagnostics: v.array(
-      v.object({
-        rule: string,
-        severity: v.picklist(SEVERITIES),
-        message: string,
-        hint: v.optional(string),
-        file: string,
-        line: number,
-        column: number,
-        endLine: v.optional(number),
-        endColumn: v.optional(number),
-        fixable: v.boolean(),
-      }),
-    ),
+    diagnostics: v.array(diagnostic),
     note: more.note,
   }),
   delete: v.object(written),

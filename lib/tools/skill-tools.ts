@@ -1,7 +1,6 @@
 import type * as v from "valibot";
-import { SEVERITIES } from "../core/diagnostic.ts";
+import { diagnosticJson, SEVERITIES } from "../core/diagnostic.ts";
 import type { Locale } from "../core/locale.ts";
-import { diagnosticJson } from "../report/findings.ts";
 import { isBroadQuery } from "../search/broad.ts";
 import { requireHistory } from "../shelf/history.ts";
 import { changeRecord, listingRecord, searchRecord, versionRecord } from "../shelf/records.ts";
@@ -9,7 +8,7 @@ import { revert } from "../shelf/revert.ts";
 import { searchShelf } from "../shelf/search.ts";
 import { fileOrThrow, openOrThrow, type Shelf } from "../shelf/shelf.ts";
 import { deleteFromShelf } from "../shelf/writes.ts";
-import { clip, filePage, fitting, goOn, RESULT_BYTES, skillPage, withFewerFiles } from "./bounds.ts";
+import { clip, filePage, nextPage, RESULT_BYTES, skillPage, takeFitting, withFewerFiles } from "./bounds.ts";
 import type { ObjectSchema } from "./input.ts";
 import { saveFile } from "./save.ts";
 import { INPUTS, OUTPUTS } from "./schemas.ts";
@@ -42,7 +41,7 @@ export interface ShelfTool<Input extends ObjectSchema = ObjectSchema, Output ext
 const shelfTool = <Input extends ObjectSchema, Output extends ObjectSchema>(tool: ShelfTool<Input, Output>) => tool;
 
 const READS: Annotations = { readOnlyHint: true, destructiveHint: false, idempotentHint: true, openWorldHint: false };
-/** What a save or a revert replaces stays in the history. */
+/** Not destructive, since what a save or a revert replaces stays in the history. */
 const WRITES: Annotations = { ...READS, readOnlyHint: false };
 
 const SEARCH_RESULTS = 10;
@@ -61,7 +60,7 @@ const list = shelfTool({
   annotations: READS,
   run({ shelf }, { offset = 0 }) {
     const all = shelf.list();
-    const skills = fitting(
+    const skills = takeFitting(
       all
         .slice(offset, offset + MAX_ENTRIES)
         .map((entry) =>
@@ -69,7 +68,7 @@ const list = shelfTool({
         ),
     );
     const end = offset + skills.length;
-    return { skills, total: all.length, ...(end < all.length && goOn("skill_list", end)) };
+    return { skills, total: all.length, ...(end < all.length && nextPage("skill_list", end)) };
   },
 });
 
@@ -84,12 +83,12 @@ const search = shelfTool({
   run({ shelf }, { query, limit = isBroadQuery(query) ? MAX_ENTRIES : SEARCH_RESULTS, offset = 0 }) {
     const count = Math.min(limit, MAX_ENTRIES);
     const found = searchShelf(shelf, query, offset + count + 1).slice(offset);
-    const results = fitting(
+    const results = takeFitting(
       found
         .slice(0, count)
         .map((hit) => ({ ...searchRecord(hit), title: clip(hit.name), summary: clip(hit.description) })),
     );
-    return { results, ...(results.length < found.length && goOn("skill_search", offset + results.length)) };
+    return { results, ...(results.length < found.length && nextPage("skill_search", offset + results.length)) };
   },
 });
 
@@ -117,10 +116,10 @@ const save = shelfTool({
   output: OUTPUTS.save,
   annotations: WRITES,
   run({ shelf, locale }, input) {
-    const { diagnostics: all, ...written } = saveFile(shelf, input);
-    const gravestFirst = SEVERITIES.flatMap((severity) => all.filter((found) => found.severity === severity));
-    const worded = gravestFirst.slice(0, MAX_ENTRIES).map((found) => diagnosticJson(found, locale));
-    const diagnostics = fitting(
+    const { diagnostics: all, written, isPartial } = saveFile(shelf, input);
+    const errorsFirst = SEVERITIES.flatMap((severity) => all.filter((found) => found.severity === severity));
+    const worded = errorsFirst.slice(0, MAX_ENTRIES).map((found) => diagnosticJson(found, locale));
+    const diagnostics = takeFitting(
       worded.map(({ message, hint, ...rest }) => ({
         ...rest,
         message: clip(message),
@@ -129,8 +128,13 @@ const save = shelfTool({
       ADVICE_BYTES,
     );
     const left = all.length - diagnostics.length;
-    const note = `${left} more findings were left out. Mend these and save again to see them.`;
-    return { ...written, diagnostics, ...(left > 0 && { note }) };
+    const notes = [
+      ...(left > 0 ? [`${left} more findings were left out. Mend these and save again to see them.`] : []),
+      ...(isPartial
+        ? ["The skill has many files, so only this one was checked. A save of SKILL.md checks them all."]
+        : []),
+    ];
+    return { ...written, diagnostics, ...(notes.length > 0 && { note: notes.join(" ") }) };
   },
 });
 
@@ -167,7 +171,7 @@ const history = shelfTool({
     });
     // One offset serves both lists, so both stop where the first of them must.
     const stops = [versions, changes].map((entries: unknown[]) => {
-      const fit = fitting(entries, RESULT_BYTES / 2).length;
+      const fit = takeFitting(entries, RESULT_BYTES / 2).length;
       return fit < entries.length ? fit : wanted;
     });
     const count = Math.min(wanted, ...stops);
@@ -175,7 +179,7 @@ const history = shelfTool({
     return {
       versions: versions.slice(0, count),
       changes: changes.slice(0, count),
-      ...(more && goOn("skill_history", offset + count)),
+      ...(more && nextPage("skill_history", offset + count)),
     };
   },
 });

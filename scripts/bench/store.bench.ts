@@ -128,6 +128,28 @@ function* toolFigures(folder: string, samples: readonly Sample[]): Iterable<Figu
   yield { name: "store: the first skill_search", value: firstSearch, unit: "ms", note: "builds the index" };
 }
 
+/** Saves files to one new skill, one call each. Gives the CPU time in milliseconds, which a busy disk does not disturb. */
+function saveOneByOne(path: string, count: number): number {
+  const shelf = storeAt(path);
+  const save = toolsFor(shelf).find(({ name }) => name === "skill_save");
+  if (!save) throw new Error("No tool skill_save");
+  const before = process.cpuUsage();
+  for (let at = 0; at < count; at++) {
+    const file = { path: at === 0 ? "SKILL.md" : `references/${at}.md`, content: `# Part ${at}\n\nWeigh the flour.\n` };
+    runTool(save, { shelf, locale: "en" }, { id: "bread", name: "Bread", description: "Bakes bread.", ...file });
+  }
+  const { user, system } = process.cpuUsage(before);
+  shelf.close();
+  return (user + system) / 1000;
+}
+
+function growthFigure(folder: string): Figure {
+  saveOneByOne(join(folder, "warm-up.db"), 200);
+  const [few, many] = [saveOneByOne(join(folder, "few.db"), 200), saveOneByOne(join(folder, "many.db"), 2000)];
+  const note = `CPU ${Math.round(many)} ms against ${Math.round(few)} ms`;
+  return { name: "store: save 2,000 files one by one", value: many / few, unit: "× saving 200", target: 12, note };
+}
+
 export default function* storeBenchmark(folder: string): Iterable<Figure> {
   const samples = sampleSkills();
   const skills = CORPUS ?? join(folder, "skills");
@@ -155,6 +177,7 @@ export default function* storeBenchmark(folder: string): Iterable<Figure> {
     peakMegabytes: save.peakMegabytes,
     note: `${Math.round(save.milliseconds)} ms; the file has ${(statSync(path).size / 2 ** 20).toFixed(1)} MB`,
   };
+  yield growthFigure(folder);
   yield* toolFigures(folder, samples);
 }
 

@@ -19,7 +19,7 @@ const BOUNDED = {
 export class Configuration {
   /** Empty keeps the skills in memory. */
   skillDir: string;
-  /** Where a skill's folder is copied before it is deleted. */
+  /** Where a hand-written file or folder is copied before it is replaced or deleted. */
   backupDir: string;
   warnings: WarningMode;
   maxHintResourceNames: number;

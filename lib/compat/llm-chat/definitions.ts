@@ -5,10 +5,11 @@ import { plural, verbatim } from "../../core/locale.ts";
 import type { ShelvedSkill } from "../../shelf/shelf.ts";
 import { authoredBody } from "../../skill/sections.ts";
 import { defineTool, textInput as text } from "../../tools/tool.ts";
-import { allSkills, listingOf } from "./listing.ts";
-import { findSkill, findToRead, nameOf, notFound } from "./names.ts";
+import type { Library } from "./library.ts";
+import { allSkills, renderListing } from "./listing.ts";
+import { chatName, findSkill, findToRead, notFound } from "./names.ts";
 import * as operations from "./operations.ts";
-import { pathOf, RESOURCE_TYPES, type Resource, readableText, resourcesOf } from "./resources.ts";
+import { listResourceFiles, RESOURCE_TYPES, type Resource, readableText, resourcePath } from "./resources.ts";
 import { searchLines } from "./search.ts";
 
 const MAX_NAMES = 500;
@@ -32,8 +33,8 @@ const labelOf = ({ resource, fileName }: Omit<Resource, "file">): string => `${r
 const someOf = (names: readonly string[], most: number): string[] =>
   names.length > most ? [...names.slice(0, most), `… and ${names.length - most} more`] : [...names];
 
-function skillsIn(library: operations.Library, name: string | undefined): ShelvedSkill[] {
-  return name ? [operations.openSkill(library, name, "read")] : allSkills(library.shelf);
+function skillsIn(library: Library, name: string | undefined): ShelvedSkill[] {
+  return name ? [operations.openByName(library, name, "read")] : allSkills(library.currentShelf());
 }
 
 export const loadSkill = defineTool({
@@ -41,12 +42,16 @@ export const loadSkill = defineTool({
   description:
     "Loads a skill's instructions, and lists its resources. Call it before you start a task that the skill's description fits.",
   input: v.object({ name: skillName }),
-  run({ shelf }: operations.Library, { name }) {
-    shelf.refresh?.();
+  run(library: Library, { name }) {
+    const shelf = library.currentShelf();
     const skill = findToRead(shelf, name);
-    if (!skill) throw new SkillzError("not_found", notFound(shelf, name).wording, { hint: verbatim(listingOf(shelf)) });
-    const resources = someOf(resourcesOf(skill.files).map(labelOf), MAX_NAMES).join("\n");
-    return [operations.bodyOf(skill.files), resources && `--- Resources ---\n\n${resources}`]
+    if (!skill)
+      throw new SkillzError("not_found", notFound(shelf, name).wording, { hint: verbatim(renderListing(shelf)) });
+    const resources = someOf(listResourceFiles(skill.files).map(labelOf), MAX_NAMES).join("\n");
+    return [
+      operations.composedBody(skill.files, operations.readEntry(skill.files)),
+      resources && `--- Resources ---\n\n${resources}`,
+    ]
       .filter(Boolean)
       .join("\n\n");
   },
@@ -62,9 +67,8 @@ export const setSkill = defineTool({
     body: v.optional(text("The whole instructions, in Markdown, without frontmatter. Not for a structured skill.")),
     new_name: v.optional(text("Renames the skill.")),
   }),
-  run(library: operations.Library, { name, ...fields }) {
-    library.shelf.refresh?.();
-    if (findSkill(library.shelf, name) || fields.new_name) {
+  run(library: Library, { name, ...fields }) {
+    if (findSkill(library.currentShelf(), name) || fields.new_name) {
       return `Skill "${operations.updateSkill(library, name, fields)}" updated.`;
     }
     const { description = "", body = "" } = fields;
@@ -77,7 +81,7 @@ export const deleteSkill = defineTool({
   name: "delete_skill",
   description: "Deletes a skill with all its resources. To delete one resource, use delete_skill_resource.",
   input: v.strictObject({ name: skillName }),
-  run(library: operations.Library, { name }) {
+  run(library: Library, { name }) {
     const copy = operations.deleteSkill(library, name);
     return `Skill "${name}" deleted.${copy ? ` A copy is kept in ${copy}.` : ""}`;
   },
@@ -87,9 +91,9 @@ export const getResource = defineTool({
   name: "get_skill_resource",
   description: "Reads one resource of a skill as text.",
   input: v.object(located),
-  run(library: operations.Library, { skill_name, resourceType, name }) {
-    const { files } = operations.openSkill(library, skill_name, "read");
-    const path = pathOf(resourceType, name);
+  run(library: Library, { skill_name, resourceType, name }) {
+    const { files } = operations.openByName(library, skill_name, "read");
+    const path = resourcePath(resourceType, name);
     const file = files.get(path);
     const content = file && readableText(file);
     if (content !== undefined) return content;
@@ -99,7 +103,7 @@ export const getResource = defineTool({
         zh: `${path}（${file.size} 字节）不是文本，或因过长而无法显示。`,
       });
     }
-    const names = resourcesOf(files, resourceType).map(({ fileName }) => fileName);
+    const names = listResourceFiles(files, resourceType).map(({ fileName }) => fileName);
     const some = someOf(names, library.config.maxHintResourceNames).join(", ");
     throw new SkillzError(
       "not_found",
@@ -114,7 +118,7 @@ export const setResource = defineTool({
   description:
     "Creates or replaces one resource of a skill. Writing a section of a structured skill updates its instructions too.",
   input: v.strictObject({ ...located, content: text("The whole new content, not a patch.") }),
-  run(library: operations.Library, { skill_name, resourceType, name, content }) {
+  run(library: Library, { skill_name, resourceType, name, content }) {
     operations.setResource(library, skill_name, resourceType, name, content);
     return `Resource ${resourceType}/${name} written to "${skill_name}".`;
   },
@@ -124,7 +128,7 @@ export const deleteResource = defineTool({
   name: "delete_skill_resource",
   description: "Deletes one resource of a skill. A deleted section leaves the instructions too.",
   input: v.strictObject(located),
-  run(library: operations.Library, { skill_name, resourceType, name }) {
+  run(library: Library, { skill_name, resourceType, name }) {
     return operations.deleteResource(library, skill_name, resourceType, name)
       ? `Resource ${resourceType}/${name} deleted from "${skill_name}".`
       : `"${skill_name}" has no resource ${resourceType}/${name}, so nothing was deleted.`;
@@ -136,13 +140,16 @@ export const searchResources = defineTool({
   description:
     "Finds the lines that match a pattern in skills' resources and, unless you name a type, in their instructions.",
   input: v.object({ query: text("A regular expression, matched against each line in any letter case."), ...scope }),
-  run(library: operations.Library, { query, skill_name, resource_type }) {
+  run(library: Library, { query, skill_name, resource_type }) {
     const documents = skillsIn(library, skill_name).flatMap((skill) => {
-      const texts = resourcesOf(skill.files, resource_type).map((found) => [labelOf(found), readableText(found.file)]);
+      const texts = listResourceFiles(skill.files, resource_type).map((found) => [
+        labelOf(found),
+        readableText(found.file),
+      ]);
       // Sections are searched as the files that they are, and not again in the body.
-      const instructions = resource_type ? undefined : authoredBody(skill.files, operations.entryOf(skill.files));
+      const instructions = resource_type ? undefined : authoredBody(skill.files, operations.readEntry(skill.files));
       return [["instructions", instructions], ...texts].flatMap(([label, text]) =>
-        text ? [{ title: `${nameOf(skill)} (${label})`, text }] : [],
+        text ? [{ title: `${chatName(skill)} (${label})`, text }] : [],
       );
     });
     return searchLines(documents, query);
@@ -153,9 +160,9 @@ export const listResources = defineTool({
   name: "list_resources",
   description: "Lists the resources of one skill or of all, by type.",
   input: v.object(scope),
-  run(library: operations.Library, { skill_name, resource_type }) {
+  run(library: Library, { skill_name, resource_type }) {
     const all = skillsIn(library, skill_name).flatMap((skill) =>
-      resourcesOf(skill.files, resource_type).map((found) => ({ ...found, skill: nameOf(skill) })),
+      listResourceFiles(skill.files, resource_type).map((found) => ({ ...found, skill: chatName(skill) })),
     );
     if (all.length === 0) return "No resources found.";
     const tree = all.slice(0, MAX_NAMES).flatMap(({ skill, resource, fileName }, at) => {

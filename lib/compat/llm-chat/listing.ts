@@ -2,23 +2,25 @@ import { oneLine } from "../../core/escape.ts";
 import { compareText } from "../../core/paths.ts";
 import type { Shelf, ShelvedSkill } from "../../shelf/shelf.ts";
 import { isStructured } from "../../skill/sections.ts";
-import { nameOf } from "./names.ts";
-import { entryOf } from "./operations.ts";
-import { resourcesOf } from "./resources.ts";
+import { chatName } from "./names.ts";
+import { entryOrEmpty } from "./operations.ts";
+import { listResourceFiles } from "./resources.ts";
 import { tagsOf } from "./skill.ts";
 
 /** By name. */
 export function allSkills(shelf: Shelf): ShelvedSkill[] {
-  shelf.refresh?.();
   const skills = shelf.list().flatMap(({ id }) => shelf.open(id) ?? []);
-  return skills.sort((a, b) => compareText(nameOf(a), nameOf(b)));
+  return skills.sort((a, b) => compareText(chatName(a), chatName(b)));
 }
 
-/** The "skills" prompt. No text of a skill can start a line of its own. */
-export function listingOf(shelf: Shelf): string {
+/**
+ * The "skills" prompt, in the layout of llm-chat-skill, with facts that the catalog renderer does not have. Each value
+ * is put on one line, so that a skill's text cannot pass for another entry.
+ */
+export function renderListing(shelf: Shelf): string {
   const lines = allSkills(shelf).flatMap((skill) => {
-    const entry = entryOf(skill.files);
-    const resources = resourcesOf(skill.files);
+    const entry = entryOrEmpty(skill.files);
+    const resources = listResourceFiles(skill.files);
     const count = (type: string): number => resources.filter(({ resource }) => resource === type).length;
     const facts = Object.entries({
       description: skill.description,
@@ -29,7 +31,7 @@ export function listingOf(shelf: Shelf): string {
       scripts: count("scripts") || undefined,
     }).filter(([, value]) => value !== undefined);
     return [
-      `    - ${oneLine(nameOf(skill))}:`,
+      `    - ${oneLine(chatName(skill))}:`,
       ...facts.map(([key, value]) => `        - ${key}: ${oneLine(`${value}`)}`),
     ];
   });

@@ -3,18 +3,13 @@ import { closest, didYouMean } from "../../core/suggest.ts";
 import type { Shelf, ShelvedSkill } from "../../shelf/shelf.ts";
 import { toValidName } from "../../skill/name.ts";
 
-/** Loses nothing that tells two names apart. */
+/** Ignores letter case and spacing only, so two different names stay different. */
 const folded = (name: string): string => name.trim().normalize().toLowerCase().replace(/\s+/g, "-");
 
 /** What a new skill is called. May be empty. */
 export const normalName = (name: string): string => folded(name).replace(/[^a-z0-9_-]/g, "");
 
-/** A store's ids have no underscores, so `code_review` is kept there as the name of `code-review`. */
-export function idFor(shelf: Shelf, name: string): string {
-  return shelf.history ? (toValidName(name) ?? name) : name;
-}
-
-export function nameOf({ id, name }: Pick<ShelvedSkill, "id" | "name">): string {
+export function chatName({ id, name }: Pick<ShelvedSkill, "id" | "name">): string {
   return name === normalName(name) && toValidName(name) === id ? name : id;
 }
 
@@ -23,7 +18,7 @@ export function findSkill(shelf: Shelf, name: string): ShelvedSkill | undefined 
   const exact = shelf.open(name);
   if (exact) return exact;
   const wanted = folded(name);
-  const [only, other] = shelf.list().filter((entry) => [entry.id, nameOf(entry)].map(folded).includes(wanted));
+  const [only, other] = shelf.list().filter((entry) => [entry.id, chatName(entry)].map(folded).includes(wanted));
   return only && !other ? shelf.open(only.id) : undefined;
 }
 
@@ -35,7 +30,7 @@ export function findToRead(shelf: Shelf, name: string): ShelvedSkill | undefined
 export function notFound(shelf: Shelf, name: string): SkillzError {
   const shown = name.slice(0, 100);
   const near = findToRead(shelf, name);
-  const meant = near ? nameOf(near) : closest(shown, shelf.list().map(nameOf));
+  const meant = near ? chatName(near) : closest(shown, shelf.list().map(chatName));
   return new SkillzError(
     "not_found",
     { en: `Skill "${shown}" not found.`, zh: `找不到技能“${shown}”。` },

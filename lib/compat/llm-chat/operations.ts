@@ -1,30 +1,18 @@
 // What the registry, a Skill and the tools do to a shelf, by the names that a model uses.
-import { dirname } from "node:path";
-import { resolveRealPath } from "../../core/disk.ts";
-import { SkillzError, toSkillzError } from "../../core/errors.ts";
+import { SkillzError } from "../../core/errors.ts";
 import { type Files, fileOf } from "../../core/files.ts";
-import { saveCopy } from "../../place/swap.ts";
 import { manifestOf } from "../../shelf/entry.ts";
-import type { FolderShelf } from "../../shelf/folder.ts";
+import { assertMayWrite } from "../../shelf/paths.ts";
 import { type Shelf, type ShelvedSkill, type SkillContent, withFile } from "../../shelf/shelf.ts";
-import { deleteFromShelf, updateIfCurrent, writeShelfFile } from "../../shelf/writes.ts";
+import { deleteFromShelf, writeShelfFile } from "../../shelf/writes.ts";
 import { type Rewrite, rewritten } from "../../skill/edit.ts";
-import { type Manifest, parseManifest } from "../../skill/manifest.ts";
+import { entryNameIn, type Manifest, parseManifest } from "../../skill/manifest.ts";
 import { nameHint } from "../../skill/name.ts";
 import { isStructured, SECTIONS_FOLDER, withComposedBody } from "../../skill/sections.ts";
-import { assertLength, type Configuration } from "./configuration.ts";
-import { findSkill, findToRead, idFor, nameOf, normalName, notFound } from "./names.ts";
-import { pathOf } from "./resources.ts";
-
-export interface Library {
-  /** A folder, a store or memory. */
-  readonly shelf: Shelf & Partial<Pick<FolderShelf, "rename" | "folderOf"> & { together(work: () => void): void }>;
-  /** Empty where the skills are not in a folder. */
-  readonly root: string;
-  readonly config: Configuration;
-  /** Called after each write. */
-  changed(): void;
-}
+import { assertLength } from "./configuration.ts";
+import type { Library } from "./library.ts";
+import { chatName, findSkill, findToRead, normalName, notFound } from "./names.ts";
+import { resourcePath } from "./resources.ts";
 
 export interface SkillUpdates {
   readonly new_name?: string | undefined;
@@ -32,18 +20,22 @@ export interface SkillUpdates {
   readonly body?: string | undefined;
 }
 
-/** A stored skill may have no SKILL.md yet. */
-export const entryOf = (files: Files): Manifest => manifestOf(files) ?? parseManifest(new Uint8Array());
+/** For listings. It is empty where a stored skill has no SKILL.md yet, or one that cannot be read. */
+export const entryOrEmpty = (files: Files): Manifest => manifestOf(files) ?? parseManifest(new Uint8Array());
 
-/** With the sections as they are now, also where they were edited by hand. */
-export function bodyOf(files: Files): string {
-  return entryOf(withComposedBody(files, entryOf(files)))
-    .body.replaceAll("\r\n", "\n")
-    .trim();
+/** Throws where SKILL.md cannot be read, so that a damaged one is neither served nor edited as if it were empty. */
+export function readEntry(files: Files): Manifest {
+  const path = entryNameIn([...files.keys()]);
+  return manifestOf(files) ?? parseManifest((path && files.get(path)?.read()) || new Uint8Array(), path);
 }
 
-export function openSkill({ shelf }: Library, name: string, purpose: "read" | "write"): ShelvedSkill {
-  shelf.refresh?.();
+/** With the sections as they are now, also where they were edited by hand. */
+export function composedBody(files: Files, entry: Manifest): string {
+  return entryOrEmpty(withComposedBody(files, entry)).body.replaceAll("\r\n", "\n").trim();
+}
+
+export function openByName(library: Library, name: string, purpose: "read" | "write"): ShelvedSkill {
+  const shelf = library.currentShelf();
   const skill = (purpose === "read" ? findToRead : findSkill)(shelf, name);
   if (!skill) throw notFound(shelf, name);
   return skill;
@@ -56,10 +48,9 @@ export function newEntry(name: string, description: string, body: string): Manif
   return rewritten(blank, { name, description, body: body.trim() && body });
 }
 
-/** Gives the skill's name, as each function that may change it does. */
+/** Gives the name that the skill got, which is the given one normalised. */
 export function createSkill(library: Library, given: string, description: string, entry: Manifest): string {
-  const { shelf, config } = library;
-  shelf.refresh?.();
+  const { config } = library;
   const name = freeName(library, given);
   if (!description.trim()) {
     throw new SkillzError("invalid_input", {
@@ -70,12 +61,20 @@ export function createSkill(library: Library, given: string, description: string
   assertLength(config, "skillDescription", description);
   if (!isStructured(entry)) assertLength(config, "skillBody", entry.body.trim());
   const content = rewritten(entry, { name, description }).text;
-  writeShelfFile(shelf, { id: idFor(shelf, name), path: entry.file, content, name, description, base_revision: 0 });
+  writeShelfFile(library.currentShelf(), {
+    id: library.idFor(name),
+    path: entry.file,
+    content,
+    name,
+    description,
+    base_revision: 0,
+  });
   library.changed();
   return name;
 }
 
-function freeName({ shelf, config }: Library, given: string, ownId?: string): string {
+function freeName(library: Library, given: string, ownId?: string): string {
+  const shelf = library.currentShelf();
   const name = normalName(given);
   if (!/[a-z0-9]/.test(name)) {
     const shown = given.slice(0, 100);
@@ -85,87 +84,56 @@ function freeName({ shelf, config }: Library, given: string, ownId?: string): st
     };
     throw new SkillzError("invalid_id", wording, { hint: nameHint(given) });
   }
-  assertLength(config, "skillName", name);
-  const holder = findSkill(shelf, name) ?? shelf.open(idFor(shelf, name));
+  assertLength(library.config, "skillName", name);
+  const holder = findSkill(shelf, name) ?? shelf.open(library.idFor(name));
   if (!holder || holder.id === ownId) return name;
   throw new SkillzError("exists", {
-    en: `A skill named "${nameOf(holder)}" already exists. Choose another name, or use exactly that one to change it.`,
-    zh: `已存在名为“${nameOf(holder)}”的技能。请换一个名称；若要修改它，请使用完全相同的名称。`,
+    en: `A skill named "${chatName(holder)}" already exists. Choose another name, or use exactly that one to change it.`,
+    zh: `已存在名为“${chatName(holder)}”的技能。请换一个名称；若要修改它，请使用完全相同的名称。`,
   });
 }
 
 /** A field that is empty counts as left out, which is how many models leave one out. */
 export function updateSkill(library: Library, given: string, updates: SkillUpdates): string {
-  const { shelf, config } = library;
-  const skill = openSkill(library, given, "write");
+  const { config } = library;
+  const shelf = library.currentShelf();
+  const skill = openByName(library, given, "write");
   const [newName, description, body] = [updates.new_name, updates.description, updates.body].map((text) =>
     text?.trim() ? text : undefined,
   );
   if (!newName && !description && !body) throw new SkillzError("invalid_input", NOTHING_TO_UPDATE);
   if (description) assertLength(config, "skillDescription", description);
-  if (body && isStructured(entryOf(skill.files))) throw new SkillzError("invalid_input", BODY_IS_COMPOSED);
+  if (body && isStructured(readEntry(skill.files))) throw new SkillzError("invalid_input", BODY_IS_COMPOSED);
   if (body) assertLength(config, "skillBody", body);
-  const name = newName && newName !== nameOf(skill) ? freeName(library, newName, skill.id) : undefined;
-  const newId = name ? idFor(shelf, name) : skill.id;
+  const name = newName && newName !== chatName(skill) ? freeName(library, newName, skill.id) : undefined;
+  const newId = name ? library.idFor(name) : skill.id;
   const edit = (old: SkillContent | undefined): SkillContent => {
     if (!old) throw notFound(shelf, given);
     return edited(old, { name, description, body });
   };
   if (newId === skill.id) shelf.update(skill.id, edit);
-  else (shelf.rename ?? moveBetweenIds(shelf))(skill.id, newId, edit);
+  else library.rename(skill.id, newId, edit);
   library.changed();
-  return name ?? nameOf(skill);
+  return name ?? chatName(skill);
 }
 
 function edited(old: SkillContent, changes: Rewrite): SkillContent {
-  const { file, bytes } = rewritten(entryOf(old.files), changes);
+  const { file: path, bytes } = rewritten(readEntry(old.files), changes);
+  const file = fileOf(bytes, old.files.get(path)?.executable);
+  assertMayWrite(path, file, { existing: old.files });
   return {
     name: changes.name ?? old.name,
     description: changes.description?.trim() ?? old.description,
-    files: withFile(old.files, file, fileOf(bytes, old.files.get(file)?.executable)),
+    files: withFile(old.files, path, file),
   };
-}
-
-/** The new skill comes first, so that a failure loses nothing. In a store, the past stays under the old id. */
-function moveBetweenIds(shelf: Library["shelf"]): NonNullable<Library["shelf"]["rename"]> {
-  const together = shelf.together ?? ((work: () => void) => work());
-  return (id, newId, edit) =>
-    together(() => {
-      const old = shelf.open(id);
-      if (!old) throw notFound(shelf, id);
-      updateIfCurrent(shelf, { id: newId, base_revision: 0, message: `Renamed from ${id}` }, () => edit(old));
-      deleteFromShelf(shelf, { id, message: `Renamed to ${newId}` });
-    });
 }
 
 /** Gives the place of the copy, where it made one. */
 export function deleteSkill(library: Library, name: string): string | undefined {
-  const { id } = openSkill(library, name, "write");
-  const copy = copyOfFolder(library, id);
-  deleteFromShelf(library.shelf, { id });
+  const { id } = openByName(library, name, "write");
+  const copy = library.delete(id);
   library.changed();
   return copy;
-}
-
-/** A folder has no history, and holds what a model never sees, such as .git. One that lies elsewhere loses only its link. */
-function copyOfFolder({ shelf, root, config }: Library, id: string): string | undefined {
-  const linked = shelf.folderOf?.(id);
-  const folder = linked && resolveRealPath(linked);
-  if (!folder || dirname(folder) !== resolveRealPath(root)) return undefined;
-  try {
-    return saveCopy(folder, config.backupDir);
-  } catch (error) {
-    const { code, wording } = toSkillzError(error);
-    const refusal = {
-      en: `"${id}" was not deleted, because no copy of it could be kept. ${wording.en}`,
-      zh: `无法保存“${id}”的副本，因此未删除。${wording.zh}`,
-    };
-    const hint = {
-      en: "Set backupDir or XDG_DATA_HOME to a folder that can be written, or delete it by hand.",
-      zh: "请把 backupDir 或 XDG_DATA_HOME 设为可写的文件夹，或手动删除。",
-    };
-    throw new SkillzError(code, refusal, { hint, cause: error });
-  }
 }
 
 export function setResource(library: Library, skillName: string, type: string, name: string, content: string): void {
@@ -186,24 +154,24 @@ export function deleteResource(library: Library, skillName: string, type: string
 }
 
 export function recomposeBody(library: Library, name: string): void {
-  composing(library.shelf).update(openSkill(library, name, "write").id, (old) => old);
+  withBodyComposed(library.currentShelf()).update(openByName(library, name, "write").id, (old) => old);
   library.changed();
 }
 
 function resourceToWrite(library: Library, skillName: string, type: string, name: string) {
-  const { id, files } = openSkill(library, skillName, "write");
-  const path = pathOf(type, name);
-  if (!path.startsWith(SECTIONS_FOLDER)) return { id, files, path, shelf: library.shelf };
-  if (!isStructured(entryOf(files))) throw new SkillzError("invalid_input", NO_SECTIONS);
-  return { id, files, path, shelf: composing(library.shelf) };
+  const { id, files } = openByName(library, skillName, "write");
+  const path = resourcePath(type, name);
+  if (!path.startsWith(SECTIONS_FOLDER)) return { id, files, path, shelf: library.currentShelf() };
+  if (!isStructured(readEntry(files))) throw new SkillzError("invalid_input", NO_SECTIONS);
+  return { id, files, path, shelf: withBodyComposed(library.currentShelf()) };
 }
 
-/** A section and the body that it gives are one change. */
-function composing(shelf: Shelf): Shelf {
+/** Wraps a shelf so that a write to a section also rewrites the body, in the same change. */
+function withBodyComposed(shelf: Shelf): Shelf {
   const composed = (old: SkillContent | undefined, next: SkillContent | undefined): SkillContent | undefined =>
     next && {
       ...next,
-      files: withComposedBody(next.files, entryOf(next.files), old === next ? undefined : old?.files),
+      files: withComposedBody(next.files, readEntry(next.files), old === next ? undefined : old?.files),
     };
   return { ...shelf, update: (id, edit, message) => shelf.update(id, (old) => composed(old, edit(old)), message) };
 }

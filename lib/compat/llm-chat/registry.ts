@@ -2,12 +2,12 @@ import { homedir } from "node:os";
 import { resolve } from "node:path";
 import { escapeTerminal } from "../../core/escape.ts";
 import { expandHome } from "../../core/paths.ts";
-import { folderShelf } from "../../shelf/folder.ts";
 import { memoryShelf } from "../../shelf/memory.ts";
-import type { Shelf } from "../../shelf/shelf.ts";
-import { type Finding, located } from "../clarvis/findings.ts";
+import type { BatchShelf } from "../../shelf/shelf.ts";
+import { locatedMessage, type RootProblem } from "../../source/root-problems.ts";
 import { assertLength, type Configuration } from "./configuration.ts";
-import { allSkills, listingOf } from "./listing.ts";
+import { folderStorage, type Library, memoryStorage, storeStorage } from "./library.ts";
+import { allSkills, renderListing } from "./listing.ts";
 import { findToRead } from "./names.ts";
 import * as operations from "./operations.ts";
 import { Skill } from "./skill.ts";
@@ -19,7 +19,7 @@ export interface PromptHost {
 
 export interface RegistryOptions {
   /** What `openStore` of agent-skillz/store gives. It takes the place of the configuration's folder. */
-  readonly store?: { readonly shelf: Shelf } | undefined;
+  readonly store?: { readonly shelf: BatchShelf } | undefined;
 }
 
 /** How the tools reach a registry's skills, without that being part of its interface. */
@@ -27,9 +27,9 @@ export const LIBRARY: unique symbol = Symbol("library");
 
 export class Registry {
   readonly #config: Configuration;
-  readonly #store: Shelf | undefined;
+  readonly #store: BatchShelf | undefined;
   readonly #memory = memoryShelf();
-  #library: operations.Library | undefined;
+  #library: Library | undefined;
   #host: PromptHost | undefined;
 
   constructor(config: Configuration, { store }: RegistryOptions = {}) {
@@ -37,32 +37,31 @@ export class Registry {
     this.#store = store?.shelf;
   }
 
-  get [LIBRARY](): operations.Library {
+  get [LIBRARY](): Library {
     this.#library ??= this.#open();
     return this.#library;
   }
 
   /** Reads the skills and, given a service, keeps its "skills" prompt up to date. It may be called again. */
   async initialize(service?: PromptHost | null): Promise<void> {
-    const findings: Finding[] = [];
+    const findings: RootProblem[] = [];
     this.#library = this.#open((found) => findings.push(...found));
-    this.#library.shelf.refresh?.();
+    // The first look at a folder is what finds the skills that cannot be loaded.
+    this.#library.currentShelf();
     this.#host = service ?? this.#host;
     for (const finding of findings.splice(0)) {
-      if (finding.severity === "error") this.#config.handleWarning(escapeTerminal(located(finding).en));
+      if (finding.severity === "error") this.#config.handleWarning(escapeTerminal(locatedMessage(finding).en));
     }
     this.#library.changed();
   }
 
   /** By name. */
   list(): Skill[] {
-    return allSkills(this[LIBRARY].shelf).map((skill) => Skill.from(this[LIBRARY], skill));
+    return allSkills(this[LIBRARY].currentShelf()).map((skill) => Skill.from(this[LIBRARY], skill));
   }
 
   get(name: string): Skill | undefined {
-    const { shelf } = this[LIBRARY];
-    shelf.refresh?.();
-    const skill = findToRead(shelf, name);
+    const skill = findToRead(this[LIBRARY].currentShelf(), name);
     return skill && Skill.from(this[LIBRARY], skill);
   }
 
@@ -81,7 +80,7 @@ export class Registry {
 
   /** The text of the "skills" prompt. */
   async listing(): Promise<string> {
-    return listingOf(this[LIBRARY].shelf);
+    return renderListing(this[LIBRARY].currentShelf());
   }
 
   /** Each skill's frontmatter between its fences. */
@@ -101,16 +100,20 @@ export class Registry {
   }
 
   #skill(name: string): Skill {
-    return Skill.from(this[LIBRARY], operations.openSkill(this[LIBRARY], name, "write"));
+    return Skill.from(this[LIBRARY], operations.openByName(this[LIBRARY], name, "write"));
   }
 
-  #open(report?: (findings: readonly Finding[]) => void): operations.Library {
+  #open(report?: (findings: readonly RootProblem[]) => void): Library {
     const config = this.#config;
-    const root = this.#store || !config.skillDir ? "" : resolve(expandHome(config.skillDir, homedir()));
-    const shelf = this.#store ?? (root ? folderShelf(root, report) : this.#memory);
+    const root = config.skillDir && resolve(expandHome(config.skillDir, homedir()));
+    const storage = this.#store
+      ? storeStorage(this.#store)
+      : root
+        ? folderStorage(root, config, report)
+        : memoryStorage(this.#memory);
     const changed = (): void => {
-      this.#host?.chat().system().prompt("skills").setContent(listingOf(shelf));
+      this.#host?.chat().system().prompt("skills").setContent(renderListing(storage.currentShelf()));
     };
-    return { shelf, root, config, changed };
+    return { ...storage, config, changed };
   }
 }

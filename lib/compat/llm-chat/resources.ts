@@ -24,7 +24,7 @@ export interface Resource {
 }
 
 /** By type, then by name. */
-export function resourcesOf(files: Files, type?: SkillResource): Resource[] {
+export function listResourceFiles(files: Files, type?: SkillResource): Resource[] {
   return [...files]
     .filter(([path]) => !isEntryName(path))
     .map(([path, file]): Resource => {
@@ -35,7 +35,7 @@ export function resourcesOf(files: Files, type?: SkillResource): Resource[] {
     .sort((a, b) => compareText(a.resource, b.resource) || compareText(a.fileName, b.fileName));
 }
 
-export function pathOf(type: string, name: string): string {
+export function resourcePath(type: string, name: string): string {
   assertPath(name);
   if (!RESOURCE_TYPES.some((known) => known === type)) {
     const types = RESOURCE_TYPES.join(", ");

@@ -1,14 +1,14 @@
 import { basename, join, resolve } from "node:path";
 import { SkillzError } from "../../core/errors.ts";
-import { folderShelf } from "../../shelf/folder.ts";
 import type { ShelvedSkill } from "../../shelf/shelf.ts";
 import { rewritten } from "../../skill/edit.ts";
 import { type Manifest, parseManifest } from "../../skill/manifest.ts";
 import { isStructured, metadataOf } from "../../skill/sections.ts";
 import { Configuration } from "./configuration.ts";
-import { findSkill, nameOf, normalName } from "./names.ts";
+import { folderStorage, type Library } from "./library.ts";
+import { chatName, findSkill, normalName } from "./names.ts";
 import * as operations from "./operations.ts";
-import { readableText, resourcesOf, type SkillResource } from "./resources.ts";
+import { listResourceFiles, readableText, type SkillResource } from "./resources.ts";
 
 export const BodyFormat = { Plain: "plain", Structured: "structured" } as const;
 export type BodyFormat = (typeof BodyFormat)[keyof typeof BodyFormat];
@@ -27,7 +27,7 @@ export class Skill {
   body: string;
   /** The folder of skills. Empty in memory and in a store. */
   readonly rootDir: string;
-  #library: operations.Library | undefined;
+  #library: Library | undefined;
   #entry: Manifest | undefined;
   /** The fields as they were read, so that `save` writes only what was changed. */
   #read: Pick<Skill, "name" | "description" | "body"> | undefined;
@@ -54,7 +54,7 @@ export class Skill {
   }
 
   /** For the registry. */
-  static from(library: operations.Library, shelved: ShelvedSkill): Skill {
+  static from(library: Library, shelved: ShelvedSkill): Skill {
     const skill = new Skill("", "", "", library.root);
     skill.#library = library;
     skill.#take(shelved);
@@ -76,7 +76,7 @@ export class Skill {
   /** Where it lies, or would. Empty in memory and in a store. */
   get skillDir(): string {
     const name = normalName(this.name);
-    return this.#library?.shelf.folderOf?.(this.#name) ?? (this.rootDir && name && join(this.rootDir, name));
+    return this.#library?.folderOf(this.#name) ?? (this.rootDir && name && join(this.rootDir, name));
   }
 
   get dirName(): string {
@@ -104,7 +104,7 @@ export class Skill {
     const { name, description, body } = this;
     const library = this.#opened();
     const old = this.#read;
-    if (!old && !findSkill(library.shelf, name)) {
+    if (!old && !findSkill(library.currentShelf(), name)) {
       return this.#reload(operations.createSkill(library, name, description, this.#edited()));
     }
     const updates = {
@@ -135,7 +135,7 @@ export class Skill {
 
   /** Null where there is no such resource, or it is no text. */
   async getResource(resourceType: string, name: string): Promise<string | null> {
-    const { files } = operations.openSkill(this.#opened(), this.#name, "read");
+    const { files } = operations.openByName(this.#opened(), this.#name, "read");
     const file = files.get(resourceType === "files" ? name : `${resourceType}/${name}`);
     return (file && readableText(file)) ?? null;
   }
@@ -151,8 +151,8 @@ export class Skill {
   }
 
   async listResources(): Promise<{ resource: SkillResource; fileName: string }[]> {
-    const { files } = operations.openSkill(this.#opened(), this.#name, "read");
-    return resourcesOf(files).map(({ resource, fileName }) => ({ resource, fileName }));
+    const { files } = operations.openByName(this.#opened(), this.#name, "read");
+    return listResourceFiles(files).map(({ resource, fileName }) => ({ resource, fileName }));
   }
 
   /** As the shelf knows it. */
@@ -160,12 +160,11 @@ export class Skill {
     return this.#read?.name ?? this.name;
   }
 
-  #opened(): operations.Library {
+  #opened(): Library {
     if (!this.#library) {
       if (!this.rootDir) throw new SkillzError("bad_usage", NO_FOLDER);
-      const root = resolve(this.rootDir);
-      this.#library = { shelf: folderShelf(root), root, config: new Configuration({}), changed() {} };
-      this.#library.shelf.refresh?.();
+      const config = new Configuration({});
+      this.#library = { ...folderStorage(resolve(this.rootDir), config), config, changed() {} };
     }
     return this.#library;
   }
@@ -183,12 +182,16 @@ export class Skill {
   }
 
   #reload(name = this.#name): void {
-    this.#take(operations.openSkill(this.#opened(), name, "write"));
+    this.#take(operations.openByName(this.#opened(), name, "write"));
   }
 
   #take(shelved: ShelvedSkill): void {
-    this.#entry = operations.entryOf(shelved.files);
-    this.#read = { name: nameOf(shelved), description: shelved.description, body: operations.bodyOf(shelved.files) };
+    this.#entry = operations.entryOrEmpty(shelved.files);
+    this.#read = {
+      name: chatName(shelved),
+      description: shelved.description,
+      body: operations.composedBody(shelved.files, this.#entry),
+    };
     Object.assign(this, this.#read);
   }
 }

@@ -1,7 +1,7 @@
 import { toSkillzError } from "../../core/errors.ts";
 import type { ObjectSchema } from "../../tools/input.ts";
 import { describeTool, runTool, type Tool } from "../../tools/tool.ts";
-import type { Library } from "./operations.ts";
+import type { Library } from "./library.ts";
 import { LIBRARY, type Registry } from "./registry.ts";
 
 export interface ToolResult {
@@ -12,7 +12,7 @@ export interface ToolResult {
   error?: unknown;
 }
 
-/** llm-chat takes an array. It has one item, whose fields can be read from the array too. */
+/** llm-chat expects an array. This one has a single item, and repeats that item's fields as its own. */
 export type ToolResults = ToolResult[] & ToolResult;
 
 export interface OpenAITool {

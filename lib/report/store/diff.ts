@@ -1,10 +1,10 @@
 import { escapeTerminal } from "../../core/escape.ts";
 import { changeRecord } from "../../shelf/records.ts";
 import type { ChangeDiff } from "../../store/diff.ts";
+import { gitPatch } from "../patch.ts";
 import { line, type Reporter } from "../reporter.ts";
 import type { Paint } from "../style.ts";
 import { changeHeading } from "./change.ts";
-import { filePatch } from "./patch.ts";
 
 interface DiffReport extends ChangeDiff {
   /** A terminal gets colours and escapes. A pipe gets the exact patch, so that git can apply it. */
@@ -12,7 +12,7 @@ interface DiffReport extends ChangeDiff {
 }
 
 const patches = ({ files }: ChangeDiff) =>
-  files.map(({ path, kind, before, after }) => ({ path, kind, patch: filePatch(path, before, after) }));
+  files.map(({ path, kind, before, after }) => ({ path, kind, patch: gitPatch(before, after) }));
 
 export const diffReporter: Reporter<DiffReport> = {
   json: (report) => ({

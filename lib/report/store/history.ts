@@ -2,7 +2,7 @@ import { oneLine } from "../../core/escape.ts";
 import type { Message } from "../../core/locale.ts";
 import type { SkillHistory } from "../../shelf/history.ts";
 import { changeRecord, versionRecord } from "../../shelf/records.ts";
-import type { Change, PathChange, Version } from "../../shelf/shelf.ts";
+import type { FileVersion, PathChange, ShelfChange } from "../../shelf/shelf.ts";
 import { columns } from "../columns.ts";
 import { line, type Reporter, type View } from "../reporter.ts";
 import { changeHeading, localTime } from "./change.ts";
@@ -30,7 +30,7 @@ const KINDS: Readonly<Record<PathChange["kind"], Message>> = {
   deleted: { en: "deleted", zh: "删除" },
 };
 
-function changeText(view: View, change: Change, replaced: ReadonlyMap<string, Version>): string {
+function changeText(view: View, change: ShelfChange, replaced: ReadonlyMap<string, FileVersion>): string {
   const { paint, say } = view;
   const details = (["name", "description"] as const)
     .filter((field) => change.action === "edit" && change[field] !== undefined)
@@ -43,7 +43,7 @@ function changeText(view: View, change: Change, replaced: ReadonlyMap<string, Ve
   return `${changeHeading(view, change)}\n${columns([...details, ...files], "  ")}`.trimEnd();
 }
 
-function importedText({ paint, say }: View, versions: readonly Version[]): string {
+function importedText({ paint, say }: View, versions: readonly FileVersion[]): string {
   const rows = versions.map(({ versionId, path, replacedAt }) => [
     say({ en: `version ${versionId}`, zh: `版本 ${versionId}` }),
     oneLine(path),
