@@ -1,20 +1,17 @@
-import type { BuildReport } from "../../lib/build/build-targets.ts";
 import { defineCommand } from "../cli/command.ts";
 import { withProgress } from "../cli/progress.ts";
 import { OUTPUT_FLAGS, outputOptions } from "../flags/output.ts";
 
-const BUILD_FLAGS = {
-  minify: { description: { en: "Make the script smaller", zh: "压缩脚本体积" } },
-  "no-lint": { description: { en: "Check only what no skill can do without", zh: "只做最基本的检查" } },
-  "no-pack": { description: { en: "Write no zip", zh: "不生成 zip" } },
-  ...OUTPUT_FLAGS,
-} as const;
-
-export default defineCommand<typeof BUILD_FLAGS, BuildReport>({
+export default defineCommand({
   listed: ["author", 4],
   summary: { en: "Lint, bundle and zip skills", zh: "检查、打包并压缩技能" },
   usage: "[target…]",
-  flags: BUILD_FLAGS,
+  flags: {
+    minify: { description: { en: "Make the script smaller", zh: "压缩脚本体积" } },
+    "no-lint": { description: { en: "Check only what no skill can do without", zh: "只做最基本的检查" } },
+    "no-pack": { description: { en: "Write no zip", zh: "不生成 zip" } },
+    ...OUTPUT_FLAGS,
+  },
   examples: ["skillz build", "skillz build daily-report --minify", "skillz build ./skills --out release"],
   async run(context, words, flags) {
     const { buildTargets } = await import("../../lib/build/build-targets.ts");

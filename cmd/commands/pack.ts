@@ -1,8 +1,7 @@
-import type { PackReport } from "../../lib/build/pack.ts";
 import { defineCommand } from "../cli/command.ts";
 import { OUTPUT_FLAGS, outputOptions } from "../flags/output.ts";
 
-export default defineCommand<typeof OUTPUT_FLAGS, PackReport>({
+export default defineCommand({
   listed: ["author", 5],
   summary: { en: "Zip what was built", zh: "把构建产物压缩成 zip" },
   usage: "[target…]",

@@ -1,16 +1,13 @@
-import type { UnitTestReport } from "../../lib/build/test/test-targets.ts";
 import { defineCommand } from "../cli/command.ts";
 import { ownExecutable, untilInterrupted } from "../cli/watching.ts";
 
-const TEST_FLAGS = {
-  watch: { short: "w", description: { en: "Run them again on each change", zh: "文件变动时重新运行" } },
-} as const;
-
-export default defineCommand<typeof TEST_FLAGS, UnitTestReport | undefined>({
+export default defineCommand({
   listed: ["author", 6],
   summary: { en: "Run the unit tests, src/**/*.test.ts", zh: "运行单元测试 src/**/*.test.ts" },
   usage: "[name]",
-  flags: TEST_FLAGS,
+  flags: {
+    watch: { short: "w", description: { en: "Run them again on each change", zh: "文件变动时重新运行" } },
+  },
   examples: ["skillz test", "skillz test daily-report --watch", "skillz test shared"],
   async run(context, [word], flags) {
     const { cwd, env, json, quiet } = context;

@@ -145,6 +145,11 @@ describe("secrets in the sources", () => {
   const { s, resultOf } = buildCases([
     ["own", printing("./key.ts"), keyFile],
     ["dependency", printing("x"), dependency("x", { "index.js": keyFile["src/key.ts"] })],
+    [
+      "token",
+      printing("./keys.ts"),
+      { "src/keys.ts": `\nexport default "${["ghp", "q7Rw2Zk9Lp4Vx8Tn".repeat(3)].join("_")}";` },
+    ],
     ["included", printing("./key.ts"), { ...keyFile, ...include("src/key.ts") }],
   ]);
 
@@ -154,6 +159,13 @@ describe("secrets in the sources", () => {
   ])("a private key stops the build, at its line: %s", (title, file) => {
     expect(resultOf(title).built).toBe(false);
     expect(resultOf(title).diagnostics).toContainEqual(expect.objectContaining({ rule: "private-key", file, line: 2 }));
+  });
+
+  test("a token gets a warning, at its line", () => {
+    expect(resultOf("token")).toMatchObject({
+      built: true,
+      diagnostics: [{ rule: "risk-credential", severity: "warn", file: "src/keys.ts", line: 2 }],
+    });
   });
 
   test("a key that is included by name is built and packed", () => {

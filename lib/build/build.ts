@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { type Diagnostic, hasErrors } from "../core/diagnostic.ts";
 import { resolveRealPath } from "../core/disk.ts";
 import { toSkillzError } from "../core/errors.ts";
-import { lint, lintEssentials } from "../lint/lint.ts";
+import { lintEssentials, lintTarget } from "../lint/lint.ts";
 import { errorToDiagnostic, type Skill } from "../skill/skill.ts";
 import type { StagedSkill } from "../skill/stage.ts";
 import { type Bundler, bundleAndStage, NO_BUNDLE } from "../source/bundle-and-stage.ts";
@@ -36,7 +36,9 @@ export async function buildSkill(target: Target, options: BuildOptions = {}): Pr
     // The bundler has threads of its own, so it is started first and works while the skill is linted.
     const [{ bundle, staged, problems }, findings] = await Promise.all([
       bundleAndStage(target, skill, () => bundler?.bundleScript(target, skill.files, options) ?? NO_BUNDLE),
-      Promise.try(options.lint === false ? lintEssentials : lint, skill, target.config.lint),
+      Promise.try(() =>
+        options.lint === false ? lintEssentials(skill, target.config.lint) : lintTarget(target, skill),
+      ),
     ]);
     const diagnostics = [...findings, ...bundle.diagnostics];
     const { inputs } = bundle;

@@ -5,22 +5,23 @@ import type { Diagnostic } from "../core/diagnostic.ts";
 import { realPath } from "../core/disk.ts";
 import { type Files, fileOf } from "../core/files.ts";
 import { relativePosix } from "../core/paths.ts";
+import { applyTargetSettings } from "../lint/author-settings.ts";
 import { BUNDLE_SOURCE } from "../skill/shipping.ts";
 import { type Bundle, NO_BUNDLE } from "../source/bundle-and-stage.ts";
 import type { Target } from "../source/targets.ts";
 import { withGlobals } from "./bun-build.ts";
 import { entryBundler } from "./bundler.ts";
-import { locateFindings, settleFindings } from "./findings.ts";
+import { locateFindings } from "./findings.ts";
 import { importsOf } from "./imports.ts";
 import { inputPolicy } from "./input-policy.ts";
 import { readLicenceComment } from "./licences.ts";
 import { bundlerErrors } from "./logs.ts";
 import { inspectBundle } from "./node18/inspect.ts";
-import { entryPlugin } from "./plugin.ts";
+import { entryPlugin, readSourceText } from "./plugin.ts";
 import { refusalDiagnostic, refusedInputs } from "./refusals.ts";
-import { checkForPrivateKeys } from "./secrets.ts";
+import { checkForPrivateKeys, findCredentialsIn } from "./secrets.ts";
 import { sourceMapOf, withInlineMap } from "./source-map.ts";
-import { type BundleLocation, isOnDisk, isOutsideRoot, resolveBundleLocation, shownSource } from "./sources.ts";
+import { type BundleLocation, dependencyName, isOnDisk, isOutsideRoot, resolveBundleLocation, shownSource } from "./sources.ts";
 
 export interface BundleOptions {
   readonly minify?: boolean | undefined;
@@ -49,7 +50,6 @@ export async function bundleScript(target: Target, files: Files, options: Bundle
   // A source map is slow to make, so it is made only when there is a finding to locate.
   const located =
     findings.length > 0 ? await locateFindings(findings, code, await run({ sourcemap: "external" }), where) : [];
-  const diagnostics = settleFindings(located, folder, target.config.lint);
 
   const { minify, sourceMapFrom } = options;
   const final =
@@ -68,7 +68,21 @@ export async function bundleScript(target: Target, files: Files, options: Bundle
     ? await withInlineMap(licensed, sourceMapOf(final), relativePosix(sourceMapFrom, root))
     : licensed;
   const checked = checkForPrivateKeys(fileOf(text, true), contributors.map(toPath), folder, policy);
-  return { script: checked.script, diagnostics: [...diagnostics, ...checked.diagnostics], inputs };
+  // Lint reads the files that ship, and a file with a key needs no second finding.
+  const isUnchecked = (file: string): boolean =>
+    !files.has(file) && !checked.diagnostics.some((key) => key.file === file);
+  const credentials = sources
+    .filter(
+      (source) => isOnDisk(source) && dependencyName(source) === undefined && !policy.isIncludedByName(toPath(source)),
+    )
+    .map((source) => relativePosix(folder, toPath(source)))
+    .filter(isUnchecked)
+    .flatMap((file) => findCredentialsIn(folder, file));
+  // The author may know better than these findings, as of an import that loads a user's file. Refusals always stand.
+  const advice = applyTargetSettings(target, [...located, ...credentials], (file) =>
+    readSourceText(join(folder, file)),
+  );
+  return { script: checked.script, diagnostics: [...advice, ...checked.diagnostics], inputs };
 }
 
 /** For `store save`, which takes the script as text. */

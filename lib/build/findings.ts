@@ -1,15 +1,11 @@
-import { join, resolve } from "node:path";
+import { resolve } from "node:path";
 import type { BuildOutput } from "bun";
 import type { Diagnostic } from "../core/diagnostic.ts";
 import { relativePosix } from "../core/paths.ts";
-import { settled } from "../lint/lint.ts";
-import type { LintSettings } from "../lint/settings.ts";
-import { type Suppression, suppressionsIn } from "../lint/suppressions.ts";
 import { BUNDLE_SOURCE } from "../skill/shipping.ts";
 import { importFinder, locateImport } from "./imports.ts";
 import type { BundleFinding } from "./node18/inspect.ts";
 import { hazardWording } from "./node18/wording.ts";
-import { readSourceText } from "./plugin.ts";
 import { sourceMapOf, sourceTracer } from "./source-map.ts";
 import { type BundleLocation, dependencyName, isOnDisk, packageNameOf, shownSource } from "./sources.ts";
 
@@ -42,18 +38,4 @@ export async function locateFindings(
       placed.set(key, diagnostic);
   }
   return [...placed.values()];
-}
-
-/** Applies the author's levels and comments. The author may know better, as of an import that loads a user's file. */
-export function settleFindings(
-  diagnostics: readonly Diagnostic[],
-  folder: string,
-  settings: LintSettings,
-): Diagnostic[] {
-  const comments = new Map<string, Suppression[]>();
-  return diagnostics.flatMap((diagnostic) => {
-    const { file } = diagnostic;
-    if (!comments.has(file)) comments.set(file, suppressionsIn(file, readSourceText(join(folder, file))));
-    return settled(diagnostic, settings, comments.get(file) ?? []);
-  });
 }

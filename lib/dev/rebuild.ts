@@ -9,7 +9,7 @@ import { type SkillzError, toSkillzError } from "../core/errors.ts";
 import { sha256 } from "../core/files.ts";
 import { type Environment, replacedFolder } from "../core/platform.ts";
 import { installSkill } from "../install/install.ts";
-import { lint } from "../lint/lint.ts";
+import { lintTarget } from "../lint/lint.ts";
 import { BUNDLE_FILE } from "../skill/shipping.ts";
 import type { StagedSkill } from "../skill/stage.ts";
 import { openTarget } from "../source/open.ts";
@@ -68,7 +68,7 @@ async function rebuildTarget(target: Target, planner: OutputPlanner, options: Re
   const result = {
     path: target.path,
     name: skill.name,
-    diagnostics: [...lint(skill, target.config.lint).filter((found) => !isReported(found)), ...diagnostics],
+    diagnostics: [...lintTarget(target, skill).filter((found) => !isReported(found)), ...diagnostics],
     inputs: [...inputs, ...skill.linkTargets],
     ...NO_WRITES,
   };

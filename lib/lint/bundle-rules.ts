@@ -43,8 +43,8 @@ export const BUNDLE_RULES: readonly ListedRule[] = [
     severity: "error",
     summary: { en: "Each import can go into the bundle", zh: "每个导入都能放进打包产物" },
     explanation: {
-      en: "An import leads out of the workspace, names a file of secrets such as `.env`, or names a file that is neither code nor text. Keep binary files in `assets/`.",
-      zh: "导入指向工作区之外、指向 `.env` 等机密文件，或指向既非代码也非文本的文件。二进制文件请放进 `assets/`。",
+      en: "A file lies outside the skill, its workspace and their installed packages, may hold secrets as `.env` and `.git/config` do, is covered by `build.exclude`, or is neither code nor text. It makes no difference whether you or a package imports it. Keep binary files in `assets/`.",
+      zh: "文件位于技能、其工作区及已安装的依赖包之外，可能含有机密（如 `.env` 和 `.git/config`），已被 `build.exclude` 排除，或既非代码也非文本。无论由你还是由依赖包导入，结果都一样。二进制文件请放进 `assets/`。",
     },
   },
   {

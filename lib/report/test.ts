@@ -23,11 +23,8 @@ const NO_TESTS: Message = {
 
 const INTERRUPTED_EXIT_CODE = 130;
 
-/** `test --watch` ends with no report of its own, since each run has printed one. */
-const NO_RUNS: UnitTestReport = { runs: [], skipped: [], interrupted: false };
-
-export const testReporter: Reporter<UnitTestReport | undefined> = {
-  *text({ runs, skipped } = NO_RUNS, view) {
+export const testReporter: Reporter<UnitTestReport> = {
+  *text({ runs, skipped }, view) {
     for (const { paths, outcome, output, diagnostics } of runs) {
       if (outcome === "fail") yield line.raw(output);
       for (const [index, path] of paths.entries()) yield* findingLines(view, path, diagnostics[index] ?? []);
@@ -35,14 +32,12 @@ export const testReporter: Reporter<UnitTestReport | undefined> = {
     yield* skippedLines(skipped);
   },
 
-  *notices(report) {
-    if (!report) return;
-    const { runs } = report;
+  *notices({ runs }) {
     if (runs.every(({ outcome }) => outcome === "none")) yield line.warning(NO_TESTS);
     else if (runs.some(({ runner }) => runner === "bun")) yield line.warning(NO_NODE);
   },
 
-  json: ({ runs, skipped } = NO_RUNS, view) => ({
+  json: ({ runs, skipped }, view) => ({
     skills: runs.map(({ paths: [path = ""], diagnostics, ...run }) => ({
       path: view.showPath(path),
       name: basename(path),
@@ -52,7 +47,7 @@ export const testReporter: Reporter<UnitTestReport | undefined> = {
     skipped: skippedJson(skipped, view),
   }),
 
-  exitCode({ runs, interrupted } = NO_RUNS) {
+  exitCode({ runs, interrupted }) {
     if (interrupted) return INTERRUPTED_EXIT_CODE;
     return runs.some(({ outcome }) => outcome === "fail") ? 1 : 0;
   },

@@ -1,6 +1,8 @@
+import { randomBytes } from "node:crypto";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { type Benchmark, BINARY, NODE, race, timeOnce } from "./measure.ts";
+import { LIMITS } from "../../lib/core/limits.ts";
+import { type Benchmark, BINARY, type Figure, NODE, race, timeOnce, writeTree } from "./measure.ts";
 
 const UNIT = "× node -e 0";
 
@@ -37,6 +39,42 @@ const benchmark: Benchmark = function* (folder) {
       note: `${Math.round(timings.build.milliseconds)} ms`,
     };
   }
+  yield* largestSkill(join(folder, "largest"));
+  yield namedTargets(join(folder, "many"));
 };
+
+const skillFile = (name: string): string => `---\nname: ${name}\ndescription: Weighs flour.\n---\nWeigh it.\n`;
+
+/** Random bytes, which no zip makes smaller. */
+function* largestSkill(cwd: string): Generator<Figure> {
+  const bytes = LIMITS.skillBytes - 2 ** 20;
+  writeTree(cwd, { "SKILL.md": skillFile("largest"), "assets/data.bin": randomBytes(bytes) });
+  for (const name of ["build", "rebuild"]) {
+    const { milliseconds, peakMegabytes } = timeOnce({ command: [BINARY, "build", "--no-lint"], cwd });
+    yield {
+      name: `${name} a skill at the size limit: peak memory`,
+      value: (peakMegabytes * 2 ** 20) / bytes,
+      unit: "× its size",
+      target: 2,
+      peakMegabytes,
+      note: `${Math.round(milliseconds)} ms`,
+    };
+  }
+}
+
+function namedTargets(cwd: string): Figure {
+  const names = Array.from({ length: 1000 }, (_, index) => `skill-${index}`);
+  const skills = names.map((name) => [`packages/skills/${name}/SKILL.md`, skillFile(name)]);
+  writeTree(cwd, { "package.json": "{}", ...Object.fromEntries(skills) });
+  const command = [BINARY, "build", "--no-lint", "--no-pack", "--out", "out"];
+  const { named, unnamed } = race({ unnamed: { command, cwd }, named: { command: [...command, ...names], cwd } }, 3);
+  return {
+    name: "build 1,000 skills by name",
+    value: named.milliseconds / unnamed.milliseconds,
+    unit: "× naming none",
+    target: 1.5,
+    note: `${Math.round(named.milliseconds)} ms`,
+  };
+}
 
 export default benchmark;
