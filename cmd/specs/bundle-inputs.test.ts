@@ -161,6 +161,10 @@ describe("secrets in the sources", () => {
     expect(resultOf(title).diagnostics).toContainEqual(expect.objectContaining({ rule: "private-key", file, line: 2 }));
   });
 
+  test("the key is not printed", () => {
+    expect(s.run(["build", resultOf("own").path]).output).not.toContain(KEY.split("\n")[1].slice(0, 16));
+  });
+
   test("a token gets a warning, at its line", () => {
     expect(resultOf("token")).toMatchObject({
       built: true,

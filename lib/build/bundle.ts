@@ -21,7 +21,14 @@ import { entryPlugin, readSourceText } from "./plugin.ts";
 import { refusalDiagnostic, refusedInputs } from "./refusals.ts";
 import { checkForPrivateKeys, findCredentialsIn } from "./secrets.ts";
 import { sourceMapOf, withInlineMap } from "./source-map.ts";
-import { type BundleLocation, dependencyName, isOnDisk, isOutsideRoot, resolveBundleLocation, shownSource } from "./sources.ts";
+import {
+  type BundleLocation,
+  dependencyName,
+  isOnDisk,
+  isOutsideRoot,
+  resolveBundleLocation,
+  shownSource,
+} from "./sources.ts";
 
 export interface BundleOptions {
   readonly minify?: boolean | undefined;

@@ -1,15 +1,15 @@
 // Looks for secrets in what goes into a bundle, and names the source that holds each.
 import { join } from "node:path";
 import { type Diagnostic, locator } from "../core/diagnostic.ts";
-import { findCredentials, riskCredential } from "../lint/rules/risk-credential.ts";
-import { readSourceText } from "./plugin.ts";
 import type { SkillFile } from "../core/files.ts";
 import { diskFile } from "../core/folder.ts";
 import { relativePosix } from "../core/paths.ts";
+import { findCredentials, riskCredential } from "../lint/rules/risk-credential.ts";
 import { findPrivateKeyLine, privateKeyProblem } from "../skill/private-keys.ts";
 import { BUNDLE_FILE } from "../skill/shipping.ts";
 import type { Bundle } from "../source/bundle-and-stage.ts";
 import type { InputPolicy } from "./input-policy.ts";
+import { readSourceText } from "./plugin.ts";
 
 /**
  * Staging refuses a script with a private key too, but could name only a line of the bundle. A key in a file that
