@@ -17,5 +17,5 @@ export default defineCommand({
     const { refreshEditorTypes } = await import("../../lib/build/types.ts");
     return createWorkspace(resolvePath(dir), { name, locale, refreshEditorTypes });
   },
-  reporter: async (..._) => (await import("../../lib/report/scaffold.ts")).initReporter,
+  reporter: async () => (await import("../../lib/report/scaffold.ts")).initReporter,
 });

@@ -25,5 +25,5 @@ export default defineCommand({
     const label = { en: "Installing", zh: "正在安装" };
     return withProgress(context, { label }, (watch) => installSkills(words, { ...request, ...watch }));
   },
-  reporter: async (..._) => (await import("../../lib/report/install.ts")).installReporter,
+  reporter: async () => (await import("../../lib/report/install.ts")).installReporter,
 });

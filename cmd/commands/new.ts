@@ -11,5 +11,5 @@ export default defineCommand({
     const { refreshEditorTypes } = await import("../../lib/build/types.ts");
     return createSkill(cwd, { name, prose, locale, refreshEditorTypes });
   },
-  reporter: async (..._) => (await import("../../lib/report/scaffold.ts")).newReporter,
+  reporter: async () => (await import("../../lib/report/scaffold.ts")).newReporter,
 });

@@ -11,5 +11,5 @@ export default defineCommand({
     const { uninstallSkills } = await import("../../lib/install/uninstall-many.ts");
     return uninstallSkills(names, { ...placementRequest(context, flags), showPath: context.view.homePath });
   },
-  reporter: async (..._) => (await import("../../lib/report/install.ts")).uninstallReporter,
+  reporter: async () => (await import("../../lib/report/install.ts")).uninstallReporter,
 });

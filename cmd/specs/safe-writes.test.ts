@@ -1,6 +1,7 @@
 import { describe, expect, test } from "bun:test";
 import { chmodSync, lstatSync, readdirSync } from "node:fs";
 import { fileOf } from "../../lib/core/files.ts";
+import { watchWrites } from "../../lib/place/fixtures/disk-seam.ts";
 import { folderShelf } from "../../lib/shelf/folder.ts";
 import { withFile } from "../../lib/shelf/shelf.ts";
 import { BINARY, Scratch, skillText } from "./harness.ts";
@@ -96,6 +97,19 @@ describe("a shelf of folders", () => {
     setFiles((files) => new Map([["SKILL.md", files.get("SKILL.md")]]));
     expect(scratch.list("skills")).toEqual(["demo/SKILL.md"]);
     expect(scratch.read(`${shelf.savedCopy("demo")}/references/a.md`)).toBe("mine");
+  });
+
+  test("has the skill again after a kill in the middle of a change", () => {
+    const scratch = handWritten();
+    const next = (files) => withFile(files, "SKILL.md", fileOf(skillText("demo", "New.\n")));
+    const kill = () => {
+      if (!scratch.exists("skills/demo/SKILL.md")) throw new Error("killed");
+    };
+    expect(() => watchWrites(kill, () => shelfIn(scratch).setFiles(next))).toThrow("killed");
+    const { shelf } = shelfIn(scratch);
+    shelf.refresh(true);
+    expect(shelf.open("demo")).toBeDefined();
+    expect(scratch.list("skills")).toEqual(["demo/SKILL.md", "demo/references/a.md"]);
   });
 
   test("changes nothing where no copy can be saved", () => {

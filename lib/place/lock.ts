@@ -16,8 +16,9 @@ import {
   writeFileSync,
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { ancestorsOf, lstatIfExists, statIfExists, TEMPORARY_SUFFIX } from "../core/disk.ts";
+import { ancestorsOf, lstatIfExists, resolveRealPath, statIfExists, TEMPORARY_SUFFIX } from "../core/disk.ts";
 import { systemCode } from "../core/errors.ts";
+import { pathProblem } from "../core/paths.ts";
 import { type Holder, isRunning, runsSince, thisProcess } from "./holder.ts";
 import { busyError } from "./refusals.ts";
 import { removeFile, removeTree, retryWhileBusy, sleep, tryTo } from "./system.ts";
@@ -67,6 +68,19 @@ function findLockFolder(root: string): string {
     stats?.isDirectory() &&
     (stats.dev !== statIfExists(parent)?.dev || !tryTo(() => accessSync(parent, constants.W_OK)));
   return isInside ? join(root, `.lock${TEMPORARY_SUFFIX}`) : join(parent, `.${basename(root)}.lock${TEMPORARY_SUFFIX}`);
+}
+
+/** The paths right below `parent` that have a lock beside them, be it live or left by a kill. Links are resolved. */
+export function listLocked(parent: string): string[] {
+  const suffix = `.lock${TEMPORARY_SUFFIX}`;
+  return readdirSync(parent, { withFileTypes: true }).flatMap((entry) => {
+    if (entry.isSymbolicLink()) {
+      const real = resolveRealPath(join(parent, entry.name));
+      return lstatIfExists(findLockFolder(real)) ? [real] : [];
+    }
+    const name = entry.name.startsWith(".") && entry.name.endsWith(suffix) ? entry.name.slice(1, -suffix.length) : "";
+    return pathProblem(name) ? [] : [join(parent, name)];
+  });
 }
 
 /** Gives the names in the lock's folder. */

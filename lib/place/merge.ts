@@ -5,11 +5,11 @@ import { lstatIfExists, resolveRealPath } from "../core/disk.ts";
 import type { Files, SkillFile } from "../core/files.ts";
 import { parentsOf } from "../core/paths.ts";
 import { readFileState, sameExecutable } from "./changes.ts";
-import type { Lock } from "./lock.ts";
+import { type Lock, listLocked } from "./lock.ts";
 import { applyMoves, draftFile, draftFolder, keepCopy, type Move, type Writer, withWriter } from "./moves.ts";
 import { describeFile, type WrittenFile } from "./receipt.ts";
 import { editedError, foreignError } from "./refusals.ts";
-import { flushFolder, moveIfFree } from "./system.ts";
+import { flushFolder, moveIfFree, tryTo } from "./system.ts";
 
 export interface MergeRequest {
   readonly files: Files;
@@ -163,6 +163,13 @@ export function removeSourceFolder(folder: string, keepIn: string): string | und
     const copy = isLink ? undefined : keepCopy(writer, folder, folder, keepIn);
     applyMoves(writer, [{ lock: writer.locks[0] as Lock, path: "", ours: [], copy }]);
     return writer.saved.at(-1)?.copy;
+  });
+}
+
+/** Puts back what a killed run had set aside from the folders in `parent`. Where it cannot, the next write says why. */
+export function recoverSourceFolders(parent: string, keepIn: string): void {
+  tryTo(() => {
+    for (const folder of listLocked(parent)) tryTo(() => withWriter([folder], keepIn, () => {}));
   });
 }
 

@@ -165,6 +165,7 @@ test("real processes that write at once and are killed lose no edit", async () =
   const paths = Array.from({ length: 12 }, (_, index) => `${index}.md`);
   const script = `import { installSkill } from ${JSON.stringify(join(import.meta.dir, "../install/install.ts"))};
 import { writeOutput } from ${JSON.stringify(join(import.meta.dir, "output.ts"))};
+await Bun.write(${JSON.stringify(world.home)} + "/" + process.pid, "");
 for (let turn = 0; ; turn++) {
   const bytes = Buffer.from(process.pid + " " + turn);
   const files = new Map(${JSON.stringify(paths)}.map((path) => [path, { size: bytes.length, executable: false, read: () => bytes }]));
@@ -180,6 +181,7 @@ for (let turn = 0; ; turn++) {
   try {
     await waitFor("the first install", () => world.exists("two/demo"));
     for (const [index, path] of paths.entries()) {
+      await waitFor("three writers", () => all.slice(-3).every(({ pid }) => world.exists(`../home/${pid}`)));
       const [text, saved] = [`the user's text ${path}`, join(world.home, "editor")];
       writeFileSync(saved, text);
       await waitFor("the skill's folder", () => {
@@ -191,7 +193,7 @@ for (let turn = 0; ; turn++) {
         }
       });
       await Bun.sleep(20 + 7 * index);
-      if (index % 2 === 0) continue;
+      if (index % 3 !== 2) continue;
       all.at(-3).kill("SIGKILL");
       all.push(start());
     }

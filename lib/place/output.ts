@@ -8,7 +8,7 @@ import type { FileContent } from "./content.ts";
 import type { Lock } from "./lock.ts";
 import { planMerge } from "./merge.ts";
 import { applyMoves, draftFile, keepCopy, type Move, type Writer, withWriter } from "./moves.ts";
-import { type Receipt, readCurrentReceipt, settleReceipt } from "./receipt.ts";
+import { isSameReceipt, type Receipt, readCurrentReceipt, settleReceipt } from "./receipt.ts";
 import { editedError, foreignError } from "./refusals.ts";
 import { tryTo } from "./system.ts";
 
@@ -62,7 +62,8 @@ export function updateOutput(writer: Writer, output: Omit<Output, "name">, zipPa
   };
   const moves = [...(folder?.moves ?? []), ...(zip?.moves ?? [])];
   const receipt = next.files.length > 0 || next.archive !== undefined ? next : undefined;
-  applyMoves(writer, moves, [{ folder: lock.root, receipt, zipPath }]);
+  if (moves.length > 0 || !isSameReceipt(receipt, last))
+    applyMoves(writer, moves, [{ folder: lock.root, receipt, zipPath }]);
   return folder?.changed ?? [];
 }
 

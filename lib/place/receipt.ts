@@ -72,12 +72,18 @@ export function writeReceipt(folder: string, receipt: Receipt | undefined): void
   } else removeFile(receiptPath(folder));
 }
 
+function receiptText({ files, archive, minified }: Receipt): string {
+  const sorted = [...files].sort((a, b) => compareText(a.path, b.path));
+  return `${JSON.stringify({ version: RECEIPT_VERSION, files: sorted, archive, minified }, null, 2)}\n`;
+}
+
+export const isSameReceipt = (a: Receipt | undefined, b: Receipt | undefined): boolean =>
+  (a && receiptText(a)) === (b && receiptText(b));
+
 function writeNewReceipt(path: string, receipt: Receipt): void {
-  const files = [...receipt.files].sort((a, b) => compareText(a.path, b.path));
-  const document = { version: RECEIPT_VERSION, files, archive: receipt.archive, minified: receipt.minified };
   // Never written through a link that has this name.
   removeFile(path);
-  writeFileSync(path, `${JSON.stringify(document, null, 2)}\n`, { flag: "wx" });
+  writeFileSync(path, receiptText(receipt), { flag: "wx" });
 }
 
 const draftPath = (folder: string): string => receiptPath(folder) + TEMPORARY_SUFFIX;

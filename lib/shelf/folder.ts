@@ -6,7 +6,7 @@ import { joinSentences, type Message } from "../core/locale.ts";
 import { isWithin, parentsOf, relativePosix } from "../core/paths.ts";
 import { replacedFolder } from "../core/platform.ts";
 import { CopyError } from "../place/copy.ts";
-import { changeSourceFolder, removeSourceFolder, renameSourceFolder } from "../place/merge.ts";
+import { changeSourceFolder, recoverSourceFolders, removeSourceFolder, renameSourceFolder } from "../place/merge.ts";
 import type { WrittenFile } from "../place/receipt.ts";
 import { isSkillFolderName } from "../skill/name.ts";
 import { BUNDLE_SOURCE } from "../skill/shipping.ts";
@@ -33,6 +33,8 @@ export function folderShelf(
   report?: RootsShelfOptions["report"],
   keepIn = replacedFolder({}),
 ): FolderShelf {
+  // A skill whose SKILL.md is set aside is not listed, so no write to it would ever bring that back.
+  recoverSourceFolders(root, keepIn);
   const roots = [{ path: root, scope: "workspace" } as const];
   const shelf = rootsShelf({ roots, maxDepth: 1, report });
 

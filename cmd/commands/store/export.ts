@@ -16,5 +16,5 @@ export default defineCommand({
     const { exportStored } = await import("../../../lib/store/export.ts");
     return withStore(context, file, (store) => exportStored(store, { id, at, destination: context.resolvePath(dir) }));
   },
-  reporter: async (..._) => (await import("../../../lib/report/store/export.ts")).exportReporter,
+  reporter: async () => (await import("../../../lib/report/store/export.ts")).exportReporter,
 });

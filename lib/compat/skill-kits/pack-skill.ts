@@ -1,4 +1,4 @@
-import { readdirSync } from "node:fs";
+import { readdirSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import type { Diagnostic } from "../../core/diagnostic.ts";
 import { isFile, isFolder } from "../../core/disk.ts";
@@ -7,7 +7,7 @@ import { assertPath } from "../../core/files.ts";
 import { diskFile } from "../../core/folder.ts";
 import { isWithin } from "../../core/paths.ts";
 import { replacedFolder } from "../../core/platform.ts";
-import { writeZip } from "../../core/zip.ts";
+import { zipChunks } from "../../core/zip.ts";
 import { writeNamedFile, writeOutput } from "../../place/output.ts";
 import { ENTRY_FILE, entryNameIn } from "../../skill/manifest.ts";
 import { BUNDLE_FILE } from "../../skill/shipping.ts";
@@ -59,10 +59,10 @@ export async function packSkill(folderOrOptions: string | PackOptions): Promise<
   );
   const top = options.rootName ?? name;
   assertPath(top);
-  const zip = writeZip(top, files);
+  const zip = (): Iterable<Uint8Array> => zipChunks(top, files);
   const outFile = resolve(options.outFile ?? join(outDir, `${top}.zip`));
   writeZipFile(outFile, zip, { isNamed: options.outFile !== undefined, isInSkill: isWithin(skillDir, outFile) });
-  return { outFile, bytes: zip.length, entries: files.size };
+  return { outFile, bytes: statSync(outFile).size, entries: files.size };
 }
 
 async function stageOrThrow(target: Target, lastBuild: (skill: Skill) => string): Promise<StagedSkill> {
@@ -79,7 +79,7 @@ async function stageOrThrow(target: Target, lastBuild: (skill: Skill) => string)
 
 function writeZipFile(
   path: string,
-  zip: Uint8Array,
+  zip: () => Iterable<Uint8Array>,
   { isNamed, isInSkill }: { isNamed: boolean; isInSkill: boolean },
 ): void {
   const keepIn = replacedFolder(process.env);
