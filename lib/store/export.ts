@@ -10,13 +10,13 @@ import { describeFiles, readReceipt, settleReceipt, wasInterrupted } from "../pl
 import { stateError } from "../place/refusals.ts";
 import { type FolderState, isUsers, readFolderState } from "../place/state.ts";
 import { completeSkill } from "../shelf/entry.ts";
+import { skillAt } from "../shelf/history.ts";
 import { assertKeptPaths } from "../shelf/paths.ts";
 import { openOrThrow, type Shelf, type SkillContent } from "../shelf/shelf.ts";
 import { entryNameIn, parseManifest } from "../skill/manifest.ts";
 import { toValidName } from "../skill/name.ts";
 import type { Skill } from "../skill/skill.ts";
 import { type StagedSkill, stage } from "../skill/stage.ts";
-import { contentAt } from "../tools/revert.ts";
 
 function toExportedSkill(id: string, content: SkillContent): Skill {
   assertKeptPaths(id, content.files);
@@ -62,7 +62,7 @@ export function exportStored(
   shelf: Shelf,
   { id, at, destination }: { id: string; at: number | undefined; destination: string },
 ): ExportReport {
-  const skill = at === undefined ? openOrThrow(shelf, id) : { ...contentAt(shelf, id, at), revision: at };
+  const skill = skillAt(shelf, id, at);
   return { ...exportSkill(id, skill, destination), id, revision: skill.revision, files: [...skill.files.keys()] };
 }
 

@@ -1,6 +1,6 @@
 import { defineCommand } from "../../cli/command.ts";
 import { STORE_FLAG } from "../../cli/flags.ts";
-import { AT_FLAG, withStore } from "../../store.ts";
+import { AT_FLAG, withStore } from "../../flags/store.ts";
 
 export default defineCommand({
   listed: ["serve", 9],

@@ -1,1 +1,0 @@
-export { saveCopy } from "./copy.ts";
