@@ -11,6 +11,8 @@ export interface FolderEntry {
   readonly target: string | undefined;
   /** The names in a folder. */
   listNames(): string[];
+  /** Whether the folder that lists it also has this name. */
+  hasSibling(name: string): boolean;
   /** Undefined for what is no regular file. */
   openFile(): SkillFile | undefined;
 }
@@ -51,18 +53,18 @@ export function readFolder(folder: string, options: FolderOptions = {}): Folder 
       const path = prefix + child.name;
       const place = parent.place + sep + child.name;
       if (hasNonUtf8Name(place, child.name)) unusable.push({ kind: "non-utf8-name", path });
-      else if (child.isSymbolicLink()) follow(path, place, [...trail, realPath(parent.place)]);
+      else if (child.isSymbolicLink()) follow(path, place, parent, [...trail, realPath(parent.place)]);
       else {
-        const entry = new DiskEntry(place, child.isDirectory(), trail.length > 0 ? place : undefined);
+        const entry = new DiskEntry(place, child.isDirectory(), trail.length > 0 ? place : undefined, parent);
         if (!options.skip?.(path, entry)) take(path, entry, trail);
       }
     }
   }
 
-  function follow(path: string, link: string, trail: readonly string[]): void {
+  function follow(path: string, link: string, parent: DiskEntry, trail: readonly string[]): void {
     const stats = statIfExists(link);
     const target = stats && realPath(link);
-    const entry = new DiskEntry(target ?? link, stats?.isDirectory() ?? false, target);
+    const entry = new DiskEntry(target ?? link, stats?.isDirectory() ?? false, target, parent);
     if (options.skip?.(path, entry)) return;
     boundary ??= realPath(options.boundary ?? root);
     if (!target) unusable.push({ kind: "broken-link", path });
@@ -85,7 +87,7 @@ export function readFolder(folder: string, options: FolderOptions = {}): Folder 
     assertWithinLimits(files.length, 0);
   }
 
-  visit(new DiskEntry(root, true, undefined), "", []);
+  visit(new DiskEntry(root, true, undefined, undefined), "", []);
   return { files: options.anySize ? new Map(files) : filesOf(files), unusable, linkTargets };
 }
 
@@ -93,13 +95,16 @@ class DiskEntry implements FolderEntry {
   readonly place: string;
   readonly isFolder: boolean;
   readonly target: string | undefined;
+  private readonly parent: DiskEntry | undefined;
+  private names: Set<string> | undefined;
   private children: Dirent[] | undefined;
   private file: SkillFile | undefined;
 
-  constructor(place: string, isFolder: boolean, target: string | undefined) {
+  constructor(place: string, isFolder: boolean, target: string | undefined, parent: DiskEntry | undefined) {
     this.place = place;
     this.isFolder = isFolder;
     this.target = target;
+    this.parent = parent;
   }
 
   list(): Dirent[] {
@@ -109,6 +114,12 @@ class DiskEntry implements FolderEntry {
 
   listNames(): string[] {
     return this.list().map(({ name }) => name);
+  }
+
+  hasSibling(name: string): boolean {
+    if (!this.parent) return false;
+    this.parent.names ??= new Set(this.parent.listNames());
+    return this.parent.names.has(name);
   }
 
   openFile(): SkillFile | undefined {

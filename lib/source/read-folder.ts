@@ -147,13 +147,13 @@ function entryJudge(folder: string, hasBundle: boolean, { boundary, override, re
   }
 
   function defaultReason(path: string, entry: FolderEntry, isMatched: boolean): LeftOutReason | undefined {
-    const byName = neverContent(path.slice(path.lastIndexOf("/") + 1));
+    const byName = neverContent(nameOf(path));
     if (byName) return byName;
     // Judged before a look inside, so that a folder of tests is not even listed.
     const forDevelopment = resources || isMatched ? undefined : developmentReason(path, entry.isFolder, hasBundle);
     const reason = forDevelopment ?? linkReason(path, entry) ?? contentsReason(path, entry) ?? storeReason(path, entry);
     if (reason || resources || isMatched) return reason;
-    return isOutput(folder, path, entry.isFolder) ? "output" : undefined;
+    return isOutput(folder, path, entry) ? "output" : undefined;
   }
 
   return (path, entry) => {
@@ -179,12 +179,15 @@ function markIncluded(folder: string, path: string, file: SkillFile): SkillFile 
 }
 
 /** A plain skill may keep content of its own in dist/, so only what a build put there is left out. */
-function isOutput(folder: string, path: string, isFolder: boolean): boolean {
-  if (isReceiptName(basename(path))) return true;
-  if (!isFolder && !path.endsWith(".zip")) return false;
-  const built = join(folder, isFolder ? path : path.slice(0, -".zip".length));
-  return existsSync(receiptPath(built)) || (dirname(path) === "dist" && existsSync(join(built, ENTRY_FILE)));
+function isOutput(folder: string, path: string, entry: FolderEntry): boolean {
+  if (isReceiptName(nameOf(path))) return true;
+  if (!entry.isFolder && !path.endsWith(".zip")) return false;
+  const built = entry.isFolder ? path : path.slice(0, -".zip".length);
+  if (entry.hasSibling(basename(receiptPath(nameOf(built))))) return true;
+  return path === `dist/${nameOf(path)}` && existsSync(join(folder, built, ENTRY_FILE));
 }
+
+const nameOf = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
 
 function linkProblem({ kind, path }: UnusableEntry, inWorkspace: boolean): Diagnostic {
   const place = inWorkspace ? { en: "workspace", zh: "工作区" } : { en: "skill", zh: "技能" };
