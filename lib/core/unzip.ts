@@ -4,6 +4,7 @@ import zlib from "node:zlib";
 import { SkillzError } from "./errors.ts";
 import { assertPathForm, CHUNK_BYTES, MAX_WHOLE_BYTES, type SkillFile } from "./files.ts";
 import { readRange } from "./folder.ts";
+import { LIMITS } from "./limits.ts";
 import type { Message } from "./locale.ts";
 
 export interface ZipEntry {
@@ -151,7 +152,7 @@ function readEntry(zip: ZipSource, record: Buffer): ZipEntry | undefined {
     size,
     executable: (mode & 0o100) !== 0,
     read: () => readWhole(zip, content),
-    readChunks: () => (size > MAX_WHOLE_BYTES ? readInChunks(zip, content) : [readWhole(zip, content)]),
+    readChunks: () => readChunks(zip, content),
   };
   const isOwnerOnly = mode !== 0 && (mode & 0o077) === 0;
   return { path, file, isLink: (mode & FILE_TYPE) === LINK, isOwnerOnly, isNameGuessed: !isUtf8(name) };
@@ -178,7 +179,28 @@ function readWhole(zip: ZipSource, { path, start, size, packedSize, isStored, cr
   throw damagedEntry(path);
 }
 
-function* readInChunks(zip: ZipSource, content: PackedContent): Generator<Uint8Array> {
+/** The most that a file and its compressed form may take together, for the file to be inflated in one piece. */
+const MAX_INFLATED_BYTES = 1.5 * LIMITS.skillBytes;
+
+/** An install reads each file several times in a row, and would otherwise hold a large one once for each. */
+let lastInflated: { readonly content: PackedContent; readonly bytes: Uint8Array } | undefined;
+
+/**
+ * Node's zlib is many times quicker than fflate, but synchronous only for a whole file. So it gets all that fits.
+ * What does not fit is hardly compressed, and fflate is quick at that.
+ */
+function readChunks(zip: ZipSource, content: PackedContent): Iterable<Uint8Array> {
+  const { size, packedSize, isStored } = content;
+  if (size <= MAX_WHOLE_BYTES) return [readWhole(zip, content)];
+  if (isStored || size + packedSize > MAX_INFLATED_BYTES) return readStreamed(zip, content);
+  if (lastInflated?.content !== content) {
+    lastInflated = undefined;
+    lastInflated = { content, bytes: readWhole(zip, content) };
+  }
+  return [lastInflated.bytes];
+}
+
+function* readStreamed(zip: ZipSource, content: PackedContent): Generator<Uint8Array> {
   const { path, start, size, packedSize, isStored } = content;
   function* packed(): Generator<Uint8Array> {
     const length = Math.min(packedSize, zip.size - start);
@@ -200,7 +222,11 @@ function* readInChunks(zip: ZipSource, content: PackedContent): Generator<Uint8A
 /** Stops at the size that the directory states, so that an entry which lies about it costs no more. */
 function inflate(packed: Buffer, size: number): Buffer | undefined {
   try {
-    return zlib.inflateRawSync(packed, { maxOutputLength: size });
+    // With room for all of it in one buffer, zlib does not join pieces into a second copy.
+    return zlib.inflateRawSync(packed, {
+      maxOutputLength: size,
+      chunkSize: Math.max(size + 1, zlib.constants.Z_MIN_CHUNK),
+    });
   } catch {
     return undefined;
   }

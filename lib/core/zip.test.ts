@@ -1,8 +1,9 @@
 import { expect, test } from "bun:test";
 import { createHash } from "node:crypto";
 import fc from "fast-check";
-import { unzipSync, zipSync } from "fflate";
+import { deflateSync, unzipSync, zipSync } from "fflate";
 import { CHUNK_BYTES, fileOf, filesOf, hashFile, MAX_WHOLE_BYTES, modeOf, sha256 } from "./files.ts";
+import { inflateChunks } from "./inflate-chunks.ts";
 import { parentsOf } from "./paths.ts";
 import { zipEntries, zipInMemory } from "./unzip.ts";
 import { writeZip, zipChunks } from "./zip.ts";
@@ -50,7 +51,8 @@ test.each([
   const [{ file }] = zipEntries(zipInMemory(zip));
   expect(hashFile({ ...file, read: undefined })).toBe(sha256(bytes));
   zip[Math.floor(zip.length / 2)] ^= 0xff;
-  expect(() => hashFile(file)).toThrow("top/big is damaged");
+  const [damaged] = zipEntries(zipInMemory(zip));
+  expect(() => hashFile(damaged.file)).toThrow("top/big is damaged");
 });
 
 test("a large file that changes between the two reads is refused", () => {
@@ -59,4 +61,13 @@ test("a large file that changes between the two reads is refused", () => {
   expect(() => {
     for (const _ of chunks) bytes[SIZE - 1] += 1;
   }).toThrow("changed while");
+});
+
+test("inflating in chunks gives the whole, and stops at what follows the stream", () => {
+  const bytes = Buffer.concat([NOISE.subarray(0, 100_000), Buffer.alloc(100_000, "flour")]);
+  function* endless() {
+    yield deflateSync(bytes);
+    while (true) yield NOISE;
+  }
+  expect(sha256(Buffer.concat([...inflateChunks(endless())]))).toBe(sha256(bytes));
 });

@@ -143,7 +143,8 @@ function* unchangedChunks(path: string, file: SkillFile, crc: number): Generator
 
 function* deflateChunks(chunks: Iterable<Uint8Array>): Generator<Uint8Array> {
   const ready: Uint8Array[] = [];
-  const deflate = new Deflate((packed) => ready.push(packed));
+  // The quickest level: at the usual one, a file at the limit can take a minute.
+  const deflate = new Deflate({ level: 1 }, (packed) => ready.push(packed));
   for (const chunk of chunks) {
     deflate.push(chunk);
     yield* ready.splice(0);
