@@ -168,7 +168,9 @@ describe("the files of one skill", () => {
 
   test("chat", async () => {
     const resources = await (await chat()).get("soup").listResources();
-    const paths = resources.map(({ resource, fileName }) => (resource === "files" ? fileName : `${resource}/${fileName}`));
+    const paths = resources.map(({ resource, fileName }) =>
+      resource === "files" ? fileName : `${resource}/${fileName}`,
+    );
     expect(paths.sort()).toEqual(SOUP_FILES);
   });
 

@@ -8,11 +8,15 @@ import { UsageError } from "../core/errors.ts";
 import { LOCALES, type Message, parseLocale } from "../core/locale.ts";
 import { closest, didYouMean } from "../core/suggest.ts";
 import { modelSettingsEntries } from "../model/settings.ts";
+
+
 import { type LintSettings, lintSettingsSchema, unknownRule } from "./lint-settings.ts";
+
+import { findTooDeep, namesSomething, TOO_DEEP, valueProblem } from "./config-problems.ts";
 
 export const CONFIG_FILE = ".skillkitrc.json";
 
-const patterns = v.optional(v.array(v.pipe(v.string(), v.nonEmpty())), []);
+const patterns = v.optional(v.array(v.pipe(v.string(), v.nonEmpty(), v.check(namesSomething))), []);
 
 const configSchema = v.strictObject({
   $schema: v.optional(v.string()),
@@ -36,14 +40,14 @@ export type Config = v.InferOutput<typeof configSchema> & {
 
 /**
  * Gives the nearest configuration at or above a folder. Each file is read once by one finder.
- * Rule ids are checked only where they are given, so that a command that lints nothing need not load the rules.
+ * Rule ids are checked only where they are given, so that a mistyped rule stops no command that lints nothing.
  */
 export function configFinder(ruleIds?: readonly string[]): (folder: string) => Config {
   const known = new Map<string, Config>();
   return function configFor(folder: string): Config {
     const config =
       known.get(folder) ??
-      readAt(folder, ruleIds) ??
+      readConfigIn(folder, ruleIds) ??
       (dirname(folder) === folder ? defaults() : configFor(dirname(folder)));
     known.set(folder, config);
     return config;
@@ -52,7 +56,7 @@ export function configFinder(ruleIds?: readonly string[]): (folder: string) => C
 
 const defaults = (): Config => ({ ...v.parse(configSchema, {}), folder: undefined });
 
-function readAt(folder: string, ruleIds: readonly string[] | undefined): Config | undefined {
+function readConfigIn(folder: string, ruleIds: readonly string[] | undefined): Config | undefined {
   const path = join(folder, CONFIG_FILE);
   if (!isFile(path)) return undefined;
   const text = new TextDecoder().decode(readFileSync(path));
@@ -62,6 +66,8 @@ function readAt(folder: string, ruleIds: readonly string[] | undefined): Config 
     return new UsageError("bad_config", { en: `${place}: ${en}`, zh: `${place}：${zh}` }, { hint });
   };
 
+  const tooDeep = findTooDeep(text);
+  if (tooDeep !== undefined) throw refuse(tooDeep, TOO_DEEP);
   const syntaxErrors: ParseError[] = [];
   const tree = parseTree(text, syntaxErrors, { allowTrailingComma: true, allowEmptyContent: true });
   if (syntaxErrors[0]) {
@@ -100,23 +106,15 @@ function readAt(folder: string, ruleIds: readonly string[] | undefined): Config 
   throw refuse(node?.offset ?? 0, valueProblem(keys.join("."), issue));
 }
 
-function valueProblem(key: string, { kind, expected, received, message }: v.BaseIssue<unknown>): Message {
-  if (kind !== "schema" && !expected) return { en: `"${key}": ${message}`, zh: `“${key}”：${message}` };
-  return {
-    en: `"${key}" must be ${expected}, but is ${received}.`,
-    zh: `“${key}”应为 ${expected}，实际是 ${received}。`,
-  };
-}
-
 function keyHint(keys: readonly (string | number)[]): Message {
-  const parent = keys.slice(0, -1).reduce<unknown>((schema, key) => entriesOf(schema)[key], configSchema);
-  const known = Object.keys(entriesOf(parent)).filter((key) => key !== "$schema");
+  const parent = keys.slice(0, -1).reduce<unknown>((schema, key) => schemaEntries(schema)[key], configSchema);
+  const known = Object.keys(schemaEntries(parent)).filter((key) => key !== "$schema");
   const meant = closest(String(keys.at(-1)), known);
   if (meant) return didYouMean(meant);
   return { en: `The keys here are: ${known.join(", ")}.`, zh: `此处可用的配置项：${known.join("、")}。` };
 }
 
-function entriesOf(schema: unknown): Readonly<Record<string, unknown>> {
+function schemaEntries(schema: unknown): Readonly<Record<string, unknown>> {
   const { wrapped, entries } = (schema ?? {}) as { wrapped?: unknown; entries?: Record<string, unknown> };
-  return wrapped ? entriesOf(wrapped) : (entries ?? {});
+  return wrapped ? schemaEntries(wrapped) : (entries ?? {});
 }

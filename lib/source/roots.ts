@@ -101,21 +101,16 @@ function stamp(met: RootFolder | RootProblem): string {
   return `${met.entryPath} ${ino} ${size} ${ctimeMs}\n`;
 }
 
+const decoder = new TextDecoder();
+
 export function rootSkill<R extends Root>(
   { path, realPath, entryPath }: RootFolder,
   root: R,
   frontmatter: LenientFrontmatter,
-  manifest: Pick<Manifest, "body"> | undefined,
+  { bytes, bodyStart }: Partial<Pick<Manifest, "bytes" | "bodyStart">> = {},
 ): RootSkill<R> {
   const { name, description } = frontmatter;
-  return {
-    name,
-    description,
-    frontmatter,
-    path,
-    realPath,
-    entryPath,
-    root,
-    body: () => tidyBody(manifest?.body ?? ""),
-  };
+  // Thousands of these are kept, so each holds the file's bytes and lets the parsed manifest go.
+  const body = (): string => tidyBody(decoder.decode(bytes).slice(bodyStart));
+  return { name, description, frontmatter, path, realPath, entryPath, root, body };
 }

@@ -129,8 +129,8 @@ export function* walkSkills(root: string, options: WalkOptions = {}): Generator<
 }
 
 /**
- * Nearly every skill spells its entry file SKILL.md, and asking for that name is quicker than listing the folder: it
- * saves a sixth of the library's time to find 1,000 skills. Elsewhere than on Linux the disk ignores letter case, and
+ * Nearly every skill spells its entry file SKILL.md, and asking for that name spares a listing of its folder, which is
+ * one of the three calls to the disk that reading a root makes for each skill. Elsewhere than on Linux the disk ignores letter case, and
  * the answer would hide a `skill.md`.
  */
 function statUsualEntry(folder: WalkedFolder): SkillFolder | undefined {
