@@ -9,5 +9,5 @@ export default defineCommand({
     const { listWorkspaceSkillNames } = await import("../../lib/source/workspace.ts");
     return listWorkspaceSkillNames(cwd);
   },
-  reporter: async (..._) => (await import("../../lib/report/skill-names.ts")).skillNamesReporter,
+  reporter: async () => (await import("../../lib/report/skill-names.ts")).skillNamesReporter,
 });

@@ -35,5 +35,5 @@ export default defineCommand({
     const { format, budget, descriptions } = flags;
     return catalogInstalled({ ...availableOptions(context, flags), format, budget, descriptions });
   },
-  reporter: async (..._) => (await import("../../lib/report/catalog.ts")).catalogReporter,
+  reporter: async () => (await import("../../lib/report/catalog.ts")).catalogReporter,
 });

@@ -16,5 +16,5 @@ export default defineCommand({
     const { cwd, env } = context;
     return listInstalled({ cwd, env, hosts: parseHostIds(flags.host), roots: checkRoots(context, flags.root) });
   },
-  reporter: async (..._) => (await import("../../lib/report/list.ts")).listReporter,
+  reporter: async () => (await import("../../lib/report/list.ts")).listReporter,
 });

@@ -17,5 +17,5 @@ export default defineCommand({
       limit: flags.limit ?? DEFAULT_LIMIT,
     });
   },
-  reporter: async (..._) => (await import("../../lib/report/search.ts")).searchReporter,
+  reporter: async () => (await import("../../lib/report/search.ts")).searchReporter,
 });

@@ -11,5 +11,5 @@ export default defineCommand({
     const { showInstalled } = await import("../../lib/source/show-installed.ts");
     return showInstalled(name, { ...availableOptions(context, flags), file });
   },
-  reporter: async (..._) => (await import("../../lib/report/show.ts")).showReporter,
+  reporter: async () => (await import("../../lib/report/show.ts")).showReporter,
 });

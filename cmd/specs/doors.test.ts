@@ -71,23 +71,23 @@ async function chat(folder = scratch) {
 describe("the commands that take targets", () => {
   const FIXTURE = { path: "tests/fixtures/sample", reason: "fixture" };
 
-  test.each(["lint", "hosts"])("%s finds every skill, and with `nested` the inner one", (command) => {
-    const { skills, skipped } = json(command);
-    expect(names(skills)).toEqual([...SKILLS, "inner"].sort());
-    expect(skipped).toMatchObject([FIXTURE]);
-  });
+  test.each(["lint", "hosts", "check", "check ."])(
+    "%s finds every skill, and with `nested` the inner one",
+    (command) => {
+      const { skills, skipped } = json(...command.split(" "));
+      expect(names(skills)).toEqual([...SKILLS, "inner"].sort());
+      expect(skipped).toMatchObject([FIXTURE]);
+    },
+  );
 
-  test.each([
-    ["check"],
-    ["check", "."],
-    ["build", ".", "--out", "../built"],
-    ["install", ".", "--dry-run"],
-    ["store", "save", "."],
-  ])("%s %s finds every skill, and counts the others", (...args) => {
-    const { skills, skipped } = json(...args.filter((arg) => typeof arg === "string"));
-    expect(names(skills)).toEqual(SKILLS);
-    expect(skipped).toMatchObject([{ path: "skills/outer/inner", reason: "nested" }, FIXTURE]);
-  });
+  test.each(["build . --out ../built", "install . --dry-run", "store save ."])(
+    "%s finds every skill, and counts the others",
+    (command) => {
+      const { skills, skipped } = json(...command.split(" "));
+      expect(names(skills)).toEqual(SKILLS);
+      expect(skipped).toMatchObject([{ path: "skills/outer/inner", reason: "nested" }, FIXTURE]);
+    },
+  );
 
   test("with `packagesOnly`, a bare build keeps to the workspace's packages", () => {
     const { skills, skipped } = json("build", "--out", "../packages");

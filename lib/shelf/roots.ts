@@ -12,7 +12,6 @@ import { type RootSkill, type RootsOptions, readFingerprint, readRoots } from ".
 import type { Shelf, ShelfEntry, ShelvedSkill } from "./shelf.ts";
 
 export interface RootsShelfOptions extends RootsOptions {
-  readonly followSymlinks?: true;
   /** Told of each problem once. */
   readonly report?: ((problems: readonly RootProblem[]) => void) | undefined;
 }
@@ -160,5 +159,3 @@ function readStamp(folder: string, files: Files): Pick<ShelvedSkill, "revision" 
   const latest = Math.max(0, ...stats.map(({ stat }) => stat?.mtimeMs ?? 0));
   return { revision: Number.parseInt(digest.slice(0, 12), 16) + 1, updatedAt: new Date(latest).toISOString() };
 }
-
-export type { RootsShelfOptions as RootsOptions };

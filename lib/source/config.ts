@@ -8,11 +8,8 @@ import { UsageError } from "../core/errors.ts";
 import { LOCALES, type Message, parseLocale } from "../core/locale.ts";
 import { closest, didYouMean } from "../core/suggest.ts";
 import { modelSettingsEntries } from "../model/settings.ts";
-
-
-import { type LintSettings, lintSettingsSchema, unknownRule } from "./lint-settings.ts";
-
 import { findTooDeep, namesSomething, TOO_DEEP, valueProblem } from "./config-problems.ts";
+import { type LintSettings, lintSettingsSchema, unknownRule } from "./lint-settings.ts";
 
 export const CONFIG_FILE = ".skillkitrc.json";
 

@@ -61,5 +61,3 @@ export function listWorkspaceSkillNames(folder: string): string[] {
   const workspace = findWorkspace(folder);
   return workspace === undefined ? [] : listWorkspaceSkills(workspace).map(({ path }) => basename(path));
 }
-
-export const skillFoldersOf = (workspace: string): string[] => listWorkspaceSkills(workspace).map(({ path }) => path);

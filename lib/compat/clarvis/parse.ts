@@ -28,11 +28,6 @@ export function readOrThrow(skill: Skill, file: string): LenientSkill {
   return read;
 }
 
-export function readSkill(skill: Skill, file: string) {
-  const read = readLeniently(skill, file);
-  return { parsed: !("rule" in read), findings: [unusableSkill(read as never)] as [never] };
-}
-
 /** The faults that a lenient reading got past. Strict mode throws for most of them. */
 export function toleratedFaults(skill: LenientSkill, folderName: string, file: string): DiscoveryFinding[] {
   const { manifest, frontmatter, retypedKeys } = skill;
