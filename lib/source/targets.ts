@@ -116,8 +116,6 @@ export function findTargets(words: readonly string[], cwd: string, options: Find
   return { targets: [...targets.values()], skipped: others.map(([, skill]) => skill) };
 }
 
-export const resolveTargets = (words: readonly string[], cwd: string): Target[] => [...findTargets(words, cwd).targets];
-
 function keepPackages(found: readonly SearchedSkill[], workspace: string): SearchedSkill[] {
   return [
     ...listWorkspaceSkills(workspace).map((folder) => ({ folder, skipped: undefined })),

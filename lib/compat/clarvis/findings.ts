@@ -79,5 +79,3 @@ export function announce(findings: readonly DiscoveryFinding[], strict: boolean)
       warn((finding.severity === "error" ? "skipping " : "") + locatedMessage(finding).en);
   }
 }
-
-export { locatedMessage as located, type RootProblem as Finding };
