@@ -279,7 +279,7 @@ test("a file that may hold secrets comes in only where the configuration names i
   const { call, refusal } = await connect(scratch, "2025-11-25");
   const file = (path) => ({ id: "soup", path, content: "KEY=" });
   for (const path of [".env", "scripts/.ENV.local", ".netrc"])
-    expect(await refusal("save", file(path))).toMatch(/was not changed.*may hold secrets/);
+    expect(await refusal("save", file(path))).toMatch(/was not written.*may hold secrets/);
   for (const path of [".env.example", ".npmrc"]) await call("save", file(path));
   expect((await call("list")).skills[0].files).toEqual([".env.example", ".npmrc", "SKILL.md"]);
 });
