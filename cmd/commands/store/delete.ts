@@ -13,5 +13,5 @@ export default defineCommand({
     const deleted = await withStore(context, storeFile, (store) => deleteFromShelf(store, { id, path, message }));
     return { ...deleted, path, storeFile };
   },
-  reporter: async (..._) => (await import("../../../lib/report/store/writes.ts")).deleteReporter,
+  reporter: async () => (await import("../../../lib/report/store/writes.ts")).deleteReporter,
 });

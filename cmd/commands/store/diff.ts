@@ -16,5 +16,5 @@ export default defineCommand({
     const report = await withStore(context, flags.store, (store) => readChange(store, id, change));
     return { ...report, isForTerminal: context.terminal.streams.stdout.isTTY === true };
   },
-  reporter: async (..._) => (await import("../../../lib/report/store/diff.ts")).diffReporter,
+  reporter: async () => (await import("../../../lib/report/store/diff.ts")).diffReporter,
 });

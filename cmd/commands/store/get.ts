@@ -12,5 +12,5 @@ export default defineCommand({
     const { readStoredSkill } = await import("../../../lib/store/get.ts");
     return withStore(context, file, (store) => readStoredSkill(store, { id, path, at, withAllFiles: context.json }));
   },
-  reporter: async (..._) => (await import("../../../lib/report/store/get.ts")).getReporter,
+  reporter: async () => (await import("../../../lib/report/store/get.ts")).getReporter,
 });

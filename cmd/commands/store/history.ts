@@ -12,5 +12,5 @@ export default defineCommand({
     const { readSkillHistory } = await import("../../../lib/shelf/history.ts");
     return withStore(context, file, (store) => readSkillHistory(store, { id, path, limit }));
   },
-  reporter: async (..._) => (await import("../../../lib/report/store/history.ts")).historyReporter,
+  reporter: async () => (await import("../../../lib/report/store/history.ts")).historyReporter,
 });

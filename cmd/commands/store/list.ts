@@ -21,5 +21,5 @@ export default defineCommand({
       (store): StoreListing =>
         deleted ? { deleted: store.deleted() } : { storePath: store.path, skills: store.list() },
     ),
-  reporter: async (..._) => (await import("../../../lib/report/store/list.ts")).storeListReporter,
+  reporter: async () => (await import("../../../lib/report/store/list.ts")).storeListReporter,
 });

@@ -29,7 +29,7 @@ export default defineCommand({
     const { revert } = await import("../../../lib/shelf/revert.ts");
     return withStore(context, file, (store) => revert(store, { ...request, message }, context.locale));
   },
-  reporter: async (..._) => (await import("../../../lib/report/store/writes.ts")).revertReporter,
+  reporter: async () => (await import("../../../lib/report/store/writes.ts")).revertReporter,
 });
 
 function changeNeeded(id: string): UsageError {

@@ -20,5 +20,5 @@ export default defineCommand({
     const { lazyBundler: bundler } = await import("../../../lib/build/build.ts");
     return withStore(context, file, (store) => importSkills(store, { words, cwd: context.cwd, id, message, bundler }));
   },
-  reporter: async (..._) => (await import("../../../lib/report/store/save.ts")).saveReporter,
+  reporter: async () => (await import("../../../lib/report/store/save.ts")).saveReporter,
 });

@@ -17,5 +17,5 @@ export default defineCommand({
     const found = await withStore(context, file, (store) => searchShelf(store, query, limit));
     return { query, found, rows: limit ?? ROWS };
   },
-  reporter: async (..._) => (await import("../../../lib/report/store/search.ts")).storeSearchReporter,
+  reporter: async () => (await import("../../../lib/report/store/search.ts")).storeSearchReporter,
 });

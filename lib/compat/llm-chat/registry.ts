@@ -6,11 +6,12 @@ import { memoryShelf } from "../../shelf/memory.ts";
 import type { BatchShelf } from "../../shelf/shelf.ts";
 import { locatedMessage, type RootProblem } from "../../source/root-problems.ts";
 import { assertLength, type Configuration } from "./configuration.ts";
-import { folderStorage, type Library, memoryStorage, storeStorage } from "./library.ts";
+import type { Library } from "./library.ts";
 import { allSkills, renderListing } from "./listing.ts";
 import { findToRead } from "./names.ts";
 import * as operations from "./operations.ts";
 import { Skill } from "./skill.ts";
+import { folderStorage, memoryStorage, storeStorage } from "./storage.ts";
 
 /** As much of llm-chat's ChatService as the registry uses. */
 export interface PromptHost {

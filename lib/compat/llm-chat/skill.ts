@@ -5,10 +5,11 @@ import { rewritten } from "../../skill/edit.ts";
 import { type Manifest, parseManifest } from "../../skill/manifest.ts";
 import { isStructured, metadataOf } from "../../skill/sections.ts";
 import { Configuration } from "./configuration.ts";
-import { folderStorage, type Library } from "./library.ts";
+import type { Library } from "./library.ts";
 import { chatName, findSkill, normalName } from "./names.ts";
 import * as operations from "./operations.ts";
 import { listResourceFiles, readableText, type SkillResource } from "./resources.ts";
+import { folderStorage } from "./storage.ts";
 
 export const BodyFormat = { Plain: "plain", Structured: "structured" } as const;
 export type BodyFormat = (typeof BodyFormat)[keyof typeof BodyFormat];
