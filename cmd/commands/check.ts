@@ -26,5 +26,5 @@ export default defineCommand({
     const { checkSkills } = await import("../../lib/eval/check/check.ts");
     return checkSkills(args, { cwd, env, locale, model, cheap, strict }, terminalObserver(context));
   },
-  reporter: async (..._) => (await import("../../lib/report/check/reporter.ts")).checkReporter,
+  reporter: async () => (await import("../../lib/report/check/reporter.ts")).checkReporter,
 });

@@ -56,5 +56,5 @@ export default defineCommand({
       terminalObserver(context),
     );
   },
-  reporter: async (..._) => (await import("../../lib/report/run/reporter.ts")).runReporter,
+  reporter: async () => (await import("../../lib/report/run/reporter.ts")).runReporter,
 });

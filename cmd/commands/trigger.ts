@@ -51,5 +51,5 @@ export default defineCommand({
       terminalObserver(context),
     );
   },
-  reporter: async (..._) => (await import("../../lib/report/trigger/reporter.ts")).triggerReporter,
+  reporter: async () => (await import("../../lib/report/trigger/reporter.ts")).triggerReporter,
 });

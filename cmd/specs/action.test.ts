@@ -95,23 +95,22 @@ describe("a pull request", () => {
     expect(commands[0]).toMatchObject({ file: "lib/odd, 1/SKILL.md", title: "name-matches-dir" });
   });
 
-  test("a report past both size limits loses whole rows, failures last, and says so", async () => {
+  test("a report past a size limit is shortened, loses failures last, and counts what it loses", async () => {
     const links = Array.from({ length: 20 }, (_, at) => `[a](${"面_".repeat(40)}/${"_".repeat(260)}${at}.md)\n\n`).join(
       "",
     );
     const names = Array.from({ length: 60 }, (_, at) => `skill-${at}`);
     using repo = repository(Object.fromEntries(names.map((name) => [`${name}/SKILL.md`, skillText(name, links)])));
     const { summary, outputs } = await repo.run();
-    const whole = readFileSync(join(outputs.reports, "skillz.md"), "utf8");
+    const { errors, warnings } = JSON.parse(readFileSync(join(outputs.reports, "skillz.json"), "utf8")).summary;
     const [{ body }] = repo.github.comments;
-    expect(Buffer.byteLength(summary)).toBeWithin(1_040_000, 1024 * 1024 + 1);
+    const countRows = (text) => text.match(/^- /gm).length;
+    expect(readFileSync(join(outputs.reports, "skillz.md")).length).toBeGreaterThan(1024 * 1024);
+    expect(Buffer.byteLength(summary)).toBeLessThanOrEqual(1024 * 1024);
+    expect(countRows(summary)).toBe(names.length + errors + warnings);
     expect(body.length).toBeWithin(63_000, 65_537);
-    const rowsOf = (text) => text.split("\n").filter((line) => /^\| (?!Skill |Level |---)/.test(line));
-    for (const text of [summary, body]) {
-      expect(new Set(rowsOf(text)).isSubsetOf(new Set(rowsOf(whole)))).toBe(true);
-      expect(text).toContain(`size limit: ${rowsOf(whole).length - rowsOf(text).length}.`);
-      expect(text.match(/^\| skill-\d+ \| ❌/gm)).toHaveLength(60);
-    }
+    expect(body).toContain(`size limit: ${countRows(summary) - countRows(body)}.`);
+    expect(body.match(/^- `+ skill-\d+ `+$/gm)).toHaveLength(names.length);
   });
 });
 

@@ -2,16 +2,12 @@ import { spawn } from "node:child_process";
 import { constants } from "node:os";
 import type { Environment } from "./platform.ts";
 
-export { withScratch } from "./scratch.ts";
-
 /** A program, with the arguments that always come first and its whole environment. */
 export interface Executable {
   readonly program: string;
   readonly args?: readonly string[];
   readonly env: Environment;
 }
-
-export type Engine = Required<Executable>;
 
 export interface ProcessOptions {
   readonly cwd: string;
