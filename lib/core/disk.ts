@@ -1,17 +1,6 @@
-import {
-  lstatSync,
-  mkdirSync,
-  readlinkSync,
-  realpathSync,
-  rmSync,
-  type StatSyncFn,
-  type Stats,
-  statSync,
-  writeFileSync,
-} from "node:fs";
+import { lstatSync, readlinkSync, realpathSync, type StatSyncFn, type Stats, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, sep } from "node:path";
 import { systemCode } from "./errors.ts";
-import { type Files, modeOf } from "./files.ts";
 
 /** Follows links. A path that leads nowhere gives undefined. */
 export function statIfExists(path: string, stat: StatSyncFn = statSync): Stats | undefined {
@@ -61,23 +50,3 @@ export function* ancestorsOf(folder: string): Generator<string> {
 }
 
 export const TEMPORARY_SUFFIX = ".skillz-tmp";
-
-/** A fresh hidden name on the same file system as `target`, so that a rename onto it is atomic. */
-export function pathBeside(target: string): string {
-  return join(dirname(target), `.${process.pid}-${Math.random().toString(36).slice(2)}${TEMPORARY_SUFFIX}`);
-}
-
-/** Writes `files` to a new folder beside `target` and hands it to `commit` to rename. What is left is removed. */
-export function withDraftFolder<T>(target: string, files: Files, commit: (draft: string) => T): T {
-  const draft = pathBeside(target);
-  try {
-    mkdirSync(draft, { recursive: true });
-    for (const [path, file] of files) {
-      if (path.includes("/")) mkdirSync(dirname(join(draft, path)), { recursive: true });
-      writeFileSync(join(draft, path), file.read(), { mode: modeOf(file), flag: "wx" });
-    }
-    return commit(draft);
-  } finally {
-    rmSync(draft, { recursive: true, force: true });
-  }
-}

@@ -12,8 +12,6 @@ import { isSameReceipt, type Receipt, readCurrentReceipt, settleReceipt } from "
 import { editedError, foreignError } from "./refusals.ts";
 import { tryTo } from "./system.ts";
 
-export { wasInterrupted } from "./receipt.ts";
-
 export interface Output {
   readonly name: string;
   /** For `<name>/`. Without them, that folder stays as it is. */

@@ -4,7 +4,6 @@ import { SkillzError } from "../core/errors.ts";
 import type { SkillFile } from "../core/files.ts";
 import { joinSentences, type Message } from "../core/locale.ts";
 import { isWithin, parentsOf, relativePosix } from "../core/paths.ts";
-import { replacedFolder } from "../core/platform.ts";
 import { CopyError } from "../place/copy.ts";
 import { changeSourceFolder, recoverSourceFolders, removeSourceFolder, renameSourceFolder } from "../place/merge.ts";
 import type { WrittenFile } from "../place/receipt.ts";
@@ -28,11 +27,7 @@ export interface FolderShelf extends RootsShelf {
  * Whatever it replaces or deletes is first saved below `keepIn`, but for single files that it wrote itself. It keeps
  * those in memory and not in a receipt, which would let `install` replace an agent's work with no copy.
  */
-export function folderShelf(
-  root: string,
-  report?: RootsShelfOptions["report"],
-  keepIn = replacedFolder({}),
-): FolderShelf {
+export function folderShelf(root: string, report: RootsShelfOptions["report"], keepIn: string): FolderShelf {
   // A skill whose SKILL.md is set aside is not listed, so no write to it would ever bring that back.
   recoverSourceFolders(root, keepIn);
   const roots = [{ path: root, scope: "workspace" } as const];
