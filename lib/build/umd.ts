@@ -18,7 +18,7 @@ const RENAMED_PARAMETER = "$equire";
 const REQUIRE_PARAMETER = /^[r$]equire\d*$/;
 
 /** Whether bundled code may hand `require` to a function. It spares most bundles the walks below. */
-export const mayPassRequire = (code: string): boolean => /(?<!typeof )\b__require\b(?![(.]| =)/.test(code);
+export const mayPassRequire = (code: string): boolean => /(?<!typeof )\b__require(?:[,)]| [:|])/.test(code);
 
 /** A function that is handed the real `require`. */
 export interface RequireReceiver {

@@ -65,7 +65,9 @@ function inspectAll(bundle: InspectedBundle): BundleInspection {
     return { findings: [{ ...wording, severity: "error", offset, source: fileAt(offset) }], supplied: new Set() };
   }
 
-  const receivers = mayPassRequire(bundle.code) ? findRequireReceivers(program, RUNTIME_REQUIRE, fileAt) : [];
+  // Only the modules that may pass `require` on are searched, which spares a walk of the whole bundle.
+  const body = program.body.filter(({ start, end }) => mayPassRequire(bundle.code.slice(start, end)));
+  const receivers = findRequireReceivers({ ...program, body }, RUNTIME_REQUIRE, fileAt);
   const isPolyfill = (offset: number): boolean => /^core-js/.test(dependencyName(fileAt(offset)) ?? "");
   const requireParameters = new Set(receivers.map(({ parameter }) => parameter));
   const { hazards, featureTests, siblingPaths } = scanBundle(program, isPolyfill, requireParameters);
