@@ -32,13 +32,20 @@ export function isAllComment({ text }: Manifest, { value, keyRange }: Field): bo
   return value === null && /^:[ \t]+#[^\s#]/.test(text.slice(keyRange[1], keyRange[1] + 20));
 }
 
+/** In invalid YAML, `Note: …` is more likely a line of some text than a key. */
+export function isLikelyKey({ frontmatter }: Manifest, key: string): boolean {
+  return frontmatter?.errors.length === 0 || /^(?:[a-z][\w-]*|Name|Description)$/.test(key);
+}
+
 /** Whether a required field is absent or blank. One that broken YAML only hides does not count. */
 export function isLacking(manifest: Manifest, key: "name" | "description"): boolean {
   const { frontmatter } = manifest;
   if (!frontmatter || manifest[key] !== undefined) return false;
   if (fieldOf(manifest, key)) return true;
   if (frontmatter.errors[0]?.code.startsWith("TOO_")) return false;
-  return frontmatter.errors.length === 0 || !manifest.text.slice(...frontmatter.range).includes(key);
+  if (frontmatter.errors.length === 0) return true;
+  if (manifest.text.slice(...frontmatter.range).includes(key)) return false;
+  return !frontmatter.fields.some((other) => meantKey(manifest, other.key) === key && !isLikelyKey(manifest, other.key));
 }
 
 /** A skill with these lines of frontmatter, and a name and a description unless they are among them. */

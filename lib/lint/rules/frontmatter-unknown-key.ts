@@ -1,6 +1,6 @@
 import { HOSTS } from "../../hosts/table.ts";
 import { replacing } from "../../skill/yaml-text.ts";
-import { distinctFields, KNOWN_KEYS, meantKey, withFields } from "../manifest/fields.ts";
+import { distinctFields, isLikelyKey, KNOWN_KEYS, meantKey, withFields } from "../manifest/fields.ts";
 import { droppedFor } from "../manifest/hosts.ts";
 import type { Rule } from "../rule.ts";
 
@@ -18,10 +18,8 @@ export const frontmatterUnknownKey: Rule = {
   examples: { bad: withFields("allowed_tools: Read"), good: withFields("allowed-tools: Read") },
   *check(context) {
     const { manifest, hosts } = context;
-    const isBroken = manifest.frontmatter?.errors.length !== 0;
     for (const { key, keyRange } of distinctFields(manifest)) {
-      // In invalid YAML, `Note: …` is more likely a line of some text than a key.
-      if (KNOWN_KEYS.has(key) || (isBroken && !/^(?:[a-z][\w-]*|Name|Description)$/.test(key))) continue;
+      if (KNOWN_KEYS.has(key) || !isLikelyKey(manifest, key)) continue;
       const refusing = hosts.filter((host) => HOSTS[host].loader.onlyKeys);
       const meant = meantKey(manifest, key);
       if (meant === undefined) {
