@@ -21,5 +21,5 @@ export default defineCommand({
     const { compareTargets } = await import("../../lib/lint/host-comparison.ts");
     return compareTargets(args, { cwd, chosen: parseHostIds(flags.host) });
   },
-  reporter: async (..._) => (await import("../../lib/report/hosts.ts")).hostsReporter,
+  reporter: async () => (await import("../../lib/report/hosts.ts")).hostsReporter,
 });

@@ -47,5 +47,5 @@ export default defineCommand({
     const repairs = fix ? "write" : diff ? "preview" : undefined;
     return runLint(args, { cwd, hosts: parseHostIds(host), fix: repairs, strict, diff, showPath: view.showPath });
   },
-  reporter: async (..._) => (await import("../../lib/report/lint.ts")).lintReporter,
+  reporter: async () => (await import("../../lib/report/lint.ts")).lintReporter,
 });

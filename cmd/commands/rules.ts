@@ -17,5 +17,5 @@ export default defineCommand({
     const { lookUpRules } = await import("../../lib/report/rules.ts");
     return lookUpRules(id, { cwd, hosts: parseHostIds(flags.host) });
   },
-  reporter: async (..._) => (await import("../../lib/report/rules.ts")).rulesReporter,
+  reporter: async () => (await import("../../lib/report/rules.ts")).rulesReporter,
 });

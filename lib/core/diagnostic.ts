@@ -37,7 +37,7 @@ export interface AffectedHost {
 
 /** One thing that is wrong, as plain data. */
 export interface Diagnostic {
-  readonly rule: RuleId | (string & {});
+  readonly rule: RuleId;
   readonly severity: Severity;
   /** Without the hosts. Show it through `diagnosticMessage`, which names them. */
   readonly message: Message;

@@ -52,6 +52,3 @@ export function compareHosts(hosts: readonly HostId[], skill: Skill): HostResult
 export function isDroppedOrCut({ verdict, fidelity }: HostResult): boolean {
   return !verdict.loads || fidelity === "cut";
 }
-
-export type { HostResult as Outcome };
-export { isDroppedOrCut as isFailure };

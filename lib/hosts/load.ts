@@ -139,5 +139,3 @@ export function hostVerdicts(hosts: readonly HostId[], skill: Skill): Verdicts {
   verdicts.forEach((verdict, host) => void verdicts.set(host, judgeWholeSkill(host, skill, verdict)));
   return verdicts;
 }
-
-export { hostVerdicts as loadSkill };

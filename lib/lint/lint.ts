@@ -11,7 +11,6 @@ import { type SkillTexts, skillTexts } from "./context.ts";
 import { type RuleSet, ruleSet, runRules } from "./engine.ts";
 import { toDiagnostic } from "./rule.ts";
 import { suppressionUnknownRule } from "./rules/suppression-unknown-rule.ts";
-import type { Suppression } from "./suppressions.ts";
 
 const EVERY_RULE = ruleSet(SKILL_RULES);
 const ESSENTIAL_RULES = ruleSet(
@@ -77,17 +76,4 @@ export function inTextOrder(diagnostics: Diagnostic[], entry: string | undefined
       (a.start?.line ?? 0) - (b.start?.line ?? 0) ||
       (a.start?.column ?? 0) - (b.start?.column ?? 0),
   );
-}
-
-/** Use `applyTargetSettings`. */
-export function settled(
-  diagnostic: Diagnostic,
-  settings: LintSettings,
-  comments: readonly Suppression[],
-): Diagnostic[] {
-  return applyAuthorSettings([diagnostic], {
-    levels: settings.rules,
-    isIgnored: IGNORES_NOTHING,
-    commentsIn: () => comments,
-  });
 }

@@ -71,8 +71,6 @@ export function summaryMessage({ skills, errors, warnings, infos }: Summary): Me
   };
 }
 
-export { type DiagnosticJson, diagnosticJson };
-
 export interface SkillJson {
   readonly path: string;
   readonly name: string;

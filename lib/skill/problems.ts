@@ -2,14 +2,12 @@ import { isUtf8 } from "node:buffer";
 import type { Diagnostic, Range } from "../core/diagnostic.ts";
 import { LIMITS } from "../core/limits.ts";
 import type { Message } from "../core/locale.ts";
-import type { RuleId } from "../core/rule-ids.ts";
 import { fenceProblem } from "./fence-faults.ts";
 import type { Frontmatter, parseFrontmatter } from "./frontmatter.ts";
 import { yamlProblems } from "./yaml-faults.ts";
 
 /** Why a strict reader would refuse an entry file. */
 export interface SyntaxDiagnostic extends Diagnostic {
-  readonly rule: RuleId;
   readonly range: Range;
   /** What is wrong with invalid YAML, as a bare clause. */
   readonly cause?: Message | undefined;

@@ -45,7 +45,9 @@ export function isLacking(manifest: Manifest, key: "name" | "description"): bool
   if (frontmatter.errors[0]?.code.startsWith("TOO_")) return false;
   if (frontmatter.errors.length === 0) return true;
   if (manifest.text.slice(...frontmatter.range).includes(key)) return false;
-  return !frontmatter.fields.some((other) => meantKey(manifest, other.key) === key && !isLikelyKey(manifest, other.key));
+  return !frontmatter.fields.some(
+    (other) => meantKey(manifest, other.key) === key && !isLikelyKey(manifest, other.key),
+  );
 }
 
 /** A skill with these lines of frontmatter, and a name and a description unless they are among them. */

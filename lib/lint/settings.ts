@@ -1,1 +1,0 @@
-export * from "../source/lint-settings.ts";
