@@ -92,12 +92,6 @@ export async function bundleScript(target: Target, files: Files, options: Bundle
   return { script: checked.script, diagnostics: [...advice, ...checked.diagnostics], inputs };
 }
 
-/** For `store save`, which takes the script as text. */
-export async function bundleSkill(target: Target, files: Files) {
-  const { script, diagnostics } = await bundleScript(target, files);
-  return { code: script && new TextDecoder().decode(script.read()), diagnostics };
-}
-
 /** An error shows a line of its file. For a file that may not go in anyway, the refusal is reported instead. */
 function shownErrors(output: BuildOutput, where: BundleLocation, { config }: Target): Diagnostic[] {
   const errors = bundlerErrors(output, where);
