@@ -180,14 +180,14 @@ function readWhole(zip: ZipSource, { path, start, size, packedSize, isStored, cr
 }
 
 /** The most that a file and its compressed form may take together, for the file to be inflated in one piece. */
-const MAX_INFLATED_BYTES = 1.5 * LIMITS.skillBytes;
+const MAX_INFLATED_BYTES = LIMITS.skillBytes / 2;
 
 /** An install reads each file several times in a row, and would otherwise hold a large one once for each. */
 let lastInflated: { readonly content: PackedContent; readonly bytes: Uint8Array } | undefined;
 
 /**
  * Node's zlib is many times quicker than fflate, but synchronous only for a whole file. So it gets all that fits.
- * What does not fit is hardly compressed, and fflate is quick at that.
+ * The bound is low because an install was seen to peak at three times the size of a file inflated that way.
  */
 function readChunks(zip: ZipSource, content: PackedContent): Iterable<Uint8Array> {
   const { size, packedSize, isStored } = content;
