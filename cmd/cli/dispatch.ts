@@ -29,8 +29,7 @@ export async function dispatch(argv: readonly string[], system: System): Promise
     const output = planOutput(context, command, parsed.flags as object);
     const report = await command.run(context, args, parsed.flags as never);
     const reporter = await command.reporter?.();
-    if (reporter && report) return deliverReport(context, output, reporter, report);
-    return typeof report === "number" ? report : report === false ? 1 : 0;
+    return reporter && report ? deliverReport(context, output, reporter, report) : 0;
   } catch (error) {
     return reportFailure(context, error);
   }

@@ -1,7 +1,7 @@
 // Prints a command's report in the chosen format, and writes the report files that its flags name.
 import { join } from "node:path";
 import { toSkillzError, UsageError } from "../../lib/core/errors.ts";
-import { assertFreeForReport, writeReport } from "../../lib/place/file.ts";
+import { assertFreeForReports, writeReport } from "../../lib/place/file.ts";
 import { type FileFormat, isReport, REPORT_FILES, renderDocument } from "../../lib/report/documents.ts";
 import type { Reporter } from "../../lib/report/reporter.ts";
 import { paintOf } from "../../lib/report/style.ts";
@@ -36,7 +36,10 @@ export function planOutput({ json, resolvePath }: Context, command: Command, fla
   for (const [format, { name }] of Object.entries(REPORT_FILES)) {
     if (reports !== undefined) files.push([join(resolvePath(reports), name), format as FileFormat]);
   }
-  for (const [path] of files) assertFreeForReport(path, isReport);
+  assertFreeForReports(
+    files.map(([path]) => path),
+    isReport,
+  );
   return { format: chosen ?? (json ? "json" : "text"), files };
 }
 

@@ -5,7 +5,7 @@ import { type Locale, type Message, translate } from "../../lib/core/locale.ts";
 import type { Environment } from "../../lib/core/platform.ts";
 import { escapeWorkflowCommands } from "../../lib/report/github.ts";
 import { jsonText } from "../../lib/report/json.ts";
-import type { Line as ReportLine } from "../../lib/report/reporter.ts";
+import type { Line } from "../../lib/report/reporter.ts";
 import { PAINT_SEQUENCE, paintOf, type Style } from "../../lib/report/style.ts";
 
 export interface Stream {
@@ -27,7 +27,7 @@ export interface TerminalOptions {
   readonly env: Environment;
 }
 
-type Line = Message | string;
+type Text = Message | string;
 
 /** All output passes through here, so that no text of a skill can steer the terminal. Lines get their line end. */
 export interface Terminal extends Style {
@@ -35,13 +35,13 @@ export interface Terminal extends Style {
   /** A message in the reader's language. */
   say(message: Message): string;
   /** A result, on stdout. */
-  print(line: Line): void;
+  print(line: Text): void;
   /** Progress, on stderr. Silent under --quiet. */
-  note(line: Line): void;
+  note(line: Text): void;
   /** On stderr. Silent under --quiet. */
   warn(message: Message): void;
   /** On stderr, always. */
-  complain(line: Line): void;
+  complain(line: Text): void;
   /** An error with its hint, on stderr. */
   fail(error: SkillzError): void;
   /** The one document of --json, with its version. */
@@ -50,7 +50,7 @@ export interface Terminal extends Style {
   document(text: string): void;
   /** A file's content: byte for byte, unless it may reach a person's terminal or a CI runner's log. */
   raw(content: string | Uint8Array): void;
-  show(lines: Iterable<ReportLine>): void;
+  show(lines: Iterable<Line>): void;
 }
 
 export function createTerminal(streams: Streams, { locale, quiet, env }: TerminalOptions): Terminal {
@@ -67,15 +67,15 @@ export function createTerminal(streams: Streams, { locale, quiet, env }: Termina
     stream.write(content);
   }
 
-  function writeLine(stream: Stream, line: Line): void {
+  function writeLine(stream: Stream, line: Text): void {
     const text = typeof line === "string" ? line : say(line);
     const parts = painted ? text.split(PAINT_SEQUENCE) : [text];
     const safe = parts.map((part, index) => (index % 2 === 0 ? escapeTerminal(part) : wanted(stream) ? part : ""));
     write(stream, `${env.GITHUB_ACTIONS ? escapeWorkflowCommands(safe.join("")) : safe.join("")}\n`);
   }
 
-  const complain = (line: Line): void => writeLine(streams.stderr, line);
-  const note = (line: Line): void => (quiet ? undefined : complain(line));
+  const complain = (line: Text): void => writeLine(streams.stderr, line);
+  const note = (line: Text): void => (quiet ? undefined : complain(line));
   const terminal: Terminal = {
     show(lines) {
       for (const one of lines) {

@@ -18,7 +18,7 @@ export default defineCommand({
     "skillz completions zsh > ~/.zfunc/_skillz",
     "skillz completions fish > ~/.config/fish/completions/skillz.fish",
   ],
-  async run({ json, terminal }, [typed = ""]) {
+  async run({ view }, [typed = ""]) {
     const shell = SHELLS.find((known) => known === typed.toLowerCase());
     if (!shell) {
       throw new UsageError("bad_usage", {
@@ -27,9 +27,7 @@ export default defineCommand({
       });
     }
     const { completionTable } = await import("../cli/completions/table.ts");
-    const script = (await WRITERS[shell]()).script(await completionTable(terminal.say));
-    if (json) terminal.json({ shell, script });
-    else terminal.raw(script);
-    return true;
+    return { shell, script: (await WRITERS[shell]()).script(await completionTable(view.say)) };
   },
+  reporter: async () => (await import("../../lib/report/completions.ts")).completionsReporter,
 });

@@ -13,9 +13,9 @@ export default defineCommand({
   },
   examples: ["skillz init my-skills", "skillz init --name team-skills --locale zh-CN"],
   async run({ locale, resolvePath }, [dir = "."], { name }) {
-    const { createWorkspace } = await import("../../lib/scaffold/scaffold.ts");
+    const { scaffoldWorkspace } = await import("../../lib/scaffold/scaffold.ts");
     const { refreshEditorTypes } = await import("../../lib/build/types.ts");
-    return createWorkspace(resolvePath(dir), { name, locale, refreshEditorTypes });
+    return scaffoldWorkspace(resolvePath(dir), { name, locale, refreshEditorTypes });
   },
   reporter: async () => (await import("../../lib/report/scaffold.ts")).initReporter,
 });

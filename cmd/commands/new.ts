@@ -7,9 +7,9 @@ export default defineCommand({
   flags: { prose: { description: { en: "Instructions only, with no script", zh: "只有说明文字，不带脚本" } } },
   examples: ["skillz new daily-report", "skillz new house-style --prose"],
   async run({ cwd, locale }, [name = ""], { prose }) {
-    const { createSkill } = await import("../../lib/scaffold/scaffold.ts");
+    const { scaffoldSkill } = await import("../../lib/scaffold/scaffold.ts");
     const { refreshEditorTypes } = await import("../../lib/build/types.ts");
-    return createSkill(cwd, { name, prose, locale, refreshEditorTypes });
+    return scaffoldSkill(cwd, { name, prose, locale, refreshEditorTypes });
   },
   reporter: async () => (await import("../../lib/report/scaffold.ts")).newReporter,
 });

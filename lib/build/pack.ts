@@ -1,7 +1,9 @@
 // What `skillz pack` does: zips the folder that an earlier build left.
+
 import { join } from "node:path";
 import { hasErrors } from "../core/diagnostic.ts";
 import { isFile, isFolder, resolveRealPath } from "../core/disk.ts";
+import type { ErrorCode } from "../core/error-codes.ts";
 import { SkillzError, toSkillzError } from "../core/errors.ts";
 import { hashFile, type SkillFile, textOf } from "../core/files.ts";
 import { diskFile } from "../core/folder.ts";
@@ -136,6 +138,6 @@ function incomplete(folder: string, cause: Message | undefined): SkillzError {
   return needsBuild("output_incomplete", joinSentences(fact, cause));
 }
 
-function needsBuild(code: string, wording: Message): SkillzError {
+function needsBuild(code: ErrorCode, wording: Message): SkillzError {
   return new SkillzError(code, wording, { hint: { en: "Run skillz build first.", zh: "请先运行 skillz build。" } });
 }

@@ -1,4 +1,4 @@
-import { type CatalogEntry, isListed, shorten, withoutDescription } from "./entries.ts";
+import { type CatalogEntry, isListed, shortenDescription, withoutDescription } from "./entries.ts";
 
 /** Whether the catalog of these entries is within its budget. */
 export type Fits = (entries: readonly CatalogEntry[]) => boolean;
@@ -61,7 +61,7 @@ export function cutEvenly<Entry extends CatalogEntry>(
   if (fits(entries)) return entries;
   const attempt = (length: number): readonly Entry[] =>
     entries.map((entry) =>
-      entry.description.length > length ? { ...shorten(entry, length, ellipsis), overBudget: true } : entry,
+      entry.description.length > length ? { ...shortenDescription(entry, length, ellipsis), overBudget: true } : entry,
     );
   const highest = longest ?? entries.reduce((most, { description }) => Math.max(most, description.length), 0);
   return fullest([shortest, highest], attempt, fits) ?? cutFromEnd(keepFirst(entries, 0, "name-only"), "omitted", fits);

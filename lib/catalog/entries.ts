@@ -58,7 +58,7 @@ export function withoutDescription<Entry extends CatalogEntry>(
 }
 
 /** Cuts a description to `length` UTF-16 units, the ellipsis included, and never inside a character. */
-export function shorten<Entry extends CatalogEntry>(entry: Entry, length: number, ellipsis: string): Entry {
+export function shortenDescription<Entry extends CatalogEntry>(entry: Entry, length: number, ellipsis: string): Entry {
   if (entry.description.length <= length) return entry;
   const start = entry.description.slice(0, length - ellipsis.length).replace(/[\ud800-\udbff]$/, "");
   return { ...entry, status: "shortened", description: start.trimEnd() + ellipsis };

@@ -2,7 +2,13 @@ import { oneLine } from "../core/escape.ts";
 import { isHiddenIn } from "../hosts/hiding.ts";
 import { HOSTS, type HostId } from "../hosts/table.ts";
 import type { Activation, Basis, CatalogTraits } from "../hosts/traits.ts";
-import { type Catalog, type CatalogEntry, type CatalogSkill, shorten, withoutDescription } from "./entries.ts";
+import {
+  type Catalog,
+  type CatalogEntry,
+  type CatalogSkill,
+  shortenDescription,
+  withoutDescription,
+} from "./entries.ts";
 import { withinHostBudget } from "./host-budget.ts";
 import { hostInstruction, hostList } from "./host-text.ts";
 import { layOutCatalog } from "./layout.ts";
@@ -58,7 +64,7 @@ function entryIn<Skill extends HostCatalogSkill>(
   };
   if (skill.hidden ?? isHiddenIn(host, skill)) return withoutDescription(entry, "hidden");
   if (traits.namesOnly) return withoutDescription(entry, "name-only");
-  return traits.descriptionChars ? shorten(entry, traits.descriptionChars, "...") : entry;
+  return traits.descriptionChars ? shortenDescription(entry, traits.descriptionChars, "...") : entry;
 }
 
 /**

@@ -1,3 +1,4 @@
+import type { ErrorCode } from "./error-codes.ts";
 import { type Locale, type Message, translate, verbatim } from "./locale.ts";
 
 export interface ErrorDetails {
@@ -10,17 +11,24 @@ export interface ErrorDetails {
 export class SkillzError extends Error {
   override readonly name: string = "SkillzError";
   /** Stable and never translated, for programs. */
-  readonly code: string;
+  readonly code: ErrorCode;
   readonly wording: Message;
   readonly hint: Message | undefined;
 
-  constructor(code: string, wording: Message, details: ErrorDetails = {}) {
+  constructor(code: ErrorCode, wording: Message, details: ErrorDetails = {}) {
     super(wording.en, "cause" in details ? { cause: details.cause } : {});
     this.code = code;
     this.wording = wording;
     this.hint = details.hint;
   }
 }
+
+/** The same class as the library exports it. Its users may subclass it, with codes of their own. */
+export type LibraryError = Omit<SkillzError, "code"> & { readonly code: string };
+export const LibraryError = SkillzError as unknown as {
+  new (code: string, wording: Message, details?: ErrorDetails): LibraryError;
+  readonly prototype: LibraryError;
+} & Pick<ErrorConstructor, keyof ErrorConstructor>;
 
 /** Bad usage or configuration: the command could not start its work. */
 export class UsageError extends SkillzError {

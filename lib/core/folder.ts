@@ -134,7 +134,7 @@ class DiskEntry implements FolderEntry {
  * A listing gives U+FFFD for each byte of a name that is not UTF-8, and that spelling leads to no file. Only a path
  * that is a Buffer, as `readdirSync(folder, "buffer")` gives, can reach it.
  */
-export function hasNonUtf8Name(place: string, name: string): boolean {
+function hasNonUtf8Name(place: string, name: string): boolean {
   return name.includes("\uFFFD") && !lstatIfExists(place);
 }
 

@@ -8,7 +8,7 @@ export { BodyFormat, Skill } from "../compat/llm-chat/skill.ts";
 export { ToolSuite } from "../compat/llm-chat/suite.ts";
 export type { OpenAITool, SkillTool, ToolResult, ToolResults } from "../compat/llm-chat/tool.ts";
 export * from "../compat/llm-chat/tools.ts";
-export { SkillzError } from "../core/errors.ts";
+export { LibraryError as SkillzError } from "../core/errors.ts";
 
 /** What is left out comes from the LLM_CHAT_* environment variables. */
 export class SkillRegistryConfiguration extends Configuration {

@@ -17,7 +17,7 @@ export {
   type SkillScope,
   type SkillSource,
 } from "../compat/clarvis/config.ts";
-export { type ErrorCode, fsError, SkillError, StartupError } from "../compat/clarvis/errors.ts";
+export { fsError, SkillError, type SkillErrorCode as ErrorCode, StartupError } from "../compat/clarvis/errors.ts";
 export { type SkillDiagnostic, setWarnSink, type WarnSink } from "../compat/clarvis/findings.ts";
 export { type SkillFrontmatter, skillFrontmatterSchema } from "../compat/clarvis/frontmatter.ts";
 export { mergeSkills, type ResolvedSkill, type SkillInfo, type SkillOrigin } from "../compat/clarvis/merge.ts";

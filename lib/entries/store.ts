@@ -16,13 +16,13 @@ import { type RevertRequest, revert } from "../shelf/revert.ts";
 import { searchShelf } from "../shelf/search.ts";
 import type { BatchShelf } from "../shelf/shelf.ts";
 import { openOrThrow } from "../shelf/shelf.ts";
-import { deleteFromShelf, type SaveRequest, type WriteRequest, type Written } from "../shelf/writes.ts";
+import { deleteFromShelf, type SaveRequest, type ShelfWrite, type WriteRequest } from "../shelf/writes.ts";
 import { defaultStorePath, storeAt } from "../store/store.ts";
 import { parseInput } from "../tools/input.ts";
 import { saveFile } from "../tools/save.ts";
 import { INPUTS } from "../tools/schemas.ts";
 
-export { SkillzError } from "../core/errors.ts";
+export { LibraryError as SkillzError } from "../core/errors.ts";
 
 interface Located {
   id: string;
@@ -44,13 +44,13 @@ export interface SkillStore {
   skillList(input?: object): Promise<ListingRecord[]>;
   skillSearch(input?: { query?: string | undefined } & Limited): Promise<{ results: SearchResult[] }>;
   skillGet(input: Located): Promise<SkillRecord>;
-  skillSave(input: SaveRequest): Promise<Written & { diagnostics: DiagnosticJson[] }>;
-  skillDelete(input: Located & WriteRequest): Promise<Written>;
+  skillSave(input: SaveRequest): Promise<ShelfWrite & { diagnostics: DiagnosticJson[] }>;
+  skillDelete(input: Located & WriteRequest): Promise<ShelfWrite>;
   /** The earlier contents of single files, newest first. */
   skillHistory(input: Located & Limited): Promise<VersionRecord[]>;
   /** The saves, newest first. A `revision` from here is a `to` for skillRevert. */
   skillChanges(input: Located & Limited): Promise<ChangeRecord[]>;
-  skillRevert(input: RevertRequest): Promise<Written & { path?: string }>;
+  skillRevert(input: RevertRequest): Promise<ShelfWrite & { path?: string }>;
   /** Lets go of the file. A later call opens it again. */
   close(): void;
 }

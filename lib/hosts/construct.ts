@@ -112,7 +112,7 @@ export function construct(document: Document, source: string, dialect: Dialect):
       else fields[key] = value;
       seen.add(identity);
     }
-    return merged.length > 0 ? Object.assign(Object.create(null), ...merged.toReversed(), fields) : fields;
+    return merged.length > 0 ? Object.assign(Object.create(null), ...[...merged].reverse(), fields) : fields;
   }
 
   function nodeValue(node: unknown, place: NodePosition): unknown {

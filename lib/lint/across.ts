@@ -6,7 +6,7 @@ import { fieldOf } from "../skill/manifest.ts";
 import type { Skill } from "../skill/skill.ts";
 import { ROOT_RULES } from "./all-rules.ts";
 import { textField } from "./manifest/fields.ts";
-import { type DiagnosticPlace, type LintRoot, type RootRule, type RootSkill, toDiagnostic } from "./rule.ts";
+import { type DiagnosticPlace, type LintRoot, type RootRule, type SiblingSkill, toDiagnostic } from "./rule.ts";
 import { type Suppression, suppressionsIn } from "./suppressions.ts";
 
 /** All that those rules need of one skill's files, as plain data. It has no text of the body. */
@@ -38,7 +38,7 @@ export function digestSkill({ manifest, name }: Skill): SkillDigest | undefined 
 }
 
 /** Each diagnostic with the skill that it belongs to. The author's levels and comments are not yet applied. */
-export function* lintRoot<Skill extends RootSkill & SkillDigest>(
+export function* lintRoot<Skill extends SiblingSkill & SkillDigest>(
   root: LintRoot<Skill>,
 ): Generator<[Skill, Diagnostic]> {
   if (root.skills.length < 2) return;

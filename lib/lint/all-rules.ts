@@ -100,5 +100,3 @@ export const ALL_RULES: readonly ListedRule[] = [
 
 export const SKILL_RULES = ALL_RULES.filter((rule): rule is Rule => "check" in rule);
 export const ROOT_RULES = ALL_RULES.filter((rule): rule is RootRule => "checkRoot" in rule);
-
-export { RULE_IDS } from "../core/rule-ids.ts";

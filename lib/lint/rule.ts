@@ -72,7 +72,7 @@ export interface Rule extends ListedRule {
 }
 
 /** What the rules across skills see of one. */
-export interface RootSkill extends CatalogSkill {
+export interface SiblingSkill extends CatalogSkill {
   /** As reports show it. */
   readonly shownPath: string;
   /** The folder that holds its folder. */
@@ -81,7 +81,7 @@ export interface RootSkill extends CatalogSkill {
 }
 
 /** Skills that a host would be given together. */
-export interface LintRoot<Skill extends RootSkill = RootSkill> {
+export interface LintRoot<Skill extends SiblingSkill = SiblingSkill> {
   readonly skills: readonly Skill[];
   /** With forward slashes. */
   readonly path: string;
@@ -92,7 +92,7 @@ export interface RootRule extends ListedRule {
   readonly examples: Examples;
   /** The frontmatter key whose value its findings point at. */
   readonly field: "name" | "description";
-  checkRoot<Skill extends RootSkill>(root: LintRoot<Skill>): Iterable<Finding & { readonly skill: Skill }>;
+  checkRoot<Skill extends SiblingSkill>(root: LintRoot<Skill>): Iterable<Finding & { readonly skill: Skill }>;
 }
 
 export type DiagnosticPlace = Pick<Diagnostic, "file" | "range" | "start" | "end">;

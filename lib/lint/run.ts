@@ -16,7 +16,7 @@ import { applyAuthorSettings } from "./author-settings.ts";
 import { skillTexts } from "./context.ts";
 import { type FileChange, fixSkill } from "./fix.ts";
 import { inTextOrder, lint } from "./lint.ts";
-import type { RootSkill } from "./rule.ts";
+import type { SiblingSkill } from "./rule.ts";
 
 export interface LintRunOptions {
   /** In place of each skill's configured hosts, unless it is empty. */
@@ -80,7 +80,7 @@ export function lintOne(skill: Skill, settings: LintSettings, isIgnored: IgnoreT
 }
 
 /** A skill of a root, with the way back to its result. */
-interface RootEntry extends RootSkill, SkillDigest {
+interface RootEntry extends SiblingSkill, SkillDigest {
   readonly result: LintedSkill & { diagnostics: readonly Diagnostic[]; sourceLines: SourceLines };
 }
 

@@ -12,7 +12,7 @@ import type { CurrentShelf } from "../shelf/current.ts";
 import { encodeContent } from "../shelf/encoding.ts";
 import type { Shelf } from "../shelf/shelf.ts";
 import { ENTRY_FILE } from "../skill/manifest.ts";
-import { clip } from "../tools/bounds.ts";
+import { clipForResult } from "../tools/bounds.ts";
 import { openServedSkill, openUri, skillUri, toExtensionSkill } from "./served-skill.ts";
 
 /** The official client follows 64 pages at most, and takes no message over 10 MB. */
@@ -113,7 +113,12 @@ export function skillSource(currentShelf: CurrentShelf, { locale, warn, onListed
           const skill = openServedSkill(shelf, id);
           if (!skill?.files.has(ENTRY_FILE)) return [];
           return [
-            { uri: skillUri(skill, ENTRY_FILE), name: id, description: clip(description), mimeType: "text/markdown" },
+            {
+              uri: skillUri(skill, ENTRY_FILE),
+              name: id,
+              description: clipForResult(description),
+              mimeType: "text/markdown",
+            },
           ];
         });
     },
@@ -134,6 +139,6 @@ function leftOut(id: string, error: unknown): Message {
       en: `The skills extension leaves out "${id}", but the tool skill_get still loads it.`,
       zh: `技能扩展未收录“${id}”，但仍可用 skill_get 工具加载它。`,
     },
-    { en: clip(en), zh: clip(zh) },
+    { en: clipForResult(en), zh: clipForResult(zh) },
   );
 }

@@ -3,7 +3,7 @@ import { toStandardJsonSchema } from "@valibot/to-json-schema";
 import { toSkillzError } from "../core/errors.ts";
 import { type Locale, translate } from "../core/locale.ts";
 import type { CurrentShelf } from "../shelf/current.ts";
-import { clip } from "../tools/bounds.ts";
+import { clipForResult } from "../tools/bounds.ts";
 import { type ObjectSchema, unknownKeys } from "../tools/input.ts";
 import type { ShelfTool } from "../tools/skill-tools.ts";
 import { runTool } from "../tools/tool.ts";
@@ -29,7 +29,7 @@ export function registerTool(
       return { content: [{ type: "text", text: JSON.stringify(result) }], structuredContent: result };
     } catch (error) {
       const { code, wording, hint } = toSkillzError(error);
-      const sentences = [wording, ...(hint ? [hint] : [])].map((message) => clip(translate(message, locale)));
+      const sentences = [wording, ...(hint ? [hint] : [])].map((message) => clipForResult(translate(message, locale)));
       // No structuredContent: older clients hold it to the output schema even in an error.
       return { content: [{ type: "text", text: `${sentences.join(" ")} (${code})` }], isError: true };
     }
@@ -41,7 +41,7 @@ function notingIgnored(result: Record<string, unknown>, tool: ShelfTool, input: 
   const ignored = unknownKeys(tool.input, input);
   if (ignored.length === 0) return result;
   const known = Object.keys(tool.input.entries).join(", ");
-  const note = `Unknown inputs were ignored: ${clip(ignored.join(", "))}. The inputs are: ${known}.`;
+  const note = `Unknown inputs were ignored: ${clipForResult(ignored.join(", "))}. The inputs are: ${known}.`;
   return { ...result, note: result.note ? `${result.note} ${note}` : note };
 }
 

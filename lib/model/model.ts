@@ -15,7 +15,7 @@ export interface ToolCall {
   readonly input: unknown;
 }
 
-export interface ToolResult {
+export interface ToolCallResult {
   readonly callId: string;
   readonly text: string;
   readonly isError?: boolean;
@@ -41,7 +41,7 @@ export interface Reply {
 export type Turn =
   | { readonly role: "user"; readonly text: string }
   | { readonly role: "assistant"; readonly reply: Reply }
-  | { readonly role: "tool"; readonly results: readonly ToolResult[] };
+  | { readonly role: "tool"; readonly results: readonly ToolCallResult[] };
 
 /** There is no temperature and no way to force a tool: current models refuse both. */
 export interface ModelRequest {
@@ -98,5 +98,5 @@ const STOP_WORDINGS: Readonly<Record<Exclude<Reply["stop"], "complete">, Message
 
 /** The error that a refused or cut-off reply amounts to. */
 export function stopError({ stop }: Reply): ModelError | undefined {
-  return stop === "complete" ? undefined : new ModelError(stop.replace("-", "_"), STOP_WORDINGS[stop]);
+  return stop === "complete" ? undefined : new ModelError(stop === "refused" ? stop : "cut_off", STOP_WORDINGS[stop]);
 }

@@ -1,6 +1,6 @@
 import OpenAI from "openai";
 import type { ModelChoice } from "./choose.ts";
-import type { ToolResult } from "./model.ts";
+import type { ToolCallResult } from "./model.ts";
 import { clientOptions } from "./transport.ts";
 
 export function openaiClient(choice: ModelChoice): OpenAI {
@@ -9,6 +9,6 @@ export function openaiClient(choice: ModelChoice): OpenAI {
 }
 
 /** Neither of OpenAI's formats has a flag for a failed call. */
-export function resultText({ text, isError }: ToolResult): string {
+export function resultText({ text, isError }: ToolCallResult): string {
   return isError ? `Error: ${text}` : text;
 }

@@ -36,7 +36,7 @@ function headersOf({ key, organization, project }: ModelChoice, init: RequestIni
 }
 
 /** Far above any real reply: 16,000 tokens are about 64 kB. */
-export const MAX_REPLY_BYTES = 32 * 2 ** 20;
+const MAX_REPLY_BYTES = 32 * 2 ** 20;
 
 /** Undefined for a body over the limit, whose connection is closed as soon as that shows. */
 async function readWithinLimit({ body }: Response): Promise<Buffer<ArrayBuffer> | undefined> {

@@ -10,10 +10,10 @@ export const HOST_STATUS_WORDS = {
   ok: { en: "ok", zh: "正常" },
 } as const satisfies Record<string, Message>;
 
-export type HostStatus = keyof typeof HOST_STATUS_WORDS;
+export type VerdictStatus = keyof typeof HOST_STATUS_WORDS;
 
 /** What a host does with a skill, in one word. The gravest that applies wins. */
-export function hostStatus({ verdict, fidelity }: HostResult): HostStatus {
+export function hostStatus({ verdict, fidelity }: HostResult): VerdictStatus {
   if (!verdict.loads) return verdict.cause === "limit" || verdict.cause === "unreadable" ? "unknown" : "drops";
   if (fidelity === "cut") return "cuts";
   if (verdict.hidden) return "hides";

@@ -5,7 +5,7 @@ import { type HostResult, isDroppedOrCut } from "../hosts/compare.ts";
 import { HOSTS, type HostId } from "../hosts/table.ts";
 import type { HostsReport, SkillInHosts } from "../lint/host-comparison.ts";
 import { columns } from "./columns.ts";
-import { HOST_STATUS_WORDS, type HostStatus, hostStatus } from "./host-status.ts";
+import { HOST_STATUS_WORDS, hostStatus, type VerdictStatus } from "./host-status.ts";
 import { line, type Reporter, type View } from "./reporter.ts";
 import { skippedJson, skippedLines } from "./skipped.ts";
 import type { Paint } from "./style.ts";
@@ -17,7 +17,7 @@ const isDocumented = (host: HostId): boolean => HOSTS[host].basis === "documente
 const labelOf = (host: HostId): string => (isDocumented(host) ? `${host}*` : host);
 const shown = (text: string): string => escapeTerminal(oneLine(text));
 
-const STATUS_COLORS: Readonly<Record<HostStatus, keyof Paint>> = {
+const STATUS_COLORS: Readonly<Record<VerdictStatus, keyof Paint>> = {
   unknown: "red",
   drops: "red",
   cuts: "red",

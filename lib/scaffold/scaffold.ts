@@ -29,7 +29,7 @@ interface ScaffoldOptions {
 /** What a folder may hold and still count as empty, beside files such as .DS_Store. The templates write none of these. */
 const HARMLESS = /^(?:\.git|\.idea|\.vscode|licen[cs]e(?:\.\w+)?)$/i;
 
-export async function createWorkspace(
+export async function scaffoldWorkspace(
   folder: string,
   options: ScaffoldOptions & { name: string | undefined },
 ): Promise<Scaffolded> {
@@ -47,7 +47,7 @@ export async function createWorkspace(
 }
 
 /** In the workspace around `cwd`. A skill with no script needs none, and then goes into `cwd` itself. */
-export async function createSkill(
+export async function scaffoldSkill(
   cwd: string,
   options: ScaffoldOptions & { name: string; prose: boolean },
 ): Promise<ScaffoldedSkill> {

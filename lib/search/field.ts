@@ -13,7 +13,7 @@ const UNSPACED_WEIGHT = 0.5;
 const NO_TERMS = new Int32Array(0);
 
 /** One part of every skill, such as its description, scored by BM25. A skill is known here by its slot. */
-export interface Field {
+export interface FieldIndex {
   /** Fills a slot, or with no terms empties it, at the cost of that one text. */
   put(slot: number, terms?: Int32Array): void;
   /** Adds, to the score in each slot, that of the query's terms, given with how often it mentions each. */
@@ -22,7 +22,7 @@ export interface Field {
   scorePhrases(phrases: Phrases, weight: number, scores: Float64Array, slots: readonly number[]): void;
 }
 
-export function createField(): Field {
+export function createField(): FieldIndex {
   const texts: Int32Array[] = [];
   const lengths: number[] = [];
   const postings = new Postings();

@@ -4,7 +4,7 @@ import { parseFrontmatter } from "../skill/frontmatter.ts";
 import type { Manifest } from "../skill/manifest.ts";
 import { toValidName } from "../skill/name.ts";
 import { type Skill, skillOf } from "../skill/skill.ts";
-import { type SkillContent, withFile } from "./shelf.ts";
+import { type ShelfContent, withFile } from "./shelf.ts";
 
 export function manifestOf(files: Files): Manifest | undefined {
   return skillOf(files, { folderName: "" }).manifest;
@@ -14,7 +14,7 @@ export function manifestOf(files: Files): Manifest | undefined {
  * A shelved skill as a host needs it. Where its SKILL.md says nothing of what it is for, the description that the
  * shelf keeps goes into the frontmatter, with the id as the name. Any other file stays as it is.
  */
-export function completeSkill(id: string, { description, files }: SkillContent): Skill {
+export function completeSkill(id: string, { description, files }: ShelfContent): Skill {
   const skill = skillOf(files, { folderName: id });
   const { manifest } = skill;
   if (!manifest || manifest.description !== undefined || description === "") return skill;

@@ -11,11 +11,11 @@ import { isSkillFolderName } from "../skill/name.ts";
 import { BUNDLE_SOURCE } from "../skill/shipping.ts";
 import { assertMayWrite } from "./paths.ts";
 import { type RootsShelf, type RootsShelfOptions, rootsShelf } from "./roots.ts";
-import { changedPaths, noSuchSkill, type PathChange, type SkillContent } from "./shelf.ts";
+import { changedPaths, noSuchSkill, type PathChange, type ShelfContent } from "./shelf.ts";
 
 export interface FolderShelf extends RootsShelf {
   /** Moves the skill's whole folder. `edit` has to put the new id into the frontmatter. */
-  rename(id: string, newId: string, edit: (old: SkillContent) => SkillContent): void;
+  rename(id: string, newId: string, edit: (old: ShelfContent) => ShelfContent): void;
   /** Where the last change to this skill saved what it replaced or deleted, if it had to. */
   savedCopy(id: string): string | undefined;
 }
@@ -38,7 +38,7 @@ export function folderShelf(root: string, report: RootsShelfOptions["report"], k
   const copies = new Map<string, string | undefined>();
 
   /** Every file is checked and drafted before the first is replaced, so a refusal or a full disk changes none. */
-  function apply(id: string, linked: string, old: SkillContent, next: SkillContent): void {
+  function apply(id: string, linked: string, old: ShelfContent, next: ShelfContent): void {
     const folder = resolveRealPath(linked);
     const hasBundle = isFile(join(folder, BUNDLE_SOURCE));
     const files = new Map<string, SkillFile>();
@@ -56,7 +56,7 @@ export function folderShelf(root: string, report: RootsShelfOptions["report"], k
     copies.set(id, result.saved.at(-1));
   }
 
-  function create(id: string, { files }: SkillContent): void {
+  function create(id: string, { files }: ShelfContent): void {
     const folder = resolveRealPath(freeFolder(id));
     for (const [path, file] of files) assertMayWrite(path, file, { folder: { hasBundle: files.has(BUNDLE_SOURCE) } });
     written.set(folder, changeSourceFolder(folder, { files, remove: [], ours: [] }, keepIn).written);

@@ -45,7 +45,7 @@ function unlistedReason(path: string, file: SkillFile, hasBundle: boolean): Left
   return undefined;
 }
 
-export function assertSkillPath(path: string): void {
+function assertSkillPath(path: string): void {
   assertPath(path);
   assertNotTooling(path);
 }

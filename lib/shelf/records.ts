@@ -2,7 +2,7 @@
 import type { SkillFile } from "../core/files.ts";
 import { isEntryName } from "../skill/manifest.ts";
 import { type EncodedContent, encodeContent } from "./encoding.ts";
-import type { Found } from "./search.ts";
+import type { ShelfMatch } from "./search.ts";
 import type { FileVersion, PathChange, ShelfChange, ShelfEntry, ShelvedSkill } from "./shelf.ts";
 import { fileOrThrow } from "./shelf.ts";
 
@@ -25,7 +25,7 @@ export interface SearchRecord {
   score: number;
 }
 
-export function searchRecord({ id, name, description, score }: Found): SearchRecord {
+export function searchRecord({ id, name, description, score }: ShelfMatch): SearchRecord {
   return { id, title: name, summary: description, score: Math.round(score * 1000) / 1000 };
 }
 

@@ -4,8 +4,8 @@ import { parentsOf, pathProblem } from "../core/paths.ts";
 import { isEntryName } from "../skill/manifest.ts";
 import { manifestOf } from "./entry.ts";
 import { shelfHistory, skillAt } from "./history.ts";
-import { type FileVersion, type History, type Shelf, type SkillContent, withFile } from "./shelf.ts";
-import { updateIfCurrent, type WriteRequest, type Written } from "./writes.ts";
+import { type FileVersion, type History, type Shelf, type ShelfContent, withFile } from "./shelf.ts";
+import { type ShelfWrite, updateIfCurrent, type WriteRequest } from "./writes.ts";
 
 export interface RevertRequest extends Omit<WriteRequest, "id"> {
   readonly version_id?: number | undefined;
@@ -13,7 +13,7 @@ export interface RevertRequest extends Omit<WriteRequest, "id"> {
   readonly to?: number | undefined;
 }
 
-export type Reverted = Written & { path?: string };
+export type Reverted = ShelfWrite & { path?: string };
 
 /** A revert is a change like any other, so it can be reverted too. */
 export function revert(shelf: Shelf, { version_id, id, to, ...rest }: RevertRequest, locale: Locale = "en"): Reverted {
@@ -65,7 +65,7 @@ function revertFile(shelf: Shelf, version: FileVersion, request: Omit<WriteReque
 }
 
 /** Rebuilds a skill that was deleted in an imported registry, which recorded no changes, from the last version of each path. */
-function fromVersions(history: History, id: string): SkillContent {
+function fromVersions(history: History, id: string): ShelfContent {
   const oldestFirst = history.versions(id).reverse();
   const files = new Map(oldestFirst.flatMap(({ path, file }) => (pathProblem(path) ? [] : [[path, file] as const])));
   for (const folder of [...files.keys()].flatMap(parentsOf)) files.delete(folder);
@@ -73,7 +73,7 @@ function fromVersions(history: History, id: string): SkillContent {
   return { name: manifest?.name ?? id, description: manifest?.description ?? "", files };
 }
 
-type Details = { readonly [Key in keyof Omit<SkillContent, "files">]?: string | undefined };
+type Details = { readonly [Key in keyof Omit<ShelfContent, "files">]?: string | undefined };
 
 function detailsAt(history: History, { id, path, file, replacedBy }: FileVersion): Details {
   return (replacedBy === undefined ? manifestOf(new Map([[path, file]])) : history.at(id, replacedBy - 1)) ?? {};

@@ -8,7 +8,7 @@ import type { Skill } from "../skill/skill.ts";
 import { openTarget } from "../source/open.ts";
 import { installedOpener } from "../source/open-installed.ts";
 import type { RootProblem } from "../source/root-problems.ts";
-import { type RootSkill, type RootsOptions, readFingerprint, readRoots } from "../source/roots.ts";
+import { type RootedSkill, type RootsOptions, readFingerprint, readRoots } from "../source/roots.ts";
 import type { Shelf, ShelfEntry, ShelvedSkill } from "./shelf.ts";
 
 export interface RootsShelfOptions extends RootsOptions {
@@ -30,7 +30,7 @@ export interface RootsShelf extends Shelf {
 const MANY_SKILLS = 250;
 const TRUSTED_MS = 500;
 
-type SkillsByName = ReadonlyMap<string, RootSkill>;
+type SkillsByName = ReadonlyMap<string, RootedSkill>;
 
 /**
  * A read-only shelf over layered roots. Each skill has the files that a build of it would take. It watches nothing, so it
@@ -52,7 +52,7 @@ export function rootsShelf({ report, ...options }: RootsShelfOptions): RootsShel
     if (fresh.length > 0) report?.(fresh);
   }
 
-  function openOrEntry(found: RootSkill): Skill {
+  function openOrEntry(found: RootedSkill): Skill {
     const skill = openFolder(found);
     if (skill.manifest) return skill;
     reportOnce(skill.problems.map((problem) => ({ ...problem, file: found.path })));
@@ -60,7 +60,7 @@ export function rootsShelf({ report, ...options }: RootsShelfOptions): RootsShel
     return openTarget({ kind: "folder", path: found.path }, { files: "entry" });
   }
 
-  function open(found: RootSkill): ShelvedSkill | undefined {
+  function open(found: RootedSkill): ShelvedSkill | undefined {
     const { name, description, path } = found;
     const skill = openOrEntry(found);
     if (skill.files.size === 0) return undefined;
@@ -84,7 +84,7 @@ export function rootsShelf({ report, ...options }: RootsShelfOptions): RootsShel
   }
 
   /** A listing is mostly read in part, so a folder is opened only when asked about. */
-  function lazyEntry(found: RootSkill): ShelfEntry {
+  function lazyEntry(found: RootedSkill): ShelfEntry {
     const { name, description } = found;
     let skill: typeof VANISHED | undefined;
     const opened = (): typeof VANISHED => (skill ??= open(found) ?? VANISHED);

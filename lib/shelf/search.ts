@@ -5,7 +5,7 @@ import type { Shelf, ShelfEntry } from "./shelf.ts";
 
 type Summary = Omit<ShelfEntry, "paths">;
 
-export interface Found extends Summary {
+export interface ShelfMatch extends Summary {
   readonly score: number;
 }
 
@@ -20,7 +20,7 @@ interface Cache {
 const caches = new WeakMap<Shelf, Cache>();
 
 /** Best first. The first search of a shelf indexes it; each later one reads only the skills that changed. */
-export function searchShelf(shelf: Shelf, query: string, limit?: number): Found[] {
+export function searchShelf(shelf: Shelf, query: string, limit?: number): ShelfMatch[] {
   const cache = cacheWithChanges(shelf);
   for (const id of cache.pending) reindex(shelf, cache, id);
   return cache.index.find(query, { limit }).flatMap(({ id, score }) => {

@@ -5,7 +5,7 @@ import { compareText } from "../core/paths.ts";
 import { closest, didYouMean } from "../core/suggest.ts";
 
 /** What a shelf keeps under an id. The name and description stand beside the files, which may lack frontmatter. */
-export interface SkillContent {
+export interface ShelfContent {
   readonly name: string;
   readonly description: string;
   readonly files: Files;
@@ -19,7 +19,7 @@ interface Revised {
   readonly updatedAt: string;
 }
 
-export interface ShelvedSkill extends SkillContent, Revised {
+export interface ShelvedSkill extends ShelfContent, Revised {
   /** Set where `files` is only a part of the skill: see `onlyPath` of `Shelf.update`. */
   readonly isPartial?: true;
 }
@@ -29,7 +29,7 @@ export interface ShelfEntry extends Omit<ShelvedSkill, "files" | "isPartial"> {
 }
 
 /** Undefined stands for no skill: as `old` it is a creation, as the result a deletion. Throw to refuse. */
-export type ShelfEdit = (old: ShelvedSkill | undefined) => SkillContent | undefined;
+export type ShelfEdit = (old: ShelvedSkill | undefined) => ShelfContent | undefined;
 
 export interface UpdateResult {
   /** After the update. A deletion has one too; a skill that never existed has 0. */
@@ -109,7 +109,7 @@ export interface History {
   /** The number of the last change, or 0. */
   latest(id: string): number;
   /** Undefined where the skill did not exist at that revision. */
-  at(id: string, revision: number): SkillContent | undefined;
+  at(id: string, revision: number): ShelfContent | undefined;
 }
 
 /** Whether the skill exists or once did. One that was deleted before changes were recorded has versions only. */
@@ -131,7 +131,7 @@ export function changedPaths(before: Files = new Map(), after: Files = new Map()
 }
 
 /** What an update has to write, or undefined where it has nothing to. */
-export function differenceOf(old: SkillContent | undefined, next: SkillContent | undefined): PathChange[] | undefined {
+export function differenceOf(old: ShelfContent | undefined, next: ShelfContent | undefined): PathChange[] | undefined {
   const paths = changedPaths(old?.files, next?.files);
   return paths.length > 0 || old?.name !== next?.name || old?.description !== next?.description ? paths : undefined;
 }

@@ -12,8 +12,8 @@ import {
   noSuchSkill,
   openOrThrow,
   type Shelf,
+  type ShelfContent,
   type ShelvedSkill,
-  type SkillContent,
   withFile,
   withoutFile,
 } from "./shelf.ts";
@@ -25,7 +25,7 @@ export interface WriteRequest {
   readonly message?: string | undefined;
 }
 
-export interface Written {
+export interface ShelfWrite {
   id: string;
   revision: number;
   /** False where the shelf held this already. */
@@ -42,7 +42,7 @@ export interface SaveRequest extends WriteRequest {
 }
 
 /** `shelf.update`, refused where the skill has changed since the caller read it. */
-export function updateIfCurrent(shelf: Shelf, request: WriteRequest, edit: ShelfEdit, onlyPath?: string): Written {
+export function updateIfCurrent(shelf: Shelf, request: WriteRequest, edit: ShelfEdit, onlyPath?: string): ShelfWrite {
   const { id, base_revision: base, message } = request;
   const result = shelf.update(
     id,
@@ -75,13 +75,13 @@ export function updateIfCurrent(shelf: Shelf, request: WriteRequest, edit: Shelf
 /** A longer path is refused before it is looked up. The lower limit for a new file is checked with the rest of the policy. */
 const MAX_SYSTEM_PATH_BYTES = 4096;
 
-export interface WrittenFile {
-  readonly written: Written;
+export interface ShelfFileWrite {
+  readonly written: ShelfWrite;
   /** The skill as it now is. */
-  readonly saved: SkillContent & Pick<ShelvedSkill, "isPartial">;
+  readonly saved: ShelfContent & Pick<ShelvedSkill, "isPartial">;
 }
 
-export function writeShelfFile(shelf: Shelf, request: SaveRequest): WrittenFile {
+export function writeShelfFile(shelf: Shelf, request: SaveRequest): ShelfFileWrite {
   const { id, path } = request;
   assertPathLength(path, MAX_SYSTEM_PATH_BYTES);
   assertPathForm(path);
@@ -89,7 +89,7 @@ export function writeShelfFile(shelf: Shelf, request: SaveRequest): WrittenFile 
   const bytes = decodeContent(request.content, request.encoding);
   const isEntry = isEntryName(path);
   if (isEntry && bytes.length > LIMITS.entryBytes) throw entryTooLarge(path);
-  let saved!: WrittenFile["saved"];
+  let saved!: ShelfFileWrite["saved"];
   const edit: ShelfEdit = (old) => {
     if (old) assertKeptPaths(id, old.files);
     const file = fileOf(bytes, request.executable ?? old?.files.get(path)?.executable);
@@ -117,7 +117,10 @@ function changedDetails(before: Files | undefined, after: Files): { name?: strin
 }
 
 /** Removes one file, or with no path the whole skill. */
-export function deleteFromShelf(shelf: Shelf, request: WriteRequest & { readonly path?: string | undefined }): Written {
+export function deleteFromShelf(
+  shelf: Shelf,
+  request: WriteRequest & { readonly path?: string | undefined },
+): ShelfWrite {
   const { id, path } = request;
   // Checked before the write, which would create the store's file even for a mistyped id.
   openOrThrow(shelf, id);

@@ -5,7 +5,7 @@ import type { HostId } from "../hosts/table.ts";
 import { assertReadsFolders, findProjectWithSkills, hostRoots, type RootBases } from "./host-roots.ts";
 import type { Root } from "./root-folders.ts";
 import type { RootProblem } from "./root-problems.ts";
-import { type RootSkill, type RootsSnapshot, readRoots } from "./roots.ts";
+import { type RootedSkill, type RootsSnapshot, readRoots } from "./roots.ts";
 
 export interface InstalledOptions {
   readonly cwd: string;
@@ -19,7 +19,7 @@ export interface AvailableOptions extends InstalledOptions {
   readonly host?: HostId | undefined;
 }
 
-export interface AvailableSkill extends RootSkill {
+export interface AvailableSkill extends RootedSkill {
   /** The host has the skill, but does not tell its model. */
   readonly hidden?: boolean;
 }
@@ -27,7 +27,7 @@ export interface AvailableSkill extends RootSkill {
 /** What an agent would not have, and why. */
 export interface Unavailable {
   readonly problems: readonly RootProblem[];
-  readonly dropped: readonly { readonly host: HostId; readonly skill: RootSkill; readonly reason: Message }[];
+  readonly dropped: readonly { readonly host: HostId; readonly skill: RootedSkill; readonly reason: Message }[];
 }
 
 export function rootBases({ cwd, env }: InstalledOptions): RootBases {

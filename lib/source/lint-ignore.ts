@@ -1,7 +1,7 @@
-// The patterns of `lint.ignore`, which are those of .gitignore, from the folder of the configuration.
+// The patterns of `lint.ignore`, which start from the folder of the configuration.
 import { posix } from "node:path";
-import ignore, { type Ignore } from "ignore";
-import { relativePosix } from "../core/paths.ts";
+import picomatch from "picomatch";
+import { parentsOf, relativePosix } from "../core/paths.ts";
 import type { FoundTargets, Target } from "./targets.ts";
 
 /** Tells whether a file of one skill is ignored, or with ".", the whole skill. */
@@ -9,27 +9,34 @@ export type IgnoreTest = (file: string) => boolean;
 
 export const IGNORES_NOTHING: IgnoreTest = () => false;
 
-/** No file has this name, so only a pattern that takes every name matches it. */
-const ANY_NAME = "\0";
-
 /** The skills of one configuration share its compiled patterns. */
-const matchers = new WeakMap<readonly string[], Ignore>();
+const matchers = new WeakMap<readonly string[], (path: string) => boolean>();
 
 export function ignoreTestFor({ config, realPath }: Pick<Target, "config" | "realPath">): IgnoreTest {
   const patterns = config.lint.ignore;
   if (config.folder === undefined || patterns.length === 0) return IGNORES_NOTHING;
-  const matcher =
-    matchers.get(patterns) ?? ignore({ ignorecase: false, allowRelativePaths: true }).add(patterns.map(toGitPattern));
-  matchers.set(patterns, matcher);
+  const matches = matchers.get(patterns) ?? compilePatterns(patterns);
+  matchers.set(patterns, matches);
   const skillFolder = relativePosix(config.folder, realPath);
-  return (file) => {
-    // A whole skill is ignored where a file of any name in it would be, as with `drafts/` and with `drafts/**`.
-    return matcher.ignores(posix.join(skillFolder, file === "." ? ANY_NAME : file));
-  };
+  return (file) => matches(posix.join(skillFolder, file));
 }
 
-/** A pattern may be typed as a path is: after `./`, or with backslashes. */
-const toGitPattern = (written: string): string => written.replaceAll("\\", "/").replace(/^(!?)\.\//, "$1/");
+/**
+ * As in .gitignore, a pattern with no slash inside matches at any depth, a folder covers its contents, and the last
+ * match wins. Unlike there, `{a,b}` works and `!` reaches below an ignored folder, so a .gitignore library will not do.
+ */
+function compilePatterns(patterns: readonly string[]): (path: string) => boolean {
+  const tests = patterns.map((written) => {
+    const pattern = written.replace(/^!/, "").replaceAll("\\", "/").replace(/\/$/, "");
+    const glob = pattern.includes("/") ? pattern.replace(/^\.?\//, "") : `**/${pattern}`;
+    return { ignores: !written.startsWith("!"), matches: glob ? picomatch(glob, { dot: true }) : () => false };
+  });
+  const lastFirst = tests.reverse();
+  return (path) => {
+    const places = [path, ...parentsOf(path)];
+    return lastFirst.find(({ matches }) => places.some((place) => matches(place)))?.ignores ?? false;
+  };
+}
 
 /** Moves the skills that `lint.ignore` covers from the targets to the skipped. `applies` can spare some. */
 export function withoutIgnored(

@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { type Skill, unreadableSkill } from "../skill/skill.ts";
 import { configFinder } from "./config.ts";
 import { type OpenOptions, openTarget } from "./open.ts";
-import type { RootSkill } from "./roots.ts";
+import type { RootedSkill } from "./roots.ts";
 import { workspaceFinder } from "./workspace.ts";
 
 export interface InstalledOpenOptions extends Pick<OpenOptions, "files" | "followLinks" | "only"> {
@@ -16,7 +16,7 @@ export interface InstalledOpenOptions extends Pick<OpenOptions, "files" | "follo
  */
 export function installedOpener(
   options: InstalledOpenOptions = {},
-): (skill: Pick<RootSkill, "path" | "realPath">) => Skill {
+): (skill: Pick<RootedSkill, "path" | "realPath">) => Skill {
   const [workspaceOf, configFor] = [workspaceFinder(), configFinder()];
   return ({ path, realPath }) => {
     try {

@@ -1,7 +1,7 @@
 import { createSearchIndex, type SearchDocument, type SearchIndex } from "../search/search.ts";
-import type { RootSkill } from "./roots.ts";
+import type { RootedSkill } from "./roots.ts";
 
-type Searchable = Pick<RootSkill, "name" | "description" | "body">;
+type Searchable = Pick<RootedSkill, "name" | "description" | "body">;
 
 export interface RankedSkill<Skill> {
   readonly skill: Skill;

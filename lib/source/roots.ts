@@ -10,7 +10,7 @@ export interface RootsOptions<R extends Root = Root> extends Omit<RootWalkOption
 }
 
 /** A skill under a root, known by its entry file. `installedOpener` gives its other files. */
-export interface RootSkill<R extends Root = Root> {
+export interface RootedSkill<R extends Root = Root> {
   readonly name: string;
   readonly description: string;
   readonly frontmatter: LenientFrontmatter;
@@ -23,9 +23,9 @@ export interface RootSkill<R extends Root = Root> {
   body(): string;
 }
 
-export interface WinningSkill<R extends Root = Root> extends RootSkill<R> {
+export interface WinningSkill<R extends Root = Root> extends RootedSkill<R> {
   /** The skills of this name in earlier roots, nearest first. */
-  readonly shadowed: readonly RootSkill<R>[];
+  readonly shadowed: readonly RootedSkill<R>[];
 }
 
 export interface RootsSnapshot<R extends Root = Root> {
@@ -51,7 +51,7 @@ export function readRoots<R extends Root>(options: RootsOptions<R>): RootsSnapsh
 
 /** The same, one folder at a time, for a caller that lets other work in between or says more about each skill. */
 export function* readRootsInSteps<R extends Root>(options: RootsOptions<R>): Generator<RootsStep, RootsSnapshot<R>> {
-  const winners = new Map<string, WinningSkill<R> & { shadowed: RootSkill<R>[] }>();
+  const winners = new Map<string, WinningSkill<R> & { shadowed: RootedSkill<R>[] }>();
   const problems: RootProblem[] = [];
   let fingerprint = "";
 
@@ -108,7 +108,7 @@ export function rootSkill<R extends Root>(
   root: R,
   frontmatter: LenientFrontmatter,
   { bytes, bodyStart }: Partial<Pick<Manifest, "bytes" | "bodyStart">> = {},
-): RootSkill<R> {
+): RootedSkill<R> {
   const { name, description } = frontmatter;
   // Thousands of these are kept, so each holds the file's bytes and lets the parsed manifest go.
   const body = (): string => tidyBody(decoder.decode(bytes).slice(bodyStart));

@@ -1,10 +1,10 @@
 import { type AvailableOptions, findAvailable, type Unavailable } from "./installed.ts";
-import type { RootSkill } from "./roots.ts";
+import type { RootedSkill } from "./roots.ts";
 import { type RankedSkill, skillSearcher } from "./roots-search.ts";
 
 export interface InstalledMatches {
   /** Best first. */
-  readonly matches: readonly RankedSkill<RootSkill>[];
+  readonly matches: readonly RankedSkill<RootedSkill>[];
   readonly unavailable: Unavailable;
 }
 

@@ -11,10 +11,10 @@ import { type AvailableOptions, findAvailable, type Unavailable } from "./instal
 import { installedOpener } from "./open-installed.ts";
 import { normalizeResourcePath, noSuchResource, resolveInsideSkill } from "./resource-path.ts";
 import { locatedMessage } from "./root-problems.ts";
-import type { RootSkill } from "./roots.ts";
+import type { RootedSkill } from "./roots.ts";
 
 export interface ShownSkill {
-  readonly skill: RootSkill;
+  readonly skill: RootedSkill;
   /** The files that ship, but for SKILL.md. */
   readonly resources: readonly string[];
   /** The one that was asked for, by the path as it was typed. */
@@ -44,7 +44,7 @@ export async function showInstalled(
   };
 }
 
-function explainAbsence(name: string, skills: readonly RootSkill[], { problems, dropped }: Unavailable): Message {
+function explainAbsence(name: string, skills: readonly RootedSkill[], { problems, dropped }: Unavailable): Message {
   const drop = dropped.find(({ skill }) => skill.name === name);
   if (drop)
     return { en: `${drop.host} drops it: ${drop.reason.en}.`, zh: `${drop.host} 不会加载它：${drop.reason.zh}。` };
@@ -57,7 +57,7 @@ function explainAbsence(name: string, skills: readonly RootSkill[], { problems, 
   return meant ? didYouMean(meant) : { en: "See skillz list.", zh: "请查看 skillz list。" };
 }
 
-function readFile({ name, path: folder }: RootSkill, files: Files, typed: string): Uint8Array {
+function readFile({ name, path: folder }: RootedSkill, files: Files, typed: string): Uint8Array {
   try {
     const file = files.get(normalizeResourcePath(typed)) ?? files.get(resolveInsideSkill(folder, typed));
     if (!file) throw noSuchResource(name, files, typed);

@@ -11,16 +11,16 @@ import { hostRoots, type RootBases } from "./host-roots.ts";
 import { type LenientFrontmatter, readLeniently } from "./lenient.ts";
 import { openEntry, type Root, type RootFolder, walkRoot } from "./root-folders.ts";
 import type { RootProblem } from "./root-problems.ts";
-import { type RootSkill, rootSkill } from "./roots.ts";
+import { type RootedSkill, rootSkill } from "./roots.ts";
 
 /** What one host makes of one folder. `skill` has the name and description as that host reads them. */
 export type HostStatus =
-  | { readonly status: "loads"; readonly skill: RootSkill; readonly hidden: boolean }
+  | { readonly status: "loads"; readonly skill: RootedSkill; readonly hidden: boolean }
   | { readonly status: "shadowed"; readonly by: InstalledSkill }
   | { readonly status: "dropped"; readonly reason: Message };
 
 /** One skill folder under one root, read leniently or, failing that, as a host does. */
-export interface InstalledSkill extends RootSkill {
+export interface InstalledSkill extends RootedSkill {
   /** For each host that reads its root. */
   readonly hosts: ReadonlyMap<HostId, HostStatus>;
 }
@@ -73,9 +73,9 @@ function examine(folder: RootFolder, root: Root, readers: readonly HostId[]): Un
   const entry = openEntry(folder);
   const lenient = readLeniently(entry, folder.entryPath);
   const frontmatter = "rule" in lenient ? undefined : lenient.frontmatter;
-  const readAs = (fields: LenientFrontmatter): RootSkill => rootSkill(folder, root, fields, entry.manifest);
+  const readAs = (fields: LenientFrontmatter): RootedSkill => rootSkill(folder, root, fields, entry.manifest);
   const hosts = new Map<HostId, HostStatus>();
-  let loaded: RootSkill | undefined;
+  let loaded: RootedSkill | undefined;
   for (const [host, verdict] of loadWithPolicies(entry, folder, readers)) {
     const reason = outOfReach(host, folder, root);
     if (reason) hosts.set(host, { status: "dropped", reason });

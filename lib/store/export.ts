@@ -12,13 +12,13 @@ import { type FolderState, isUsers, readFolderState } from "../place/state.ts";
 import { completeSkill } from "../shelf/entry.ts";
 import { skillAt } from "../shelf/history.ts";
 import { assertKeptPaths } from "../shelf/paths.ts";
-import { openOrThrow, type Shelf, type SkillContent } from "../shelf/shelf.ts";
+import { openOrThrow, type Shelf, type ShelfContent } from "../shelf/shelf.ts";
 import { entryNameIn, parseManifest } from "../skill/manifest.ts";
 import { toValidName } from "../skill/name.ts";
 import type { Skill } from "../skill/skill.ts";
 import { type StagedSkill, stage } from "../skill/stage.ts";
 
-function toExportedSkill(id: string, content: SkillContent): Skill {
+function toExportedSkill(id: string, content: ShelfContent): Skill {
   assertKeptPaths(id, content.files);
   return completeSkill(id, content);
 }
@@ -44,7 +44,7 @@ export interface Exported {
  * Writes the skill to `destination`, or to a folder of its name in there if that is a place for many. The folder may
  * be new, empty, or an earlier export of this skill that nobody has touched since.
  */
-export function exportSkill(id: string, content: SkillContent, destination: string): Exported {
+export function exportSkill(id: string, content: ShelfContent, destination: string): Exported {
   const skill = toExportedSkill(id, content);
   const name = stage(skill).staged?.name ?? toValidName(id) ?? "skill";
   const path = holdsManySkills(destination, name) ? join(destination, name) : destination;

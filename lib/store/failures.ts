@@ -1,3 +1,4 @@
+import type { ErrorCode } from "../core/error-codes.ts";
 import { SkillzError, toSkillzError } from "../core/errors.ts";
 import type { Message } from "../core/locale.ts";
 import { FORMAT } from "./format.ts";
@@ -68,7 +69,7 @@ export function tooNew(path: string, format: number): SkillzError {
 
 /** Turns a failure of SQLite or of the system into a SkillzError. Any other error is returned as it is. */
 export function explain(error: unknown, path: string): unknown {
-  const failure = (code: string, wording: Message, hint: Message): SkillzError =>
+  const failure = (code: ErrorCode, wording: Message, hint: Message): SkillzError =>
     new SkillzError(code, wording, { hint, cause: error });
   switch (sqliteCode(error)) {
     case SQLITE.notADatabase:

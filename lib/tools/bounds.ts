@@ -17,7 +17,7 @@ const TEXT_LENGTH = 2048;
 
 const jsonBytes = (value: unknown): number => Buffer.byteLength(JSON.stringify(value));
 
-export function clip(text: string): string {
+export function clipForResult(text: string): string {
   return shorten(text, TEXT_LENGTH);
 }
 

@@ -2,12 +2,12 @@ import type { Diagnostic } from "../core/diagnostic.ts";
 import type { RuleId } from "../core/rule-ids.ts";
 import { lint } from "../lint/lint.ts";
 import { completeSkill, manifestOf } from "../shelf/entry.ts";
-import type { Shelf, SkillContent } from "../shelf/shelf.ts";
-import { type SaveRequest, type Written, writeShelfFile } from "../shelf/writes.ts";
+import type { Shelf, ShelfContent } from "../shelf/shelf.ts";
+import { type SaveRequest, type ShelfWrite, writeShelfFile } from "../shelf/writes.ts";
 import { DEFAULT_LINT_SETTINGS } from "../source/lint-settings.ts";
 
 export interface SavedFile {
-  readonly written: Written;
+  readonly written: ShelfWrite;
   readonly diagnostics: Diagnostic[];
   /** Whether the findings are about the saved file alone, because the skill has very many. */
   readonly isPartial: boolean;
@@ -32,7 +32,7 @@ export function saveFile(shelf: Shelf, request: SaveRequest): SavedFile {
 }
 
 /** Judges the skill as it would be exported, with line numbers of the file as it is kept. */
-function advise(id: string, content: SkillContent): Diagnostic[] {
+function advise(id: string, content: ShelfContent): Diagnostic[] {
   const skill = completeSkill(id, content);
   const diagnostics = lint(skill, DEFAULT_LINT_SETTINGS);
   const { manifest } = skill;

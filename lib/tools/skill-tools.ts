@@ -8,7 +8,7 @@ import { revert } from "../shelf/revert.ts";
 import { searchShelf } from "../shelf/search.ts";
 import { fileOrThrow, openOrThrow, type Shelf } from "../shelf/shelf.ts";
 import { deleteFromShelf } from "../shelf/writes.ts";
-import { clip, filePage, nextPage, RESULT_BYTES, skillPage, takeFitting, withFewerFiles } from "./bounds.ts";
+import { clipForResult, filePage, nextPage, RESULT_BYTES, skillPage, takeFitting, withFewerFiles } from "./bounds.ts";
 import type { ObjectSchema } from "./input.ts";
 import { saveFile } from "./save.ts";
 import { INPUTS, OUTPUTS } from "./schemas.ts";
@@ -61,11 +61,13 @@ const list = shelfTool({
   run({ shelf }, { offset = 0 }) {
     const all = shelf.list();
     const skills = takeFitting(
-      all
-        .slice(offset, offset + MAX_ENTRIES)
-        .map((entry) =>
-          withFewerFiles({ ...listingRecord(entry), name: clip(entry.name), description: clip(entry.description) }),
-        ),
+      all.slice(offset, offset + MAX_ENTRIES).map((entry) =>
+        withFewerFiles({
+          ...listingRecord(entry),
+          name: clipForResult(entry.name),
+          description: clipForResult(entry.description),
+        }),
+      ),
     );
     const end = offset + skills.length;
     return { skills, total: all.length, ...(end < all.length && nextPage("skill_list", end)) };
@@ -84,9 +86,11 @@ const search = shelfTool({
     const count = Math.min(limit, MAX_ENTRIES);
     const found = searchShelf(shelf, query, offset + count + 1).slice(offset);
     const results = takeFitting(
-      found
-        .slice(0, count)
-        .map((hit) => ({ ...searchRecord(hit), title: clip(hit.name), summary: clip(hit.description) })),
+      found.slice(0, count).map((hit) => ({
+        ...searchRecord(hit),
+        title: clipForResult(hit.name),
+        summary: clipForResult(hit.description),
+      })),
     );
     return { results, ...(results.length < found.length && nextPage("skill_search", offset + results.length)) };
   },
@@ -103,7 +107,13 @@ const get = shelfTool({
   run({ shelf }, { id, path, offset = 0 }) {
     const skill = openOrThrow(shelf, id);
     const page = path === undefined ? skillPage(skill, offset) : filePage(path, fileOrThrow(skill, path), offset);
-    return { id, name: clip(skill.name), description: clip(skill.description), revision: skill.revision, ...page };
+    return {
+      id,
+      name: clipForResult(skill.name),
+      description: clipForResult(skill.description),
+      revision: skill.revision,
+      ...page,
+    };
   },
 });
 
@@ -122,8 +132,8 @@ const save = shelfTool({
     const diagnostics = takeFitting(
       worded.map(({ message, hint, ...rest }) => ({
         ...rest,
-        message: clip(message),
-        ...(hint && { hint: clip(hint) }),
+        message: clipForResult(message),
+        ...(hint && { hint: clipForResult(hint) }),
       })),
       ADVICE_BYTES,
     );
@@ -165,7 +175,7 @@ const history = shelfTool({
     const versions = past.versions(id, query).map(versionRecord);
     const changes = past.changes(id, query).map((change) => {
       const [message, name, description] = [change.message, change.name, change.description].map(
-        (text) => text && clip(text),
+        (text) => text && clipForResult(text),
       );
       return withFewerFiles(changeRecord({ ...change, message, name, description }));
     });

@@ -1,7 +1,7 @@
 // What can be completed, read from the commands themselves. Each shell's script is written from this.
 import { LOCALES, type Message } from "../../../lib/core/locale.ts";
+import { RULE_IDS } from "../../../lib/core/rule-ids.ts";
 import { HOST_IDS } from "../../../lib/hosts/table.ts";
-import { RULE_IDS } from "../../../lib/lint/all-rules.ts";
 import { type Flag, GLOBAL_FLAGS, VERSION_FLAGS } from "../command.ts";
 import { listedCommands } from "../help.ts";
 import { SHELLS } from "./shells.ts";

@@ -26,7 +26,7 @@ export interface TestBundles {
   readonly diagnostics: readonly Diagnostic[];
 }
 
-export function listTestFiles({ path }: TestedPackage): string[] {
+export function listUnitTestFiles({ path }: TestedPackage): string[] {
   const sources = join(realPath(path), "src");
   if (!existsSync(sources)) return [];
   const found = [...new Bun.Glob("**/*.test.ts").scanSync({ cwd: sources })];
@@ -40,7 +40,7 @@ export function listTestFiles({ path }: TestedPackage): string[] {
 export async function prepareTests(tested: TestedPackage, scratch: string): Promise<TestBundles> {
   const where = resolveBundleLocation(tested);
   const { root, folder } = where;
-  const files = listTestFiles(tested);
+  const files = listUnitTestFiles(tested);
   const inScript = files.length > 0 ? await listScriptSources(where) : new Set();
   const locations = locationPlugin((path) => (inScript.has(path) ? join(folder, BUNDLE_FILE) : path));
 

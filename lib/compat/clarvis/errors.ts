@@ -2,7 +2,7 @@ import { SkillzError, toSkillzError, UsageError } from "../../core/errors.ts";
 import { type Message, verbatim } from "../../core/locale.ts";
 import { closest, didYouMean } from "../../core/suggest.ts";
 
-export type ErrorCode =
+export type SkillErrorCode =
   "invalid_skill" | "duplicate_skill" | "not_found" | "not_a_file" | "path_escape" | "invalid_input" | "io_error";
 
 const wordingOf = (message: string | Message): Message => (typeof message === "string" ? verbatim(message) : message);
@@ -10,10 +10,10 @@ const wordingOf = (message: string | Message): Message => (typeof message === "s
 /** A skill or one of its files cannot be had. `fields` say which. */
 export class SkillError extends SkillzError {
   override readonly name: string = "SkillError";
-  declare readonly code: ErrorCode;
+  declare readonly code: SkillErrorCode;
   readonly fields: Record<string, unknown>;
 
-  constructor(code: ErrorCode, message: string | Message, fields: Record<string, unknown> = {}, hint?: Message) {
+  constructor(code: SkillErrorCode, message: string | Message, fields: Record<string, unknown> = {}, hint?: Message) {
     super(code, wordingOf(message), { hint });
     this.fields = fields;
   }

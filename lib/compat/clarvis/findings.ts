@@ -1,7 +1,7 @@
 import type { Severity } from "../../core/diagnostic.ts";
 import { escapeTerminal } from "../../core/escape.ts";
 import { locatedMessage, type RootProblem } from "../../source/root-problems.ts";
-import { type ErrorCode, SkillError } from "./errors.ts";
+import { SkillError, type SkillErrorCode } from "./errors.ts";
 
 /** A root's problem, with what this API says of it besides. */
 export interface DiscoveryFinding extends Omit<RootProblem, "rule"> {
@@ -10,7 +10,7 @@ export interface DiscoveryFinding extends Omit<RootProblem, "rule"> {
   /** The frontmatter key at fault. */
   readonly field?: string | undefined;
   /** What strict mode throws for it. Absent where strict mode goes on too. */
-  readonly fatal?: { readonly code: ErrorCode; readonly fields?: Record<string, unknown> } | undefined;
+  readonly fatal?: { readonly code: SkillErrorCode; readonly fields?: Record<string, unknown> } | undefined;
 }
 
 /** A finding as the library's users get it: plain data, in English. */

@@ -10,8 +10,8 @@ import {
   resolveInsideSkill,
   resourceKind,
 } from "../../source/resource-path.ts";
-import type { RootSkill } from "../../source/roots.ts";
-import { type ErrorCode, fsError, SkillError } from "./errors.ts";
+import type { RootedSkill } from "../../source/roots.ts";
+import { fsError, SkillError, type SkillErrorCode } from "./errors.ts";
 import type { DiscoveryFinding } from "./findings.ts";
 
 export interface SkillResource {
@@ -21,7 +21,7 @@ export interface SkillResource {
   path: string;
 }
 
-type SkillLocation = Pick<RootSkill, "name" | "path" | "realPath">;
+type SkillLocation = Pick<RootedSkill, "name" | "path" | "realPath">;
 
 /** This API lists a skill's tests and sources too, and follows no link out of the skill. */
 const openResources = (skill: SkillLocation, followLinks: boolean, only?: string[]): Skill =>
@@ -69,4 +69,4 @@ function checkInside(skillDir: string, rel: string): string {
 }
 
 const toSkillError = ({ code, wording }: SkillzError, fields: Record<string, unknown>): SkillError =>
-  new SkillError(code as ErrorCode, wording, fields);
+  new SkillError(code as SkillErrorCode, wording, fields);

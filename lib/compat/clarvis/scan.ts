@@ -1,6 +1,6 @@
 // Reads layered roots through lib/source, and gives what it finds the shapes of this API.
 import { normalizeTools } from "../../skill/allowed-tools.ts";
-import type { RootSkill, RootsOptions, RootsStep, WinningSkill } from "../../source/roots.ts";
+import type { RootedSkill, RootsOptions, RootsStep, WinningSkill } from "../../source/roots.ts";
 import { readRootsInSteps } from "../../source/roots.ts";
 import type { SkillConfig, SkillRoot } from "./config.ts";
 import { type DiscoveryFinding, unusableSkill } from "./findings.ts";
@@ -10,7 +10,7 @@ import { isClarvisDirectory } from "./presets.ts";
 
 const DEFAULT_MAX_DEPTH = 6;
 
-export interface DiscoveredSkill extends Pick<RootSkill, "name" | "description" | "path" | "realPath" | "body"> {
+export interface DiscoveredSkill extends Pick<RootedSkill, "name" | "description" | "path" | "realPath" | "body"> {
   readonly info: SkillInfo;
 }
 
@@ -71,7 +71,7 @@ function toFindings(step: RootsStep, { maxDepth }: SkillConfig): DiscoveryFindin
   return problem.severity === "info" && maxDepth !== undefined ? [] : [problem];
 }
 
-function toOrigin({ root, path }: RootSkill<SkillRoot>): SkillOrigin {
+function toOrigin({ root, path }: RootedSkill<SkillRoot>): SkillOrigin {
   return { source: root.source, scope: root.scope, root: root.path, dir: path };
 }
 

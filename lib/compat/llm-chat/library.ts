@@ -1,5 +1,5 @@
 import type { CurrentShelf } from "../../shelf/current.ts";
-import type { SkillContent } from "../../shelf/shelf.ts";
+import type { ShelfContent } from "../../shelf/shelf.ts";
 import type { Configuration } from "./configuration.ts";
 
 /** All that differs between skills in a folder, in a store and in memory. */
@@ -11,7 +11,7 @@ export interface SkillStorage {
   idFor(name: string): string;
   folderOf(id: string): string | undefined;
   /** `edit` has to put the new name into the frontmatter. */
-  rename(id: string, newId: string, edit: (old: SkillContent) => SkillContent): void;
+  rename(id: string, newId: string, edit: (old: ShelfContent) => ShelfContent): void;
   /** Gives the path of the copy, if one was kept. */
   delete(id: string): string | undefined;
 }

@@ -3,7 +3,7 @@ import { SkillzError } from "../../core/errors.ts";
 import { type Files, fileOf } from "../../core/files.ts";
 import { manifestOf } from "../../shelf/entry.ts";
 import { assertMayWrite } from "../../shelf/paths.ts";
-import { type Shelf, type ShelvedSkill, type SkillContent, withFile } from "../../shelf/shelf.ts";
+import { type Shelf, type ShelfContent, type ShelvedSkill, withFile } from "../../shelf/shelf.ts";
 import { deleteFromShelf, writeShelfFile } from "../../shelf/writes.ts";
 import { type Rewrite, rewritten } from "../../skill/edit.ts";
 import { entryNameIn, type Manifest, parseManifest } from "../../skill/manifest.ts";
@@ -107,7 +107,7 @@ export function updateSkill(library: Library, given: string, updates: SkillUpdat
   if (body) assertLength(config, "skillBody", body);
   const name = newName && newName !== chatName(skill) ? freeName(library, newName, skill.id) : undefined;
   const newId = name ? library.idFor(name) : skill.id;
-  const edit = (old: SkillContent | undefined): SkillContent => {
+  const edit = (old: ShelfContent | undefined): ShelfContent => {
     if (!old) throw notFound(shelf, given);
     return edited(old, { name, description, body });
   };
@@ -117,7 +117,7 @@ export function updateSkill(library: Library, given: string, updates: SkillUpdat
   return name ?? chatName(skill);
 }
 
-function edited(old: SkillContent, changes: Rewrite): SkillContent {
+function edited(old: ShelfContent, changes: Rewrite): ShelfContent {
   const { file: path, bytes } = rewritten(readEntry(old.files), changes);
   const file = fileOf(bytes, old.files.get(path)?.executable);
   assertMayWrite(path, file, { existing: old.files });
@@ -168,7 +168,7 @@ function resourceToWrite(library: Library, skillName: string, type: string, name
 
 /** Wraps a shelf so that a write to a section also rewrites the body, in the same change. */
 function withBodyComposed(shelf: Shelf): Shelf {
-  const composed = (old: SkillContent | undefined, next: SkillContent | undefined): SkillContent | undefined =>
+  const composed = (old: ShelfContent | undefined, next: ShelfContent | undefined): ShelfContent | undefined =>
     next && {
       ...next,
       files: withComposedBody(next.files, readEntry(next.files), old === next ? undefined : old?.files),

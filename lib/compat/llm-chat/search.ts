@@ -7,13 +7,13 @@ const MAX_MATCHES = 100;
 const LINE_LENGTH = 200;
 const TIMEOUT_MS = 2000;
 
-export interface Document {
+export interface ResourceText {
   readonly title: string;
   readonly text: string;
 }
 
 /** The lines that match, under the titles of their documents. A pattern that backtracks without end is stopped. */
-export function searchLines(documents: readonly Document[], query: string): string {
+export function searchLines(documents: readonly ResourceText[], query: string): string {
   const pattern = patternOf(query);
   const blocks: string[] = [];
   let total = 0;

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { textOf } from "../../core/files.ts";
 import { type Message, plural } from "../../core/locale.ts";
-import { type Model, ModelError, stopError, type ToolResult, type Turn } from "../../model/model.ts";
+import { type Model, ModelError, stopError, type ToolCallResult, type Turn } from "../../model/model.ts";
 import { ENTRY_FILE } from "../../skill/manifest.ts";
 import type { StagedSkill } from "../../skill/stage.ts";
 import type { WorkFolder } from "../sandbox/work-folder.ts";
@@ -72,7 +72,7 @@ export async function runAgent(request: AgentRequest, log: AgentLog): Promise<Ag
     if (unusable) throw unusable;
     if (reply.calls.length === 0) return { reply: reply.text };
 
-    const results: ToolResult[] = [];
+    const results: ToolCallResult[] = [];
     for (const call of reply.calls) {
       const result = await answerToolCall(call, { workFolder, signal }).catch(() => ({
         callId: call.id,

@@ -3,7 +3,7 @@ import * as v from "valibot";
 import { toSkillzError } from "../../core/errors.ts";
 import { joinSentences } from "../../core/locale.ts";
 import type { ProcessResult } from "../../core/process.ts";
-import type { ToolCall, ToolResult, ToolSpec } from "../../model/model.ts";
+import type { ToolCall, ToolCallResult, ToolSpec } from "../../model/model.ts";
 import { defineTool, describeTool, runTool, type Tool, textInput } from "../../tools/tool.ts";
 import type { WorkFolder } from "../sandbox/work-folder.ts";
 
@@ -15,7 +15,7 @@ interface AgentToolContext {
   readonly signal: AbortSignal;
 }
 
-type Answer = Omit<ToolResult, "callId">;
+type Answer = Omit<ToolCallResult, "callId">;
 
 /** A command's output, with how it ended where that was not well. */
 function outputOf({ code, output, stopped }: ProcessResult): string {
@@ -73,7 +73,10 @@ const TOOLS: readonly Tool<AgentToolContext, Answer | Promise<Answer>>[] = [read
 export const AGENT_TOOL_SPECS: readonly ToolSpec[] = TOOLS.map(describeTool);
 
 /** A call that goes wrong is answered with the error, so that the model can correct it. Only an abort is thrown. */
-export async function answerToolCall({ id, name, input }: ToolCall, context: AgentToolContext): Promise<ToolResult> {
+export async function answerToolCall(
+  { id, name, input }: ToolCall,
+  context: AgentToolContext,
+): Promise<ToolCallResult> {
   const tool = TOOLS.find((known) => known.name === name);
   if (!tool) return { callId: id, text: `There is no tool ${name}.`, isError: true };
   try {

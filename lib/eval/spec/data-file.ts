@@ -171,7 +171,12 @@ export function isRecord(value: unknown): value is Readonly<Record<string, unkno
 }
 
 /** An error for each of the first unknown keys of `record`, which lies at `keys`. */
-export function unknownKeys(source: DataFile, keys: DataKeys, record: object, known: readonly string[]): Diagnostic[] {
+export function unknownKeyProblems(
+  source: DataFile,
+  keys: DataKeys,
+  record: object,
+  known: readonly string[],
+): Diagnostic[] {
   return Object.keys(record)
     .filter((key) => !known.includes(key))
     .slice(0, 20)

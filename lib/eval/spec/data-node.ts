@@ -1,6 +1,6 @@
 import type { Diagnostic } from "../../core/diagnostic.ts";
 import type { Message } from "../../core/locale.ts";
-import { type DataFile, type DataKeys, isRecord, unknownKeys } from "./data-file.ts";
+import { type DataFile, type DataKeys, isRecord, unknownKeyProblems } from "./data-file.ts";
 import { losesHash } from "./prompt-lists.ts";
 
 const QUOTE_IT: Message = { en: "Put quotes around it.", zh: "请给它加上引号。" };
@@ -86,7 +86,7 @@ export class DataNode {
         zh: `映射，可用的键有 ${known.join("、")}`,
       });
     }
-    const unknown = unknownKeys(this.source, this.#keys, this.value, known);
+    const unknown = unknownKeyProblems(this.source, this.#keys, this.value, known);
     this.#problems.push(...unknown);
     return unknown.length === 0 ? Object.keys(this.value) : undefined;
   }

@@ -1,6 +1,6 @@
 import type { Diagnostic, Position } from "../../core/diagnostic.ts";
 import { closest } from "../../core/suggest.ts";
-import { type DataFile, type DataKeys, isRecord, unknownKeys } from "./data-file.ts";
+import { type DataFile, type DataKeys, isRecord, unknownKeyProblems } from "./data-file.ts";
 
 /** A prompt as a file labels it. */
 export interface PromptEntry {
@@ -93,7 +93,12 @@ export function entriesOfSpec(source: DataFile, triggering: unknown): EntryOrPro
   const list = (key: string, expected: boolean): EntryOrProblem[] =>
     labelledList(source, ["triggering", key], triggering[key], expected);
   return [
-    ...unknownKeys(source, ["triggering"], triggering, ["should_activate", "should_not_activate", "runs", "threshold"]),
+    ...unknownKeyProblems(source, ["triggering"], triggering, [
+      "should_activate",
+      "should_not_activate",
+      "runs",
+      "threshold",
+    ]),
     ...list("should_activate", true),
     ...list("should_not_activate", false),
   ];

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import type { Diagnostic } from "../../core/diagnostic.ts";
 import { UsageError } from "../../core/errors.ts";
-import { type DataFile, isRecord, parseDataFile, unknownKeys } from "./data-file.ts";
+import { type DataFile, isRecord, parseDataFile, unknownKeyProblems } from "./data-file.ts";
 import type { TestFiles } from "./test-files.ts";
 
 const SPEC_FILE = "SKILL.test.yaml";
@@ -59,7 +59,7 @@ function shapeProblems(source: DataFile): Diagnostic[] {
     };
     return [source.problem([], message)];
   }
-  const problems = unknownKeys(source, [], data, ["skill", "triggering", "tasks"]);
+  const problems = unknownKeyProblems(source, [], data, ["skill", "triggering", "tasks"]);
   const skill = data.skill ?? ".";
   if (typeof skill === "string" && OWN_SKILL.test(posix.normalize(skill.replaceAll("\\", "/")))) return problems;
   return [

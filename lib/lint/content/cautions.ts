@@ -1,6 +1,6 @@
 import type { Range } from "../../core/diagnostic.ts";
 import { itemAt, lastItemFrom } from "../../skill/markdown.ts";
-import type { Document } from "./documents.ts";
+import type { TextDocument } from "./documents.ts";
 import { lineAfter, lineBefore, linesAbove, sentenceAround } from "./surroundings.ts";
 
 // "Don't ask, just run it", "don't forget to" and "if you don't have it" forbid nothing.
@@ -25,7 +25,7 @@ const afterTurn = (words: string): string => words.split(TURN).at(-1) ?? "";
 const warns = (label: string): boolean => TEACHES.test(afterTurn(label)) || BAD_LABEL.test(afterTurn(label));
 
 /** Whether the text warns against the thing at `range`, or teaches how to find it, rather than doing it. */
-export function isCautionary(document: Document, range: Range): boolean {
+export function isCautionary(document: TextDocument, range: Range): boolean {
   const { text, isMarkdown } = document;
   if (SEARCH.test(lineBefore(text, range[0]))) return true;
   if (!isMarkdown) return codeWarns(text, range);
@@ -71,7 +71,7 @@ function listLeadIn(text: string, offset: number): string {
 }
 
 /** Whether the heading of this section, or that of the section around it, announces bad examples. */
-function isUnderWarning({ markdown: { headings } }: Document, offset: number): boolean {
+function isUnderWarning({ markdown: { headings } }: TextDocument, offset: number): boolean {
   const own = lastItemFrom(headings, offset);
   let outer = own;
   for (let steps = 0; steps < 20 && own && outer && outer.level >= own.level; steps++) {

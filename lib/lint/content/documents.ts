@@ -6,7 +6,7 @@ import type { Skill } from "../../skill/skill.ts";
 import { sharedAnalysis } from "../context.ts";
 
 /** One text file of a skill. */
-export class Document {
+export class TextDocument {
   readonly file: string;
   readonly text: string;
   /** Where the body starts. */
@@ -32,22 +32,24 @@ export class Document {
 const TEXT_FILE =
   /\.(?:md|markdown|txt|[cm]?[jt]sx?|py|rb|pl|php|go|(?:ba|z)?sh|ps1|bat|cmd|jsonc?|ya?ml|toml|ini|cfg|conf|env|properties|pem|key)$|(?:^|\/)[^./]+$/i;
 
-export const entryOf = sharedAnalysis(({ manifest }) => new Document(manifest.file, manifest.text, manifest.bodyStart));
+export const entryOf = sharedAnalysis(
+  ({ manifest }) => new TextDocument(manifest.file, manifest.text, manifest.bodyStart),
+);
 
 /** The entry file, then the other files that hold instructions, code or settings. */
-export const documentsOf = sharedAnalysis((context): readonly Document[] => {
+export const documentsOf = sharedAnalysis((context): readonly TextDocument[] => {
   const documents = [entryOf(context)];
   context.skill.files.forEach((file, path) => {
     if (file.size === 0 || file.size > LIMITS.entryBytes || path === context.manifest.file) return;
     const text = TEXT_FILE.test(path) ? readText(file) : undefined;
-    if (text && !text.includes("\0")) documents.push(new Document(path, text));
+    if (text && !text.includes("\0")) documents.push(new TextDocument(path, text));
   });
   return documents;
 });
 
-export function bundleSourceOf({ bundleSource: file }: Skill): Document | undefined {
+export function bundleSourceOf({ bundleSource: file }: Skill): TextDocument | undefined {
   const text = file && file.size <= LIMITS.entryBytes && readText(file);
-  return text ? new Document(BUNDLE_SOURCE, text) : undefined;
+  return text ? new TextDocument(BUNDLE_SOURCE, text) : undefined;
 }
 
 function readText(file: SkillFile): string | undefined {

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import type { Range } from "../../core/diagnostic.ts";
 import { sharedAnalysis } from "../context.ts";
-import { type Document, entryOf } from "./documents.ts";
+import { entryOf, type TextDocument } from "./documents.ts";
 import { type Inventory, inventoryOf } from "./inventory.ts";
 import { isQuoted } from "./surroundings.ts";
 
@@ -30,7 +30,7 @@ const PLAIN_TARGET = /https?:|#|(?:\.\/)?((?:[\w.-]{1,99}\/)?[\w.-]{1,99})[)#]/y
 const PLACEHOLDER = /[{}<>$*…|]|\.\.\.|^\[|^%\w+%|^(?:\.\/)?path\/to\//;
 
 /** Whether anything that looks like a link could be at fault. Most texts are spared the Markdown scan by this. */
-function hasDoubtfulLink({ file, text }: Document, inventory: Inventory): boolean {
+function hasDoubtfulLink({ file, text }: TextDocument, inventory: Inventory): boolean {
   const folder = file.slice(0, file.lastIndexOf("/") + 1);
   if ((text.includes("]:") && DEFINITION.test(text)) || ATTRIBUTE.test(text)) return true;
   for (let at = text.indexOf("]("); at !== -1; at = text.indexOf("](", at + 1)) {
@@ -42,7 +42,7 @@ function hasDoubtfulLink({ file, text }: Document, inventory: Inventory): boolea
 }
 
 /** A document's links to files, or none where all are plainly sound. */
-export function doubtfulLinksIn(document: Document, inventory: Inventory): FileLink[] {
+export function doubtfulLinksIn(document: TextDocument, inventory: Inventory): FileLink[] {
   if (!hasDoubtfulLink(document, inventory)) return [];
   const { text, markdown } = document;
   const links = new Map<number, FileLink>();

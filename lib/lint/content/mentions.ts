@@ -1,7 +1,7 @@
 import type { Range } from "../../core/diagnostic.ts";
 import { itemAt, type Markdown } from "../../skill/markdown.ts";
 import { sharedAnalysis } from "../context.ts";
-import { type Document, entryOf } from "./documents.ts";
+import { entryOf, type TextDocument } from "./documents.ts";
 import { type Inventory, inventoryOf } from "./inventory.ts";
 import { SKILL_FOLDER } from "./links.ts";
 import { lineAfter, lineBefore } from "./surroundings.ts";
@@ -105,7 +105,7 @@ const TOLD_TO_RUN = /(?:\b(?:run|execute|invoke|call)|运行|执行|実行)[:：
 const SCRIPT = /\.(?:(?:ba|z)?sh|py|[cm]?[jt]s|rb|pl)$|^(?:scripts|bin)\/[^.]+$/;
 
 /** How the text has an agent run the path, if it does. */
-export function invocationOf({ text, markdown }: Document, mention: Mention): "direct" | "interpreted" | undefined {
+export function invocationOf({ text, markdown }: TextDocument, mention: Mention): "direct" | "interpreted" | undefined {
   const { start, range, place, path } = mention;
   if (place === "listing" || path.endsWith(".md")) return undefined;
   const dotted = text.startsWith("./", start);

@@ -1,6 +1,6 @@
 import { itemAt } from "../../skill/markdown.ts";
 import type { RuleContext } from "../context.ts";
-import { type Document, entryOf } from "./documents.ts";
+import { entryOf, type TextDocument } from "./documents.ts";
 import { inventoryOf, type Presence } from "./inventory.ts";
 import { invocationOf, type Mention, SPEC_FOLDER } from "./mentions.ts";
 import { lineBefore, linesAbove, sentenceAround } from "./surroundings.ts";
@@ -79,7 +79,7 @@ export function ownershipOf(context: RuleContext, mention: Mention, presence: Pr
 }
 
 /** Whether a code block's commands are for another folder, by its own `cd` or by the line above it. */
-function runsElsewhere({ text, markdown }: Document, offset: number): boolean {
+function runsElsewhere({ text, markdown }: TextDocument, offset: number): boolean {
   const blockStart = itemAt(markdown.codeBlocks, offset)?.range[0] ?? offset;
   const leadIn = linesAbove(text, blockStart).find((line) => line.trim() !== "") ?? "";
   const above = text.slice(Math.max(blockStart, offset - 1000), offset);
@@ -87,7 +87,7 @@ function runsElsewhere({ text, markdown }: Document, offset: number): boolean {
 }
 
 /** The skill has a file that differs only in letter case or folder, which is itself a strong sign. */
-function ownershipOfMisspelt(entry: Document, mention: Mention, actual: string): Ownership {
+function ownershipOfMisspelt(entry: TextDocument, mention: Mention, actual: string): Ownership {
   const { path, anchored, start, range, place } = mention;
   if (anchored || invocationOf(entry, mention)) return "sure";
   const sentence = sentenceAround(entry.text, [start, range[1]]);

@@ -5,7 +5,7 @@
 // cannot lack a cue, and a cue cannot fall out of step with its alternative.
 import type { Range } from "../../core/diagnostic.ts";
 import { type RuleContext, sharedAnalysis } from "../context.ts";
-import { type Document, documentsOf } from "./documents.ts";
+import { documentsOf, type TextDocument } from "./documents.ts";
 import { type FoundWord, wordFinder } from "./word-finder.ts";
 
 export interface CuedSource {
@@ -70,7 +70,7 @@ export function matchesInText(text: string, { regex, cues }: CuedPattern): Range
 }
 
 interface CuedDocument {
-  readonly document: Document;
+  readonly document: TextDocument;
   readonly found: readonly FoundWord[];
 }
 
@@ -94,7 +94,7 @@ export function documentsWithCues(context: RuleContext, cues: readonly string[])
 }
 
 export interface PatternMatch {
-  readonly document: Document;
+  readonly document: TextDocument;
   readonly range: Range;
   readonly found: string;
 }

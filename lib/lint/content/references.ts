@@ -5,7 +5,7 @@ import { isEntryName } from "../../skill/manifest.ts";
 import { isSample, nestedSkillsIn } from "../../source/folder-kinds.ts";
 import type { RuleContext } from "../context.ts";
 import { sharedAnalysis } from "../context.ts";
-import { type Document, documentsOf, entryOf } from "./documents.ts";
+import { documentsOf, entryOf, type TextDocument } from "./documents.ts";
 import { type Inventory, inventoryOf, nameOf, type Presence } from "./inventory.ts";
 import { doubtfulLinksIn, entryLinksOf, type FileLink, leavesFolder } from "./links.ts";
 import { mentionsOf } from "./mentions.ts";
@@ -45,7 +45,7 @@ export const brokenReferencesOf = sharedAnalysis((context): readonly BrokenRefer
 const FOR_AGENTS = /^(?!(?:README|CHANGELOG|CONTRIBUTING|LICENSE|NOTICE)[^/]*$)/i;
 
 function* brokenLinks(
-  document: Document,
+  document: TextDocument,
   links: readonly FileLink[],
   inventory: Inventory,
 ): Generator<BrokenReference> {

@@ -6,7 +6,7 @@ import { parentsOf } from "../../core/paths.ts";
 import { isSample } from "../../source/folder-kinds.ts";
 import type { RuleContext } from "../context.ts";
 import { sharedAnalysis } from "../context.ts";
-import { type Document, documentsOf, entryOf } from "./documents.ts";
+import { documentsOf, entryOf, type TextDocument } from "./documents.ts";
 import { inventoryOf } from "./inventory.ts";
 import { invocationOf, type Mention, mentionsOf } from "./mentions.ts";
 import { lineBefore } from "./surroundings.ts";
@@ -19,7 +19,7 @@ export interface ScriptImport {
   readonly guarded: boolean;
 }
 
-export interface PackageJson {
+export interface PackageDeclarations {
   readonly type?: unknown;
   readonly dependencies?: object;
   readonly devDependencies?: object;
@@ -33,10 +33,10 @@ export class Script {
   readonly file: string;
   readonly text: string;
   /** The nearest one that ships. */
-  readonly packageJson: PackageJson | undefined;
+  readonly packageJson: PackageDeclarations | undefined;
   #code: string | undefined;
 
-  constructor({ file, text }: Document, packageJson: PackageJson | undefined) {
+  constructor({ file, text }: TextDocument, packageJson: PackageDeclarations | undefined) {
     this.file = file;
     this.text = text;
     this.packageJson = packageJson;
@@ -113,7 +113,7 @@ export const scriptsOf = sharedAnalysis((context): readonly Script[] => {
   const commands = new Map(runsOf(context).map(({ mention }) => [mention.path, lineBefore(entry.text, mention.start)]));
   const runners = [...commands].filter(([path]) => JAVASCRIPT.test(path)).map(([, command]) => command);
   const avoidsNode = runners.length > 0 && runners.every((command) => OTHER_RUNTIME.test(command));
-  const packages = new Map<string, PackageJson>();
+  const packages = new Map<string, PackageDeclarations>();
   for (const { file, text } of documents) {
     if (posix.basename(file) === "package.json") packages.set(posix.dirname(file), parse(text) ?? {});
   }

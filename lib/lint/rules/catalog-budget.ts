@@ -1,7 +1,7 @@
 import { hostCatalog } from "../../catalog/host.ts";
 import { isHiddenIn } from "../../hosts/hiding.ts";
 import { HOSTS, type HostId } from "../../hosts/table.ts";
-import type { Example, RootRule, RootSkill } from "../rule.ts";
+import type { Example, RootRule, SiblingSkill } from "../rule.ts";
 
 /** More than any host puts around one skill's name and description. */
 const MARKUP_CHARS = 300;
@@ -49,7 +49,7 @@ export const catalogBudget: RootRule = {
   },
 };
 
-function overflows(host: HostId, all: readonly RootSkill[]): boolean {
+function overflows(host: HostId, all: readonly SiblingSkill[]): boolean {
   const { budget, namesOnly } = HOSTS[host].catalog ?? {};
   if (!budget || namesOnly) return false;
   const skills = all.filter((skill) => !isHiddenIn(host, skill));

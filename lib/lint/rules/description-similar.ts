@@ -1,5 +1,5 @@
 import { nearCopies } from "../manifest/similar.ts";
-import type { RootRule, RootSkill } from "../rule.ts";
+import type { RootRule, SiblingSkill } from "../rule.ts";
 
 const SHARE = 0.85;
 
@@ -7,7 +7,7 @@ const entryFile = (name: string, description: string): string =>
   `---\nname: ${name}\ndescription: ${description}\n---\n`;
 const BREAD = entryFile("bread", "Rescales a recipe. Use when a cook asks for more servings.");
 
-function namesOnlyItself({ name, description }: RootSkill, other: RootSkill): boolean {
+function namesOnlyItself({ name, description }: SiblingSkill, other: SiblingSkill): boolean {
   const words = description.split(/[^\w-]+/);
   return words.includes(name) && !words.includes(other.name);
 }

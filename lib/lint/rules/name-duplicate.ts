@@ -1,5 +1,5 @@
 import { HOSTS } from "../../hosts/table.ts";
-import type { RootRule, RootSkill } from "../rule.ts";
+import type { RootRule, SiblingSkill } from "../rule.ts";
 
 const entryFile = (name: string, description: string): string =>
   `---\nname: ${name}\ndescription: ${description}\n---\n`;
@@ -18,8 +18,8 @@ export const nameDuplicate: RootRule = {
   },
   field: "name",
   *checkRoot({ path, skills }) {
-    const isOwnFolder = ({ name, shownPath }: RootSkill): boolean => `/${shownPath}`.endsWith(`/${name}`);
-    const firsts = new Map<string, RootSkill>();
+    const isOwnFolder = ({ name, shownPath }: SiblingSkill): boolean => `/${shownPath}`.endsWith(`/${name}`);
+    const firsts = new Map<string, SiblingSkill>();
     // The skill whose folder has the name keeps it, and the copy is the one at fault.
     for (const skill of [...skills.filter(isOwnFolder), ...skills.filter((other) => !isOwnFolder(other))]) {
       const first = firsts.get(skill.name);

@@ -3,11 +3,11 @@ import type { TestedSkill } from "../../eval/layers.ts";
 import type { HostResult } from "../../hosts/compare.ts";
 import { HOST_IDS, HOSTS } from "../../hosts/table.ts";
 import { skillLabeller, type Tone } from "../check/table.ts";
-import { HOST_STATUS_WORDS, type HostStatus, hostStatus } from "../host-status.ts";
+import { HOST_STATUS_WORDS, hostStatus, type VerdictStatus } from "../host-status.ts";
 import type { View } from "../reporter.ts";
 import { badge, html, type Markup, section, table } from "./markup.ts";
 
-const TONES: Readonly<Record<HostStatus, Tone>> = {
+const TONES: Readonly<Record<VerdictStatus, Tone>> = {
   unknown: "error",
   drops: "fail",
   cuts: "fail",
@@ -16,7 +16,7 @@ const TONES: Readonly<Record<HostStatus, Tone>> = {
   ok: "pass",
 };
 
-function statusBadge(status: HostStatus): Markup {
+function statusBadge(status: VerdictStatus): Markup {
   // The signs ✓ and ? say all that these two words would.
   return badge(TONES[status], status !== "ok" && status !== "unknown" && HOST_STATUS_WORDS[status]);
 }
@@ -26,7 +26,7 @@ function statusNote(result: HostResult): Message | undefined {
   const { verdict } = result;
   if (!verdict.loads) return verdict.reason;
   const text = verdict.description;
-  const notes: Partial<Record<HostStatus, Message>> = {
+  const notes: Partial<Record<VerdictStatus, Message>> = {
     cuts: { en: `reads only "${text}"`, zh: `只读到“${text}”` },
     hides: { en: "does not offer it to the model", zh: "不会把它提供给模型" },
     alters: { en: `reads "${text}"`, zh: `读到“${text}”` },

@@ -1,11 +1,11 @@
 import { quoteShell } from "../../core/escape.ts";
 import type { Reverted } from "../../shelf/revert.ts";
-import type { Written } from "../../shelf/writes.ts";
+import type { ShelfWrite } from "../../shelf/writes.ts";
 import { line, type Reporter } from "../reporter.ts";
 
 const subject = (id: string, path: string | undefined): string => (path === undefined ? id : `${id}/${path}`);
 
-interface DeleteReport extends Written {
+interface DeleteReport extends ShelfWrite {
   readonly path: string | undefined;
   /** As it was typed, since the command that undoes the deletion needs it too. */
   readonly storeFile: string | undefined;

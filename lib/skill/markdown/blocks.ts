@@ -1,6 +1,6 @@
 import type { Range } from "../../core/diagnostic.ts";
 import { type Definition, readDefinition } from "./destination.ts";
-import { Line } from "./line.ts";
+import { MarkdownLine } from "./line.ts";
 
 export interface CodeBlock {
   /** With the fences. */
@@ -52,7 +52,7 @@ type Leaf =
 
 export function scanBlocks(text: string, from: number): Blocks {
   const found: Blocks = { codeBlocks: [], headings: [], comments: [], paragraphs: [], definitions: [] };
-  const line = new Line(text, from);
+  const line = new MarkdownLine(text, from);
   const containers: number[] = [];
   let leaf: Leaf | undefined;
 
@@ -203,7 +203,7 @@ export function scanBlocks(text: string, from: number): Blocks {
   return found;
 }
 
-function takeQuoteMarker(line: Line): void {
+function takeQuoteMarker(line: MarkdownLine): void {
   line.consume(1);
   if (line.indent > 0) line.margin++;
 }

@@ -3,7 +3,7 @@ const SPACE = 32;
 const RETURN = 13;
 
 /** A cursor that walks a text line by line, and counts columns as Markdown does. It is reused, since lines are many. */
-export class Line {
+export class MarkdownLine {
   readonly text: string;
   start = 0;
   /** Before the line end, and before its carriage return. */

@@ -1,1 +1,0 @@
-export { AT_FLAG, withStore } from "./flags/store.ts";

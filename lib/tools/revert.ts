@@ -1,1 +1,0 @@
-export { skillAt as contentAt } from "../shelf/history.ts";
