@@ -1,102 +1,10 @@
 import { BUNDLE_RULES } from "./bundle-rules.ts";
 import { READING_RULES } from "./reading-rules.ts";
 import type { ListedRule, RootRule, Rule } from "./rule.ts";
-import { bodyLineLimit } from "./rules/body-line-limit.ts";
-import { bodyLineSoft } from "./rules/body-line-soft.ts";
-import { bodyTokens } from "./rules/body-tokens.ts";
-import { bom } from "./rules/bom.ts";
-import { catalogBudget } from "./rules/catalog-budget.ts";
-import { claudeArguments } from "./rules/claude-arguments.ts";
-import { claudeCommand } from "./rules/claude-command.ts";
-import { compatibilityLength } from "./rules/compatibility-length.ts";
-import { descriptionCut } from "./rules/description-cut.ts";
-import { descriptionLength } from "./rules/description-length.ts";
-import { descriptionMissing } from "./rules/description-missing.ts";
-import { descriptionNegative } from "./rules/description-negative.ts";
-import { descriptionSimilar } from "./rules/description-similar.ts";
-import { descriptionTooLong } from "./rules/description-too-long.ts";
-import { descriptionTrigger } from "./rules/description-trigger.ts";
-import { encoding } from "./rules/encoding.ts";
-import { entryName } from "./rules/entry-name.ts";
-import { frontmatterDuplicateKey } from "./rules/frontmatter-duplicate-key.ts";
-import { frontmatterFence } from "./rules/frontmatter-fence.ts";
-import { frontmatterHostKey } from "./rules/frontmatter-host-key.ts";
-import { frontmatterType } from "./rules/frontmatter-type.ts";
-import { frontmatterUnknownKey } from "./rules/frontmatter-unknown-key.ts";
-import { frontmatterYaml } from "./rules/frontmatter-yaml.ts";
-import { hostDrops } from "./rules/host-drops.ts";
-import { nameDuplicate } from "./rules/name-duplicate.ts";
-import { nameInvalid } from "./rules/name-invalid.ts";
-import { nameMatchesDir } from "./rules/name-matches-dir.ts";
-import { nameMissing } from "./rules/name-missing.ts";
-import { refCase } from "./rules/ref-case.ts";
-import { refDepth } from "./rules/ref-depth.ts";
-import { refMissing } from "./rules/ref-missing.ts";
-import { refNotShipped } from "./rules/ref-not-shipped.ts";
-import { refRelative } from "./rules/ref-relative.ts";
-import { riskCredential } from "./rules/risk-credential.ts";
-import { riskDestructive } from "./rules/risk-destructive.ts";
-import { riskDownloadRun } from "./rules/risk-download-run.ts";
-import { riskExfiltration } from "./rules/risk-exfiltration.ts";
-import { riskInvisible } from "./rules/risk-invisible.ts";
-import { riskOverride } from "./rules/risk-override.ts";
-import { scriptEntryGuard } from "./rules/script-entry-guard.ts";
-import { scriptImport } from "./rules/script-import.ts";
-import { scriptInterpreter } from "./rules/script-interpreter.ts";
-import { scriptNotExecutable } from "./rules/script-not-executable.ts";
-import { scriptRequire } from "./rules/script-require.ts";
-import { suppressionUnknownRule } from "./rules/suppression-unknown-rule.ts";
+import { RULES_WITH_A_FILE } from "./rule-files.ts";
 
 /** The one list of rules. Its order is that of the manual, and decides nothing else. */
-export const ALL_RULES: readonly ListedRule[] = [
-  entryName,
-  encoding,
-  bom,
-  frontmatterFence,
-  frontmatterYaml,
-  frontmatterDuplicateKey,
-  frontmatterType,
-  frontmatterUnknownKey,
-  frontmatterHostKey,
-  nameMissing,
-  nameInvalid,
-  nameMatchesDir,
-  descriptionMissing,
-  descriptionTooLong,
-  descriptionCut,
-  descriptionLength,
-  descriptionTrigger,
-  descriptionNegative,
-  compatibilityLength,
-  hostDrops,
-  bodyLineLimit,
-  bodyLineSoft,
-  bodyTokens,
-  refRelative,
-  refDepth,
-  refMissing,
-  refNotShipped,
-  refCase,
-  scriptImport,
-  scriptRequire,
-  scriptEntryGuard,
-  scriptNotExecutable,
-  scriptInterpreter,
-  claudeArguments,
-  claudeCommand,
-  riskDownloadRun,
-  riskOverride,
-  riskExfiltration,
-  riskDestructive,
-  riskCredential,
-  riskInvisible,
-  nameDuplicate,
-  descriptionSimilar,
-  catalogBudget,
-  suppressionUnknownRule,
-  ...READING_RULES,
-  ...BUNDLE_RULES,
-];
+export const ALL_RULES: readonly ListedRule[] = [...RULES_WITH_A_FILE, ...READING_RULES, ...BUNDLE_RULES];
 
 export const SKILL_RULES = ALL_RULES.filter((rule): rule is Rule => "check" in rule);
 export const ROOT_RULES = ALL_RULES.filter((rule): rule is RootRule => "checkRoot" in rule);
