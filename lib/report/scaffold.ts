@@ -22,14 +22,14 @@ export const initReporter: Reporter<Scaffolded> = {
 
 export const newReporter: Reporter<ScaffoldedSkill> = {
   json,
-  *text({ name, folder, prose }, { quiet, showPath }) {
+  *text({ name, folder, kind, isInWorkspace }, { quiet, showPath }) {
     if (quiet) return;
     const path = showPath(folder);
     yield line.result({
       en: `Created ${path}. Describe the skill in its SKILL.md, then:`,
       zh: `已创建 ${path}。请在 SKILL.md 中描述该技能，然后：`,
     });
-    if (!prose) yield line.result(`  skillz dev ${name} --run "hello --message hi"\n  skillz test ${name}`);
-    yield line.result(`  skillz build ${name}`);
+    if (kind === "script") yield line.result(`  skillz dev ${name} --run "hello --message hi"\n  skillz test ${name}`);
+    yield line.result(`  skillz check ${isInWorkspace ? name : quoteShell(path)}`);
   },
 };

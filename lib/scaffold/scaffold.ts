@@ -7,6 +7,7 @@ import type { Locale, Message } from "../core/locale.ts";
 import { createFiles } from "../place/merge.ts";
 import { nameHint, nameProblem, toValidName } from "../skill/name.ts";
 import { neverContent } from "../skill/shipping.ts";
+import { PUBLISHED_FOLDER } from "../source/published-record.ts";
 import { findWorkspace, SKILLS_FOLDER } from "../source/workspace.ts";
 import { render } from "./render.ts";
 
@@ -16,8 +17,12 @@ export interface Scaffolded {
   readonly files: readonly string[];
 }
 
+/** The folder in templates/ that a skill is made from. `script` is TypeScript. */
+type TemplateKind = "script" | "prose" | "python";
+
 export interface ScaffoldedSkill extends Scaffolded {
-  readonly prose: boolean;
+  readonly kind: TemplateKind;
+  readonly isInWorkspace: boolean;
 }
 
 interface ScaffoldOptions {
@@ -46,35 +51,53 @@ export async function scaffoldWorkspace(
   return { name, folder, files: [...files.keys()] };
 }
 
-/** In the workspace around `cwd`. A skill with no script needs none, and then goes into `cwd` itself. */
+/** In the workspace around `cwd`. Only a TypeScript skill needs one: the others go into skills/, or else into `cwd`. */
 export async function scaffoldSkill(
   cwd: string,
-  options: ScaffoldOptions & { name: string; prose: boolean },
+  options: ScaffoldOptions & { name: string; prose: boolean; python: boolean },
 ): Promise<ScaffoldedSkill> {
-  const { prose, locale } = options;
+  const { locale } = options;
   const name = checkName(options.name);
   const workspace = findWorkspace(cwd);
-  if (workspace === undefined && !prose) {
-    throw new UsageError(
-      "no_workspace",
-      { en: "This folder is not in a workspace.", zh: "当前文件夹不在工作区中。" },
-      {
-        hint: {
-          en: "Make one with skillz init, or add --prose for a plain skill folder here.",
-          zh: "请先运行 skillz init，或加上 --prose 在此处创建普通的技能文件夹。",
-        },
-      },
-    );
-  }
-  const folder = workspace === undefined ? join(cwd, name) : join(workspace, SKILLS_FOLDER, name);
+  const hasSkillsFolder = isFolder(join(cwd, PUBLISHED_FOLDER));
+  const kind = chooseKind(options, workspace !== undefined, hasSkillsFolder);
+  const plainParent = hasSkillsFolder ? join(cwd, PUBLISHED_FOLDER) : cwd;
+  const folder = join(workspace === undefined ? plainParent : join(workspace, SKILLS_FOLDER), name);
   assertEmpty(folder, { en: "Choose another name.", zh: "请换一个名称。" });
   // @skills/shared is taken, and no skill's name holds a dot.
   const values = { name, locale, package: name === "shared" ? "shared.skill" : name };
-  const files = new Map(render(TEMPLATES, ["common", prose ? "prose" : "script"], values));
+  const files = new Map(render(TEMPLATES, ["common", kind], values));
   if (!isFile(join(workspace ?? cwd, "tsconfig.json"))) files.delete("tsconfig.json");
   createFiles(folder, files);
   await options.refreshEditorTypes([workspace]);
-  return { name, folder, files: [...files.keys()], prose };
+  return { name, folder, files: [...files.keys()], kind, isInWorkspace: workspace !== undefined };
+}
+
+function chooseKind(
+  { prose, python }: { prose: boolean; python: boolean },
+  isInWorkspace: boolean,
+  hasSkillsFolder: boolean,
+): TemplateKind {
+  if (prose && python) {
+    throw new UsageError("bad_usage", {
+      en: "--prose and --python do not go together.",
+      zh: "--prose 和 --python 不能同时使用。",
+    });
+  }
+  if (python) return "python";
+  if (isInWorkspace) return prose ? "prose" : "script";
+  // A repository of plain skills gets another like them.
+  if (prose || hasSkillsFolder) return "prose";
+  throw new UsageError(
+    "no_workspace",
+    { en: "This folder is not in a workspace.", zh: "当前文件夹不在工作区中。" },
+    {
+      hint: {
+        en: "Make one with skillz init, or add --prose or --python for a plain skill folder here.",
+        zh: "请先运行 skillz init，或加上 --prose 或 --python 在此处创建普通的技能文件夹。",
+      },
+    },
+  );
 }
 
 function checkName(name: string): string {
