@@ -43,7 +43,7 @@ function isResidue(path: string, entry: Dirent): boolean {
   if (EARLIER_DRAFT.test(entry.name)) return true;
   if (entry.isFile()) return entry.name === ".DS_Store" || entry.name === "Thumbs.db";
   if (!entry.isDirectory()) return false;
-  if (entry.name === `.lock${TEMPORARY_SUFFIX}`) return !readdirSync(path).some((name) => name.endsWith(".work"));
+  if (entry.name === `.lock${TEMPORARY_SUFFIX}`) return !readdirSync(path).some((name) => name.includes(".work-"));
   if (entry.name !== "__pycache__") return false;
   return readdirSync(path, { withFileTypes: true }).every((inner) => inner.isFile() && /\.py[co]$/.test(inner.name));
 }

@@ -61,8 +61,14 @@ test.each(["", "garbage", "999999999"])("an earlier release's lock file that hol
 });
 
 test("a link in the lock's place is not followed", () => {
-  const s = new Scratch({ "mine/a.work/notes": "mine", [LOCK]: { link: "mine" } });
+  const s = new Scratch({ "mine/a.work-notes": "mine", [LOCK]: { link: "mine" } });
   expect(withLocks([s.path("demo")], ([lock]) => lock.leftovers)).toEqual([]);
+});
+
+test("a zip shares its folder's lock, and each is given its own leftovers", () => {
+  const s = new Scratch({ [`${LOCK}/a.work-old-0`]: "", [`${LOCK}/b.zip.work-old-1`]: "" });
+  const leftovers = withLocks([s.path("demo"), s.path("demo.zip")], (locks) => locks.map((lock) => lock.leftovers));
+  expect(leftovers).toEqual([[s.path(LOCK, "a.work-")], [s.path(LOCK, "b.zip.work-")]]);
 });
 
 test("a lock whose deletion is pending, as Windows reports it, is tried again", () => {

@@ -4,7 +4,9 @@
 // no claim of another running process, and otherwise withdraws and tries again. Of two runs the later always sees the
 // earlier. A claim is named after its process and never reused, so removing a dead one cannot hit a live one.
 //
-// The holder's drafts, and what it sets aside, lie in a work folder in the same place, where the next holder finds them.
+// The holder's drafts, and what it sets aside, lie in the same folder, where the next holder finds them. Making and
+// removing folders is what a small write spends most on, so these files share a prefix and have no folder of their own,
+// and `<name>.zip` shares the lock of `<name>` where both are written.
 import {
   accessSync,
   constants,
@@ -26,15 +28,15 @@ import { removeFile, removeTree, retryWhileBusy, sleep, tryTo } from "./system.t
 export interface Lock {
   /** The folder or file that it guards. */
   readonly root: string;
-  /** A free path for this run's work folder. */
-  readonly workFolder: string;
-  /** The work folders that earlier runs have left. */
+  /** How the paths of this run's work files start. */
+  readonly work: string;
+  /** The same for each earlier run that has left some. */
   readonly leftovers: readonly string[];
 }
 
 const MAX_WAIT_MS = 60_000;
 const CLAIM_NAME = /^([1-9]\d{0,8})-(\d+)-(\w+)-\w+\.claim$/;
-const WORK_NAME = /^\w+\.work$/;
+const WORK_PREFIX = /^\w+(\.zip)?\.work-/;
 
 const randomName = (): string => Math.random().toString(36).slice(2);
 /** Threads share a process, and each loads this module anew. */
@@ -48,17 +50,29 @@ export function withLocks<T>(roots: readonly string[], job: (locks: Lock[]) => T
   try {
     const locks = new Map<string, Lock>();
     for (const root of [...new Set(roots)].sort()) {
+      if (locks.has(root)) continue;
       const folder = findLockFolder(root);
       const existing = [...ancestorsOf(dirname(folder))].find((path) => statIfExists(path));
       releases.push(() => release(folder, claim, existing));
       const names = acquire(root, folder, claim, maxWaitMs);
-      const leftovers = names.filter((name) => WORK_NAME.test(name)).map((name) => join(folder, name));
-      locks.set(root, { root, workFolder: join(folder, `${randomName()}.work`), leftovers });
+      const isShared = roots.includes(`${root}.zip`) && dirname(folder) === dirname(root);
+      for (const extension of isShared ? ["", ".zip"] : [""]) {
+        const work = join(folder, `${randomName()}${extension}.work-`);
+        locks.set(root + extension, { root: root + extension, work, leftovers: leftoversIn(folder, names, extension) });
+      }
     }
     return job(roots.map((root) => locks.get(root) as Lock));
   } finally {
     for (const step of releases.reverse()) step();
   }
+}
+
+function leftoversIn(folder: string, names: readonly string[], extension: string): string[] {
+  const prefixes = names.flatMap((name) => {
+    const [prefix, ownExtension = ""] = WORK_PREFIX.exec(name) ?? [];
+    return prefix !== undefined && ownExtension === extension ? [join(folder, prefix)] : [];
+  });
+  return [...new Set(prefixes)];
 }
 
 /** Inside the folder where a file cannot be renamed into it from beside: it is a mount point, or its parent is read-only. */

@@ -1,13 +1,13 @@
 // The one way in which skillz replaces or removes anything. A plan is a list of moves, and each move has three steps:
 //
-//   1. What is in the place is renamed into the run's work folder.
+//   1. What is in the place is renamed into the lock's folder.
 //   2. Only then is it examined, since no editor can save to it under its new name. Unless skillz wrote it or has a
 //      copy of it, a copy is saved or the whole plan is undone.
 //   3. The draft is moved in, in a way that cannot replace a file that was saved there meanwhile.
 //
-// A journal lists the moves before the first is made, and removing it commits them. So a work folder without a journal
-// is rubbish, and one with a journal is recovered by the next run that takes the lock.
-import { chmodSync, lstatSync, mkdirSync, readFileSync, rmdirSync, writeFileSync } from "node:fs";
+// A journal lists the moves before the first is made, and removing it commits them. So work files without a journal
+// are rubbish, and those with one are recovered by the next run that takes the lock.
+import { chmodSync, lstatSync, mkdirSync, readdirSync, readFileSync, rmdirSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import * as v from "valibot";
 import { isFile, lstatIfExists } from "../core/disk.ts";
@@ -28,7 +28,7 @@ import {
 import { editedError, foreignError, strandedError } from "./refusals.ts";
 import { flushFolder, moveIfFree, removeFile, removeTree, rename, tryTo } from "./system.ts";
 
-/** New content, written out in full in the work folder. */
+/** New content, written out in full in the lock's folder. */
 export interface Draft {
   readonly path: string;
   /** A draft that is one file has one entry. */
@@ -67,11 +67,18 @@ export function withWriter<T>(roots: readonly string[], keepIn: string | undefin
     try {
       return job(writer);
     } finally {
-      for (const { workFolder } of locks) {
-        tryTo(() => isFile(journalPath(workFolder)) || removeTree(Buffer.from(workFolder)));
-      }
+      for (const { work } of locks) tryTo(() => removeWorkFiles(work));
     }
   });
+}
+
+/** While a journal is among them, they may hold something of the user's, and all stay. */
+function removeWorkFiles(work: string): void {
+  const folder = dirname(work);
+  const paths = readdirSync(folder)
+    .map((name) => join(folder, name))
+    .filter((path) => path.startsWith(work));
+  if (!paths.includes(journalPath(work))) for (const path of paths) removeTree(Buffer.from(path));
 }
 
 export function keepCopy(
@@ -86,10 +93,7 @@ export function keepCopy(
 
 let drafts = 0;
 
-function newDraftPath({ workFolder }: Lock): string {
-  mkdirSync(workFolder, { recursive: true });
-  return join(workFolder, `new-${drafts++}`);
-}
+const newDraftPath = ({ work }: Lock): string => `${work}new-${drafts++}`;
 
 export interface DraftOptions {
   /** Waits for the disk, where the draft will be the only copy. */
@@ -145,11 +149,11 @@ const journalSchema = v.array(
 
 type JournalEntry = v.InferOutput<typeof journalSchema>[number];
 
-const journalPath = (work: string): string => join(work, "journal.json");
+const journalPath = (work: string): string => `${work}journal.json`;
 /** What was in the place. */
-const asidePath = (work: string, id: number): string => join(work, `old-${id}`);
+const asidePath = (work: string, id: number): string => `${work}old-${id}`;
 /** A draft that was moved in, and taken out again. */
-const undonePath = (work: string, id: number): string => join(work, `undone-${id}`);
+const undonePath = (work: string, id: number): string => `${work}undone-${id}`;
 
 /** Makes all the moves or, after a refusal or a failure, none. */
 export function applyMoves(writer: Writer, moves: readonly Move[], receipts: readonly NextReceipt[] = []): void {
@@ -161,9 +165,8 @@ export function applyMoves(writer: Writer, moves: readonly Move[], receipts: rea
   const locks = [...new Set(moves.map(({ lock }) => lock))];
   const arrived: typeof steps = [];
   for (const lock of locks) {
-    mkdirSync(lock.workFolder, { recursive: true });
     const entries = steps.filter((step) => step.lock === lock).map(({ entry }) => entry);
-    writeFileSync(journalPath(lock.workFolder), JSON.stringify(entries));
+    writeFileSync(journalPath(lock.work), JSON.stringify(entries));
   }
   try {
     writePendingReceipts(receipts);
@@ -176,22 +179,22 @@ export function applyMoves(writer: Writer, moves: readonly Move[], receipts: rea
     }
   } catch (error) {
     for (const { lock, entry } of arrived.reverse()) {
-      tryTo(() => rename(join(lock.root, entry.path), undonePath(lock.workFolder, entry.id)));
+      tryTo(() => rename(join(lock.root, entry.path), undonePath(lock.work, entry.id)));
       removeEmptyParents(lock.root, entry.path);
     }
     recoverAll(
       writer,
-      locks.map(({ root, workFolder }) => [root, workFolder]),
+      locks.map(({ root, work }) => [root, work]),
     );
     for (const { folder, zipPath } of receipts) tryTo(() => settleReceipt(folder, zipPath));
     throw error;
   }
-  for (const { workFolder } of locks) removeFile(journalPath(workFolder));
+  for (const { work } of locks) removeFile(journalPath(work));
   commitPendingReceipts(receipts);
 }
 
-function setAside(writer: Writer, { root, workFolder }: Lock, { id, path, ours, copy }: JournalEntry): void {
-  const [target, aside] = [join(root, path), asidePath(workFolder, id)];
+function setAside(writer: Writer, { root, work }: Lock, { id, path, ours, copy }: JournalEntry): void {
+  const [target, aside] = [join(root, path), asidePath(work, id)];
   if (!lstatIfExists(target) || !hasRealParents(root, path)) return;
   rename(target, aside);
   if (isDisposable(aside, ours, copy)) return;
@@ -239,7 +242,6 @@ function recoverAll(writer: Writer, folders: readonly (readonly [root: string, w
 
 /** Puts back what a run had set aside. What has lost its place and is the user's is saved, or else stays and is named. */
 function recover(writer: Writer, root: string, work: string): void {
-  if (!lstatIfExists(work)?.isDirectory()) return;
   const text = isFile(journalPath(work)) ? readFileSync(journalPath(work), "utf8") : "";
   // A journal that was cut short was still being written, so nothing had moved.
   const journal = v.safeParse(v.pipe(v.string(), v.parseJson(), journalSchema), text);
@@ -256,5 +258,5 @@ function recover(writer: Writer, root: string, work: string): void {
     restore(asidePath(work, entry.id), entry, entry.ours, entry.copy);
   }
   removeFile(journalPath(work));
-  removeTree(Buffer.from(work));
+  tryTo(() => removeWorkFiles(work));
 }

@@ -127,10 +127,10 @@ test("a journal that came with somebody's repository moves nothing out of the sk
   const journal = (path) => JSON.stringify([{ id: 0, path, ours: [], drafted: [] }]);
   const work = "out/.demo.lock.skillz-tmp";
   const s = new Scratch({
-    [`${work}/a.work/journal.json`]: journal("../../planted"),
-    [`${work}/a.work/old-0`]: "x",
-    [`${work}/b.work/journal.json`]: journal("up/planted"),
-    [`${work}/b.work/old-0`]: "x",
+    [`${work}/a.work-journal.json`]: journal("../../planted"),
+    [`${work}/a.work-old-0`]: "x",
+    [`${work}/b.work-journal.json`]: journal("up/planted"),
+    [`${work}/b.work-old-0`]: "x",
     "out/demo/up": { link: "../.." },
   });
   writeOutput(outputOf([["a", { text: "1" }]]), s.path("out"), s.path("kept"));

@@ -37,7 +37,9 @@ export interface Written {
  */
 export function writeOutput(output: Output, out: string, keepIn?: string): Written {
   const { name, archive } = output;
-  const roots = [resolveRealPath(join(out, name)), ...(archive ? [join(resolveRealPath(out), `${name}.zip`)] : [])];
+  const place = join(resolveRealPath(out), name);
+  const folder = lstatIfExists(place) ? resolveRealPath(place) : place;
+  const roots = archive ? [folder, `${place}.zip`] : [folder];
   return withWriter(roots, keepIn, (writer) => ({
     folder: join(out, name),
     archive: archive && join(out, `${name}.zip`),
@@ -86,8 +88,9 @@ function planFile(
 
 /** Takes back what skillz wrote into the folder `path` and nobody has edited since. The zip stays. */
 export function removeOutput(path: string): void {
+  if (!isFolder(path)) return;
   const folder = resolveRealPath(path);
-  if (!isFolder(folder) || !readCurrentReceipt(folder)) return;
+  if (!readCurrentReceipt(folder)) return;
   writeOutput({ name: basename(path), files: filesOf([]) }, dirname(path));
   if (lstatIfExists(path)?.isDirectory()) tryTo(() => rmdirSync(folder));
 }
