@@ -66,8 +66,18 @@ export interface LayersReport {
   readonly cost?: ModelCost | undefined;
 }
 
+/** The hosts are compared when a report first asks, since few show them. Spreading the overview asks too. */
 export function skillOverview({ kind, path }: Target, skill: Skill): SkillOverview {
-  return { path, name: skill.name, isArchive: kind === "archive", hosts: compareHosts(HOST_IDS, skill) };
+  let hosts: readonly HostResult[] | undefined;
+  return {
+    path,
+    name: skill.name,
+    isArchive: kind === "archive",
+    get hosts() {
+      hosts ??= compareHosts(HOST_IDS, skill);
+      return hosts;
+    },
+  };
 }
 
 export function testedSkill(target: Target, skill: Skill, layers: Partial<Layers>): TestedSkill {

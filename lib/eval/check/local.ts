@@ -13,8 +13,7 @@ import { applyTargetSettings } from "../../lint/author-settings.ts";
 import { withoutModelKeys } from "../../model/keys.ts";
 import { BUNDLE_FILE, BUNDLE_SOURCE } from "../../skill/shipping.ts";
 import { errorToDiagnostic, type Skill } from "../../skill/skill.ts";
-import { type StagedSkill, zipOf } from "../../skill/stage.ts";
-import { skillOfZip } from "../../source/read-archive.ts";
+import type { StagedSkill } from "../../skill/stage.ts";
 import type { Target } from "../../source/targets.ts";
 import { clip } from "../clip.ts";
 import { distinctDiagnostics, findingsLayer, type Layer, type Layers, skippedLayer } from "../layers.ts";
@@ -111,8 +110,7 @@ async function startLayer(
   const node = sandbox.interpreters.find(({ names }) => names.includes("node"));
   if (!version || !node)
     return skippedLayer({ en: "no Node 18 or later on the PATH", zh: "PATH 中没有 Node 18 或更高版本" });
-  const unpacked = { name: staged.name, files: skillOfZip(zipOf(staged), staged.name).files };
-  const started = await startScript(unpacked, node.executable, sandbox, signal);
+  const started = await startScript(staged, node.executable, sandbox, signal);
   const result = { nodeVersion: version };
   if (!started.failure) return { outcome: "pass", diagnostics: [], result };
   const file = hasSources ? BUNDLE_SOURCE : BUNDLE_FILE;

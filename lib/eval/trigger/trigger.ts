@@ -71,13 +71,13 @@ export async function testTriggers(
   const planned = readTriggerSubjects(opened, rivals).map((subject) => ({ ...subject, plan: planFor(subject) }));
   if (planned.every(({ plan }) => plan.status === "empty")) throw noPrompts();
 
-  const skills = planned.map(({ target, skill, plan }) => ({ ...skillOverview(target, skill), plan }));
+  const skills = planned.map(({ target, skill, plan }) => Object.assign(skillOverview(target, skill), { plan }));
   const plans = planned.map(({ plan }) => plan);
   const configs = planned.filter(({ plan }) => plan.status === "ready").map(({ target }) => target.config);
   if (configs.length === 0) return { skills, skipped };
   if (settings.offline) {
     const estimates = (await import("./estimate.ts")).estimateTriggers(plans);
-    return { skills: skills.map((skill) => ({ ...skill, estimate: estimates.get(skill.plan) })), skipped };
+    return { skills: skills.map((skill) => Object.assign(skill, { estimate: estimates.get(skill.plan) })), skipped };
   }
 
   const model = connectModel(settingsFor(configs, settings.modelSettings), env, OFFLINE_HINT);
@@ -87,7 +87,7 @@ export async function testTriggers(
     (progress) => measureTriggers(plans, { model, runs, cacheFolder: cache }, progress),
   );
   return {
-    skills: skills.map((skill) => ({ ...skill, result: results.get(skill.plan) })),
+    skills: skills.map((skill) => Object.assign(skill, { result: results.get(skill.plan) })),
     skipped,
     cost: { ...modelCost(model, usage), requests, cachedRuns },
     cacheProblem,
