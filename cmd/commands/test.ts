@@ -3,7 +3,10 @@ import { ownExecutable, untilInterrupted } from "../cli/watching.ts";
 
 export default defineCommand({
   listed: ["author", 6],
-  summary: { en: "Run the unit tests, src/**/*.test.ts", zh: "运行单元测试 src/**/*.test.ts" },
+  summary: {
+    en: "Run src/**/*.test.ts, and the test command of SKILL.test.yaml",
+    zh: "运行 src/**/*.test.ts 和 SKILL.test.yaml 中的测试命令",
+  },
   usage: "[name]",
   flags: {
     watch: { short: "w", description: { en: "Run them again on each change", zh: "文件变动时重新运行" } },
@@ -11,7 +14,7 @@ export default defineCommand({
   examples: ["skillz test", "skillz test daily-report --watch", "skillz test shared"],
   async run(context, [word], flags) {
     const { cwd, env, json, quiet } = context;
-    const { testTargets, watchTests } = await import("../../lib/build/test/test-targets.ts");
+    const { testTargets, watchTests } = await import("../../lib/eval/test/test-targets.ts");
     if (!flags.watch)
       return untilInterrupted((signal) =>
         testTargets(word, { cwd, env, signal, capture: json || quiet, separately: json }),

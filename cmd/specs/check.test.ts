@@ -114,7 +114,7 @@ describe.skipIf(!HAS_BWRAP)("three skills, with every layer", () => {
 
   test("JUnit counts every layer, prompt and task", () => {
     const { attributes } = parseXml(scratch.read("junit.xml")).root;
-    expect(attributes).toMatchObject({ tests: "19", failures: "4", skipped: "7" });
+    expect(attributes).toMatchObject({ tests: "22", failures: "4", skipped: "10" });
   });
 
   test("no build is left behind", () => {
@@ -177,7 +177,7 @@ describe("what is missing is a skip that says why", () => {
   test("a key", () => {
     const { code, stdout } = new Scratch(tree).run(["check"]);
     expect(code).toBe(0);
-    expect(stdout).toMatch(/Skill +Lint +Types +Tests +Start +Trigger +Run\ngood +✓ +(– skipped\s+){5}/);
+    expect(stdout).toMatch(/Skill +Lint +Syntax +Types +Tests +Start +Trigger +Run\ngood +✓ +(– skipped\s+){6}/);
     expect(stdout).toContain("Trigger and Run skipped: ANTHROPIC_API_KEY is not set");
   });
 
@@ -208,7 +208,7 @@ test("--cheap runs no task, and Markdown has skill-test's cells", async () => {
   const { result, mock } = await check(tree, ["--cheap", "--format", "markdown", "--model", "gpt-6-luna"]);
   expect(mock.requests.filter(isAgent)).toEqual([]);
   expect(mock.requests[0].provider).toBe("openai");
-  expect(result.stdout).toContain("| Skill | Lint | Types | Tests | Start | Trigger | Run |");
+  expect(result.stdout).toContain("| Skill | Lint | Syntax | Types | Tests | Start | Trigger | Run |");
   expect(result.stdout).toContain("| broken | ❌ 2 errors | ⏭️ skipped |");
   expect(result.stdout).toMatch(/\| good \| ✅ \|.*\| ✅ P 100% · R 100% \| ⏭️ skipped \|/);
 });

@@ -35,8 +35,8 @@ test.skipIf(!HAS_BWRAP)("the example workspace passes every layer, and its tasks
   cpSync(join(PROJECT, "node_modules/csv-parse"), scratch.path("node_modules/csv-parse"), { recursive: true });
   using mock = await startMock(model);
 
-  const check = await scratch.start(["check", "--strict"], { env: mock.env }).done;
-  expect(check.stdout).toMatch(/csv-profile +✓ +✓ +✓ \d+\/\d+ +✓ Node \d+ +✓ P 100% · R 100% +✓ 2\/2/);
+  const check = await scratch.start(["check", "csv-profile", "--strict"], { env: mock.env }).done;
+  expect(check.stdout).toMatch(/csv-profile .*✓ +✓ \d+\/\d+ +✓ Node \d+ +✓ P 100% · R 100% +✓ 2\/2/);
   expect(check.code).toBe(0);
 
   const { json } = await scratch.start(["run", "csv-profile", "--baseline", "--json"], { env: mock.env }).done;

@@ -68,6 +68,7 @@ export const CONFIGURABLE_RULE_IDS = [
   "bundle-native",
   "bundle-dynamic-import",
   "bundle-file-path",
+  "syntax-error",
   "type-error",
 ] as const;
 
@@ -81,6 +82,7 @@ const CHECK_RULE_IDS = [
   "trigger-error",
   "task-failed",
   "task-error",
+  "layer-required",
 ] as const;
 
 /** What a search for installed skills reports. */

@@ -27,6 +27,7 @@ export interface Layer<Result = never> {
 
 export interface Layers {
   readonly lint: Layer;
+  readonly syntax: Layer;
   readonly types: Layer;
   readonly tests: Layer<{ readonly passed: number; readonly failed: number }>;
   readonly start: Layer<{ readonly nodeVersion: string }>;
@@ -37,7 +38,7 @@ export interface Layers {
 export type LayerId = keyof Layers;
 
 /** In the order in which they run. */
-export const LAYER_IDS: readonly LayerId[] = ["lint", "types", "tests", "start", "trigger", "run"];
+export const LAYER_IDS: readonly LayerId[] = ["lint", "syntax", "types", "tests", "start", "trigger", "run"];
 
 /** What a report says of a skill, whichever layers have run. */
 export interface SkillOverview {

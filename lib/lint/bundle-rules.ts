@@ -93,6 +93,15 @@ export const BUNDLE_RULES: readonly ListedRule[] = [
     },
   },
   {
+    id: "syntax-error",
+    severity: "error",
+    summary: { en: "Each script parses", zh: "每个脚本都能被解析" },
+    explanation: {
+      en: "Only `skillz check` reports this. Your own Python, shell and Node parse the scripts that ship, and run none. Examples and templates are left out.",
+      zh: "只有 `skillz check` 会报告此项。它用你自己的 Python、shell 和 Node 解析随技能发布的脚本，但不会运行它们。示例和模板不在其列。",
+    },
+  },
+  {
     id: "type-error",
     severity: "error",
     summary: { en: "The sources type-check against Node 18", zh: "源码能通过针对 Node 18 的类型检查" },

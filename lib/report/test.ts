@@ -1,7 +1,7 @@
 import { basename } from "node:path";
-import type { UnitTestReport } from "../build/test/test-targets.ts";
 import { diagnosticJson } from "../core/diagnostic.ts";
 import type { Message } from "../core/locale.ts";
+import type { TestCommandRun, UnitTestReport } from "../eval/test/test-targets.ts";
 import { findingLines } from "./folder-findings.ts";
 import { line, type Reporter } from "./reporter.ts";
 import { skippedJson, skippedLines } from "./skipped.ts";
@@ -17,38 +17,54 @@ export const NO_NODE: Message = {
 };
 
 const NO_TESTS: Message = {
-  en: "There are no tests: no file matches src/**/*.test.ts.",
-  zh: "没有测试：找不到匹配 src/**/*.test.ts 的文件。",
+  en: "There are no tests: no file matches src/**/*.test.ts, and no SKILL.test.yaml has a test command.",
+  zh: "没有测试：找不到匹配 src/**/*.test.ts 的文件，SKILL.test.yaml 中也没有 test 命令。",
 };
 
 const INTERRUPTED_EXIT_CODE = 130;
 
+const hasFailed = ({ diagnostics }: TestCommandRun): boolean => diagnostics.length > 0;
+
 export const testReporter: Reporter<UnitTestReport> = {
-  *text({ runs, skipped }, view) {
+  *text({ runs, commands, skipped }, view) {
     for (const { paths, outcome, output, diagnostics } of runs) {
       if (outcome === "fail") yield line.raw(output);
       for (const [index, path] of paths.entries()) yield* findingLines(view, path, diagnostics[index] ?? []);
     }
+    for (const { path, diagnostics, output } of commands.filter(hasFailed)) {
+      yield line.raw(output);
+      yield* findingLines(view, path, diagnostics);
+    }
     yield* skippedLines(skipped);
   },
 
-  *notices({ runs }) {
-    if (runs.every(({ outcome }) => outcome === "none")) yield line.warning(NO_TESTS);
-    else if (runs.some(({ runner }) => runner === "bun")) yield line.warning(NO_NODE);
+  *notices({ runs, commands }) {
+    const ran = runs.filter(({ outcome }) => outcome !== "none");
+    if (ran.length + commands.length === 0) yield line.warning(NO_TESTS);
+    if (ran.some(({ runner }) => runner === "bun")) yield line.warning(NO_NODE);
   },
 
-  json: ({ runs, skipped }, view) => ({
-    skills: runs.map(({ paths: [path = ""], diagnostics, ...run }) => ({
-      path: view.showPath(path),
-      name: basename(path),
-      ...run,
-      diagnostics: diagnostics.flat().map((diagnostic) => diagnosticJson(diagnostic, view.locale)),
-    })),
+  json: ({ runs, commands, skipped }, view) => ({
+    skills: runs.map(({ paths: [path = ""], diagnostics, ...run }) => {
+      const own = commands.find((command) => command.path === path);
+      const all = [...diagnostics.flat(), ...(own?.diagnostics ?? [])];
+      return {
+        path: view.showPath(path),
+        name: basename(path),
+        ...run,
+        ...(own && {
+          command: own.command,
+          outcome: hasFailed(own) || run.outcome === "fail" ? "fail" : "pass",
+          output: run.output + own.output,
+        }),
+        diagnostics: all.map((diagnostic) => diagnosticJson(diagnostic, view.locale)),
+      };
+    }),
     skipped: skippedJson(skipped, view),
   }),
 
-  exitCode({ runs, interrupted }) {
+  exitCode({ runs, commands, interrupted }) {
     if (interrupted) return INTERRUPTED_EXIT_CODE;
-    return runs.some(({ outcome }) => outcome === "fail") ? 1 : 0;
+    return runs.some(({ outcome }) => outcome === "fail") || commands.some(hasFailed) ? 1 : 0;
   },
 };

@@ -5,14 +5,17 @@ import { UsageError } from "../../core/errors.ts";
 import { joinSentences, type Locale, type Message } from "../../core/locale.ts";
 import { relativePosix } from "../../core/paths.ts";
 import { cacheFolder, type Environment } from "../../core/platform.ts";
+import type { HostId } from "../../hosts/table.ts";
 import { lintTargets } from "../../lint/run.ts";
 import { connectModel } from "../../model/connect.ts";
 import { addUsage, type Model, NO_USAGE, type Usage } from "../../model/model.ts";
 import { settingsFor } from "../../model/settings.ts";
+import { ENTRY_FILE } from "../../skill/manifest.ts";
 import { findTargets, type Target } from "../../source/targets.ts";
 import {
   CHEAP_REASON,
   type Layer,
+  type LayerId,
   type Layers,
   type LayersReport,
   modelCost,
@@ -24,6 +27,7 @@ import { runLayer } from "../run/layer.ts";
 import { hasNoTasks, NO_TASKS, readTasks } from "../run/read-tasks.ts";
 import { runSuites, TASKS_STEP, type TaskSuite } from "../run/suites.ts";
 import { openSandbox, withoutSandbox } from "../sandbox/sandbox.ts";
+import { syntaxLayers } from "../syntax/layer.ts";
 import { triggerLayer } from "../trigger/layer.ts";
 import { measureTriggers, TRIGGER_STEP } from "../trigger/measure.ts";
 import { triggerPlanner } from "../trigger/plan.ts";
@@ -40,6 +44,10 @@ export interface CheckSettings {
   readonly cheap: boolean;
   /** A warning fails its layer. */
   readonly strict: boolean;
+  /** The hosts to lint for, in place of the configured ones. */
+  readonly hosts?: readonly HostId[] | undefined;
+  /** Layers that fail where they would be skipped. */
+  readonly require?: readonly LayerId[] | undefined;
 }
 
 export interface CheckReport extends LayersReport {
@@ -86,9 +94,10 @@ export async function checkSkills(
 
   const model = await connection;
   return {
-    skills: ran.skills.map(({ target, skill, layers }) =>
-      testedSkill(target, skill, strict ? failOnWarnings(layers) : layers),
-    ),
+    skills: ran.skills.map(({ target, skill, layers }) => {
+      const required = failOnSkips(layers, settings.require ?? []);
+      return testedSkill(target, skill, strict ? failOnWarnings(required) : required);
+    }),
     skipped,
     cost: model && !("unavailable" in model) ? modelCost(model, addUsage(triggered.usage, ran.usage)) : undefined,
     strict,
@@ -96,15 +105,15 @@ export async function checkSkills(
   };
 }
 
-function runLocalLayers(
+async function runLocalLayers(
   targets: readonly Target[],
-  { env, cwd }: CheckSettings,
+  { env, cwd, hosts }: CheckSettings,
   progress: Progress,
 ): Promise<Checked[]> {
   let unconfined: ReturnType<typeof withoutSandbox> | undefined;
   const openUnconfined = () => (unconfined ??= withoutSandbox({ env, cwd }));
   const linted = new Map(
-    lintTargets(targets, { showPath: (path) => relativePosix(cwd, path) }).map(({ target, diagnostics }) => [
+    lintTargets(targets, { hosts, showPath: (path) => relativePosix(cwd, path) }).map(({ target, diagnostics }) => [
       target,
       diagnostics,
     ]),
@@ -113,7 +122,12 @@ function runLocalLayers(
     target,
     ...(await checkLocally(target, linted.get(target), { env, signal, openUnconfined })),
   });
-  return mapWithProgress(targets, work, availableParallelism(), progress);
+  const checked = await mapWithProgress(targets, work, availableParallelism(), progress);
+  const syntax = await syntaxLayers(checked, env, progress.signal);
+  return checked.map((skill, index) => ({
+    ...skill,
+    layers: { ...skill.layers, ...(syntax[index] && { syntax: syntax[index] }) },
+  }));
 }
 
 async function addTriggerLayer(
@@ -199,6 +213,20 @@ async function orUnavailable<T>(get: () => T | Promise<T>): Promise<T | Unavaila
 function unavailableLayer(reason: Message, problems: readonly Diagnostic[]): Layer {
   const warnings = problems.map((problem): Diagnostic => ({ ...problem, severity: "warn" }));
   return skippedLayer(reason, warnings);
+}
+
+function failOnSkips(layers: Partial<Layers>, required: readonly LayerId[]): Partial<Layers> {
+  const failed = required.flatMap((id) => {
+    const { outcome, reason, diagnostics = [] } = layers[id] ?? {};
+    if (outcome !== "skip" || !reason) return [];
+    const message = {
+      en: `The ${id} layer is required, and could not run: ${reason.en}`,
+      zh: `${id} 层是必需的，但未能运行：${reason.zh}`,
+    };
+    const failure: Diagnostic = { rule: "layer-required", severity: "error", file: ENTRY_FILE, message };
+    return [[id, { outcome: "fail", diagnostics: [...diagnostics, failure] }]];
+  });
+  return { ...layers, ...Object.fromEntries(failed) };
 }
 
 /** A skipped layer fails too, if it has something to warn of. */

@@ -18,12 +18,16 @@ import type { Target } from "../../source/targets.ts";
 import { clip } from "../clip.ts";
 import { distinctDiagnostics, findingsLayer, type Layer, type Layers, skippedLayer } from "../layers.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
+import { findMissingRunner, readTestCommand, runTestCommand, TEST_MINUTES } from "../test/command.ts";
 import { startScript } from "./start.ts";
 
-const TEST_MINUTES = 10;
 const TEST_OUTPUT = 32_000;
 
 const NO_SOURCES = skippedLayer({ en: `no ${BUNDLE_SOURCE}`, zh: `没有 ${BUNDLE_SOURCE}` });
+const NO_TESTS: Layers["tests"] = skippedLayer({
+  en: `no ${BUNDLE_SOURCE}, and no test command in SKILL.test.yaml`,
+  zh: `没有 ${BUNDLE_SOURCE}，SKILL.test.yaml 中也没有 test 命令`,
+});
 const IGNORED = skippedLayer({ en: "lint.ignore covers it", zh: "已被 lint.ignore 忽略" });
 export const NOT_BUILT: Message = { en: "the skill does not build", zh: "技能无法构建" };
 
@@ -37,7 +41,7 @@ export interface LocalSettings {
 export interface LocalResult {
   readonly skill: Skill;
   readonly staged: StagedSkill | undefined;
-  readonly layers: Omit<Layers, "trigger" | "run">;
+  readonly layers: Omit<Layers, "syntax" | "trigger" | "run">;
 }
 
 /** The layers that need no model. `linted` is undefined for a skill that lint ignores. Only an abort is thrown. */
@@ -59,7 +63,7 @@ export async function checkLocally(
   const layers = {
     lint: linted ? findingsLayer(distinctDiagnostics([...linted, ...diagnostics])) : IGNORED,
     types: skill.hasBundle ? await guarded(() => typesLayer(target, signal)) : NO_SOURCES,
-    tests: skill.hasBundle ? await guarded(() => testsLayer(target, inputs, options)) : NO_SOURCES,
+    tests: await guarded(() => testsLayer(target, skill.hasBundle && inputs, options)),
     start: staged ? await guarded(() => startLayer(staged, skill.hasBundle, options)) : skippedLayer(NOT_BUILT),
   };
   return { skill, staged, layers };
@@ -70,7 +74,28 @@ async function typesLayer(target: Target, signal: AbortSignal): Promise<Layer> {
   return findingsLayer(applyTargetSettings(target, found));
 }
 
+/** The unit tests of the sources, then the test command. `inputs` is false for a skill with no sources. */
 async function testsLayer(
+  target: Target,
+  inputs: readonly string[] | false,
+  options: LocalSettings,
+): Promise<Layers["tests"]> {
+  const unit = inputs ? await unitTestsLayer(target, inputs, options) : NO_TESTS;
+  const { command, problems } = readTestCommand(target);
+  const diagnostics = [...unit.diagnostics, ...problems];
+  if (problems.length > 0) return { ...unit, outcome: "fail", reason: undefined, diagnostics };
+  if (!command) return unit;
+  const missing = findMissingRunner(command, options.env);
+  if (missing) {
+    const reason = { en: `no ${missing} on the PATH for the test command`, zh: `PATH 中没有测试命令所需的 ${missing}` };
+    return unit.outcome === "fail" ? unit : skippedLayer(reason);
+  }
+  const { failure, output } = await runTestCommand(command, { ...options, capture: true });
+  if (!failure) return unit.outcome === "skip" ? findingsLayer([]) : unit;
+  return { ...findingsLayer([...diagnostics, failure]), output: (unit.output ?? "") + output };
+}
+
+async function unitTestsLayer(
   target: Target,
   inputs: readonly string[],
   { env, signal }: LocalSettings,

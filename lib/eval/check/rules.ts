@@ -16,8 +16,8 @@ export const CHECK_RULES: readonly ListedRule[] = [
     severity: "error",
     summary: { en: "The unit tests pass", zh: "单元测试通过" },
     explanation: {
-      en: "A test in `src/**/*.test.ts` failed or did not end. `skillz test` runs them alone.",
-      zh: "`src/**/*.test.ts` 中有测试失败或未能结束。可用 `skillz test` 单独运行。",
+      en: "A test in `src/**/*.test.ts`, or the `test` command of `SKILL.test.yaml`, failed or did not end. `skillz test` runs them alone.",
+      zh: "`src/**/*.test.ts` 中的测试或 `SKILL.test.yaml` 的 `test` 命令失败或未能结束。可用 `skillz test` 单独运行。",
     },
   },
   {
@@ -72,6 +72,15 @@ export const CHECK_RULES: readonly ListedRule[] = [
     explanation: {
       en: "A request failed, was refused or was cut off, or the grader gave no evidence. The run counts in no rate.",
       zh: "请求失败、被拒绝或被截断，或评分模型没有给出证据。这次运行不计入任何比率。",
+    },
+  },
+  {
+    id: "layer-required",
+    severity: "error",
+    summary: { en: "A layer that `--require` names has run", zh: "`--require` 指定的层已经运行" },
+    explanation: {
+      en: "A skipped layer fails nothing, so a lost key or interpreter could go unnoticed in CI. `skillz check --require LAYER` fails each skill for which that layer is skipped.",
+      zh: "被跳过的层不会导致失败，因此 CI 中丢失的密钥或解释器可能无人察觉。`skillz check --require LAYER` 会让该层被跳过的每个技能都不通过。",
     },
   },
 ];

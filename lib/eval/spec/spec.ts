@@ -54,12 +54,12 @@ function shapeProblems(source: DataFile): Diagnostic[] {
   if (data === null) return [];
   if (!isRecord(data)) {
     const message = {
-      en: "The file must hold the keys triggering and tasks.",
-      zh: "文件应由 triggering 和 tasks 键组成。",
+      en: "The file must hold the keys test, triggering and tasks.",
+      zh: "文件应由 test、triggering 和 tasks 键组成。",
     };
     return [source.problem([], message)];
   }
-  const problems = unknownKeyProblems(source, [], data, ["skill", "triggering", "tasks"]);
+  const problems = unknownKeyProblems(source, [], data, ["skill", "test", "triggering", "tasks"]);
   const skill = data.skill ?? ".";
   if (typeof skill === "string" && OWN_SKILL.test(posix.normalize(skill.replaceAll("\\", "/")))) return problems;
   return [

@@ -16,6 +16,7 @@ import { percent } from "../trigger/wording.ts";
 
 export const LAYER_TITLES: Readonly<Record<LayerId, Message>> = {
   lint: { en: "Lint", zh: "规范检查" },
+  syntax: { en: "Syntax", zh: "语法" },
   types: { en: "Types", zh: "类型" },
   tests: { en: "Tests", zh: "单元测试" },
   start: { en: "Start", zh: "启动" },

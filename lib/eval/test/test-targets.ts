@@ -1,12 +1,14 @@
 // What `skillz test` does, once or on each change.
 import { join, relative, sep } from "node:path";
+import { findTestedPackages } from "../../build/test/packages.ts";
+import { runUnitTests, type TestRun } from "../../build/test/run.ts";
+import { refreshEditorTypes } from "../../build/types.ts";
+import { PROJECT_FILE, watchedRoots, watchRoots } from "../../build/watch.ts";
+import type { Diagnostic } from "../../core/diagnostic.ts";
 import type { Environment } from "../../core/platform.ts";
 import { type Executable, runProcess } from "../../core/process.ts";
 import type { SkippedSkill } from "../../source/targets.ts";
-import { refreshEditorTypes } from "../types.ts";
-import { PROJECT_FILE, watchedRoots, watchRoots } from "../watch.ts";
-import { findTestedPackages } from "./packages.ts";
-import { runUnitTests, type TestRun } from "./run.ts";
+import { readTestCommand, runTestCommand } from "./command.ts";
 
 export interface TestTargetsOptions {
   readonly cwd: string;
@@ -18,9 +20,19 @@ export interface TestTargetsOptions {
   readonly separately: boolean;
 }
 
+/** Of one skill's test command. It has failed if there is a diagnostic. */
+export interface TestCommandRun {
+  readonly path: string;
+  /** Undefined where it could not be read. */
+  readonly command: string | undefined;
+  readonly diagnostics: readonly Diagnostic[];
+  readonly output: string;
+}
+
 export interface UnitTestReport {
   /** Each with the folders of the packages that it covered. */
   readonly runs: readonly (TestRun & { readonly paths: readonly string[] })[];
+  readonly commands: readonly TestCommandRun[];
   readonly skipped: readonly SkippedSkill[];
   readonly interrupted: boolean;
 }
@@ -33,7 +45,14 @@ export async function testTargets(word: string | undefined, options: TestTargets
   for (const group of separately ? packages.map((one) => [one]) : [packages]) {
     runs.push({ paths: group.map(({ path }) => path), ...(await runUnitTests(group, options)) });
   }
-  return { runs, skipped, interrupted: signal.aborted };
+  const commands: TestCommandRun[] = [];
+  for (const { path } of packages) {
+    const { command, problems } = readTestCommand({ kind: "folder", path });
+    if (signal.aborted || (!command && problems.length === 0)) continue;
+    const { failure, output = "" } = (command && (await runTestCommand(command, options))) ?? {};
+    commands.push({ path, command: command?.text, diagnostics: failure ? [failure] : problems, output });
+  }
+  return { runs, commands, skipped, interrupted: signal.aborted };
 }
 
 export interface WatchTestsOptions {
@@ -51,8 +70,12 @@ const SOURCE_FOLDERS = ["src", "assets", "references", "scripts"];
 function isSource(parts: readonly string[]): boolean {
   return (
     !parts.includes("dist") &&
+    !parts.some((part) => part === ".venv" || part === "__pycache__") &&
     parts.some(
-      (part) => SOURCE_FOLDERS.includes(part) || PROJECT_FILE.test(part) || /\.[cm]?ts$|^SKILL\.md$/.test(part),
+      (part) =>
+        SOURCE_FOLDERS.includes(part) ||
+        PROJECT_FILE.test(part) ||
+        /\.(?:[cm]?ts|py|sh|bats)$|^SKILL\.(?:md|test\.ya?ml)$/.test(part),
     )
   );
 }
