@@ -28,7 +28,8 @@ export const didYouMeanCommand = (words: string): Message => ({
 export function parseCommandLine<F extends Flags>(argv: readonly string[], declared: F): CommandLine<F> {
   const { words, problem } = checkWords(argv, declared);
   const definition = cittyDefinition(declared);
-  const parsed = parseArgs(words, definition);
+  // A copy, since citty's own object tries other spellings of each flag that is absent, which slows every start.
+  const parsed = { ...parseArgs(words, definition) };
   const flags = Object.entries(declared).map(([name, flag]) => {
     if (!flag.repeatable) return [name, typedValue(name, flag, parsed)];
     const uses = words.flatMap((word, at) => (word === `--${name}` ? [words.slice(at, at + 2)] : []));

@@ -2,12 +2,20 @@ import { COMMANDS } from "skillz:commands";
 import type { Message } from "../../lib/core/locale.ts";
 import { VERSION } from "../../lib/core/version.ts";
 import { HOST_IDS } from "../../lib/hosts/table.ts";
-import { columns } from "../../lib/report/columns.ts";
 import { type Command, type Flags, GLOBAL_FLAGS, GROUPS, VERSION_FLAGS } from "./command.ts";
 import type { Terminal } from "./terminal.ts";
 
 const section = ({ paint, say }: Terminal, title: Message, body: string): string =>
   `${paint.bold(say(title))}\n${body}`;
+
+/**
+ * Lines up what is typed and what it does. Each character of the first takes one column, so this does without
+ * `columns`, whose Unicode tables take as long to load as the rest of the help.
+ */
+function explained({ paint }: Terminal, rows: readonly (readonly [typed: string, meaning: string])[]): string[] {
+  const width = Math.max(...rows.map(([typed]) => typed.length));
+  return rows.map(([typed, meaning]) => `  ${paint.cyan(typed)}${" ".repeat(width - typed.length)}  ${meaning}`);
+}
 
 /** The commands that help and completions offer, in their order. */
 export async function listedCommands(): Promise<{ name: string; command: Command }[]> {
@@ -18,13 +26,10 @@ export async function listedCommands(): Promise<{ name: string; command: Command
 
 /** The list of all commands, or of those under one word such as `store`. */
 export async function overview(terminal: Terminal, family?: string): Promise<string> {
-  const { paint, say } = terminal;
+  const { say } = terminal;
   const commands = (await listedCommands()).filter(({ name }) => !family || name.startsWith(`${family} `));
-  const rows = commands.map(({ name, command }) => [
-    paint.cyan(`${name} ${command.usage}`.trim()),
-    say(command.summary),
-  ]);
-  const lines = columns(rows, "  ").split("\n");
+  const rows = commands.map(({ name, command }) => [`${name} ${command.usage}`.trim(), say(command.summary)] as const);
+  const lines = explained(terminal, rows);
   const groups = Object.entries(GROUPS).flatMap(([group, title]) => {
     const own = lines.filter((_, index) => commands[index]?.command.listed?.[0] === group);
     return own.length > 0 ? [section(terminal, title, own.join("\n"))] : [];
@@ -79,12 +84,13 @@ function commonFlags(terminal: Terminal): string {
   return section(terminal, { en: "Flags of every command", zh: "通用选项" }, flagTable(terminal, GLOBAL_FLAGS));
 }
 
-function flagTable({ paint, say }: Terminal, flags: Flags): string {
+function flagTable(terminal: Terminal, flags: Flags): string {
+  const { say } = terminal;
   const rows = Object.entries(flags).map(([name, flag]) => {
     const value = flag.choices?.join("|") ?? flag.value;
     const shown = value === undefined ? "" : flag.optionalValue ? ` [${value}]` : ` ${value}`;
     const more = flag.repeatable ? say({ en: " (repeatable)", zh: "（可重复）" }) : "";
-    return [paint.cyan(`${flag.short ? `-${flag.short}, ` : "    "}--${name}${shown}`), say(flag.description) + more];
+    return [`${flag.short ? `-${flag.short}, ` : "    "}--${name}${shown}`, say(flag.description) + more] as const;
   });
-  return columns(rows, "  ");
+  return explained(terminal, rows).join("\n");
 }

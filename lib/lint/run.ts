@@ -70,13 +70,14 @@ export function runLint(
 
 /**
  * The result is a deep copy, as a cache or another thread would hold it. A value cut from a file's text keeps that
- * whole text in memory, so without the copy, thousands of results would keep thousands of files.
+ * whole text in memory, so without the copy, thousands of results would keep thousands of files. JSON makes
+ * the copy more quickly than `structuredClone`.
  */
 export function lintOne(skill: Skill, settings: LintSettings, isIgnored: IgnoreTest): SkillLint {
   const texts = skillTexts(skill);
   const diagnostics = lint(skill, settings, { isIgnored, texts });
   const sourceLines = sourceLinesOf(diagnostics, texts.textAt);
-  return structuredClone({ name: skill.name, diagnostics, sourceLines, digest: digestSkill(skill) });
+  return JSON.parse(JSON.stringify({ name: skill.name, diagnostics, sourceLines, digest: digestSkill(skill) }));
 }
 
 /** A skill of a root, with the way back to its result. */

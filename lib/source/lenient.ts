@@ -60,8 +60,9 @@ export function readLeniently({ manifest, problems, folderName }: Skill, file: s
 }
 
 /** Blank lines above the frontmatter leave no doubt about what was meant. */
-export function isHarmless({ rule }: Diagnostic, { frontmatter, text }: Manifest): boolean {
-  return rule === "frontmatter-fence" && frontmatter !== undefined && text.slice(0, frontmatter.opensAt).trim() === "";
+export function isHarmless({ rule }: Diagnostic, manifest: Manifest): boolean {
+  if (rule !== "frontmatter-fence" || !manifest.frontmatter) return false;
+  return manifest.text.slice(0, manifest.frontmatter.opensAt).trim() === "";
 }
 
 /** Undefined where the frontmatter lacks the key. */

@@ -1,11 +1,12 @@
 import { isUtf8 } from "node:buffer";
 import { readdirSync, readFileSync, type Stats } from "node:fs";
 import { basename, sep } from "node:path";
+import { locator } from "../core/diagnostic.ts";
 import { statIfExists } from "../core/disk.ts";
-import { fileOf, type SkillFile } from "../core/files.ts";
+import { fileOf, type SkillFile, textOf } from "../core/files.ts";
 import { diskFile } from "../core/folder.ts";
 import { LIMITS } from "../core/limits.ts";
-import { entryNameIn, type Manifest, parseManifest } from "../skill/manifest.ts";
+import { entryNameIn, type Manifest } from "../skill/manifest.ts";
 import { type Skill, skillOf, unreadableSkill } from "../skill/skill.ts";
 
 /** A folder's SKILL.md, as a walk has already seen it. */
@@ -33,7 +34,7 @@ export function readSkillEntry(folder: string, known?: KnownEntry): Skill {
 }
 
 /**
- * Parses up to the end of the frontmatter, and the rest only when it is asked for: in a scan of thousands of skills,
+ * Parses up to the end of the frontmatter, and decodes the rest only when it is asked for: in a scan of thousands of skills,
  * decoding every body would be the largest cost. Undefined where the file is too unusual for that.
  */
 function parseHead(bytes: Buffer, name: string, folderName: string): Skill | undefined {
@@ -42,11 +43,8 @@ function parseHead(bytes: Buffer, name: string, folderName: string): Skill | und
   const skill = skillOf(new Map<string, SkillFile>([[name, fileOf(bytes.subarray(0, end))]]), { folderName });
   const head = skill.manifest;
   if (!head?.frontmatter || head.body !== "") return undefined;
-  let parsed: Manifest | undefined;
-  const whole = (): Manifest => {
-    parsed ??= parseManifest(bytes, name);
-    return parsed;
-  };
+  let text: string | undefined;
+  let locateInBody: Manifest["locate"] | undefined;
   const manifest: Manifest = {
     file: name,
     bytes,
@@ -56,9 +54,14 @@ function parseHead(bytes: Buffer, name: string, folderName: string): Skill | und
     description: head.description,
     bodyStart: head.bodyStart,
     problems: head.problems,
-    locate: (offset) => (offset <= head.text.length ? head : whole()).locate(offset),
+    locate(offset) {
+      if (offset <= head.text.length) return head.locate(offset);
+      locateInBody ??= locator(manifest.text);
+      return locateInBody(offset);
+    },
     get text() {
-      return whole().text;
+      text ??= textOf(fileOf(bytes));
+      return text;
     },
     get body() {
       return bytes.toString("utf8", end);
