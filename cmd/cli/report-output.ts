@@ -1,8 +1,9 @@
 // Prints a command's report in the chosen format, and writes the report files that its flags name.
 import { join } from "node:path";
 import { toSkillzError, UsageError } from "../../lib/core/errors.ts";
-import { assertFreeForReports, writeReport } from "../../lib/place/file.ts";
-import { type FileFormat, isReport, REPORT_FILES, renderDocument } from "../../lib/report/documents.ts";
+import { REPORT_FILES } from "../../lib/core/report-files.ts";
+import { assertFreeForReport, assertFreeForReports, type ReportTest, writeReport } from "../../lib/place/file.ts";
+import { type FileFormat, renderDocument } from "../../lib/report/documents.ts";
 import type { Reporter } from "../../lib/report/reporter.ts";
 import { paintOf } from "../../lib/report/style.ts";
 import type { Command, Context } from "./command.ts";
@@ -20,6 +21,12 @@ interface OutputFlags {
   readonly reports?: string | undefined;
 }
 
+/** A report replaces only an earlier one of its own format. */
+const isReportIn =
+  (format: FileFormat): ReportTest =>
+  (start) =>
+    REPORT_FILES[format].signature.test(start);
+
 /** Made before the command runs, so that a bad choice costs no work and changes nothing. */
 export function planOutput({ json, resolvePath }: Context, command: Command, flags: OutputFlags): OutputPlan {
   const chosen = command.flags.format === FORMAT_FLAG ? flags.format : undefined;
@@ -36,10 +43,12 @@ export function planOutput({ json, resolvePath }: Context, command: Command, fla
   for (const [format, { name }] of Object.entries(REPORT_FILES)) {
     if (reports !== undefined) files.push([join(resolvePath(reports), name), format as FileFormat]);
   }
+  // First that no two are one file, and then what each would replace.
   assertFreeForReports(
     files.map(([path]) => path),
-    isReport,
+    () => true,
   );
+  for (const [path, format] of files) assertFreeForReport(path, isReportIn(format));
   return { format: chosen ?? (json ? "json" : "text"), files };
 }
 
@@ -57,7 +66,7 @@ export function deliverReport<Report>(
   const fileView = { ...view, quiet: false, paint: paintOf(false) };
   for (const [path, fileFormat] of files) {
     try {
-      writeReport(path, renderDocument(fileFormat, reporter, report, fileView), isReport);
+      writeReport(path, renderDocument(fileFormat, reporter, report, fileView), isReportIn(fileFormat));
     } catch (error) {
       terminal.fail(toSkillzError(error));
       exitCode ||= 1;

@@ -192,6 +192,18 @@ describe("a UMD dependency", () => {
       "called with a this",
       '(function (load) { exports.g = load("./table").g; }).call(this, typeof require === "function" ? require : null);',
     ],
+    [
+      "with a list of dependencies",
+      '(function(define){define(["./table"],t=>({g:t.g}))})(function(deps,f){module.exports=f.apply(null,deps.map(require))})',
+    ],
+    [
+      "with a list that is loaded name by name",
+      '(function(d){d(["./table"],t=>t)})(function(deps,f){module.exports=f(...deps.map(function(n){return require(n)}))})',
+    ],
+    [
+      "with a bound require",
+      '(function(factory){module.exports=factory(module.require.bind(module))})(function(r){return r("./table")})',
+    ],
     ["with a named factory", 'function make(load) { return load("./table"); } module.exports = make(require);'],
     [
       "with a define of its own",
@@ -204,6 +216,7 @@ describe("a UMD dependency", () => {
   ].map(([title, text]) => [title, 'import x from "x"; console.log(x.g);', umd(text)]);
   const { resultOf, run } = buildCases([
     ...WHOLE,
+    ["unlisted", 'import "x";', umd('module.exports = "./table".split(",").map(require);')],
     ["missing", 'import "x";', umd('(function (make) { make(require); })(function (require) { require("absent"); });')],
     [
       "real",
@@ -217,8 +230,8 @@ describe("a UMD dependency", () => {
     expect(run(title).stdout).toBe("28\n");
   });
 
-  test("is refused where a module that it loads is missing", () => {
-    expect(resultOf("missing")).toMatchObject({
+  test.each(["missing", "unlisted"])("is refused where a module that it loads is %s", (title) => {
+    expect(resultOf(title)).toMatchObject({
       built: false,
       diagnostics: [{ rule: "bundle-dynamic-import", message: expect.stringContaining("dependency x") }],
     });

@@ -20,6 +20,22 @@ describe("a report file", () => {
     expect(scratch.read("a/SKILL.md")).toBe(skillText("a"));
   });
 
+  test.each([
+    ["skillz.json", '{"version": 1, "skills": ["a"]}', ["--reports", "."]],
+    ["skillz.md", "## skillz check\n\nRun it on Fridays.\n", ["--reports", "."]],
+    ["notes.md", "## skillz lint\n\n1 skill: 0 errors, as I remember\n", ["--junit", "notes.md"]],
+  ])("never replaces a %s that only starts like a report", (name, text, flags) => {
+    const scratch = twoSkills().write({ [name]: text });
+    expect(scratch.run(["check", "a", ...flags]).code).toBe(2);
+    expect(scratch.read(name)).toBe(text);
+  });
+
+  test("replaces an earlier report in every format", () => {
+    const scratch = twoSkills().write({ "a/SKILL.md": "---\nname: a\ndescription: Short.\n---\nWeigh it.\n" });
+    scratch.run(["check", "a", "--reports", "out"]);
+    expect(scratch.run(["check", "b", "--reports", "out"]).code).toBe(0);
+  });
+
   test("replaces an earlier report", () => {
     const scratch = twoSkills();
     scratch.run(["lint", "a", "b", "--junit", "out.xml"]);

@@ -65,6 +65,14 @@ describe("secrets", () => {
     expect(scratch.list(INSTALLED)).toEqual(SHIPPED);
   });
 
+  test.each([
+    ["scripts/run.py", 'open(HERE / "token.json")'],
+    ["SKILL.md", `${skillText("demo")}\nThe login is in token.json.\n`],
+  ])("a withheld file that %s names is a warning", (file, text) => {
+    const found = findings(demo({ "token.json": CANARY, [file]: text }));
+    expect(found).toContainEqual(expect.objectContaining({ rule: "ref-not-shipped", severity: "warn", file }));
+  });
+
   test("a key in another file stops the build at its line, whatever lint is told", () => {
     const scratch = demo({ "assets/app.json": `{\n"key": ${JSON.stringify(KEY)}}` });
     const [skill] = scratch.run(["build", "demo", "--out", "out", "--no-lint", "--json"]).json.skills;
@@ -137,6 +145,12 @@ describe("folders", () => {
     expect(Object.keys(unzipSync(scratch.bytes("out/demo.zip")))).toContain("demo/plot/beds/");
     scratch.run(["install", "out/demo.zip"]);
     expect(scratch.list(INSTALLED)).toEqual(KEPT);
+  });
+
+  test("so do assets/ and references/", () => {
+    const scratch = demo(each(["assets/.gitkeep", "references/.gitkeep"], ""));
+    build(scratch);
+    expect(scratch.list("out/demo")).toEqual(["SKILL.md", "assets/.gitkeep", "references/.gitkeep"]);
   });
 
   test("it survives the store", () => {

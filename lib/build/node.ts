@@ -5,13 +5,16 @@ import type { Environment } from "../core/platform.ts";
 import type { Executable } from "../core/process.ts";
 
 const OLDEST_NODE = 18;
+/** A `node` that hangs, as the shim of a version manager can, counts as none. */
+const PROBE_LIMIT = { timeout: 10_000, killSignal: "SIGKILL" } as const;
 // skillz may itself run under node:test. Inherited, this variable makes the skill's tests report to that runner.
 const NO_PARENT_TEST_RUNNER = { NODE_TEST_CONTEXT: undefined };
 
 /** The user's Node, unless there is none or it is too old for a built skill. */
 export function findNode(env: Environment): (Executable & { readonly version: string }) | undefined {
   const program = Bun.which("node", { PATH: env.PATH ?? env.Path ?? "" });
-  const version = program && spawnSync(program, ["--version"], { env, encoding: "utf8" }).stdout?.trim();
+  const version =
+    program && spawnSync(program, ["--version"], { env, encoding: "utf8", ...PROBE_LIMIT }).stdout?.trim();
   if (!version || !(Number.parseInt(version.slice(1), 10) >= OLDEST_NODE)) return undefined;
   return { program, version, args: ["--enable-source-maps"], env: { ...env, ...NO_PARENT_TEST_RUNNER } };
 }

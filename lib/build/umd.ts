@@ -18,7 +18,8 @@ const RENAMED_PARAMETER = "$equire";
 const REQUIRE_PARAMETER = /^[r$]equire\d*$/;
 
 /** Whether bundled code may hand `require` to a function. It spares most bundles the walks below. */
-export const mayPassRequire = (code: string): boolean => /(?<!typeof )\b__require(?:[,)]| [:|])/.test(code);
+export const mayPassRequire = (code: string): boolean =>
+  /(?<!typeof )\b__require(?:[,)]| [:|]|\.bind\(|\([\w$]+\)[;\s}]*\))|\bmodule\d*\.require(?:[,)]|\.bind\()/.test(code);
 
 /** A function that is handed the real `require`. */
 export interface RequireReceiver {
@@ -69,7 +70,7 @@ export function findRequireReceivers(
       const position = args.findIndex((argument) => mayBeVariable(argument, requireName));
       const ancestors = path as AnyNode[];
       // Inside a Browserify bundle, `require` is that bundle's own.
-      if (position >= 0 && !ancestors.some((above) => isFunction(above) && parameterIndex(above, requireName) >= 0))
+      if (position >= 0 && !hasParameter(ancestors, requireName))
         passings.push({ callee, position, ancestors: [...ancestors] });
     },
   });
@@ -104,26 +105,115 @@ export function findRequireReceivers(
   );
 }
 
+interface Rewrite {
+  readonly node: AnyNode;
+  readonly code: string;
+}
+
 /** A module's text with its loads in plain sight of the bundler. Undefined where there is nothing to change. */
 export function exposeRequires(text: string): string | undefined {
-  let program: Program;
+  let exposed = text;
+  let program = parseCommonJs(text);
+  for (const findRewrites of [plainRequires, listedLoads, receivedRequires]) {
+    const rewrites = program ? findRewrites(program).sort((a, b) => a.node.start - b.node.start) : [];
+    if (rewrites.length === 0) continue;
+    const before = exposed;
+    const pieces = rewrites.map(
+      ({ node, code }, index) => before.slice(rewrites[index - 1]?.node.end ?? 0, node.start) + code,
+    );
+    exposed = pieces.join("") + before.slice(rewrites.at(-1)?.node.end);
+    if (findRewrites !== receivedRequires) program = parseCommonJs(exposed);
+  }
+  return exposed === text ? undefined : exposed;
+}
+
+function parseCommonJs(text: string): Program | undefined {
   try {
-    program = parse(text, { ecmaVersion: "latest", allowReturnOutsideFunction: true });
+    return parse(text, { ecmaVersion: "latest", allowReturnOutsideFunction: true });
   } catch {
     // It is not plain CommonJS. What it leaves out of the bundle is reported by the check of the bundle.
     return undefined;
   }
-  const renames = findRequireReceivers(program, "require").flatMap(({ parameter, ancestors }) =>
+}
+
+/** `a.b.c` for such an expression. */
+function dottedName(node: AnyNode | undefined): string {
+  if (node?.type === "Identifier") return node.name;
+  return node?.type === "MemberExpression" && !node.computed
+    ? `${dottedName(node.object)}.${dottedName(node.property)}`
+    : "";
+}
+
+const hasParameter = (ancestors: readonly AnyNode[], name: string): boolean =>
+  ancestors.some((above) => isFunction(above) && parameterIndex(above, name) >= 0);
+
+/** `module.require.bind(module)` and its kin are `require` by another name, and a bundled `module` has no `require`. */
+function plainRequires(program: Program): Rewrite[] {
+  const found: AnyNode[] = [];
+  ancestor(program, {
+    CallExpression(node, _, ancestors) {
+      const isBound = /^(?:module\.)?require\.bind$/.test(dottedName(node.callee)) && node.arguments.length <= 1;
+      const aliases = isBound ? [node] : node.arguments.filter((one) => dottedName(one) === "module.require");
+      if (aliases.length > 0 && !hasParameter(ancestors as AnyNode[], "require")) found.push(...aliases);
+    },
+  });
+  return found.map((node) => ({ node, code: "require".padEnd(node.end - node.start) }));
+}
+
+/** The strings of an array that holds nothing else. */
+function stringsIn(node: AnyNode | undefined): string[] {
+  if (node?.type !== "ArrayExpression") return [];
+  const strings = node.elements.flatMap((one) =>
+    one?.type === "Literal" && typeof one.value === "string" ? [one.value] : [],
+  );
+  return strings.length === node.elements.length ? strings : [];
+}
+
+/** The `require` of `names.map(require)` and of `names.map((name) => require(name))`. */
+function mappedRequire(callback: AnyNode | undefined): AnyNode | undefined {
+  if (!isFunction(callback)) return dottedName(callback) === "require" ? callback : undefined;
+  const [statement] = callback.body.type === "BlockStatement" ? callback.body.body : [];
+  const result = statement?.type === "ReturnStatement" ? statement.argument : callback.body;
+  if (result?.type !== "CallExpression" || dottedName(result.callee) !== "require") return undefined;
+  return parameterIndex(callback, dottedName(result.arguments[0])) === 0 ? result.callee : undefined;
+}
+
+/** AMD's own names, which are no modules. */
+const AMD_NAMES = new Set(["require", "exports", "module"]);
+
+/**
+ * A home-made `define` loads what `define(["./part"], factory)` lists with `names.map(require)`. That `require` becomes
+ * a function which spells out a load for each listed name.
+ */
+function listedLoads(program: Program): Rewrite[] {
+  const defined: string[] = [];
+  const maps: { node: AnyNode; listed: readonly string[] }[] = [];
+  ancestor(program, {
+    CallExpression({ callee, arguments: args }, _, path) {
+      if (callee.type === "Identifier") defined.push(...stringsIn(args.at(-2)));
+      if (callee.type !== "MemberExpression" || dottedName(callee.property) !== "map") return;
+      const [node, ancestors] = [mappedRequire(args[0]), path as AnyNode[]];
+      if (!node || hasParameter(ancestors, "require")) return;
+      maps.push({
+        node,
+        listed: hasParameter(ancestors, dottedName(callee.object)) ? defined : stringsIn(callee.object),
+      });
+    },
+  });
+  return maps.flatMap(({ node, listed }) => {
+    const names = [...new Set(listed)].filter((name) => !AMD_NAMES.has(name)).map((name) => JSON.stringify(name));
+    const loads = names.map((name) => `id === ${name} ? require(${name}) : `).join("");
+    const otherwise = '(() => { throw new Error("Cannot find module " + id); })()';
+    return names.length > 0 ? [{ node, code: `((id) => ${loads}${otherwise})` }] : [];
+  });
+}
+
+function receivedRequires(program: Program): Rewrite[] {
+  return findRequireReceivers(program, "require").flatMap(({ parameter, ancestors }) =>
     parameter.name === "require"
-      ? [{ node: parameter, name: RENAMED_PARAMETER }]
-      : findLoads(ancestors.at(-1) as AnyNode, parameter).map((node) => ({ node, name: "require" })),
+      ? [{ node: parameter, code: RENAMED_PARAMETER }]
+      : findLoads(ancestors.at(-1) as AnyNode, parameter).map((node) => ({ node, code: "require" })),
   );
-  if (renames.length === 0) return undefined;
-  renames.sort((a, b) => a.node.start - b.node.start);
-  const pieces = renames.map(
-    ({ node, name }, index) => text.slice(renames[index - 1]?.node.end ?? 0, node.start) + name,
-  );
-  return pieces.join("") + text.slice(renames.at(-1)?.node.end);
 }
 
 /** The callee of each `e("./part")` in a minified factory, unless an inner function has an `e` of its own. */

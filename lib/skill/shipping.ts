@@ -2,7 +2,7 @@ import { TEMPORARY_SUFFIX } from "../core/disk.ts";
 import { type SkillFile, sha256, textOf } from "../core/files.ts";
 import type { Message } from "../core/locale.ts";
 import { foldersAbove } from "../core/paths.ts";
-import { isCredentialFile, isPrivateName } from "./credential-files.ts";
+import { isCredentialFile, isCredentialFolder, isPrivateName } from "./credential-files.ts";
 
 export const BUNDLE_SOURCE = "src/main.ts";
 export const BUNDLE_FILE = "scripts/main.mjs";
@@ -68,9 +68,13 @@ export function withheldReason(path: string, candidate: ShippingCandidate): Left
 /** The part of `withheldReason` that needs more than a name: credential files, and the folders of tools. */
 export function contentsReason(path: string, candidate: ShippingCandidate): LeftOutReason | undefined {
   if (!candidate.isFolder) return isCredentialFile(path, () => candidate.openFile?.()) ? "private" : undefined;
-  const name = path.slice(path.lastIndexOf("/") + 1);
-  const isToolFolder = TOOL_FOLDER.test(name) || candidate.listNames?.().some((inner) => TOOL_MARKERS.has(inner));
-  return isToolFolder ? "tooling" : undefined;
+  if (isCredentialFolder(path)) return "private";
+  return isToolFolder(path.slice(path.lastIndexOf("/") + 1), candidate) ? "tooling" : undefined;
+}
+
+/** Whether a folder is a tool's environment or cache, by its name or by what lies at its top. */
+export function isToolFolder(name: string, folder: Pick<ShippingCandidate, "listNames">): boolean {
+  return TOOL_FOLDER.test(name) || (folder.listNames?.().some((inner) => TOOL_MARKERS.has(inner)) ?? false);
 }
 
 const REPOSITORY_FILE = /^(?:\.gitignore|\.gitattributes|\.editorconfig|\.skillkitrc\.json|\.idea|\.vscode)$/;
@@ -102,16 +106,11 @@ export function developmentReason(path: string, isFolder: boolean, hasBundle: bo
 /** An empty file whose job is to keep its folder in Git. */
 export const isFolderKeeper = (path: string): boolean => /(?:^|\/)\.(?:git)?keep$/i.test(path);
 
-/** A new skill starts with this pair, which only invites files. */
-const SCAFFOLD_KEEPERS = ["assets/.gitkeep", "references/.gitkeep"];
-
 /** Of `keepers`, those without which a folder would vanish, because none of `shipped` lies in it. */
 export function neededKeepers(keepers: readonly string[], shipped: Iterable<string>): string[] {
-  const isScaffolded = SCAFFOLD_KEEPERS.every((path) => keepers.includes(path));
-  const candidates = keepers.filter((path) => !(isScaffolded && SCAFFOLD_KEEPERS.includes(path)));
-  if (candidates.length === 0) return [];
+  if (keepers.length === 0) return [];
   const filled = foldersAbove(shipped);
-  return candidates.filter((path) => path.includes("/") && !filled.has(path.slice(0, path.lastIndexOf("/"))));
+  return keepers.filter((path) => path.includes("/") && !filled.has(path.slice(0, path.lastIndexOf("/"))));
 }
 
 // The READMEs that skill-kits puts in a new skill's empty folders, in its two languages.

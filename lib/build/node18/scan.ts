@@ -118,6 +118,12 @@ export function scanBundle(
     const [first, second] = node.arguments;
     const called = names.of(node.callee);
     if (called === "require" || called === "require.resolve") visitLoad(first, ancestors);
+    else if (
+      names.of(first) === "require" &&
+      node.callee.type === "MemberExpression" &&
+      /^(?:map|forEach)$/.test(propertyName(node.callee) ?? "")
+    )
+      report("computed-import", "", ancestors);
     else if (called === "RegExp" && stringValue(second)?.includes("v")) report("api", 'RegExp(…, "v")', ancestors);
     else if (called === "Object.defineProperty") patch(names.of(first), stringValue(second));
     else if (/^(?:node:url\.)?URL$/.test(called ?? "") && names.of(second) === "import.meta.url")

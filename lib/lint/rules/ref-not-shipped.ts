@@ -1,6 +1,10 @@
+import type { Range } from "../../core/diagnostic.ts";
 import { BUNDLE_FILE, LEFT_OUT_REASONS } from "../../skill/shipping.ts";
+import { documentsOf } from "../content/documents.ts";
 import { withBody } from "../content/example.ts";
-import { brokenReferencesOf } from "../content/references.ts";
+import { nameOf } from "../content/inventory.ts";
+import { type BrokenReference, brokenReferencesOf } from "../content/references.ts";
+import type { RuleContext } from "../context.ts";
 import type { Rule } from "../rule.ts";
 
 export const refNotShipped: Rule = {
@@ -17,7 +21,8 @@ export const refNotShipped: Rule = {
     good: withBody("Compare with [the cases](references/cases.md).", { "references/cases.md": "Two cups.\n" }),
   },
   *check(context) {
-    for (const { file, range, written, presence, severity } of brokenReferencesOf(context)) {
+    const broken = brokenReferencesOf(context);
+    for (const { file, range, written, presence, severity } of [...broken, ...namedSecrets(context, broken)]) {
       if (presence.state !== "left-out") continue;
       const { path, reason } = presence.leftOut;
       const { en, zh } = LEFT_OUT_REASONS[reason];
@@ -38,3 +43,36 @@ export const refNotShipped: Rule = {
     }
   },
 };
+
+const SCRIPT_FILE = /\.(?:[cm]?[jt]s|py|rb|pl|php|(?:ba|z)?sh|ps1)$|^(?:scripts|bin)\/[^.]+$/i;
+/** Each is searched for in every script, so their number is bounded. */
+const MAX_SECRETS = 50;
+
+/** The first place where SKILL.md or a script names each file that is withheld as a secret, and not yet reported. */
+function* namedSecrets(context: RuleContext, reported: readonly BrokenReference[]): Generator<BrokenReference> {
+  const secrets = context.skill.leftOut.filter(({ path, reason }) => reason === "private" && !path.endsWith("/"));
+  for (const leftOut of secrets.slice(0, MAX_SECRETS)) {
+    const { path } = leftOut;
+    const name = nameOf(path);
+    if (reported.some((reference) => reference.path === path)) continue;
+    // Without a dot, a name such as "credentials" is also a word.
+    const written = name.includes(".") || name.includes("_") ? name : path;
+    for (const { file, text } of documentsOf(context)) {
+      // SKILL.md names a hidden file such as .env to have the user make their own.
+      if (file === context.manifest.file ? /^\.|^[a-z]+$/.test(written) : !SCRIPT_FILE.test(file)) continue;
+      const range = findName(text, written);
+      if (!range) continue;
+      yield { file, range, written: path, path, presence: { state: "left-out", leftOut }, severity: "warn" };
+      break;
+    }
+  }
+}
+
+/** Not `.env` in `process.env` or `.env.example`. */
+function findName(text: string, name: string): Range | undefined {
+  for (let start = text.indexOf(name); start >= 0; start = text.indexOf(name, start + 1)) {
+    const end = start + name.length;
+    if (!/[\w.)?-]/.test(text.charAt(start - 1)) && !/^\.?[\w-]/.test(text.slice(end, end + 2))) return [start, end];
+  }
+  return undefined;
+}
