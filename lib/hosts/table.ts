@@ -1,5 +1,6 @@
 import { UsageError } from "../core/errors.ts";
 import { closest } from "../core/suggest.ts";
+import { FOLDER_HOSTS } from "./folder-hosts.ts";
 import type { LengthLimit, NameRule } from "./loader-traits.ts";
 import type { Activation, HostTraits, ScanTraits } from "./traits.ts";
 
@@ -74,6 +75,7 @@ export const HOSTS: Readonly<Record<HostId, HostTraits>> = {
     basis: "documented",
     projectDirectories: [".claude/skills"],
     userDirectories: [".claude/skills"],
+    movedBy: { CLAUDE_CONFIG_DIR: ".claude" },
     winningScope: "user",
     scan: ONE_LEVEL,
     loader: {
@@ -136,6 +138,7 @@ export const HOSTS: Readonly<Record<HostId, HostTraits>> = {
     basis: "measured",
     projectDirectories: [".agents/skills", ".codex/skills"],
     userDirectories: [".agents/skills", ".codex/skills"],
+    movedBy: { CODEX_HOME: ".codex" },
     winningScope: "both",
     scan: { ...ONE_LEVEL, depth: 6, linkedEntries: false, nestedSkills: true },
     loader: {
@@ -172,6 +175,7 @@ export const HOSTS: Readonly<Record<HostId, HostTraits>> = {
     basis: "measured",
     projectDirectories: [".agents/skills", ".gemini/skills"],
     userDirectories: [".agents/skills", ".gemini/skills"],
+    movedBy: { GEMINI_CLI_HOME: "" },
     winningScope: "project",
     scan: ONE_LEVEL,
     loader: {
@@ -199,6 +203,7 @@ export const HOSTS: Readonly<Record<HostId, HostTraits>> = {
     basis: "measured",
     projectDirectories: [".github/skills", ".agents/skills", ".claude/skills"],
     userDirectories: [".copilot/skills", ".agents/skills"],
+    movedBy: { COPILOT_HOME: ".copilot" },
     winningScope: "project",
     scan: { ...ONE_LEVEL, depth: UNBOUNDED },
     loader: {
@@ -246,6 +251,7 @@ export const HOSTS: Readonly<Record<HostId, HostTraits>> = {
     basis: "measured",
     projectDirectories: [".opencode/skills", ".agents/skills", ".claude/skills"],
     userDirectories: [".config/opencode/skills", ".agents/skills", ".claude/skills"],
+    movedBy: { XDG_CONFIG_HOME: ".config" },
     winningScope: "project",
     scan: { ...ONE_LEVEL, depth: UNBOUNDED, dotDirectories: true, nestedSkills: true },
     loader: {
@@ -273,6 +279,7 @@ export const HOSTS: Readonly<Record<HostId, HostTraits>> = {
     basis: "measured",
     projectDirectories: [".pi/skills", ".agents/skills"],
     userDirectories: [".pi/agent/skills", ".agents/skills"],
+    movedBy: { PI_CODING_AGENT_DIR: ".pi/agent" },
     winningScope: "project",
     scan: { ...ONE_LEVEL, depth: UNBOUNDED },
     loader: {
@@ -294,6 +301,7 @@ export const HOSTS: Readonly<Record<HostId, HostTraits>> = {
     basis: "measured",
     projectDirectories: ["skills", ".agents/skills"],
     userDirectories: [".agents/skills", ".openclaw/skills"],
+    movedBy: { OPENCLAW_STATE_DIR: ".openclaw" },
     winningScope: "project",
     scan: { ...ONE_LEVEL, depth: 6, linkedFolders: false, linkedEntries: false, mostSkills: 200 },
     loader: {
@@ -361,20 +369,37 @@ export const HOSTS: Readonly<Record<HostId, HostTraits>> = {
   },
 };
 
-function parseHostId(typed: string): HostId {
-  const id = HOST_IDS.find((known) => known === typed.toLowerCase());
-  if (id) return id;
+function unknownHost(typed: string, ids: readonly string[]): UsageError {
   const titled = HOST_IDS.find((known) => closest(typed, [HOSTS[known].title]));
-  const guess = closest(typed, HOST_IDS) ?? titled ?? HOST_IDS.find((known) => known.startsWith(typed.toLowerCase()));
-  const all = HOST_IDS.join(", ");
+  const guess = closest(typed, ids) ?? titled ?? ids.find((known) => known.startsWith(typed.toLowerCase()));
+  const all = ids.join(", ");
   const hint = guess
     ? { en: `Did you mean "${guess}"? The hosts are ${all}.`, zh: `是否想写“${guess}”？可用的宿主：${all}。` }
     : { en: `The hosts are ${all}.`, zh: `可用的宿主：${all}。` };
-  throw new UsageError("unknown_host", { en: `Unknown host "${typed}".`, zh: `未知的宿主“${typed}”。` }, { hint });
+  return new UsageError("unknown_host", { en: `Unknown host "${typed}".`, zh: `未知的宿主“${typed}”。` }, { hint });
+}
+
+function onlyFoldersKnown(id: string): UsageError {
+  return new UsageError(
+    "unknown_host",
+    {
+      en: `skillz knows only the folders of ${id}, not how it loads a skill.`,
+      zh: `skillz 只知道 ${id} 的文件夹，不知道它如何加载技能。`,
+    },
+    { hint: { en: "Name it to install, uninstall and list only.", zh: "该宿主只能用于 install、uninstall 和 list。" } },
+  );
 }
 
 /** Reads ids as people type them: any letter case, repeated or joined by commas. Keeps their order, each once. */
-export function parseHostIds(typed: readonly string[]): HostId[] {
+export function parseIdsAmong<Id extends string>(typed: readonly string[], ids: readonly Id[]): Id[] {
   const words = typed.flatMap((text) => text.split(/[,，]/)).map((word) => word.trim());
-  return [...new Set(words.filter(Boolean).map(parseHostId))];
+  const parsed = words.filter(Boolean).map((word) => {
+    const lower = word.toLowerCase();
+    const id = ids.find((known) => known === lower);
+    if (id) return id;
+    throw Object.hasOwn(FOLDER_HOSTS, lower) ? onlyFoldersKnown(lower) : unknownHost(word, ids);
+  });
+  return [...new Set(parsed)];
 }
+
+export const parseHostIds = (typed: readonly string[]): HostId[] => parseIdsAmong(typed, HOST_IDS);

@@ -57,15 +57,20 @@ export interface CatalogTraits {
   readonly activation: Activation;
 }
 
-export interface HostTraits {
+export interface HostFolders {
   readonly title: string;
-  /** The version that was measured, or the month of the docs that were read. */
-  readonly version: string;
-  readonly basis: Basis;
   /** Relative to the project, highest precedence first. Empty for a host that takes uploads. */
   readonly projectDirectories: readonly string[];
   /** Relative to the home folder, highest precedence first. */
   readonly userDirectories: readonly string[];
+  /** For each environment variable, the folder under home that it replaces. `""` is the home folder itself. */
+  readonly movedBy?: Readonly<Record<string, string>>;
+}
+
+export interface HostTraits extends HostFolders {
+  /** The version that was measured, or the month of the docs that were read. */
+  readonly version: string;
+  readonly basis: Basis;
   /** Which of two skills with one name is kept. */
   readonly winningScope: "project" | "user" | "both" | "unknown";
   readonly scan: ScanTraits;

@@ -2,13 +2,17 @@
 import { join, sep } from "node:path";
 import { ancestorsOf, isFolder, lstatIfExists } from "../core/disk.ts";
 import { UsageError } from "../core/errors.ts";
-import { HOST_IDS, HOSTS, type HostId, SHARED_DIRECTORY } from "../hosts/table.ts";
+import type { Environment } from "../core/platform.ts";
+import { ANY_HOST_IDS, type AnyHostId, hostFolders, isModelledHost, userFolderOf } from "../hosts/folders.ts";
+import { HOST_IDS, HOSTS, SHARED_DIRECTORY } from "../hosts/table.ts";
 import { findWorkspace } from "./workspace.ts";
 
 /** The folders that the hosts' own paths start from. */
 export interface RootBases {
   readonly project: string;
   readonly home: string;
+  /** For the variables that move a host's folder out of the home folder. */
+  readonly env?: Environment;
 }
 
 export type RootScope = "user" | "workspace";
@@ -21,21 +25,26 @@ export interface HostRoot {
   optional: true;
 }
 
-const directoriesOf = (host: HostId, scope: RootScope): readonly string[] =>
-  scope === "user" ? HOSTS[host].userDirectories : HOSTS[host].projectDirectories;
+const directoriesOf = (host: AnyHostId, scope: RootScope): readonly string[] =>
+  scope === "user" ? hostFolders(host).userDirectories : hostFolders(host).projectDirectories;
 
 /** Lowest precedence first. For a single host, they come in its own order. */
-export function hostRoots({ project, home }: RootBases, hosts: readonly HostId[] = HOST_IDS): HostRoot[] {
-  const userWins = hosts.every((host) => HOSTS[host].winningScope === "user");
+export function hostRoots({ project, home, env = {} }: RootBases, hosts: readonly AnyHostId[] = HOST_IDS): HostRoot[] {
+  const userWins = hosts.every((host) => isModelledHost(host) && HOSTS[host].winningScope === "user");
   const scopes: RootScope[] = userWins ? ["workspace", "user"] : ["user", "workspace"];
   return scopes.flatMap((scope) => {
-    const directories = [...new Set(hosts.flatMap((host) => directoriesOf(host, scope)))].reverse();
+    const pathOf = (host: AnyHostId, directory: string): string =>
+      scope === "user" ? userFolderOf(host, directory, env, home) : join(project, directory);
+    const byPath = new Map(
+      hosts.flatMap((host) => directoriesOf(host, scope).map((directory) => [pathOf(host, directory), directory])),
+    );
+    const folders = [...byPath].reverse();
     // Hosts disagree on the order, so among several the folder that they share comes out on top.
-    if (hosts.length > 1) directories.sort((a, b) => Number(a === SHARED_DIRECTORY) - Number(b === SHARED_DIRECTORY));
-    return directories.map((directory): HostRoot => {
-      const owner = HOST_IDS.find((host) => directoriesOf(host, scope).includes(directory));
-      const source = directory === SHARED_DIRECTORY || !owner ? "agents" : owner;
-      return { path: join(scope === "user" ? home : project, directory), scope, source, optional: true };
+    if (hosts.length > 1)
+      folders.sort(([, a], [, b]) => Number(a === SHARED_DIRECTORY) - Number(b === SHARED_DIRECTORY));
+    return folders.map(([path, directory]): HostRoot => {
+      const owner = ANY_HOST_IDS.find((host) => directoriesOf(host, scope).includes(directory));
+      return { path, scope, source: directory === SHARED_DIRECTORY || !owner ? "agents" : owner, optional: true };
     });
   });
 }
@@ -60,11 +69,11 @@ export function findProjectWithSkills(cwd: string): string {
   return inRepository.find((folder) => directories.some((directory) => isFolder(join(folder, directory)))) ?? start;
 }
 
-export const readsFolders = (host: HostId): boolean => HOSTS[host].projectDirectories.length > 0;
+export const readsFolders = (host: AnyHostId): boolean => hostFolders(host).projectDirectories.length > 0;
 
-export function assertReadsFolders(host: HostId): void {
+export function assertReadsFolders(host: AnyHostId): void {
   if (readsFolders(host)) return;
-  const { title } = HOSTS[host];
+  const { title } = hostFolders(host);
   throw new UsageError(
     "host_takes_uploads",
     { en: `${title} reads no folder on this computer.`, zh: `${title} 不会读取本机上的任何文件夹。` },

@@ -31,7 +31,7 @@ export interface Unavailable {
 }
 
 export function rootBases({ cwd, env }: InstalledOptions): RootBases {
-  return { project: findProjectWithSkills(cwd), home: homeFolder(env) };
+  return { project: findProjectWithSkills(cwd), home: homeFolder(env), env };
 }
 
 /** One skill for each name, as a tolerant host reads it. */
