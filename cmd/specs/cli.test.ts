@@ -106,7 +106,7 @@ test("a skill's text cannot steer the terminal", () => {
 test("on GitHub, a skill's text gives the runner no command", () => {
   const odd = "##[add-mask]x";
   const scratch = new Scratch({
-    "demo/SKILL.md": skillText("demo", `[a](<a${odd}.md>) [b](b.md) ${odd}\n ::add-mask::x\n`),
+    "demo/SKILL.md": skillText("demo", `[a](<a\u009b2J \u202e.md>) [b](b.md) ${odd}\n ::add-mask::x\n`),
   });
   scratch.write({ [`${odd}/SKILL.md`]: skillText(odd) });
   for (const args of [["lint"], ["lint", "--format", "github"], ["check"], ["show", "demo", "--root", "."]]) {
@@ -119,13 +119,15 @@ test("on GitHub, a skill's text gives the runner no command", () => {
 describe("machine formats cannot steer a terminal or a runner either", () => {
   const odd = "##[error]x \u009b2J \u202e";
   const withOdd = () =>
-    new Scratch({ "demo/SKILL.md": `---\nname: demo\ndescription: "${odd}"\n---\n[a](<a${odd}.md>)\n::error::y\n` });
+    new Scratch({
+      [`${odd}/SKILL.md`]: `---\nname: demo\ndescription: "${odd}"\n---\n[a](<a${odd}.md>)\n::error::y\n`,
+    });
   const env = { GITHUB_ACTIONS: "true" };
 
   test.each(["list --root . --json", "lint --json", "lint --format sarif"])("%s", (line) => {
     const { stdout, json } = withOdd().run(line.split(" "), { env });
     expect(stdout).not.toMatch(/##\[|[\u009b\u202e]/);
-    expect(JSON.stringify(json)).toContain("##[error]x");
+    expect(JSON.stringify(json)).toContain("##[error]x \u009b2J");
   });
 
   test.each(["catalog --root .", "show demo SKILL.md --root ."])("%s is escaped in a pipe, and says so", (line) => {
@@ -138,7 +140,7 @@ describe("machine formats cannot steer a terminal or a runner either", () => {
   test("a file gets the text unchanged", () => {
     const scratch = withOdd();
     scratch.exec("sh", ["-c", '"$0" show demo SKILL.md --root . > copy', BINARY], { env });
-    expect(scratch.read("copy")).toBe(scratch.read("demo/SKILL.md"));
+    expect(scratch.read("copy")).toBe(scratch.read(`${odd}/SKILL.md`));
   });
 });
 

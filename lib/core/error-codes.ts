@@ -10,6 +10,7 @@ export type ErrorCode =
   | "bad_reply"
   | "bad_source"
   | "bad_usage"
+  | "bad_version"
   | "conflict"
   | "connection"
   | "cut_off"

@@ -21,7 +21,7 @@ export function gitPatch(before: PatchSide | undefined, after: PatchSide | undef
   const differs = !from.equals(to);
   const isBinary = differs && [from, to].some((bytes) => !isUtf8(bytes) || bytes.includes(0));
   const showsMode = !before || !after || gitMode(before) !== gitMode(after);
-  return formatPatch({
+  const patch = formatPatch({
     isGit: true,
     oldFileName: before ? `a/${before.path}` : "/dev/null",
     newFileName: after ? `b/${after.path}` : "/dev/null",
@@ -34,6 +34,18 @@ export function gitPatch(before: PatchSide | undefined, after: PatchSide | undef
     ...(showsMode && before && { oldMode: gitMode(before) }),
     ...(showsMode && after && { newMode: gitMode(after) }),
     hunks: differs && !isBinary ? hunksBetween(from.toString(), to.toString()) : [],
+  });
+  return patch.replace(/^.*?(?=\n@@ |$)/s, withReadablePaths);
+}
+
+/** The library writes 单位.md in quotes and octal escapes. Git reads it as it is too, and people only that way. */
+function withReadablePaths(header: string): string {
+  return header.replace(/"((?:[^"\\]|\\.)*)"/g, (_, escaped: string) => {
+    const path = escaped.replace(/(?:\\[23][0-7]{2})+|\\./g, (run) => {
+      const bytes = run.match(/\d{3}/g)?.map((octal) => Number.parseInt(octal, 8));
+      return bytes ? Buffer.from(bytes).toString() : run;
+    });
+    return path.includes("\\") ? `"${path}"` : path;
   });
 }
 

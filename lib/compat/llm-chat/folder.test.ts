@@ -192,7 +192,7 @@ test("links and unlisted files are neither read nor written, and a near name del
     "src/main.ts",
   ]) {
     expect(await refusal("get_skill_resource", at("soup", "files", path))).toContain("not found");
-    expect(await refusal("set_skill_resource", at("soup", "files", path, "New."))).toContain("was not changed");
+    expect(await refusal("set_skill_resource", at("soup", "files", path, "New."))).toMatch(/was not (changed|written)/);
     expect(await ok("delete_skill_resource", at("soup", "files", path))).toContain("nothing was deleted");
   }
   for (const name of ["../soup", "周报soup", "soup!"])

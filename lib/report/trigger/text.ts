@@ -35,7 +35,8 @@ export function triggerText({ skills, cost }: TriggerReport, view: View): string
   return skills.some(({ estimate }) => estimate) ? [...blocks, "", view.say(ESTIMATE_NOTE)] : blocks;
 }
 
-function skillText({ plan, result, estimate, ...skill }: TriggeredSkill, view: View): string {
+function skillText(skill: TriggeredSkill, view: View): string {
+  const { plan, result, estimate } = skill;
   const [path, name] = [view.showPath(skill.path), oneLine(skill.name)];
   if (plan.status === "invalid") return findingsText({ path, name, diagnostics: plan.problems }, view);
   if (result) return resultText(path, result, view);
