@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { createHash } from "node:crypto";
+import { createHash, generateKeyPairSync } from "node:crypto";
 import { CHUNK_BYTES, fileOf } from "../core/files.ts";
 import { armored, madeUpKey } from "./fixtures/keys.ts";
 import { findPrivateKeyLine } from "./private-keys.ts";
@@ -7,6 +7,7 @@ import { findPrivateKeyLine } from "./private-keys.ts";
 const KEY = madeUpKey();
 const LINE = createHash("sha384").update("line").digest("base64");
 const BODY = `${LINE}\n`.repeat(6);
+const PAIR = generateKeyPairSync("ec", { namedCurve: "P-256" });
 const lineIn = (content) => findPrivateKeyLine(fileOf(content));
 
 test.each([
@@ -24,6 +25,10 @@ test.each([
   ["UTF-16", Buffer.from(`\uFEFF${KEY}`, "utf16le")],
   ["base64, as in a kubeconfig", `client-key-data: ${btoa(KEY)}`],
   ["DER", Buffer.from(KEY.split("\n")[1], "base64")],
+  ["encrypted DER", PAIR.privateKey.export({ type: "pkcs8", format: "der", cipher: "aes-128-cbc", passphrase: "rye" })],
+  ["a JSON Web Key", JSON.stringify(PAIR.privateKey.export({ format: "jwk" }))],
+  ...[1, 2, 3].map((depth) => [`base64, indented by ${depth}`, btoa(KEY.replace(/^/gm, " ".repeat(depth)))]),
+  ["base64 in lines", btoa(KEY).replace(/.{64}/g, "$&\n")],
   ["OpenSSH", armored("OPENSSH PRIVATE KEY", BODY)],
   ["an encrypted key", armored("RSA PRIVATE KEY", `Proc-Type: 4,ENCRYPTED\nDEK-Info: AES-128-CBC,00\n\n${BODY}`)],
   ["PGP", armored("PGP PRIVATE KEY BLOCK", `Comment: a cook\n\n${BODY}`)],
@@ -38,6 +43,7 @@ test.each([
   ["words", armored("PRIVATE KEY", "<paste the key here>\n")],
   ["a row of X", armored("PRIVATE KEY", `MIIE${"X".repeat(60)}\n`.repeat(5))],
   ["a first line that is cut off", armored("RSA PRIVATE KEY", `${LINE}\n...\n`)],
+  ["a public JSON Web Key", JSON.stringify(PAIR.publicKey.export({ format: "jwk" }))],
   ["a certificate", armored("CERTIFICATE", BODY)],
   ["a certificate after a mention", `${KEY.split("\n")[0]}\n${armored("CERTIFICATE", BODY)}`],
   ["a certificate as base64", btoa(armored("CERTIFICATE", BODY))],

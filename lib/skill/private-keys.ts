@@ -5,12 +5,15 @@ import { chunksOf, type Files, type SkillFile } from "../core/files.ts";
 import { compareText } from "../core/paths.ts";
 import { errorToDiagnostic, type Skill } from "./skill.ts";
 
-/** The first line of a PEM, OpenSSH, SSH2, PGP or PuTTY key; a whole age key; or a PEM file encoded as base64 again. */
+/**
+ * The first line of a PEM, OpenSSH, SSH2, PGP or PuTTY key; a whole age key; the type of a JSON Web Key; or a PEM file
+ * encoded as base64 again, where what comes before "-----BEGIN" decides which of three spellings it gets.
+ */
 const KEY_START =
-  /(?<armor>BEGIN [A-Z\d ]{0,24}PRIVATE KEY(?: BLOCK)? ?-{4,5}|Private-Lines: \d+)|(?<age>AGE-SECRET-KEY-1[A-Z\d]{58})|LS0tLS1CRUdJTi[\w+/]{0,4096}/g;
+  /(?<armor>BEGIN [A-Z\d ]{0,24}PRIVATE KEY(?: BLOCK)? ?-{4,5}|Private-Lines: \d+)|(?<age>AGE-SECRET-KEY-1[A-Z\d]{58})|(?<jwk>\bkty[\\"']{0,4} ?: ?[\\"']{0,4}(?:RSA|EC|OKP)\b)|LS0t(?:LS1CRUdJT|LUJFR0lO|QkVHSU)(?:[\w+/]|\r?\n *(?=[\w+/]{16})){0,4096}/g;
 /** Every match of KEY_START holds one of these. Searching bytes for them is far quicker than decoding each file. */
 const MARKERS = [
-  ...["PRIVATE KEY", "Private-Lines", "AGE-SECRET-KEY", "LS0tLS1CRUdJTi"].map((text) => Buffer.from(text)),
+  ...["PRIVATE KEY", "Private-Lines", "AGE-SECRET-KEY", "kty", "LS0t"].map((text) => Buffer.from(text)),
   Buffer.from("PRIVATE KEY", "utf16le"),
 ];
 /** How much of a key is looked at. Chunks overlap by more than this, so a key that spans two is still seen. */
@@ -22,11 +25,21 @@ export function findPrivateKey(text: string): number | undefined {
   const starts = [...text.matchAll(KEY_START)];
   return starts.find((match, position) => {
     if (match.groups?.age) return isRandomLooking(match[0].slice("AGE-SECRET-KEY-1".length));
+    if (match.groups?.jwk) return hasPrivateMember(text, match.index);
     if (!match.groups?.armor) return findPrivateKey(Buffer.from(match[0], "base64").toString("latin1")) !== undefined;
     const start = match.index + match[0].length;
     const end = Math.min(start + BODY_LENGTH, starts[position + 1]?.index ?? text.length);
     return isRealBody(text.slice(start, end));
   })?.index;
+}
+
+/** Only a private JSON Web Key has a `d`, which may come before or after the `kty` at `offset`. */
+function hasPrivateMember(text: string, offset: number): boolean {
+  const before = text.slice(Math.max(0, offset - BODY_LENGTH), offset);
+  const [after = ""] = text.slice(offset, offset + BODY_LENGTH).split("}", 1);
+  const members = before.slice(before.lastIndexOf("{") + 1) + after;
+  const value = /(?<![\w-])d[\\"']{0,4} ?: ?[\\"']{0,4}([\w-]{40,})(?![\w-]|\.\.\.)/.exec(members)?.[1];
+  return value !== undefined && isRandomLooking(value);
 }
 
 /** The smallest keys, of Ed25519, have about this many characters. */
@@ -72,17 +85,17 @@ export function findPrivateKeyLine(file: SkillFile): number | undefined {
   return undefined;
 }
 
-/** A whole file in DER: one sequence that starts with a version number, where a certificate has another sequence. */
+/** A whole file in DER: one sequence that starts with a version number or a cipher, as no certificate does. */
 function isBinaryKey(bytes: Buffer): boolean {
   if (bytes.length < 48 || bytes[0] !== 0x30) return false;
   const lengthBytes = bytes[1] === 0x81 ? 1 : bytes[1] === 0x82 ? 2 : 0;
   const length = lengthBytes === 0 ? bytes.readUInt8(1) : bytes.readUIntBE(2, lengthBytes);
   const content = bytes.subarray(2 + lengthBytes);
-  return content.length === length && DER_KEY_STARTS.includes(content.toString("hex", 0, 4));
+  return content.length === length && DER_KEY_START.test(content.toString("hex", 0, 16));
 }
 
-/** PKCS #8, PKCS #1, SEC 1 and PKCS #12. */
-const DER_KEY_STARTS = ["02010030", "02010002", "02010104", "02010330"];
+/** PKCS #8, PKCS #1, SEC 1 and PKCS #12; or an encrypted PKCS #8 key, which names a cipher of PKCS #5 or #12. */
+const DER_KEY_START = /^(?:02010030|02010002|02010104|02010330|30(?:81)?..06(?:092a864886f70d0105|0a2a864886f70d010c01))/;
 
 const asBuffer = (bytes: Uint8Array): Buffer => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
 
