@@ -29,7 +29,12 @@ describe.each(["en", "zh-CN"])("a new workspace in %s", (locale) => {
     run("build", "123");
     const other = new Scratch();
     expect(other.exec("unzip", ["-q", s.path("my skills/packages/skills/123/dist/123.zip")]).code).toBe(0);
-    expect(other.list()).toEqual(["123/SKILL.md", "123/scripts/main.mjs"]);
+    expect(other.list()).toEqual([
+      "123/SKILL.md",
+      "123/assets/.gitkeep",
+      "123/references/.gitkeep",
+      "123/scripts/main.mjs",
+    ]);
     const result = other.exec(nodeOfVersion(18), ["123/scripts/main.mjs", "hello", "--message", "x"]);
     expect(result).toMatchObject({ code: 0, stdout: '{"ok":true,"echo":"x"}\n', stderr: "" });
   });

@@ -104,6 +104,13 @@ describe("secrets", () => {
   });
 });
 
+test("skillz's own reports do not ship, and a file that only has such a name does", () => {
+  const scratch = demo({ "assets/skillz.json": "{}" });
+  scratch.run(["check", "demo", "--reports", "demo/reports"]);
+  expect(build(scratch).leftOut.filter(({ reason }) => reason === "output")).toHaveLength(6);
+  expect(scratch.list("out/demo")).toEqual(["SKILL.md", "assets/skillz.json"]);
+});
+
 describe("links", () => {
   onPosix("a link into what is private or excluded is left out", () => {
     const scratch = demo({

@@ -95,7 +95,8 @@ function isBinaryKey(bytes: Buffer): boolean {
 }
 
 /** PKCS #8, PKCS #1, SEC 1 and PKCS #12; or an encrypted PKCS #8 key, which names a cipher of PKCS #5 or #12. */
-const DER_KEY_START = /^(?:02010030|02010002|02010104|02010330|30(?:81)?..06(?:092a864886f70d0105|0a2a864886f70d010c01))/;
+const DER_KEY_START =
+  /^(?:02010030|02010002|02010104|02010330|30(?:81)?..06(?:092a864886f70d0105|0a2a864886f70d010c01))/;
 
 const asBuffer = (bytes: Uint8Array): Buffer => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
 

@@ -1,6 +1,10 @@
 // What a folder's name says of the skills below it.
+import { existsSync } from "node:fs";
+import { basename, join } from "node:path";
 import type { Files } from "../core/files.ts";
+import { PLUGIN_FORMATS } from "../plugins/formats.ts";
 import { ENTRY_FILE } from "../skill/manifest.ts";
+import type { WalkedFolder } from "./walk.ts";
 
 /** Names that only test data has. */
 const FIXTURE_FOLDER =
@@ -8,15 +12,23 @@ const FIXTURE_FOLDER =
 /** Names that a category of skills may have as well, as in skills/evals/llm-judge. */
 const TEST_FOLDER = /^(?:tests?|specs?|e2e|evals?|(?:unit|integration|e2e)[-_]tests?)$/i;
 
+const PLUGIN_MANIFESTS = Object.values(PLUGIN_FORMATS).map(({ manifest }) => manifest);
+
 /**
- * Whether the skill at the end of `route` is test data. Its own name decides nothing, since a skill may be called
- * `test`. Nothing is test data where the search began in a test folder: the user named it.
+ * Whether a skill below `root` is test data. Its own name decides nothing, since a skill may be called `test`, and so
+ * may a plugin. Nothing is test data where the search began in a test folder: the user named it.
  */
-export function isFixture(rootName: string, route: readonly string[]): boolean {
+export function isFixture(root: string, { route, outer }: Pick<WalkedFolder, "route" | "outer">): boolean {
+  const rootName = basename(root);
   if (FIXTURE_FOLDER.test(rootName) || TEST_FOLDER.test(rootName)) return false;
+  // In a repository that is sorted by category, evals/judge is a skill about evals.
+  if (!outer && route.length === 2 && /^evals?$/i.test(route[0] ?? "")) return false;
+  const isPlugin = (depth: number): boolean =>
+    (route[depth - 1] ?? rootName).toLowerCase() === "plugins" ||
+    PLUGIN_MANIFESTS.some((manifest) => existsSync(join(root, ...route.slice(0, depth + 1), manifest)));
   let amongSkills = rootName.toLowerCase() === "skills";
-  for (const name of route.slice(0, -1)) {
-    if (FIXTURE_FOLDER.test(name) || (TEST_FOLDER.test(name) && !amongSkills)) return true;
+  for (const [depth, name] of route.slice(0, -1).entries()) {
+    if (FIXTURE_FOLDER.test(name) || (TEST_FOLDER.test(name) && !amongSkills && !isPlugin(depth))) return true;
     amongSkills ||= /skills$/i.test(name);
   }
   return false;

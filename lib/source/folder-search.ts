@@ -22,11 +22,14 @@ export interface SearchedSkill {
   readonly skipped: SkipReason | undefined;
 }
 
-/** Every skill at or below a folder, in path order. A folder that cannot be listed is one, so that it is reported. */
+/**
+ * Every skill at or below a folder, in path order. A folder that cannot be listed is returned as if it were a skill, so
+ * that opening it reports the error.
+ */
 export function searchFolder(root: string, { nested, isWorkspace, open }: FolderSearchOptions): SearchedSkill[] {
   const folders = listSkillFolders(root, isWorkspace);
   const reasons = new Map<string, SkipReason>();
-  for (const { path, route } of folders) if (isFixture(basename(root), route)) reasons.set(path, "fixture");
+  for (const folder of folders) if (isFixture(root, folder)) reasons.set(folder.path, "fixture");
 
   const outermost = folders.filter(({ path, outer }) => !outer && !reasons.has(path));
   for (const { path } of findOwnCopies(outermost, isWorkspace, open)) reasons.set(path, "copy");
@@ -82,8 +85,9 @@ const pathInside = (outer: SkillFolder, { route }: WalkedFolder): string =>
   `${route.slice(outer.route.length).join("/")}/`;
 
 /**
- * What a build or an install wrote must not stand beside its source, nor in for it. Outside a workspace, a copy whose
- * source is not here is a skill like any other: that is how installed skills are checked.
+ * The copies that a build or an install wrote. They are skipped, so that no skill is handled twice and no copy is
+ * mistaken for its source. Outside a workspace, a copy whose source is not here is kept, so that installed skills can
+ * be checked.
  */
 function findOwnCopies(
   folders: readonly SkillFolder[],

@@ -2,9 +2,10 @@ import { existsSync, statSync } from "node:fs";
 import { basename, dirname, join, sep } from "node:path";
 import type { Diagnostic } from "../core/diagnostic.ts";
 import { ancestorsOf, isFile, realPath } from "../core/disk.ts";
-import { fileOf, filesOf, type SkillFile } from "../core/files.ts";
+import { chunksOf, fileOf, filesOf, type SkillFile } from "../core/files.ts";
 import { diskFile, type FolderEntry, readFolder, type UnusableEntry } from "../core/folder.ts";
 import { compareText, isWithin, parentsOf, pathProblem, relativePosix } from "../core/paths.ts";
+import { isWrittenByReports } from "../core/report-files.ts";
 import { isReceiptName, receiptPath } from "../place/receipt.ts";
 import { isPrivateName, isSecretPath } from "../skill/credential-files.ts";
 import { fileNameProblems, nonUtf8NameProblem } from "../skill/file-names.ts";
@@ -48,7 +49,7 @@ export function readSkillFolder(folder: string, options: ReadOptions = {}): Skil
 function read(folder: string, options: ReadOptions): Skill {
   const { boundary, override, resources, only } = options;
   const hasBundle = isFile(join(folder, BUNDLE_SOURCE));
-  const reasonFor = entryJudge(folder, hasBundle, options);
+  const reasonFor = makeLeftOutFilter(folder, hasBundle, options);
   const leftOut = new Map<string, LeftOutReason>();
   const keepers = new Map<string, SkillFile>();
 
@@ -56,7 +57,7 @@ function read(folder: string, options: ReadOptions): Skill {
     boundary,
     anySize: only !== undefined,
     skip(path, entry) {
-      if (only && !only.some((wanted) => isOnTheWay(path, wanted))) return true;
+      if (only && !only.some((wanted) => pathsOverlap(path, wanted))) return true;
       if (options.followLinks === false && entry.target !== undefined && !isEntryName(path)) return true;
       // One name that cannot be handed out must not hide the other resources.
       if (resources && pathProblem(path)) return true;
@@ -65,7 +66,7 @@ function read(folder: string, options: ReadOptions): Skill {
       leftOut.set(entry.isFolder ? `${path}/` : path, reason);
       const isKeeper = reason === "litter" && !resources && isFolderKeeper(path);
       const keeper = isKeeper ? entry.openFile() : undefined;
-      // What a linked one holds may be anything, and is not needed.
+      // A .gitkeep that is a link ships empty, because its target could be any file, even a secret.
       if (keeper) keepers.set(path, entry.target === undefined ? keeper : fileOf(""));
       return true;
     },
@@ -113,14 +114,18 @@ function read(folder: string, options: ReadOptions): Skill {
 }
 
 /** Whether `path` is `wanted`, a folder above it, or something in it. */
-function isOnTheWay(path: string, wanted: string): boolean {
+function pathsOverlap(path: string, wanted: string): boolean {
   return `${wanted}/`.startsWith(`${path}/`) || path.startsWith(`${wanted}/`);
 }
 
-type EntryJudge = (path: string, entry: FolderEntry) => LeftOutReason | undefined;
+type LeftOutFilter = (path: string, entry: FolderEntry) => LeftOutReason | undefined;
 
 /** Gives the function that says why an entry is left out. It has to be asked about a folder before its contents. */
-function entryJudge(folder: string, hasBundle: boolean, { boundary, override, resources }: ReadOptions): EntryJudge {
+function makeLeftOutFilter(
+  folder: string,
+  hasBundle: boolean,
+  { boundary, override, resources }: ReadOptions,
+): LeftOutFilter {
   /** Folders that are entered only for a path that the author named. All else in them keeps their reason. */
   const entered = new Map<string, LeftOutReason>();
   let realFolder: string | undefined;
@@ -181,10 +186,16 @@ function markIncluded(folder: string, path: string, file: SkillFile): SkillFile 
 /** A plain skill may keep content of its own in dist/, so only what a build put there is left out. */
 function isOutput(folder: string, path: string, entry: FolderEntry): boolean {
   if (isReceiptName(nameOf(path))) return true;
+  if (!entry.isFolder && isWrittenByReports(nameOf(path), () => readStart(entry.openFile()))) return true;
   if (!entry.isFolder && !path.endsWith(".zip")) return false;
   const built = entry.isFolder ? path : path.slice(0, -".zip".length);
   if (entry.hasSibling(basename(receiptPath(nameOf(built))))) return true;
   return path === `dist/${nameOf(path)}` && existsSync(join(folder, built, ENTRY_FILE));
+}
+
+function readStart(file: SkillFile | undefined): string {
+  const [first = new Uint8Array()] = file ? chunksOf(file) : [];
+  return new TextDecoder().decode(first.subarray(0, 4096));
 }
 
 const nameOf = (path: string): string => path.slice(path.lastIndexOf("/") + 1);

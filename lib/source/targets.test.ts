@@ -45,7 +45,8 @@ test.each([
   "tests/fixtures/x",
   "src/__fixtures__/x",
   "pkg/testdata/a/x",
-  "evals/x",
+  "evals/cases/x",
+  "plugins/test/fixtures/x",
   "test/skills/x",
   "skills/fixtures/x",
 ])("%s is a fixture, unless it or its folder is named", (folder) => {
@@ -55,10 +56,28 @@ test.each([
   expect(find(tree, [`${folder}/..`]).targets).toEqual([folder]);
 });
 
-test.each(["test", "skills/fixtures", "skills/testing/x", "skills/evals/x", ".claude/skills/dev/test/x", "latest/x"])(
-  "%s is no fixture",
-  (folder) => expect(find(skillsAt(folder)).targets).toEqual([folder]),
-);
+test.each([
+  "test",
+  "skills/fixtures",
+  "skills/testing/x",
+  "skills/evals/x",
+  ".claude/skills/dev/test/x",
+  "latest/x",
+  "evals/judge",
+  "plugins/test/skills/d",
+])("%s is no fixture", (folder) => expect(find(skillsAt(folder)).targets).toEqual([folder]));
+
+test("a plugin's manifest outranks the name of its own folder, and of no folder above it", () => {
+  const plugins = ["evals", "tests/some-plugin"];
+  const manifests = Object.fromEntries(plugins.map((folder) => [`${folder}/.claude-plugin/plugin.json`, "{}"]));
+  const tree = { ...manifests, ...skillsAt(...plugins.map((folder) => `${folder}/skills/c`)) };
+  expect(find(tree).targets).toEqual(["evals/skills/c"]);
+});
+
+test("a tool's environment is not searched", () => {
+  const tree = { "env/pyvenv.cfg": "", ...skillsAt("a", "env/lib/typer/.agents/skills/typer", ".tox/py/b") };
+  expect(find(tree).targets).toEqual(["a"]);
+});
 
 test("a folder of nothing but fixtures says so", () => {
   expect(() => find(skillsAt("tests/x"))).toThrow(

@@ -5,7 +5,7 @@ import { isFile, lstatIfExists, realPath, statIfExists } from "../core/disk.ts";
 import { compareText, isWithin } from "../core/paths.ts";
 import { isReceiptName, receiptPath } from "../place/receipt.ts";
 import { ENTRY_FILE, entryNameIn, isEntryName } from "../skill/manifest.ts";
-import { neverContent } from "../skill/shipping.ts";
+import { isToolFolder, neverContent } from "../skill/shipping.ts";
 
 export interface WalkOptions {
   /** How many folders below the root a skill may lie. No limit by default. */
@@ -75,6 +75,9 @@ export function* walkSkills(root: string, options: WalkOptions = {}): Generator<
     const entries = readdirSync(folder.path, { withFileTypes: true }).filter(
       (entry) => links !== "ignore" || !entry.isSymbolicLink(),
     );
+    // The skills in an environment belong to its packages. A root is searched whatever it is: the user named it.
+    const name = folder.route.at(-1);
+    if (name !== undefined && isToolFolder(name, { listNames: () => entries.map((entry) => entry.name) })) return;
     const entryName = entryNameAmong(entries) ?? (options.isSkillWithoutEntry?.(folder) ? ENTRY_FILE : undefined);
     let skill: SkillFolder | undefined;
     if (entryName && mayBeSkill) {
