@@ -3,6 +3,7 @@ import { type SkillzError, toSkillzError } from "../core/errors.ts";
 import type { Files, SkillFile } from "../core/files.ts";
 import { LIMITS } from "../core/limits.ts";
 import { ENTRY_FILE, entryNameIn, type Manifest, parseManifest } from "./manifest.ts";
+import { NOTHING_OUTSIDE, type Outside } from "./outside.ts";
 import { BUNDLE_SOURCE, type LeftOut } from "./shipping.ts";
 
 /** Files, parsed. Making one never throws: problems travel with the value. */
@@ -23,8 +24,7 @@ export interface Skill {
   readonly bundleSource?: SkillFile | undefined;
   /** The real paths that its links lead to. */
   readonly linkTargets: readonly string[];
-  /** Whether a relative path leads to a file from some folder above the skill's. */
-  readonly projectHas: (path: string) => boolean;
+  readonly outside: Outside;
 }
 
 /** What a skill's files cannot tell: where they came from, and what was met on the way. See `Skill` for each. */
@@ -35,7 +35,7 @@ export interface Origin {
   readonly hasBundle?: boolean;
   readonly bundleSource?: SkillFile | undefined;
   readonly linkTargets?: readonly string[];
-  readonly projectHas?: (path: string) => boolean;
+  readonly outside?: Outside;
 }
 
 export function skillOf(files: Files, origin: Origin): Skill {
@@ -47,7 +47,7 @@ export function skillOf(files: Files, origin: Origin): Skill {
     leftOut: [],
     hasBundle: false,
     linkTargets: [],
-    projectHas: () => false,
+    outside: NOTHING_OUTSIDE,
     ...origin,
     files,
     manifest,

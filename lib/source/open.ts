@@ -1,3 +1,4 @@
+import type { Travel } from "../skill/outside.ts";
 import { withoutPrivateKeys } from "../skill/private-keys.ts";
 import type { Skill } from "../skill/skill.ts";
 import { authorChoices, type ShippingPatterns } from "./author-choice.ts";
@@ -11,6 +12,7 @@ export interface OpenableTarget {
   readonly path: string;
   /** Links may lead anywhere in it. */
   readonly workspace?: string | undefined;
+  readonly findTravel?: (() => Travel) | undefined;
   readonly config?: { readonly build: ShippingPatterns } | undefined;
 }
 
@@ -35,12 +37,19 @@ export function openTarget(
   target: OpenableTarget,
   { files = "shipped", followLinks, only, entry }: OpenOptions = {},
 ): Skill {
-  const { kind, path, workspace, config } = target;
+  const { kind, path, workspace, findTravel, config } = target;
   if (kind === "folder" && files === "entry") return readSkillEntry(path, entry);
   const override = config && authorChoices(config.build);
   const skill =
     kind === "archive"
       ? readSkillArchive(path, override)
-      : readSkillFolder(path, { boundary: workspace, override, followLinks, only, resources: files === "resources" });
+      : readSkillFolder(path, {
+          boundary: workspace,
+          findTravel,
+          override,
+          followLinks,
+          only,
+          resources: files === "resources",
+        });
   return files === "resources" ? withoutPrivateKeys(skill) : skill;
 }

@@ -1,7 +1,7 @@
 import { existsSync, statSync } from "node:fs";
-import { basename, dirname, join, sep } from "node:path";
+import { basename, join, sep } from "node:path";
 import type { Diagnostic } from "../core/diagnostic.ts";
-import { ancestorsOf, isFile, realPath } from "../core/disk.ts";
+import { isFile, realPath } from "../core/disk.ts";
 import { chunksOf, fileOf, filesOf, type SkillFile } from "../core/files.ts";
 import { diskFile, type FolderEntry, readFolder, type UnusableEntry } from "../core/folder.ts";
 import { compareText, isWithin, parentsOf, pathProblem, relativePosix } from "../core/paths.ts";
@@ -10,6 +10,7 @@ import { isReceiptName, receiptPath } from "../place/receipt.ts";
 import { isPrivateName, isSecretPath } from "../skill/credential-files.ts";
 import { fileNameProblems, nonUtf8NameProblem } from "../skill/file-names.ts";
 import { ENTRY_FILE, isEntryName } from "../skill/manifest.ts";
+import type { Travel } from "../skill/outside.ts";
 import { findPrivateKeyLine } from "../skill/private-keys.ts";
 import {
   BUNDLE_SOURCE,
@@ -24,11 +25,14 @@ import {
 } from "../skill/shipping.ts";
 import { type Skill, skillOf, unreadableSkill } from "../skill/skill.ts";
 import type { AuthorChoice } from "./author-choice.ts";
+import { outsideOnDisk } from "./read-outside.ts";
 import { isStoreFile } from "./store-file.ts";
+import { travelFinder } from "./travel.ts";
 
 export interface ReadOptions {
   /** Links may lead anywhere below this folder: the workspace, where there is one. */
   readonly boundary?: string | undefined;
+  readonly findTravel?: (() => Travel) | undefined;
   /** What the author says of a path, which outranks the defaults. */
   readonly override?: ((path: string) => AuthorChoice | undefined) | undefined;
   /** Also takes tests, sources, project files and build output. */
@@ -109,7 +113,7 @@ function read(folder: string, options: ReadOptions): Skill {
     hasBundle,
     bundleSource: hasBundle ? diskFile(join(folder, BUNDLE_SOURCE)) : undefined,
     linkTargets: listing.linkTargets,
-    projectHas: (path) => [...ancestorsOf(dirname(folder))].some((above) => existsSync(join(above, path))),
+    outside: outsideOnDisk(folder, options.findTravel ?? (() => travelFinder()(realPath(folder)))),
   });
 }
 

@@ -9,10 +9,12 @@ import { expandHome } from "../core/paths.ts";
 import { CONFIGURABLE_RULE_IDS } from "../core/rule-ids.ts";
 import { closest, didYouMean } from "../core/suggest.ts";
 import { isEntryName } from "../skill/manifest.ts";
+import type { Travel } from "../skill/outside.ts";
 import { CONFIG_FILE, type Config, configFinder } from "./config.ts";
 import { type SearchedSkill, searchFolder } from "./folder-search.ts";
 import { openTarget } from "./open.ts";
 import { isArchiveName } from "./read-archive.ts";
+import { type TravelFinder, travelFinder } from "./travel.ts";
 import type { SkillFolder } from "./walk.ts";
 import {
   hasOnlySources,
@@ -34,6 +36,8 @@ export interface Target {
   /** The root of the workspace that it lies in. */
   readonly workspace: string | undefined;
   readonly config: Config;
+  /** Goes to the disk at its first call. Targets that were found together share that work. */
+  readonly findTravel?: () => Travel;
 }
 
 /** Why a folder with a SKILL.md is no target. */
@@ -64,12 +68,19 @@ function targetMaker(
   workspaceOf: ReturnType<typeof workspaceFinder>,
 ): (folder: TargetFolder, searched?: string) => Target {
   const configFor = configFinder(CONFIGURABLE_RULE_IDS);
+  let travelOf: TravelFinder | undefined;
   return ({ path, realPath: real, names }, searched) => {
     // A folder's listing shows that it has no settings of its own, which spares two looks at the disk for each skill.
     const hasSettings = names ? names.some(isSettingsName) : existsSync(`${real}${sep}.`);
     const nearest = hasSettings ? real : dirname(real);
     const config = configFor(nearest);
-    return { kind: "folder", path, realPath: real, searched, workspace: workspaceOf(nearest), config };
+    let travel: Travel | undefined;
+    const findTravel = (): Travel => {
+      travelOf ??= travelFinder();
+      travel ??= travelOf(real, names);
+      return travel;
+    };
+    return { kind: "folder", path, realPath: real, searched, workspace: workspaceOf(nearest), config, findTravel };
   };
 }
 

@@ -10,6 +10,7 @@ import { type Inventory, inventoryOf, nameOf, type Presence } from "./inventory.
 import { doubtfulLinksIn, entryLinksOf, type FileLink, leavesFolder } from "./links.ts";
 import { mentionsOf } from "./mentions.ts";
 import { ownershipOf } from "./ownership.ts";
+import { pathsOf } from "./paths.ts";
 import { sentenceAround } from "./surroundings.ts";
 import { isHedged } from "./wording.ts";
 
@@ -82,7 +83,7 @@ function brokenMentions(context: RuleContext): BrokenReference[] {
     if (ownership === "output") outputs.add(path);
     else if (ownership) {
       // A skill that lives in a project may well mean the project's scripts/.
-      const isProjects = presence.state === "missing" && !mention.anchored && context.skill.projectHas(path);
+      const isProjects = presence.state === "missing" && !mention.anchored && pathsOf(context).resolveFromAbove(path);
       const severity = isProjects ? "info" : ownership === "sure" ? "error" : "warn";
       const reference = { file: context.manifest.file, range, written: path, path, presence, severity } as const;
       // Each misspelling has its own fix. The other faults are mended once for all.
