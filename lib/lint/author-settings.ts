@@ -1,24 +1,33 @@
 // The author's say over diagnostics: levels, ignore patterns and comments.
 import type { Diagnostic } from "../core/diagnostic.ts";
 import { type IgnoreTest, ignoreTestFor } from "../source/lint-ignore.ts";
+import { lintSettingsOf } from "../source/lint-preset.ts";
 import type { LintSettings } from "../source/lint-settings.ts";
 import type { Target } from "../source/targets.ts";
+import { ALL_RULES } from "./all-rules.ts";
+import { ruleLevel } from "./levels.ts";
 import { type Suppression, suppresses, suppressionsIn } from "./suppressions.ts";
 
 export interface AuthorSettings {
   readonly levels: LintSettings["rules"];
+  readonly preset: LintSettings["preset"];
   readonly isIgnored: IgnoreTest;
   commentsIn(file: string): readonly Suppression[];
 }
 
+const RECOMMENDED = new Map(ALL_RULES.map(({ id, recommended }) => [id, recommended]));
+
 /** The diagnostics that the author has not silenced, each at the author's level. */
 export function applyAuthorSettings(diagnostics: readonly Diagnostic[], author: AuthorSettings): Diagnostic[] {
   const kept: Diagnostic[] = [];
+  const settings = { rules: author.levels, preset: author.preset };
   for (const diagnostic of diagnostics) {
-    const level = author.levels[diagnostic.rule];
+    const { rule: id, severity, hosts } = diagnostic;
+    const recommended = hosts?.some(({ effect }) => effect !== "other") ? undefined : RECOMMENDED.get(id);
+    const level = ruleLevel({ id, severity, recommended }, settings);
     if (level === "off" || author.isIgnored(diagnostic.file)) continue;
     if (author.commentsIn(diagnostic.file).some((comment) => suppresses(comment, diagnostic))) continue;
-    kept.push(level ? { ...diagnostic, severity: level } : diagnostic);
+    kept.push(level === severity ? diagnostic : { ...diagnostic, severity: level });
   }
   return kept;
 }
@@ -41,6 +50,7 @@ export function applyTargetSettings(
 ): Diagnostic[] {
   const author = {
     levels: target.config.lint.rules,
+    preset: lintSettingsOf(target).preset,
     isIgnored: ignoreTestFor(target),
     commentsIn: commentReader(textAt),
   };

@@ -1,5 +1,5 @@
 // Runs rules over one skill. The result depends on the skill and the settings alone, and is plain data.
-import type { Diagnostic, Fix, Severity } from "../core/diagnostic.ts";
+import type { Diagnostic, Fix } from "../core/diagnostic.ts";
 import { toSkillzError } from "../core/errors.ts";
 import type { Message } from "../core/locale.ts";
 import { RULE_IDS } from "../core/rule-ids.ts";
@@ -7,6 +7,7 @@ import { errorToDiagnostic, type Skill } from "../skill/skill.ts";
 import type { LintSettings } from "../source/lint-settings.ts";
 import { type WordFinder, wordFinder } from "./content/word-finder.ts";
 import { createRuleContext, type RuleContext, type SkillTexts } from "./context.ts";
+import { type RuleLevel, ruleLevel } from "./levels.ts";
 import { droppedFor, dropsOf } from "./manifest/hosts.ts";
 import { harmlessFixes } from "./repair.ts";
 import { type Finding, type ListedRule, type Rule, toDiagnostic } from "./rule.ts";
@@ -78,7 +79,7 @@ function resultsOf(rules: readonly Rule[], context: RuleContext): RuleResult[] {
   const isDropped = dropsOf(context).length > 0;
   const results: RuleResult[] = [];
   for (const rule of rules) {
-    const isOn = settings.rules[rule.id] !== "off";
+    const isOn = ruleLevel(rule, settings) !== "off";
     // A rule that is off still explains its drops, or they would come back as host-drops.
     const runs = rule.scope === "manifest" ? isOn || isDropped : isOn && isText;
     if (!runs || (rule.onlyFor && !hosts.includes(rule.onlyFor))) continue;
@@ -98,10 +99,9 @@ function resultsOf(rules: readonly Rule[], context: RuleContext): RuleResult[] {
 }
 
 /** A symptom stays where its explanation is turned off, and an error never gives way to a milder finding. */
-function withoutSymptoms(results: RuleResult[], { rules: levels }: LintSettings): RuleResult[] {
+function withoutSymptoms(results: RuleResult[], settings: LintSettings): RuleResult[] {
   if (!results.some(({ findings }) => findings.some(({ symptomOf }) => symptomOf))) return results;
-  const levelOf = (rule: ListedRule, finding: Finding): Severity | "off" =>
-    levels[rule.id] ?? finding.severity ?? rule.severity;
+  const levelOf = (rule: ListedRule, finding: Finding): RuleLevel => ruleLevel(rule, settings, finding.severity);
   const explanations = results.flatMap(({ rule, findings }) =>
     findings
       .filter(({ explains }) => explains)

@@ -3,7 +3,8 @@ import { compareText } from "../core/paths.ts";
 import { isConfigurableRule } from "../core/rule-ids.ts";
 import type { Skill } from "../skill/skill.ts";
 import { IGNORES_NOTHING, type IgnoreTest, ignoreTestFor } from "../source/lint-ignore.ts";
-import { type LintSettings, unknownRule } from "../source/lint-settings.ts";
+import { lintSettingsOf } from "../source/lint-preset.ts";
+import { type LintConfig, type LintSettings, unknownRule } from "../source/lint-settings.ts";
 import type { Target } from "../source/targets.ts";
 import { SKILL_RULES } from "./all-rules.ts";
 import { type AuthorSettings, applyAuthorSettings, commentReader } from "./author-settings.ts";
@@ -39,18 +40,25 @@ export function lint(skill: Skill, settings: LintSettings, options: LintOptions 
   const files = new Set(entry ? [entry] : []);
   for (const { file } of found) files.add(file);
   const all = found.concat(unknownIdsIn(files, commentsIn));
-  return inTextOrder(applyAuthorSettings(all, { levels: settings.rules, isIgnored, commentsIn }), entry);
+  return inTextOrder(
+    applyAuthorSettings(all, { levels: settings.rules, preset: settings.preset, isIgnored, commentsIn }),
+    entry,
+  );
 }
 
 /** Lints the skill of a target as its configuration says. */
 export function lintTarget(target: Target, skill: Skill): Diagnostic[] {
-  return lint(skill, target.config.lint, { isIgnored: ignoreTestFor(target) });
+  return lint(skill, lintSettingsOf(target), { isIgnored: ignoreTestFor(target) });
 }
 
 /** Only what must hold for the output to be a skill at all. */
-export function lintEssentials(skill: Skill, settings: LintSettings): Diagnostic[] {
+export function lintEssentials(skill: Skill, config: LintConfig): Diagnostic[] {
   // A drop for a reason of one host's own leaves the output a skill.
-  const withoutDrops = { ...settings, rules: { ...settings.rules, "host-drops": "off" as const } };
+  const withoutDrops: LintSettings = {
+    ...config,
+    preset: "authoring",
+    rules: { ...config.rules, "host-drops": "off" },
+  };
   return lint(skill, withoutDrops, { rules: ESSENTIAL_RULES }).filter(({ severity }) => severity === "error");
 }
 

@@ -6,7 +6,7 @@ import type { HostId } from "../hosts/table.ts";
 import type { RuleContext } from "./context.ts";
 
 /** Mistakes that more than one rule notices. */
-export type SharedMistake = "no-name" | "no-description" | "name-spelling" | "long-body";
+export type SharedMistake = "no-name" | "no-description" | "name-spelling" | "long-body" | "thin-description";
 
 /** What a rule yields. The engine adds the rule's id and the positions, which makes it a diagnostic. */
 export interface Finding {
@@ -45,7 +45,10 @@ export interface Examples {
 /** An entry of the manual. One with no check stands for what the engine itself, reading or bundling reports. */
 export interface ListedRule {
   readonly id: RuleId;
+  /** Its usual level under the `authoring` preset. */
   readonly severity: Severity;
+  /** Under the `recommended` preset no finding is graver than this, unless a host drops or cuts the skill for it. */
+  readonly recommended?: Severity | "off" | undefined;
   /** One line, for the list of rules. */
   readonly summary: Message;
   /** Why it matters and what to do, in Markdown. */

@@ -8,6 +8,7 @@ import type { HostId } from "../hosts/table.ts";
 import { editFile } from "../place/file.ts";
 import type { Skill } from "../skill/skill.ts";
 import { type IgnoreTest, ignoreTestFor, withoutIgnored } from "../source/lint-ignore.ts";
+import { lintSettingsOf } from "../source/lint-preset.ts";
 import type { LintSettings } from "../source/lint-settings.ts";
 import { openTarget } from "../source/open.ts";
 import { findTargets, type SkippedSkill, type Target } from "../source/targets.ts";
@@ -92,7 +93,8 @@ export function lintTargets(targets: readonly Target[], options: LintRunOptions)
   for (const target of targets) {
     const isIgnored = ignoreTestFor(target);
     if (isIgnored(".")) continue;
-    const settings = options.hosts?.length ? { ...target.config.lint, hosts: [...options.hosts] } : target.config.lint;
+    const configured = lintSettingsOf(target);
+    const settings = options.hosts?.length ? { ...configured, hosts: [...options.hosts] } : configured;
     const { skill, repairs } = openAndRepair(target, settings, isIgnored, options.fix);
     const { name, diagnostics, sourceLines, digest } = lintOne(skill, settings, isIgnored);
     const isArchive = target.kind === "archive";
@@ -116,7 +118,8 @@ export function lintTargets(targets: readonly Target[], options: LintRunOptions)
 
 function addToResult({ result, comments, fieldLines }: RootEntry, diagnostic: Diagnostic): void {
   const { target } = result;
-  const author = { levels: target.config.lint.rules, isIgnored: ignoreTestFor(target), commentsIn: () => comments };
+  const { rules: levels, preset } = lintSettingsOf(target);
+  const author = { levels, preset, isIgnored: ignoreTestFor(target), commentsIn: () => comments };
   result.diagnostics = inTextOrder(
     [...result.diagnostics, ...applyAuthorSettings([diagnostic], author)],
     diagnostic.file,

@@ -30,10 +30,21 @@ function exampleMarkdown(title: string, example: Example): string {
   return [title, ...blocks, ...(files.length > MAX_FILES ? [`… (${files.length})`] : [])].join("\n\n");
 }
 
+function levelsOf({ severity, recommended = severity }: ListedRule): Message {
+  const usual = SEVERITY_LABELS[severity];
+  if (recommended === severity) return usual;
+  const milder = recommended === "off" ? { en: "off", zh: "关闭" } : SEVERITY_LABELS[recommended];
+  return {
+    en: `${usual.en} under \`authoring\`, ${milder.en} under \`recommended\``,
+    zh: `\`authoring\` 预设下为${usual.zh}，\`recommended\` 预设下为${milder.zh}`,
+  };
+}
+
 /** One rule's section of the manual, which is also what `skillz rules <id>` prints. */
-export function ruleMarkdown({ id, severity, summary, explanation, examples }: ListedRule, locale: Locale): string {
+export function ruleMarkdown(rule: ListedRule, locale: Locale): string {
+  const { id, summary, explanation, examples } = rule;
   const say = (message: Message): string => translate(message, locale);
-  const level = say(SEVERITY_LABELS[severity]);
+  const level = say(levelsOf(rule));
   const parts = [
     `## ${id}`,
     say({ en: `${summary.en}. Level: ${level}.`, zh: `${summary.zh}。级别：${level}。` }),
@@ -55,13 +66,14 @@ export function ruleMarkdown({ id, severity, summary, explanation, examples }: L
 /** The text of docs/rules.md. */
 export function manualMarkdown(rules: readonly ListedRule[]): string {
   const rows = rules.map(
-    ({ id, severity, summary }) => `| [${id}](#${id}) | ${severity} | ${summary.en.replaceAll("|", "\\|")} |`,
+    ({ id, severity, recommended = severity, summary }) =>
+      `| [${id}](#${id}) | ${severity} | ${recommended} | ${summary.en.replaceAll("|", "\\|")} |`,
   );
   const sections = [
     "# Rules",
     "<!-- Generated from lib/lint by `npm run docs`. -->",
-    "What [`skillz lint`](lint.md) checks, and then what building, [`check`](check.md) and the search for installed skills report. `skillz rules <id>` prints a section of this page, in English or Chinese. The level is a rule's usual one: a finding is an error where a targeted host drops or cuts the skill, and milder where none minds. In the examples the skill's folder is `demo`, and the first line of a block names the file.",
-    ["| Rule | Level | Checks |", "| --- | --- | --- |", ...rows].join("\n"),
+    "What [`skillz lint`](lint.md) checks, and then what building, [`check`](check.md) and the search for installed skills report. `skillz rules <id>` prints a section of this page, in English or Chinese. The level is a rule's usual one under each [preset](lint.md#presets): a finding is an error where a targeted host drops or cuts the skill, and milder where none minds. In the examples the skill's folder is `demo`, and the first line of a block names the file.",
+    ["| Rule | `authoring` | `recommended` | Checks |", "| --- | --- | --- | --- |", ...rows].join("\n"),
     ...rules.map((rule) => ruleMarkdown(rule, "en")),
   ];
   return `${sections.join("\n\n")}\n`;

@@ -3,16 +3,20 @@ import { translate } from "../core/locale.ts";
 import { CONFIGURABLE_RULE_IDS, RULE_IDS } from "../core/rule-ids.ts";
 import type { HostId } from "../hosts/table.ts";
 import { ALL_RULES } from "../lint/all-rules.ts";
+import { type RuleLevel, ruleLevel } from "../lint/levels.ts";
 import type { ListedRule } from "../lint/rule.ts";
 import { configFinder } from "../source/config.ts";
-import { type LintSettings, unknownRule } from "../source/lint-settings.ts";
+import { type LintPreset, unknownRule } from "../source/lint-settings.ts";
+import { findWorkspace } from "../source/workspace.ts";
 import { columns } from "./columns.ts";
 import { line, type Reporter } from "./reporter.ts";
 import { RULE_MANUAL, ruleMarkdown } from "./rule-manual.ts";
 
 export interface RulesReport {
   /** Each with the level that it has in this folder, for these hosts. */
-  readonly rules: readonly (ListedRule & { readonly level: LintSettings["rules"][string] })[];
+  readonly rules: readonly (ListedRule & { readonly level: RuleLevel })[];
+  /** The configured one, else that of a workspace's own skills, or of a folder outside any. */
+  readonly preset: LintPreset;
   /** Whether one rule was asked for. */
   readonly explains: boolean;
 }
@@ -29,20 +33,28 @@ export function lookUpRules(
   }
   const settings = configFinder(CONFIGURABLE_RULE_IDS)(cwd).lint;
   const hosts = chosen.length > 0 ? chosen : settings.hosts;
-  const levelOf = ({ id, severity, onlyFor }: ListedRule): LintSettings["rules"][string] =>
-    onlyFor && !hosts.includes(onlyFor) ? "off" : (settings.rules[id] ?? severity);
-  return { rules: rules.map((rule) => ({ ...rule, level: levelOf(rule) })), explains: id !== undefined };
+  const preset = settings.preset ?? (findWorkspace(cwd) === undefined ? "recommended" : "authoring");
+  const levelOf = (rule: ListedRule): RuleLevel =>
+    rule.onlyFor && !hosts.includes(rule.onlyFor) ? "off" : ruleLevel(rule, { ...settings, preset });
+  return { rules: rules.map((rule) => ({ ...rule, level: levelOf(rule) })), preset, explains: id !== undefined };
 }
 
 export const rulesReporter: Reporter<RulesReport> = {
-  text({ rules, explains }, { locale, paint, say }) {
+  text({ rules, preset, explains }, { locale, paint, say }) {
     if (explains) return rules.map((rule) => line.result(ruleMarkdown(rule, locale)));
-    return [line.result(columns(rules.map(({ id, level, summary }) => [paint.bold(id), level, say(summary)])))];
+    const note = {
+      en: `These are the levels here, with the ${preset} preset. skillz rules <id> explains a rule.`,
+      zh: `以上是此处使用 ${preset} 预设时的级别。运行 skillz rules <id> 可查看某条规则的说明。`,
+    };
+    const rows = rules.map(({ id, level, summary }) => [paint.bold(id), level, say(summary)]);
+    return [line.result(columns(rows)), line.note(say(note))];
   },
-  json: ({ rules, explains }, { locale }) => ({
-    rules: rules.map(({ id, severity, level, summary, explanation, examples }) => ({
+  json: ({ rules, preset, explains }, { locale }) => ({
+    preset,
+    rules: rules.map(({ id, severity, recommended = severity, level, summary, explanation, examples }) => ({
       id,
       severity,
+      recommended,
       level,
       summary: translate(summary, locale),
       explanation: translate(explanation, locale),

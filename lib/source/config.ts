@@ -9,7 +9,7 @@ import { LOCALES, type Message, parseLocale } from "../core/locale.ts";
 import { closest, didYouMean } from "../core/suggest.ts";
 import { modelSettingsEntries } from "../model/settings.ts";
 import { findTooDeep, namesSomething, TOO_DEEP, valueProblem } from "./config-problems.ts";
-import { type LintSettings, lintSettingsSchema, unknownRule } from "./lint-settings.ts";
+import { type LintConfig, lintSettingsSchema, unknownRule } from "./lint-settings.ts";
 
 export const CONFIG_FILE = ".skillkitrc.json";
 
@@ -32,7 +32,7 @@ const configSchema = v.strictObject({
 export type Config = v.InferOutput<typeof configSchema> & {
   /** The folder that holds the file. Undefined for the defaults. */
   readonly folder: string | undefined;
-  readonly lint: LintSettings;
+  readonly lint: LintConfig;
 };
 
 /**

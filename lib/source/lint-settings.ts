@@ -7,8 +7,13 @@ import { DEFAULT_HOSTS, HOST_IDS } from "../hosts/table.ts";
 
 const count = v.pipe(v.number(), v.integer(), v.minValue(0));
 
+/** `authoring` holds a skill to all advice. `recommended` fails only on what does not work. */
+export const LINT_PRESETS = ["authoring", "recommended"] as const;
+export type LintPreset = (typeof LINT_PRESETS)[number];
+
 /** The `lint` key of .skillkitrc.json. */
 export const lintSettingsSchema = v.strictObject({
+  preset: v.optional(v.picklist(LINT_PRESETS)),
   hosts: v.optional(v.pipe(v.array(v.picklist(HOST_IDS)), v.minLength(1)), () => [...DEFAULT_HOSTS]),
   triggerHints: v.optional(v.array(v.string())),
   negativeHints: v.optional(v.array(v.string())),
@@ -19,9 +24,12 @@ export const lintSettingsSchema = v.strictObject({
   ignore: v.optional(v.array(v.pipe(v.string(), v.nonEmpty())), []),
 });
 
-export type LintSettings = v.InferOutput<typeof lintSettingsSchema>;
+export type LintConfig = v.InferOutput<typeof lintSettingsSchema>;
 
-export const DEFAULT_LINT_SETTINGS: LintSettings = v.parse(lintSettingsSchema, {});
+/** What the rules see. Where the configuration names no preset, the skill's place has decided it. */
+export type LintSettings = LintConfig & { readonly preset: LintPreset };
+
+export const DEFAULT_LINT_SETTINGS: LintSettings = { ...v.parse(lintSettingsSchema, {}), preset: "authoring" };
 
 /** For an id that is none of `known`. By default those are the ids that a configuration or a comment may name. */
 export function unknownRule(

@@ -32,7 +32,7 @@ export interface LintResult {
 
 /**
  * Lints one skill: a folder, a SKILL.md or an archive. What is wrong with it is in the result. It throws only where
- * the path is not exactly one skill, or the configuration is invalid.
+ * the path is not exactly one skill, or the configuration is invalid. The default preset is `authoring` everywhere.
  */
 export function lintSkill(path: string, options: LintSkillOptions = {}): LintResult {
   const [target, other] = findTargets([path], process.cwd()).targets;
@@ -46,7 +46,8 @@ export function lintSkill(path: string, options: LintSkillOptions = {}): LintRes
   const { lint: settings, locale = "en" } = target.config;
   const skill = openTarget(target);
   const hosts = options.hosts?.length ? parseHostIds(options.hosts) : settings.hosts;
-  const items = lint(skill, { ...settings, hosts }, { isIgnored: ignoreTestFor(target) }).map((found) => ({
+  const preset = settings.preset ?? "authoring";
+  const items = lint(skill, { ...settings, hosts, preset }, { isIgnored: ignoreTestFor(target) }).map((found) => ({
     level: found.severity,
     ...diagnosticJson(found, options.locale ?? locale),
   }));

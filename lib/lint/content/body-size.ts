@@ -1,8 +1,6 @@
-import type { Range } from "../../core/diagnostic.ts";
 import type { Message } from "../../core/locale.ts";
 import type { Manifest } from "../../skill/manifest.ts";
-import { sharedAnalysis } from "../context.ts";
-import type { Finding } from "../rule.ts";
+import { type RuleContext, sharedAnalysis } from "../context.ts";
 
 export const SPLIT_HINT: Message = {
   en: "Move detail into files under references/, and link to them.",
@@ -20,18 +18,26 @@ export const bodyLinesOf = sharedAnalysis(({ manifest }): number => {
   return lines;
 });
 
-/** Points at the first line past the limit. */
-export function tooManyLines(manifest: Manifest, lines: number, limit: number): Finding {
-  const { text } = manifest;
-  let start = firstOffset(manifest);
-  for (let line = 0; line < limit; line++) start = text.indexOf("\n", start) + 1;
-  const range: Range = [start, start + text.slice(start).search(/\r?\n|$/)];
+export const ADVISED_TOKENS = 5000;
+const BYTES_PER_TOKEN = 4;
+
+/** An estimate, to the nearest hundred. Undefined where it is within the advice. */
+export const excessTokensOf = sharedAnalysis(({ manifest: { body, bytes } }): number | undefined => {
+  if (bytes.length <= ADVISED_TOKENS * BYTES_PER_TOKEN) return undefined;
+  const size = Buffer.byteLength(body.trim().replaceAll("\r\n", "\n"));
+  const tokens = Math.round(size / BYTES_PER_TOKEN / 100) * 100;
+  return tokens > ADVISED_TOKENS ? tokens : undefined;
+});
+
+export function tooManyTokens(tokens: number, { hosts }: RuleContext): Message {
+  const cut = hosts.includes("claude-code");
   return {
-    range,
-    message: {
-      en: `The body has ${lines} lines, more than ${limit}.`,
-      zh: `正文有 ${lines} 行，超过了 ${limit} 行。`,
-    },
-    hint: SPLIT_HINT,
+    en: `The body is about ${String(tokens).replace(/\d{3}$/, ",$&")} tokens. ${cut ? "After compaction, Claude Code keeps only the first 5,000." : "The spec advises under 5,000."}`,
+    zh: `正文约有 ${tokens} 个 token。${cut ? "Claude Code 压缩对话后只保留前 5000 个。" : "规范建议少于 5000 个。"}`,
   };
 }
+
+export const tooManyLines = (lines: number, limit: number): Message => ({
+  en: `The body has ${lines} lines, more than ${limit}.`,
+  zh: `正文有 ${lines} 行，超过了 ${limit} 行。`,
+});

@@ -1,4 +1,4 @@
-import { bodyLinesOf, tooManyLines } from "../content/body-size.ts";
+import { bodyLinesOf, SPLIT_HINT, tooManyLines } from "../content/body-size.ts";
 import { withBody } from "../content/example.ts";
 import type { Rule } from "../rule.ts";
 import { bodyLineLimit } from "./body-line-limit.ts";
@@ -7,6 +7,7 @@ export const bodyLineSoft: Rule = {
   id: "body-line-soft",
   scope: "content",
   severity: "warn",
+  recommended: "off",
   summary: { en: "The body has at most 400 lines", zh: "正文不超过 400 行" },
   explanation: {
     en: "The body is nearing `body-line-limit`. An agent reads a linked file only when it needs it, so detail costs less there. `lint.bodyLinesWarn` sets the threshold.",
@@ -16,6 +17,6 @@ export const bodyLineSoft: Rule = {
   *check(context) {
     const lines = bodyLinesOf(context);
     const limit = context.settings.bodyLinesWarn;
-    if (lines > limit) yield { ...tooManyLines(context.manifest, lines, limit), symptomOf: "long-body" };
+    if (lines > limit) yield { message: tooManyLines(lines, limit), hint: SPLIT_HINT, symptomOf: "long-body" };
   },
 };

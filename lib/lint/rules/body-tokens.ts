@@ -1,11 +1,9 @@
-import { SPLIT_HINT } from "../content/body-size.ts";
+import { excessTokensOf, SPLIT_HINT, tooManyTokens } from "../content/body-size.ts";
 import { withBody } from "../content/example.ts";
 import type { Rule } from "../rule.ts";
 
-const ADVISED = 5000;
 // Past this, no error of the estimate explains the excess.
 const SURELY_OVER = 7500;
-const BYTES_PER_TOKEN = 4;
 
 export const bodyTokens: Rule = {
   id: "body-tokens",
@@ -24,18 +22,13 @@ export const bodyTokens: Rule = {
     ),
     good: withBody("Follow [the steps](references/steps.md).", { "references/steps.md": "Stir.\n" }),
   },
-  *check({ manifest: { body, bytes }, hosts }) {
-    if (bytes.length <= ADVISED * BYTES_PER_TOKEN) return;
-    const size = Buffer.byteLength(body.trim().replaceAll("\r\n", "\n"));
-    const tokens = Math.round(size / BYTES_PER_TOKEN / 100) * 100;
-    if (tokens <= ADVISED) return;
-    const cut = hosts.includes("claude-code");
+  *check(context) {
+    const tokens = excessTokensOf(context);
+    if (tokens === undefined) return;
     yield {
       severity: tokens > SURELY_OVER ? "warn" : "info",
-      message: {
-        en: `The body is about ${String(tokens).replace(/\d{3}$/, ",$&")} tokens. ${cut ? "After compaction, Claude Code keeps only the first 5,000." : "The spec advises under 5,000."}`,
-        zh: `正文约有 ${tokens} 个 token。${cut ? "Claude Code 压缩对话后只保留前 5000 个。" : "规范建议少于 5000 个。"}`,
-      },
+      symptomOf: context.settings.preset === "recommended" ? "long-body" : undefined,
+      message: tooManyTokens(tokens, context),
       hint: SPLIT_HINT,
     };
   },

@@ -11,6 +11,7 @@ export const descriptionNegative: Rule = {
   id: "description-negative",
   scope: "manifest",
   severity: "info",
+  recommended: "off",
   summary: { en: "The description says when not to use the skill", zh: "description 应说明何时不该使用该技能" },
   explanation: {
     en: "A counterexample keeps a skill from firing on its neighbours' requests. The rule looks for wordings such as `do not` and `not for`, in English and Chinese; `lint.negativeHints` replaces them with your own. A skill that the model may not invoke is passed over.",

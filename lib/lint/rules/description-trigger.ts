@@ -1,11 +1,8 @@
 import { optsOutOfModelInvocation } from "../../catalog/entries.ts";
 import { fieldOf } from "../../skill/manifest.ts";
 import { textField, withFields } from "../manifest/fields.ts";
-import { holdsPhrase } from "../manifest/phrases.ts";
+import { saysWhenToUse } from "../manifest/says-when.ts";
 import type { Rule } from "../rule.ts";
-
-const SAYS_WHEN =
-  /trigger|\bwhen(?:ever)?\b|\b(?:use[ds]?|invoke|activate)\b[^.]{0,30}\b(?:for|if|before|after|during|to|on)\b|何时|使用(?:场景|时机)|适用(?:场景|范围)|触发|用户(?:提到|要求)|[适用]用?于|当.{1,80}时|时使用/i;
 
 export const descriptionTrigger: Rule = {
   id: "description-trigger",
@@ -20,11 +17,13 @@ export const descriptionTrigger: Rule = {
     bad: withFields("description: Rescales recipes."),
     good: withFields("description: Rescales recipes. Use when a cook asks for more servings."),
   },
-  *check({ manifest, settings }) {
+  *check(context) {
+    const { manifest, settings } = context;
     const description = textField(manifest, "description");
-    if (!description || manifest.data.when_to_use || holdsPhrase(description, settings.triggerHints, SAYS_WHEN)) return;
+    if (!description || saysWhenToUse(description, context)) return;
     if (optsOutOfModelInvocation({ name: "", description, metadata: manifest.data })) return;
     yield {
+      symptomOf: settings.preset === "recommended" ? "thin-description" : undefined,
       range: fieldOf(manifest, "description")?.keyRange,
       message: {
         en: "The description does not say when to use the skill.",
