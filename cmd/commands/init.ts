@@ -2,7 +2,7 @@ import { defineCommand } from "../cli/command.ts";
 
 export default defineCommand({
   listed: ["author", 1],
-  summary: { en: "Start a workspace for skills", zh: "创建技能工作区" },
+  summary: { en: "Start a workspace for skills, or add one to a repository", zh: "创建技能工作区，或把它加入现有仓库" },
   usage: "[dir]",
   flags: {
     name: {

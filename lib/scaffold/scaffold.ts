@@ -1,20 +1,31 @@
 import { readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { TEMPLATES } from "skillz:templates";
-import { isFile, isFolder, lstatIfExists } from "../core/disk.ts";
+import { isFile, isFolder, lstatIfExists, realPath } from "../core/disk.ts";
 import { SkillzError, UsageError } from "../core/errors.ts";
 import type { Locale, Message } from "../core/locale.ts";
-import { createFiles } from "../place/merge.ts";
+import type { Lock } from "../place/lock.ts";
+import { createFiles, planMerge } from "../place/merge.ts";
+import { applyMoves, withWriter } from "../place/moves.ts";
 import { nameHint, nameProblem, toValidName } from "../skill/name.ts";
 import { neverContent } from "../skill/shipping.ts";
 import { PUBLISHED_FOLDER } from "../source/published-record.ts";
 import { findWorkspace, SKILLS_FOLDER } from "../source/workspace.ts";
+import { isRepository, planAdoption } from "./adopt.ts";
 import { render } from "./render.ts";
 
 export interface Scaffolded {
   readonly name: string;
   readonly folder: string;
   readonly files: readonly string[];
+}
+
+export interface ScaffoldedWorkspace extends Scaffolded {
+  /** Whether the folder was a repository with files of its own. */
+  readonly isAdopted: boolean;
+  /** Those of `files` that existed, and got more lines. */
+  readonly extended: readonly string[];
+  readonly advice: readonly Message[];
 }
 
 /** The folder in templates/ that a skill is made from. `script` is TypeScript. */
@@ -34,21 +45,31 @@ interface ScaffoldOptions {
 /** What a folder may hold and still count as empty, beside files such as .DS_Store. The templates write none of these. */
 const HARMLESS = /^(?:\.git|\.idea|\.vscode|licen[cs]e(?:\.\w+)?)$/i;
 
+/** In a repository that has files already, it adds only what is missing. */
 export async function scaffoldWorkspace(
   folder: string,
   options: ScaffoldOptions & { name: string | undefined },
-): Promise<Scaffolded> {
+): Promise<ScaffoldedWorkspace> {
   const name = checkName(options.name ?? toValidName(basename(folder)) ?? "my-skills");
-  assertEmpty(
-    folder,
-    findWorkspace(folder) === folder
-      ? { en: "Add a skill to it with: skillz new <name>", zh: "可运行 skillz new <name> 向其中添加技能" }
-      : { en: "Name a new folder: skillz init my-skills", zh: "请指定一个新文件夹：skillz init my-skills" },
-  );
-  const files = render(TEMPLATES, ["workspace"], { name, locale: options.locale });
-  createFiles(folder, files);
+  const templates = render(TEMPLATES, ["workspace"], { name, locale: options.locale });
+  const isAdopted = isFolder(folder) && findInTheWay(folder) !== undefined && isRepository(folder);
+  const { files, extended, advice } = isAdopted
+    ? planAdoption(folder, templates)
+    : { files: templates, extended: [], advice: [] };
+  if (isAdopted) {
+    withWriter([realPath(folder)], undefined, (writer) => {
+      const request = { files, ours: extended, remove: [], isSource: true };
+      applyMoves(writer, planMerge(writer, writer.locks[0] as Lock, request).moves);
+    });
+  } else {
+    assertEmpty(folder, {
+      en: "Name a new folder: skillz init my-skills. To use this one, run git init first.",
+      zh: "请指定一个新文件夹：skillz init my-skills。如需使用该文件夹，请先运行 git init。",
+    });
+    createFiles(folder, files);
+  }
   await options.refreshEditorTypes([folder]);
-  return { name, folder, files: [...files.keys()] };
+  return { name, folder, files: [...files.keys()], isAdopted, extended: extended.map(({ path }) => path), advice };
 }
 
 /** In the workspace around `cwd`. Only a TypeScript skill needs one: the others go into skills/, or else into `cwd`. */
@@ -110,10 +131,12 @@ function checkName(name: string): string {
   throw new UsageError("bad_name", wording, { hint: nameHint(name) });
 }
 
+const findInTheWay = (folder: string): string | undefined =>
+  readdirSync(folder).find((name) => !HARMLESS.test(name) && neverContent(name) !== "litter");
+
 function assertEmpty(folder: string, hint: Message): void {
   if (!lstatIfExists(folder)) return;
-  const inTheWay =
-    isFolder(folder) && readdirSync(folder).find((name) => !HARMLESS.test(name) && neverContent(name) !== "litter");
+  const inTheWay = isFolder(folder) && findInTheWay(folder);
   if (inTheWay === undefined) return;
   const wording = inTheWay
     ? {

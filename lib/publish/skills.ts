@@ -1,0 +1,136 @@
+// Which skills a repository publishes, and their builds.
+import { existsSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { buildSkill } from "../build/build.ts";
+import { isPublishSource } from "../build/published/stale.ts";
+import type { Diagnostic } from "../core/diagnostic.ts";
+import { ancestorsOf, isFolder, realPath } from "../core/disk.ts";
+import { SkillzError, UsageError } from "../core/errors.ts";
+import { isWithin } from "../core/paths.ts";
+import { mapInOrder } from "../core/pool.ts";
+import { BUNDLE_SOURCE } from "../skill/shipping.ts";
+import type { StagedSkill } from "../skill/stage.ts";
+import { isPublishedCopy, PUBLISHED_FOLDER } from "../source/published-record.ts";
+import { findTargets, type Target } from "../source/targets.ts";
+import { findWorkspace, SKILLS_FOLDER } from "../source/workspace.ts";
+
+export interface BuiltSkill {
+  readonly target: Target;
+  readonly name: string;
+  readonly description: string;
+  /** False for a skill that is written in skills/ by hand, and published as it lies there. */
+  readonly isCopied: boolean;
+  readonly staged: StagedSkill | undefined;
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+export interface BuildSettings {
+  readonly lint: boolean;
+  readonly signal?: AbortSignal;
+  onProgress?(done: number, total: number): void;
+}
+
+/** The workspace around a folder. Else the nearest folder with a skills/ that is this one, holds it, or is its repository. */
+export function findPublishRoot(folder: string): string {
+  const cwd = realPath(folder);
+  const workspace = findWorkspace(cwd);
+  if (workspace !== undefined) return workspace;
+  for (const above of ancestorsOf(cwd)) {
+    const skills = join(above, PUBLISHED_FOLDER);
+    if (existsSync(join(above, ".git"))) return above;
+    // An agent's own folder, such as .claude, is nobody's plugin.
+    const isCandidate = above === cwd || (isWithin(skills, cwd) && !basename(above).startsWith("."));
+    if (isCandidate && isFolder(skills)) return above;
+  }
+  return cwd;
+}
+
+const SKILLS_AT_ONCE = 4;
+
+/** `elsewhere` are the repository's other skills, which no plugin at its root would load. */
+export async function buildPublishedSkills(
+  root: string,
+  { lint, signal, onProgress }: BuildSettings,
+): Promise<{ skills: BuiltSkill[]; elsewhere: string[] }> {
+  const found = findRepositorySkills(root).filter(
+    ({ path, workspace }) => workspace !== root || !isPublishedCopy(path),
+  );
+  const isHandWritten = ({ path }: Target): boolean => dirname(path) === join(root, PUBLISHED_FOLDER);
+  const isCopied = (target: Target): boolean => target.workspace === root && isPublishSource(target);
+  const targets = [...found.filter(isCopied), ...found.filter(isHandWritten)];
+  // The skills in an agent's folder are for work on the repository itself.
+  const elsewhere = found.filter((target) => !isCopied(target) && !isHandWritten(target));
+  const visible = elsewhere.map(({ path }) => path).filter((path) => !/[/\\]\./.test(path.slice(root.length)));
+
+  const skills: BuiltSkill[] = [];
+  const build = async (target: Target) => ({ target, ...(await buildSkill(target, { lint })) });
+  let done = 0;
+  for await (const { target, skill, staged, diagnostics } of mapInOrder(targets, build, {
+    concurrency: SKILLS_AT_ONCE,
+    signal,
+  })) {
+    onProgress?.(++done, targets.length);
+    const { name, manifest, hasBundle } = skill;
+    if (!isCopied(target)) {
+      // It stands where a source's copy goes, and is judged as that copy.
+      if (skills.some((other) => other.isCopied && other.name === basename(target.path))) continue;
+      if (hasBundle) throw unbundledError(target.path);
+    }
+    const namesake = skills.find((other) => other.name.toLowerCase() === name.toLowerCase());
+    if (namesake) throw duplicateError(namesake.target.path, target.path, name);
+    const description = manifest?.description ?? "";
+    skills.push({ target, name, description, isCopied: isCopied(target), staged, diagnostics });
+  }
+  return { skills, elsewhere: visible };
+}
+
+function findRepositorySkills(root: string): readonly Target[] {
+  try {
+    return findTargets([root], root).targets;
+  } catch (error) {
+    // The last skill's source may be gone, and its copy still has to be removed.
+    if (error instanceof SkillzError && error.code === "no_skill") return [];
+    throw error;
+  }
+}
+
+export function nothingToPublishError(root: string, elsewhere: readonly string[]): UsageError {
+  const wording = {
+    en: `There is no skill to publish in ${root}.`,
+    zh: `${root} 中没有可发布的技能。`,
+  };
+  const hint = elsewhere[0]
+    ? {
+        en: `Hosts look in ${PUBLISHED_FOLDER}/<name>/. Move the skills there, such as ${elsewhere[0]}, or publish from the folder that holds their ${PUBLISHED_FOLDER}/.`,
+        zh: `宿主只在 ${PUBLISHED_FOLDER}/<name>/ 中查找。请把 ${elsewhere[0]} 等技能移到那里，或在含有其 ${PUBLISHED_FOLDER}/ 的文件夹中发布。`,
+      }
+    : {
+        en: `Skills are published from ${SKILLS_FOLDER}/ and ${PUBLISHED_FOLDER}/. Add one with: skillz new <name>`,
+        zh: `只有 ${SKILLS_FOLDER}/ 和 ${PUBLISHED_FOLDER}/ 中的技能会被发布。可运行 skillz new <name> 添加技能`,
+      };
+  return new UsageError("no_skill", wording, { hint });
+}
+
+function unbundledError(path: string): SkillzError {
+  return new SkillzError(
+    "not_shippable",
+    {
+      en: `${path} has a ${BUNDLE_SOURCE}, but users would get the folder as it is, without the built script.`,
+      zh: `${path} 含有 ${BUNDLE_SOURCE}，但用户得到的是该文件夹的原样内容，其中没有构建后的脚本。`,
+    },
+    {
+      hint: {
+        en: `Move it to ${SKILLS_FOLDER}/. skillz init makes the repository a workspace.`,
+        zh: `请把它移到 ${SKILLS_FOLDER}/。运行 skillz init 可把该仓库变成工作区。`,
+      },
+    },
+  );
+}
+
+function duplicateError(path: string, other: string, name: string): SkillzError {
+  return new SkillzError(
+    "duplicate_skill",
+    { en: `${path} and ${other} are both named "${name}".`, zh: `${path} 和 ${other} 都叫“${name}”。` },
+    { hint: { en: "Rename one.", zh: "请重命名其中一个。" } },
+  );
+}

@@ -1,0 +1,151 @@
+// What would keep a publication from reaching its users.
+import { basename } from "node:path";
+import type { PublishedFolderPlan } from "../build/published/folder.ts";
+import { nextVersion } from "../build/published/identity.ts";
+import type { ManifestsPlan } from "../build/published/manifests.ts";
+import { joinMessages, type Message } from "../core/locale.ts";
+import { relativePosix } from "../core/paths.ts";
+import { isSecretPath } from "../skill/credential-files.ts";
+import { findPrivateKeyLine } from "../skill/private-keys.ts";
+import type { StagedSkill } from "../skill/stage.ts";
+import { PUBLISHED_FOLDER, publishedRecordName } from "../source/published-record.ts";
+import { type GitQuery, listChangesSinceVersion, listIgnored } from "./repository.ts";
+import type { BuiltSkill } from "./skills.ts";
+
+export interface PublishWarning {
+  /** Stable, for programs. */
+  readonly code:
+    | "same-version"
+    | "git-ignored"
+    | "not-published"
+    | "not-at-root"
+    | "foreign-manifest"
+    | "secret"
+    | "site";
+  readonly message: Message;
+}
+
+export interface Publication {
+  readonly root: string;
+  readonly skills: readonly (BuiltSkill & { readonly staged: StagedSkill })[];
+  readonly elsewhere: readonly string[];
+  readonly folders: readonly PublishedFolderPlan[];
+  readonly manifests: ManifestsPlan;
+  readonly hasSite: boolean;
+  /** False under --check. */
+  readonly isWritten: boolean;
+}
+
+export async function findPublishWarnings(publication: Publication, git: GitQuery): Promise<PublishWarning[]> {
+  const [sameVersion, ignored, prefix] = await Promise.all([
+    findSameVersion(publication, git),
+    findIgnored(publication, git),
+    git("rev-parse", "--show-prefix"),
+  ]);
+  const found: [PublishWarning["code"], Message | false | undefined][] = [
+    ["same-version", sameVersion],
+    ["git-ignored", ignored],
+    ["secret", secretsMessage(publication)],
+    ["not-published", elsewhereMessage(publication)],
+    ["not-at-root", Boolean(prefix?.trim()) && NOT_AT_ROOT],
+    ["foreign-manifest", publication.manifests.hasForeignPluginJson && FOREIGN_PLUGIN_JSON],
+    ...(publication.hasSite ? publication.skills : []).map(({ staged }): (typeof found)[0] => [
+      "site",
+      siteMessage(staged),
+    ]),
+  ];
+  return found.flatMap(([code, message]) => (message ? [{ code, message }] : []));
+}
+
+const MAX_LISTED = 5;
+
+const listed = (items: readonly string[]): Message =>
+  joinMessages([...items.slice(0, MAX_LISTED), ...(items.length > MAX_LISTED ? ["…"] : [])]);
+
+async function findSameVersion(publication: Publication, git: GitQuery): Promise<Message | undefined> {
+  const { folders, manifests, isWritten } = publication;
+  const { version, isSameVersion } = manifests;
+  if (!isSameVersion) return undefined;
+  const committed = await listChangesSinceVersion(git, version);
+  // Once the files are written, Git knows best: they may have changed back, or the version may not be committed yet.
+  const planned = committed && (isWritten || committed.length === 0) ? [] : folders;
+  const names = new Set([
+    ...(committed ?? []).flatMap((path) => /^[^/]+\/([^/]+)\//.exec(path)?.[1] ?? []),
+    ...planned.filter(({ stale }) => stale.length > 0).map(({ folder }) => basename(folder)),
+  ]);
+  if (names.size === 0) return undefined;
+  const { en, zh } = listed([...names]);
+  const command = `skillz publish --version ${nextVersion(version)}`;
+  return {
+    en: `${en} changed, but the version is still ${version}, so people who have the plugin will not get the change. Run: ${command}`,
+    zh: `${zh} 已改动，但版本仍是 ${version}，已安装该插件的用户不会收到这些改动。请运行：${command}`,
+  };
+}
+
+async function findIgnored({ root, skills, manifests }: Publication, git: GitQuery): Promise<Message | undefined> {
+  const paths = skills.flatMap(({ target, staged, isCopied }) => {
+    const folder = `${PUBLISHED_FOLDER}/${isCopied ? staged.name : basename(target.path)}`;
+    const record = isCopied ? [`${PUBLISHED_FOLDER}/${publishedRecordName(staged.name)}`] : [];
+    return [...[...staged.files.keys()].map((path) => `${folder}/${path}`), ...record];
+  });
+  const ignored = await listIgnored(root, git, [...manifests.files.map(({ path }) => path), ...paths]);
+  if (ignored.length === 0) return undefined;
+  const { en, zh } = listed(ignored);
+  return {
+    en: `Git ignores ${en}, so users would not get all that is published. Change .gitignore, or add with: git add --force`,
+    zh: `Git 会忽略 ${zh}，用户将得不到完整的发布内容。请修改 .gitignore，或用 git add --force 添加。`,
+  };
+}
+
+function secretsMessage({ skills }: Publication): Message | undefined {
+  const secrets = skills.flatMap(({ staged: { name, files } }) =>
+    [...files]
+      .filter(([path, file]) => file.includedByName && (isSecretPath(path, () => file) || findPrivateKeyLine(file)))
+      .map(([path]) => `${PUBLISHED_FOLDER}/${name}/${path}`),
+  );
+  if (secrets.length === 0) return undefined;
+  const { en, zh } = listed(secrets);
+  return {
+    en: `build.include ships ${en}, which may hold secrets. Whoever can install the skill can read them.`,
+    zh: `build.include 使 ${zh} 随技能发布，其中可能含有机密。能安装该技能的人都能读到。`,
+  };
+}
+
+function elsewhereMessage({ root, elsewhere }: Publication): Message | undefined {
+  if (elsewhere.length === 0) return undefined;
+  const { en, zh } = listed(elsewhere.map((path) => relativePosix(root, path)));
+  return {
+    en: `Not published, since hosts look only right below ${PUBLISHED_FOLDER}/: ${en}.`,
+    zh: `以下技能未发布，因为宿主只在 ${PUBLISHED_FOLDER}/ 的下一级查找：${zh}。`,
+  };
+}
+
+/** What `npx skills` unpacks from an index at most. */
+const SITE_LIMITS = { files: 1000, bytes: 50 * 2 ** 20 };
+
+function siteMessage({ name, files }: StagedSkill): Message | undefined {
+  const bytes = [...files.values()].reduce((sum, { size }) => sum + size, 0);
+  if (files.size > SITE_LIMITS.files || bytes > SITE_LIMITS.bytes) {
+    return {
+      en: `npx skills will not take ${name} from the site: it has over 1,000 files or 50 MiB.`,
+      zh: `npx skills 不会从站点安装 ${name}：它超过了 1000 个文件或 50 MiB。`,
+    };
+  }
+  // OpenCode uses a listed path both as an address and as a file's name, so no escaping can serve.
+  const unreachable = [...files.keys()].filter((path) => /[#?%]/.test(path));
+  if (unreachable.length === 0) return undefined;
+  const { en, zh } = listed(unreachable);
+  return {
+    en: `OpenCode cannot fetch ${name} whole from the site. Take #, ? and % out of ${en}.`,
+    zh: `OpenCode 无法从站点完整获取 ${name}。请去掉 ${zh} 中的 #、? 和 %。`,
+  };
+}
+
+const NOT_AT_ROOT: Message = {
+  en: "This folder is not the root of its Git repository, and agents look for the manifests only there.",
+  zh: "该文件夹不是 Git 仓库的根目录，而智能体只在根目录查找清单。",
+};
+const FOREIGN_PLUGIN_JSON: Message = {
+  en: "plugin.json seems to be another program's, and is left as it is. An agent that reads it first may refuse the plugin.",
+  zh: "plugin.json 似乎属于其他程序，因此保持原样。优先读取它的智能体可能会拒绝该插件。",
+};
