@@ -30,9 +30,9 @@ describe("a report file", () => {
     expect(scratch.read(name)).toBe(text);
   });
 
-  test("replaces an earlier report in every format", () => {
+  test.each(["en_US", "zh_CN"])("replaces an earlier report in every format, in %s", (language) => {
     const scratch = twoSkills().write({ "a/SKILL.md": "---\nname: a\ndescription: Short.\n---\nWeigh it.\n" });
-    scratch.run(["check", "a", "--reports", "out"]);
+    scratch.run(["check", "a", "--reports", "out"], { env: { LC_ALL: language } });
     expect(scratch.run(["check", "b", "--reports", "out"]).code).toBe(0);
   });
 

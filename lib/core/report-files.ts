@@ -20,7 +20,7 @@ export const REPORT_FILES = {
   junit: { name: "skillz.junit.xml", signature: /^<\?xml [^>]*>\s*<testsuites name="skillz" tests="\d/ },
   html: {
     name: "skillz.html",
-    signature: /^<!doctype html><html lang="\w+"><head>.*?"default-src 'none';.*?<title>skillz \w+<\/title><style>/s,
+    signature: /^<!doctype html><html lang="[\w-]+"><head>.*?"default-src 'none';.*?<title>skillz \w+<\/title><style>/s,
   },
 } as const satisfies Record<string, ReportFile>;
 
