@@ -1,6 +1,6 @@
 import { describe, expect, test } from "bun:test";
 import { join } from "node:path";
-import { nodeOfVersion, PROJECT, Scratch } from "./harness.ts";
+import { nodeOfVersion, PROJECT, Scratch, skillText } from "./harness.ts";
 
 const isChinese = (text) => /\p{Script=Han}/u.test(text);
 const NAMES = ["daily-report", "123", "null", "1e3", "shared", "dist", "a".repeat(64)];
@@ -37,6 +37,13 @@ describe.each(["en", "zh-CN"])("a new workspace in %s", (locale) => {
     ]);
     const result = other.exec(nodeOfVersion(18), ["123/scripts/main.mjs", "hello", "--message", "x"]);
     expect(result).toMatchObject({ code: 0, stdout: '{"ok":true,"echo":"x"}\n', stderr: "" });
+  });
+
+  test("shows a command that works from the user's project", () => {
+    run("build", "123");
+    const built = "my skills/packages/skills/123/dist/123";
+    const command = /^node .*/m.exec(s.read(`${built}/SKILL.md`))?.[0].replace("<skill-dir>", `"${built}"`);
+    expect(s.exec("sh", ["-c", command ?? ""]).stdout).toContain('"ok":true');
   });
 
   test("is written in that language, with each file once", () => {
@@ -109,7 +116,35 @@ describe("init", () => {
     expect(s.read("My Skills/.gitignore")).toContain("node_modules");
   });
 
-  test("refuses a folder with other files, and a bad name, writing nothing", () => {
+  test("in an existing repository adds what is missing, and changes only lists of patterns", () => {
+    const own = {
+      "package.json": '{ "name": "app", "scripts": { "build": "vite" } }',
+      "tsconfig.json": '{ "compilerOptions": { "jsx": "react" }, "include": ["src"] }',
+      "readme.rst": "mine",
+      "packages/shared/index.js": "mine",
+      "skills/socks/SKILL.md": skillText("socks"),
+    };
+    const s = new Scratch({ ...own, ".gitignore": "node_modules/\r\ndist", ".gitattributes": "*.bat eol=crlf\n" });
+    const { json } = s.run(["init", "--json"]);
+    expect(json.files).toEqual([
+      ".gitattributes",
+      ".gitignore",
+      ".skillkitrc.json",
+      "AGENTS.md",
+      "packages/skills/.gitkeep",
+    ]);
+    expect(json.advice).toEqual([expect.stringContaining("package.json"), expect.stringContaining("tsconfig.json")]);
+    for (const [path, text] of Object.entries(own)) expect(s.read(path)).toBe(text);
+    expect(s.read(".gitignore")).toBe("node_modules/\r\ndist\r\n.skillz\r\n");
+    expect(s.read(".gitattributes")).toEndWith("/skills/** text=auto eol=lf\n*.bat eol=crlf\n");
+    expect(s.run(["init", "--json"]).json.files).toEqual([]);
+
+    s.run(["new", "demo"]);
+    expect(s.run(["check", "--cheap"])).toMatchObject({ code: 0 });
+    expect(s.run(["publish", "--json"]).json.skills.map(({ name }) => name)).toEqual(["demo", "socks"]);
+  });
+
+  test("refuses a folder with other files that is no repository, and a bad name, writing nothing", () => {
     const s = new Scratch({ "README.md": "mine" });
     expect(s.run(["init"])).toMatchObject({ code: 1, stderr: expect.stringContaining("README.md") });
     expect(s.run(["init", "README.md"]).code).toBe(1);
@@ -142,6 +177,12 @@ describe("new", () => {
     s.write({ "packages/skills/taken/SKILL.md": "mine" });
     expect(s.run(["new", "taken"]).code).toBe(1);
     expect(s.list("packages/skills/taken")).toEqual(["SKILL.md"]);
+  });
+
+  test("in a repository of plain skills puts the skill among them", () => {
+    const plain = new Scratch({ "skills/socks/SKILL.md": skillText("socks") });
+    expect(plain.run(["new", "demo", "--json"]).json.path).toBe("skills/demo");
+    expect(plain.run(["lint", "--strict"]).code).toBe(0);
   });
 
   test("outside a workspace makes only a skill with no script", () => {

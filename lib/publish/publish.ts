@@ -80,7 +80,8 @@ export async function publishRepository(options: PublishOptions): Promise<Publis
   const parent = join(root, PUBLISHED_FOLDER);
   if (copied.length > 0 && lstatIfExists(parent)?.isDirectory() === false) throw noFolderError(parent);
   const copies = copied.map(({ staged }) => planPublishedFolder(join(parent, staged.name), staged.files));
-  const gone = published.filter((name) => !copied.some(({ staged }) => staged.name === name));
+  const names = new Set(copied.map(({ staged }) => staged.name));
+  const gone = published.filter((name) => !names.has(name));
   const orphans = gone.map((name) => planPublishedFolder(join(parent, name), undefined));
   const folders = [...copies, ...orphans];
   const site = siteFolder === undefined ? undefined : planPublishedFolder(siteFolder, siteFiles(skills), SHARED);

@@ -5,7 +5,7 @@ import { isFile } from "../core/disk.ts";
 import { SkillzError } from "../core/errors.ts";
 import { type GitOptions, runGit, withoutCredentials } from "../core/git.ts";
 import { PLUGIN_FORMATS } from "../plugins/formats.ts";
-import { parseJsonFile } from "../plugins/json-file.ts";
+import { type JsonObject, parseJsonFile } from "../plugins/json-file.ts";
 import { PUBLISHED_FOLDER } from "../source/published-record.ts";
 
 /** Gives what git printed, or undefined where it failed. */
@@ -33,18 +33,19 @@ export async function readOriginUrl(git: GitQuery): Promise<string | undefined> 
   return /^(?:ssh:\/\/(?:\w+@)?[^@]+|\w+@[\w.-]+:[^@]+)$/.test(url) ? url : undefined;
 }
 
-/**
- * The files in skills/ that differ from the commit which brought this version. Empty where the last commit has another
- * version, and undefined where it has none.
- */
-export async function listChangesSinceVersion(git: GitQuery, version: string): Promise<string[] | undefined> {
-  const manifest = PLUGIN_FORMATS.claude.manifest;
-  const text = await git("cat-file", "blob", `HEAD:./${manifest}`);
-  if (text === undefined) return undefined;
-  if (parseJsonFile(manifest, text).data.version !== version) return [];
+const MANIFEST = PLUGIN_FORMATS.claude.manifest;
+
+/** The manifest as the last commit has it. */
+export async function readCommittedManifest(git: GitQuery): Promise<JsonObject | undefined> {
+  const text = await git("cat-file", "blob", `HEAD:./${MANIFEST}`);
+  return text === undefined ? undefined : parseJsonFile(MANIFEST, text).data;
+}
+
+/** The files in skills/ that differ from the commit which brought this version. */
+export async function listChangesSinceVersion(git: GitQuery, version: string): Promise<string[]> {
   // A merged branch reaches users all at once, so it counts as one commit.
   const search = ["--first-parent", "-m", "--no-patch", "--no-show-signature", `-S${JSON.stringify(version)}`];
-  const commit = (await git("log", "-1", "--format=%H", ...search, "--", manifest))?.trim();
+  const commit = (await git("log", "-1", "--format=%H", ...search, "--", MANIFEST))?.trim();
   const [changed, added] = await Promise.all([
     git("diff", "--name-only", "--relative", "--no-renames", "-z", commit || "HEAD", "--", PUBLISHED_FOLDER),
     git("ls-files", "--others", "--exclude-standard", "-z", "--", PUBLISHED_FOLDER),

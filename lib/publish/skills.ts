@@ -2,7 +2,6 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { buildSkill } from "../build/build.ts";
-import { isPublishSource } from "../build/published/stale.ts";
 import type { Diagnostic } from "../core/diagnostic.ts";
 import { ancestorsOf, isFolder, realPath } from "../core/disk.ts";
 import { SkillzError, UsageError } from "../core/errors.ts";
@@ -12,7 +11,7 @@ import { BUNDLE_SOURCE } from "../skill/shipping.ts";
 import type { StagedSkill } from "../skill/stage.ts";
 import { isPublishedCopy, PUBLISHED_FOLDER } from "../source/published-record.ts";
 import { findTargets, type Target } from "../source/targets.ts";
-import { findWorkspace, SKILLS_FOLDER } from "../source/workspace.ts";
+import { findWorkspace, isWorkspace, SKILLS_FOLDER } from "../source/workspace.ts";
 
 export interface BuiltSkill {
   readonly target: Target;
@@ -52,17 +51,10 @@ export async function buildPublishedSkills(
   root: string,
   { lint, signal, onProgress }: BuildSettings,
 ): Promise<{ skills: BuiltSkill[]; elsewhere: string[] }> {
-  const found = findRepositorySkills(root).filter(
-    ({ path, workspace }) => workspace !== root || !isPublishedCopy(path),
-  );
-  const isHandWritten = ({ path }: Target): boolean => dirname(path) === join(root, PUBLISHED_FOLDER);
-  const isCopied = (target: Target): boolean => target.workspace === root && isPublishSource(target);
-  const targets = [...found.filter(isCopied), ...found.filter(isHandWritten)];
-  // The skills in an agent's folder are for work on the repository itself.
-  const elsewhere = found.filter((target) => !isCopied(target) && !isHandWritten(target));
-  const visible = elsewhere.map(({ path }) => path).filter((path) => !/[/\\]\./.test(path.slice(root.length)));
-
-  const skills: BuiltSkill[] = [];
+  const { sources, handWritten, elsewhere } = findRepositorySkills(root);
+  const targets = [...sources, ...handWritten];
+  const copied = new Set(sources);
+  const skills = new Map<string, BuiltSkill>();
   const build = async (target: Target) => ({ target, ...(await buildSkill(target, { lint })) });
   let done = 0;
   for await (const { target, skill, staged, diagnostics } of mapInOrder(targets, build, {
@@ -71,22 +63,38 @@ export async function buildPublishedSkills(
   })) {
     onProgress?.(++done, targets.length);
     const { name, manifest, hasBundle } = skill;
-    if (!isCopied(target)) {
+    const isCopied = copied.has(target);
+    if (!isCopied) {
       // It stands where a source's copy goes, and is judged as that copy.
-      if (skills.some((other) => other.isCopied && other.name === basename(target.path))) continue;
+      if (skills.get(basename(target.path).toLowerCase())?.isCopied) continue;
       if (hasBundle) throw unbundledError(target.path);
     }
-    const namesake = skills.find((other) => other.name.toLowerCase() === name.toLowerCase());
+    const namesake = skills.get(name.toLowerCase());
     if (namesake) throw duplicateError(namesake.target.path, target.path, name);
     const description = manifest?.description ?? "";
-    skills.push({ target, name, description, isCopied: isCopied(target), staged, diagnostics });
+    skills.set(name.toLowerCase(), { target, name, description, isCopied, staged, diagnostics });
   }
-  return { skills, elsewhere: visible };
+  return { skills: [...skills.values()], elsewhere };
 }
 
-function findRepositorySkills(root: string): readonly Target[] {
+function findRepositorySkills(root: string): { sources: Target[]; handWritten: Target[]; elsewhere: string[] } {
+  const hasSources = isWorkspace(root);
+  const parent = join(root, PUBLISHED_FOLDER);
+  const isOriginal = ({ path }: Target): boolean => !hasSources || !isPublishedCopy(path);
+  const sources = hasSources ? findTargetsIfAny([], root, { packagesOnly: true }) : [];
+  const handWritten = findTargetsIfAny([parent], root).filter(
+    (target) => dirname(target.path) === parent && isOriginal(target),
+  );
+  const published = new Set([...sources, ...handWritten].map((target) => target.realPath));
+  const others = findTargetsIfAny([root], root).filter((other) => !published.has(other.realPath) && isOriginal(other));
+  // The skills in a hidden folder, such as an agent's, are for work on the repository itself.
+  const elsewhere = others.map(({ path }) => path).filter((path) => !/[/\\]\./.test(path.slice(root.length)));
+  return { sources, handWritten, elsewhere };
+}
+
+function findTargetsIfAny(...search: Parameters<typeof findTargets>): Target[] {
   try {
-    return findTargets([root], root).targets;
+    return [...findTargets(...search).targets];
   } catch (error) {
     // The last skill's source may be gone, and its copy still has to be removed.
     if (error instanceof SkillzError && error.code === "no_skill") return [];

@@ -9,7 +9,7 @@ import { isSecretPath } from "../skill/credential-files.ts";
 import { findPrivateKeyLine } from "../skill/private-keys.ts";
 import type { StagedSkill } from "../skill/stage.ts";
 import { PUBLISHED_FOLDER, publishedRecordName } from "../source/published-record.ts";
-import { type GitQuery, listChangesSinceVersion, listIgnored } from "./repository.ts";
+import { type GitQuery, listChangesSinceVersion, listIgnored, readCommittedManifest } from "./repository.ts";
 import type { BuiltSkill } from "./skills.ts";
 
 export interface PublishWarning {
@@ -66,11 +66,14 @@ async function findSameVersion(publication: Publication, git: GitQuery): Promise
   const { folders, manifests, isWritten } = publication;
   const { version, isSameVersion } = manifests;
   if (!isSameVersion) return undefined;
-  const committed = await listChangesSinceVersion(git, version);
-  // Once the files are written, Git knows best: they may have changed back, or the version may not be committed yet.
-  const planned = committed && (isWritten || committed.length === 0) ? [] : folders;
+  const committed = await readCommittedManifest(git);
+  // Nobody has a version that is not committed yet.
+  if (committed && committed.version !== version) return undefined;
+  const changes = committed ? await listChangesSinceVersion(git, version) : [];
+  // Once the files are written Git knows best, since they may have changed back.
+  const planned = committed && isWritten ? [] : folders;
   const names = new Set([
-    ...(committed ?? []).flatMap((path) => /^[^/]+\/([^/]+)\//.exec(path)?.[1] ?? []),
+    ...changes.flatMap((path) => /^[^/]+\/([^/]+)\//.exec(path)?.[1] ?? []),
     ...planned.filter(({ stale }) => stale.length > 0).map(({ folder }) => basename(folder)),
   ]);
   if (names.size === 0) return undefined;

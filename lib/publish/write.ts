@@ -2,7 +2,9 @@
 import { basename, dirname, join } from "node:path";
 import type { PublishedFolderPlan } from "../build/published/folder.ts";
 import type { PlannedManifest } from "../build/published/manifests.ts";
+import { EDITED_COPY_HINT } from "../build/published/stale.ts";
 import { lstatIfExists, resolveRealPath } from "../core/disk.ts";
+import { SkillzError } from "../core/errors.ts";
 import { fileOf, type SkillFile, sha256 } from "../core/files.ts";
 import { isWithin, relativePosix } from "../core/paths.ts";
 import { readFileState } from "../place/changes.ts";
@@ -73,7 +75,9 @@ export function writePublished(writes: PublishWrites, keepIn: string | undefined
   const { root, folders, orphans, manifests, site } = writes;
   for (const { folder, isForeign, edits } of keepIn === undefined ? [...folders, ...(site ? [site] : [])] : []) {
     if (isForeign) throw foreignError(folder);
-    if (edits.length > 0) throw editedError(folder, edits);
+    if (edits.length === 0) continue;
+    const { code, wording } = editedError(folder, edits);
+    throw new SkillzError(code, wording, { hint: EDITED_COPY_HINT });
   }
 
   const repository = new Changes(root);

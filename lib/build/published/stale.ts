@@ -1,5 +1,5 @@
 // What `check` says of a workspace's published output.
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { toSkillzError } from "../../core/errors.ts";
 import { joinMessages, type Message } from "../../core/locale.ts";
 import { relativePosix } from "../../core/paths.ts";
@@ -7,7 +7,7 @@ import type { StagedSkill } from "../../skill/stage.ts";
 import { openTarget } from "../../source/open.ts";
 import { listPublishedNames, PUBLISHED_FOLDER } from "../../source/published-record.ts";
 import type { Target } from "../../source/targets.ts";
-import { listWorkspaceSkills, SKILLS_FOLDER } from "../../source/workspace.ts";
+import { listWorkspaceSkills } from "../../source/workspace.ts";
 import { isOutdated, type PublishedFolderPlan, planPublishedFolder } from "./folder.ts";
 import { planManifests } from "./manifests.ts";
 
@@ -30,7 +30,7 @@ const PUBLISH_HINT: Message = {
   en: "Run skillz publish, and commit what it writes.",
   zh: "请运行 skillz publish，并提交它写入的文件。",
 };
-const EDITED_HINT: Message = {
+export const EDITED_COPY_HINT: Message = {
   en: "Make the change in the source. Then run skillz publish --force, which saves a copy of this folder's version.",
   zh: "请在源文件中做这项修改，然后运行 skillz publish --force（会先保存该文件夹中现有版本的副本）。",
 };
@@ -49,14 +49,12 @@ export function findStaleOutput(skills: readonly BuiltTarget[]): StaleOutput[] {
   });
 }
 
-/** Whether `publish` builds this skill into skills/. */
-export const isPublishSource = ({ kind, path, workspace }: Target): boolean =>
-  kind === "folder" && workspace !== undefined && dirname(path) === join(workspace, SKILLS_FOLDER);
-
 function findStaleIn(root: string, skills: readonly BuiltTarget[]): StaleOutput[] {
   const published = listPublishedNames(root);
-  const sources = skills.filter(({ target }) => isPublishSource(target));
   if (published.length === 0) return [];
+  const members = listWorkspaceSkills(root);
+  const memberPaths = new Set(members.map(({ realPath }) => realPath));
+  const sources = skills.filter(({ target }) => memberPaths.has(target.realPath));
   const folderOf = (name: string): string => join(root, PUBLISHED_FOLDER, name);
   const shown = (path: string): string => relativePosix(root, path);
 
@@ -64,13 +62,11 @@ function findStaleIn(root: string, skills: readonly BuiltTarget[]): StaleOutput[
     const plan = staged && planPublishedFolder(folderOf(staged.name), staged.files);
     if (!plan || !isOutdated(plan)) return [];
     const message = outdatedMessage(shown(plan.folder), plan, published.includes(staged.name));
-    return [{ path: plan.folder, target, message, hint: plan.edits.length > 0 ? EDITED_HINT : PUBLISH_HINT }];
+    return [{ path: plan.folder, target, message, hint: plan.edits.length > 0 ? EDITED_COPY_HINT : PUBLISH_HINT }];
   });
 
   // The check may be of one skill only, so the others' names are read from the disk.
-  const names = new Set(
-    listWorkspaceSkills(root).map(({ path }) => openTarget({ kind: "folder", path }, { files: "entry" }).name),
-  );
+  const names = new Set(members.map(({ path }) => openTarget({ kind: "folder", path }, { files: "entry" }).name));
   const orphans = published.filter((name) => !names.has(name)).map(folderOf);
   const manifests = planManifests(root).files.filter(({ isChanged }) => isChanged);
   return [
