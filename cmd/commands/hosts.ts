@@ -17,9 +17,9 @@ export default defineCommand({
     "skillz hosts ./my-skill --host codex --host copilot",
     "skillz hosts ~/.agents/skills --json",
   ],
-  async run({ cwd }, args, flags) {
+  async run({ cwd, env }, args, flags) {
     const { compareTargets } = await import("../../lib/lint/host-comparison.ts");
-    return compareTargets(args, { cwd, chosen: parseHostIds(flags.host) });
+    return compareTargets(args, { cwd, env, chosen: parseHostIds(flags.host) });
   },
   reporter: async () => (await import("../../lib/report/hosts.ts")).hostsReporter,
 });

@@ -1,4 +1,4 @@
-import { parseHostIds } from "../../lib/hosts/table.ts";
+import { parseAnyHostIds } from "../../lib/hosts/folders.ts";
 import { defineCommand } from "../cli/command.ts";
 import { checkRoots, INSTALLED_FLAGS } from "../flags/installed.ts";
 
@@ -14,7 +14,7 @@ export default defineCommand({
   async run(context, _, flags) {
     const { listInstalled } = await import("../../lib/source/list-installed.ts");
     const { cwd, env } = context;
-    return listInstalled({ cwd, env, hosts: parseHostIds(flags.host), roots: checkRoots(context, flags.root) });
+    return listInstalled({ cwd, env, hosts: parseAnyHostIds(flags.host), roots: checkRoots(context, flags.root) });
   },
   reporter: async () => (await import("../../lib/report/list.ts")).listReporter,
 });

@@ -28,13 +28,13 @@ test("--json gives each host's verdict and its basis", () => {
   });
   expect(hash.hosts.codex).toMatchObject({ description: "Posts to the", cut: true });
   const documented = Object.keys(colon.hosts).filter((host) => colon.hosts[host].basis === "documented");
-  expect(documented).toEqual(["claude-code", "claude-ai", "cursor", "vscode"]);
+  expect(documented).toEqual(["claude-ai", "cursor", "vscode"]);
 });
 
 test("one skill gets a row a host, and hosts that agree share a note", () => {
   const { stdout } = new Scratch(SKILLS).run(["hosts", "colon/SKILL.md"]);
   expect(stdout).toMatch(/^ {2}copilot +1\.0\.102 +drops$/m);
-  expect(stdout).toMatch(/^ {2}claude-code\* +\S+ +ok$/m);
+  expect(stdout).toMatch(/^ {2}vscode\* +\S+ +ok$/m);
   expect(stdout).toMatch(/copilot, pi, .*: invalid YAML on line 3: .*colon/);
   expect(stdout).toContain("* documented");
 });

@@ -22,6 +22,7 @@ interface Accounting {
 }
 
 const ACCOUNTING: Readonly<Partial<Record<HostId, Accounting>>> = {
+  "claude-code": { builtIns: { count: 15, name: 12, description: 388, location: 0 } },
   // 2% of its default model's 272,000 tokens. The table's figure is for a model whose window it does not know.
   codex: { builtIns: { count: 4, name: 12, description: 300, location: 0 }, tokens: 5440 },
   openclaw: { builtIns: { count: 21, name: 12, description: 109, location: 78 }, preamble: 330 },
@@ -45,6 +46,20 @@ function countTokens(entries: readonly CatalogEntry[]): number {
   }, 0);
 }
 
+/** Every name is listed. In turn, each description is added if there is still room for it. */
+function describeWhatFits<Entry extends CatalogEntry>(entries: readonly Entry[], chars: number): readonly Entry[] {
+  const bare = keepFirst(entries, 0, "name-only");
+  // The last line has no line break.
+  let room = bare.filter(isListed).reduce((left, entry) => left - listLine(entry).length, chars + 1);
+  return entries.map((entry, index) => {
+    const nameOnly = bare[index] ?? entry;
+    const cost = listLine(entry).length - listLine(nameOnly).length;
+    if (cost > Math.max(room, 0)) return nameOnly;
+    room -= cost;
+    return entry;
+  });
+}
+
 function overflow<Entry extends CatalogEntry>(
   entries: readonly Entry[],
   budget: CatalogBudget,
@@ -57,7 +72,7 @@ function overflow<Entry extends CatalogEntry>(
       return cutEvenly(entries, { shortest: 4, longest: budget.shortenedChars, ellipsis: "..." }, fits);
     case "names-for-least-used":
       // Nothing is known of use, so name order stands in for it.
-      return cutFromEnd(entries, "name-only", fits);
+      return describeWhatFits(entries, budget.chars);
     case "names-for-later": {
       const fitsDescribed: Fits = (attempt) => fits(attempt.filter(({ status }) => status !== "name-only"));
       const fitsNames: Fits = (attempt) => namesLine(attempt).length <= NAMES_LINE_CHARS;

@@ -12,7 +12,7 @@ const tally = ({ entries }) =>
 describe("layout", () => {
   test("Claude Code lists lines, with when_to_use", () => {
     const skill = { ...marks, metadata: { when_to_use: "On Fridays" } };
-    expect(list("claude-code", [skill])).toBe("- marks: A <b> & 'x' second - On Fridays\n");
+    expect(list("claude-code", [skill])).toBe("- marks: A &lt;b&gt; & 'x' second - On Fridays\n");
     expect(list("pi", [skill])).not.toContain("Fridays");
   });
 
@@ -49,7 +49,7 @@ second</description>
   });
 
   test("a catalog that nobody has seen is marked as assumed", () => {
-    const bases = ["pi", "claude-code", "cursor"].map((host) => hostCatalog(host, [marks]).basis);
+    const bases = ["pi", "vscode", "cursor"].map((host) => hostCatalog(host, [marks]).basis);
     expect(bases).toEqual(["measured", "documented", "assumed"]);
   });
 
@@ -105,7 +105,9 @@ describe("budgets", () => {
   });
 
   test("Claude Code keeps every name, and limits each description whatever the budget", () => {
-    expect(tally(hostCatalog("claude-code", many))).toEqual({ whole: 16, "name-only": 184 });
+    expect(tally(hostCatalog("claude-code", many))).toEqual({ whole: 56, "name-only": 144 });
+    const short = { name: "t", description: "Short." };
+    expect(hostCatalog("claude-code", [...many, short]).entries.at(-1).status).toBe("whole");
     const [long] = hostCatalog("claude-code", numberedSkills(1, 2000)).entries;
     expect(long).toMatchObject({ status: "shortened", overBudget: false });
     expect(long.description).toHaveLength(1536);

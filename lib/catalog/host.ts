@@ -1,3 +1,4 @@
+import { sep } from "node:path";
 import { oneLine } from "../core/escape.ts";
 import { isHiddenIn } from "../hosts/hiding.ts";
 import { HOSTS, type HostId } from "../hosts/table.ts";
@@ -19,6 +20,8 @@ export interface HostCatalogSkill extends CatalogSkill {
 }
 
 export interface HostCatalogOptions {
+  /** The home folder, which some hosts write as `~`. */
+  readonly home?: string | undefined;
   /** Shows descriptions in a host that leaves them out until its user turns them on. */
   readonly descriptions?: boolean | undefined;
 }
@@ -41,12 +44,21 @@ const ASSUMED: CatalogTraits = {
 function descriptionIn(host: HostId, traits: CatalogTraits, { description, metadata }: CatalogSkill): string {
   const whenToUse = "when_to_use" in HOSTS[host].extraKeys ? metadata?.when_to_use : undefined;
   const text = typeof whenToUse === "string" && whenToUse ? `${description} - ${whenToUse}` : description;
-  return traits.format === "list" ? oneLine(text) : text.trim();
+  if (traits.format === "xml") return text.trim();
+  // In a list, the entities count toward the limits.
+  return traits.escapes ? oneLine(text).replaceAll("<", "&lt;").replaceAll(">", "&gt;") : oneLine(text);
 }
 
-function locationIn(host: HostId, traits: CatalogTraits, { name, path }: CatalogSkill): string | undefined {
+function locationIn(
+  host: HostId,
+  traits: CatalogTraits,
+  { name, path }: CatalogSkill,
+  home?: string,
+): string | undefined {
   if (traits.location === "none") return undefined;
   if (traits.location === "scope") return "project";
+  if (traits.location === "path-from-home" && home && path?.startsWith(home + sep))
+    return `~${path.slice(home.length)}`;
   return path ?? `${HOSTS[host].projectDirectories[0] ?? "skills"}/${name}/SKILL.md`;
 }
 
@@ -54,17 +66,18 @@ function entryIn<Skill extends HostCatalogSkill>(
   host: HostId,
   traits: CatalogTraits,
   skill: Skill,
+  home: string | undefined,
 ): CatalogEntry<Skill> {
   const entry: CatalogEntry<Skill> = {
     skill,
     status: "whole",
     description: descriptionIn(host, traits, skill),
-    location: locationIn(host, traits, skill),
+    location: locationIn(host, traits, skill, home),
     overBudget: false,
   };
   if (skill.hidden ?? isHiddenIn(host, skill)) return withoutDescription(entry, "hidden");
   if (traits.namesOnly) return withoutDescription(entry, "name-only");
-  return traits.descriptionChars ? shortenDescription(entry, traits.descriptionChars, "...") : entry;
+  return traits.descriptionChars ? shortenDescription(entry, traits.descriptionChars, traits.ellipsis ?? "...") : entry;
 }
 
 /**
@@ -74,13 +87,13 @@ function entryIn<Skill extends HostCatalogSkill>(
 export function hostCatalog<Skill extends HostCatalogSkill>(
   host: HostId,
   skills: readonly Skill[],
-  { descriptions = false }: HostCatalogOptions = {},
+  { descriptions = false, home }: HostCatalogOptions = {},
 ): HostCatalog<Skill> {
   const { catalog = ASSUMED, basis } = HOSTS[host];
   const traits = descriptions ? { ...catalog, namesOnly: false } : catalog;
   return {
     ...layOutCatalog(skills, {
-      entry: (skill) => entryIn(host, traits, skill),
+      entry: (skill) => entryIn(host, traits, skill, home),
       fit: (entries) => withinHostBudget(host, traits, entries),
       write: (listed) => (listed.length === 0 ? "" : `${hostInstruction(traits)}\n\n${hostList(traits, listed)}`),
     }),

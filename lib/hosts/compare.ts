@@ -42,13 +42,20 @@ function compare(host: HostId, verdict: Verdict, written: string | undefined): H
 }
 
 /** Each host's verdict on a skill, held against what its author meant. */
-export function compareHosts(hosts: readonly HostId[], skill: Skill): HostResult[] {
+export function compareHosts(
+  hosts: readonly HostId[],
+  skill: Skill,
+  verdicts = hostVerdicts(hosts, skill),
+): HostResult[] {
   const intended = intendedDescription(skill.manifest);
   const hostResults: HostResult[] = [];
-  hostVerdicts(hosts, skill).forEach((verdict, host) => void hostResults.push(compare(host, verdict, intended)));
+  verdicts.forEach((verdict, host) => void hostResults.push(compare(host, verdict, intended)));
   return hostResults;
 }
 
 export function isDroppedOrCut({ verdict, fidelity }: HostResult): boolean {
   return !verdict.loads || fidelity === "cut";
 }
+
+/** Whether the skill lies in a folder that the host does not read. */
+export const isUnread = ({ verdict }: HostResult): boolean => !verdict.loads && verdict.cause === "folder-unread";

@@ -45,7 +45,8 @@ function oldScannerRefuses(node: Scalar, written: string, after: string, place: 
 function plainValue(value: unknown, written: string, dialect: Dialect): unknown {
   if (typeof value !== "string") return value !== null && dialect.text?.test(written) ? written : value;
   if (dialect.dates && DATE.test(value)) return new Date(value);
-  return dialect.numbers?.test(value) ? Number.parseFloat(value.replaceAll("_", "")) : value;
+  if (!dialect.numbers?.test(value)) return value;
+  return value.includes("x") ? Number.parseInt(value, 16) : Number.parseFloat(value.replaceAll("_", ""));
 }
 
 function scalarValue(node: Scalar, place: NodePosition, source: string, dialect: Dialect): unknown {
@@ -86,7 +87,10 @@ function keyText(key: unknown): string {
   return isFields(key) ? `{ ${Object.keys(key).join(", ")} }` : String(key);
 }
 
-/** Builds a document's data as the dialect would, and throws a `YamlRefusal` where it would not. */
+/**
+ * Builds a document's data as the dialect would, and throws a `YamlRefusal` where it would not.
+ * @internal The published declarations do without the types of `yaml`.
+ */
 export function construct(document: Document, source: string, dialect: Dialect): unknown {
   const anchors = new Map<string, { readonly value: unknown; readonly aliases: number }>();
   let aliases = 0;
@@ -105,11 +109,11 @@ export function construct(document: Document, source: string, dialect: Dialect):
       const value = nodeValue(pair.value, inside.depth === 1 ? { ...inside, topKey: key } : inside);
       const isUnique = dialect.records ? record?.includes(key) : !isCollection(pair.key);
       const identity = dialect.textKeys ? key : keyValue;
-      if (dialect.merges && key === "<<") {
+      if (dialect.merges && key === "<<" && (dialect.merges === true || [value].flat().every(isFields))) {
         merged = [value].flat();
         if (!merged.every(isFields)) throw new YamlRefusal("syntax", offset);
-      } else if (isUnique && seen.has(identity)) throw new YamlRefusal("duplicate-key", offset);
-      else fields[key] = value;
+      } else if (!isUnique || !seen.has(identity) || dialect.repeatedKey === "last") fields[key] = value;
+      else if (!dialect.repeatedKey) throw new YamlRefusal("duplicate-key", offset);
       seen.add(identity);
     }
     return merged.length > 0 ? Object.assign(Object.create(null), ...[...merged].reverse(), fields) : fields;

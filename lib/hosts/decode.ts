@@ -5,8 +5,9 @@ import { type Dropped, drop } from "./verdict.ts";
  * - `strict`: UTF-8 only. One bad byte drops the skill, and a byte order mark stays in the text.
  * - `lenient`: UTF-8, with bad bytes replaced and a byte order mark removed.
  * - `by-mark`: the same, and UTF-16 where a byte order mark announces it.
+ * - `blind`: as `lenient`, even for UTF-16, of which it makes garbled text.
  */
-export type Decoding = "strict" | "lenient" | "by-mark";
+export type Decoding = "strict" | "lenient" | "by-mark" | "blind";
 
 export type Decoder = (decoding: Decoding) => string | Dropped;
 
@@ -22,6 +23,7 @@ export function decoderOf(bytes: Uint8Array, text = new TextDecoder().decode(byt
   const utf16 = utf16Label(bytes);
 
   return (decoding) => {
+    if (decoding === "blind") return text;
     if (utf16 && decoding === "by-mark") return new TextDecoder(utf16 as "utf-16").decode(bytes);
     if (utf16) return drop("encoding", { en: "the file is UTF-16, not UTF-8", zh: "文件编码是 UTF-16，而不是 UTF-8" });
     if (decoding !== "strict") return text;

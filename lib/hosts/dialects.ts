@@ -14,16 +14,18 @@ export interface Dialect {
   readonly oldScanner?: true;
   /** Matches the `yaml` package's messages for the errors that this library does not see. */
   readonly forgives?: RegExp;
-  /** Where control characters are an error. */
-  readonly refusesControls?: "anywhere" | "in-values";
+  /** Where control characters are an error. `nul`: only that one, anywhere. */
+  readonly refusesControls?: "anywhere" | "in-values" | "nul";
   /** A whole number past 64 bits is an error. */
   readonly refusesHugeIntegers?: true;
   /** A line such as `: value` is an error, and so is a key that runs over a line end. */
   readonly refusesOddKeys?: true;
   /** Matches the tags that are an error when the library does not know them, or the value does not fit. */
   readonly checkedTags?: RegExp;
-  /** `<<` merges another map in. */
-  readonly merges?: true;
+  /** `<<` merges another map in. Any other value is an error or, with `maps`, that of an ordinary key. */
+  readonly merges?: true | "maps";
+  /** Which value a key that appears twice keeps. Otherwise that is an error. */
+  readonly repeatedKey?: "first" | "last";
   /** `1` and `"1"` are the same key. */
   readonly textKeys?: true;
   /** Unquoted values that stay text although YAML 1.2 reads a number or a boolean. */
@@ -87,10 +89,25 @@ const JS_YAML_3: Dialect = {
   numbers: /^[-+]?(?:0b[01]+|0x[\da-fA-F]+|[1-9]\d*(?:_\d+)+(?:\.\d*)?|[1-9]\d*(?::[0-5]?\d)+)$/,
 };
 
+/** `Bun.YAML`. */
+const BUN_YAML: Dialect = {
+  textKeys: true,
+  merges: "maps",
+  repeatedKey: "last",
+  refusesControls: "nul",
+  forgives: /^Plain value cannot start with flow indicator character ,|at most 1024 chars/,
+  numbers: /^[-+]0x[\da-fA-F]+$/,
+};
+
+/** VS Code's own parser, which knows no numbers or dates. */
+const VSCODE_YAML: Dialect = { looseLayout: true, text: /^(?!true$|false$)/, textKeys: true, repeatedKey: "first" };
+
 export const DIALECTS = {
   "yaml-1.2": YAML_1_2,
   "serde-value": SERDE_VALUE,
   "serde-fields": SERDE_FIELDS,
+  bun: BUN_YAML,
+  vscode: VSCODE_YAML,
   "js-yaml-4": JS_YAML_4,
   "js-yaml-3": JS_YAML_3,
 } as const;

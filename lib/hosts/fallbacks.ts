@@ -64,6 +64,24 @@ const blockColonValues: Fallback = (attempt) => {
   return reread(attempt, lines);
 };
 
+/**
+ * Quotes each top-level value that holds a character with a meaning in YAML, and turns leading tabs into spaces. A
+ * line that ends in CR is passed over, so this saves no file with CRLF.
+ */
+const quoteIndicators: Fallback = (attempt) => {
+  const isList = (value: string): boolean => /^\[.*\]$/.test(value) && !attempt.read(value).fault;
+  const lines = (attempt.written ?? attempt.source).split("\n").map((line) => {
+    const [, key, value = ""] = /^([A-Za-z_-]+):\s+(\S.*)$/.exec(line) ?? [];
+    const needsQuotes = /[!#%&*>@[\]`{|}]|: /.test(value) && unwrap(value) === value && !isList(value);
+    if (needsQuotes) return `${key}: "${value.replace(/["\\]/g, "\\$&")}"`;
+    return line
+      .replace(/^\t+/, (tabs) => "  ".repeat(tabs.length))
+      .replace(/\r$/, "")
+      .replaceAll("\r", "\n");
+  });
+  return reread(attempt, lines);
+};
+
 /** Picks `name` and `description` out line by line, in any letter case and at any depth. The last of each wins. */
 const scanLines: Fallback = ({ source }) => {
   const found: Record<string, string[]> = {};
@@ -82,6 +100,12 @@ const scanLines: Fallback = ({ source }) => {
   }
   const texts = Object.entries(found).map(([key, parts]) => [key, unwrap(parts.filter(Boolean).join(" "))]);
   return { data: Object.fromEntries(texts) };
+};
+
+/** Stands for a parser that goes on after any error: prose is taken as text, and failing that the lines are scanned. */
+const keepEntries: Fallback = (attempt) => {
+  const reading = quoteProse(attempt);
+  return reading && !reading.fault ? reading : scanLines(attempt);
 };
 
 const PROSE_KEYS = ["description", "summary", "read_when"];
@@ -132,7 +156,9 @@ export function asText(fields: Fields, source: string, keys: readonly string[]):
 export const FALLBACKS = {
   "quote-prose": quoteProse,
   "block-colon-values": blockColonValues,
+  "quote-indicators": quoteIndicators,
   "scan-lines": scanLines,
+  "keep-entries": keepEntries,
   "quote-failing-line": quoteFailingLine,
 } as const;
 export type FallbackName = keyof typeof FALLBACKS;

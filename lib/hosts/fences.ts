@@ -18,6 +18,8 @@ export interface Fences {
 export interface FrontmatterBlock {
   /** With LF line ends. Its first line is the second of the file. */
   readonly source: string;
+  /** The source with the line ends that it has in the file, where those differ. */
+  readonly written?: string;
   readonly body: string;
   readonly closed: boolean;
 }
@@ -54,6 +56,9 @@ const WITH_LANGUAGE: Fences = {
   closesAtEnd: true,
 };
 
+/** The next `---` closes, even in the middle of a line. */
+const NEXT_DASHES: Fences = { opening: /^---\s*\n/, closing: /---/g, neverEmpty: true };
+
 function notOpened(text: string): Dropped {
   if (text.startsWith(`${BOM}---`)) {
     return drop("bom", { en: "the file starts with a byte order mark (BOM)", zh: "文件以字节顺序标记（BOM）开头" });
@@ -87,7 +92,8 @@ export function findBlock(text: string, fences: Fences): FrontmatterBlock | Drop
     });
   }
   return {
-    source: source.includes("\r") ? source.replace(/\r\n?/g, "\n") : source,
+    source,
+    ...(source.includes("\r") && { source: source.replace(/\r\n?/g, "\n"), written: source }),
     body: text.slice(end + (closing?.[0].length ?? 0)),
     closed: closing !== null,
   };
@@ -98,6 +104,8 @@ export const FENCES = {
   "trimmed-line": TRIMMED_LINE,
   "whole-line-any-end": WHOLE_LINE_ANY_END,
   "whole-line-ascii": WHOLE_LINE_ASCII,
+  "whole-line-or-end": { ...WHOLE_LINE_ANY_END, closesAtEnd: true },
+  "next-dashes": NEXT_DASHES,
   "line-prefix": LINE_PREFIX,
   "with-language": WITH_LANGUAGE,
 } as const;

@@ -1,9 +1,10 @@
 import type { Message } from "../core/locale.ts";
 import { type Fields, isFields } from "./construct.ts";
-import { isHiddenIn } from "./hiding.ts";
+import { cleanDescription, STAND_INS } from "./description.ts";
+import { whyHiddenIn } from "./hiding.ts";
 import type { FieldRules, LengthLimit } from "./loader-traits.ts";
 import { HOSTS, type HostId } from "./table.ts";
-import { type DropCause, type Dropped, drop, type Verdict } from "./verdict.ts";
+import { type DropCause, type Dropped, drop, hide, type Verdict } from "./verdict.ts";
 
 export interface ExpectedType {
   readonly accepts: (value: unknown) => boolean;
@@ -110,6 +111,10 @@ function tidy(value: unknown, { blanks }: FieldRules): string | undefined {
 function readName(value: unknown, folderName: string, rules: FieldRules): string | Dropped {
   const rule = rules.name;
   const written = tidy(value, rules)?.trim();
+  if (written && rule.reserved?.test(written)) {
+    return dropAtKey("name-reserved", { en: `name may not be "${written}"`, zh: `name 不能是“${written}”` }, "name");
+  }
+  if (rule.alwaysFolder) return folderName;
   const handling = written ? "keep" : (written === "" && rule.blank) || rule.absent;
   if (handling === "drop") return missing("name", value);
   const name = handling === "folder" ? folderName : (written ?? "");
@@ -132,31 +137,22 @@ function readName(value: unknown, folderName: string, rules: FieldRules): string
   return rule.hyphenates ? name.replace(rule.hyphenates, "-") : name;
 }
 
-function firstThreeLines(body: string): string {
-  const lines = body.split("\n").map((line) => line.trim());
-  const prose = lines.filter((line) => line !== "" && !line.startsWith("#"));
-  return prose.slice(0, 3).join(" ").slice(0, 1024);
-}
-
-function firstParagraph(body: string): string {
-  const [paragraph = ""] = body.trim().split(/\n[^\S\n]*\n/, 1);
-  return paragraph.replace(/^#+ /, "").trim();
-}
-
-const STAND_INS = { hide: () => "", "first-lines": firstThreeLines, "first-paragraph": firstParagraph } as const;
-
 function readDescription(value: unknown, body: string, rules: FieldRules): string | Dropped {
   const rule = rules.description;
-  const description = tidy(value, rules);
-  if (description === undefined && rule.absent !== "drop") return STAND_INS[rule.absent](body);
+  const isScalar = typeof value === "number" || typeof value === "boolean";
+  const description = tidy(rule.takesScalars && isScalar ? String(value) : value, rules);
+  const isAbsent = description === undefined || (rule.skipsBlank && description.trim() === "");
+  if (isAbsent && rule.absent !== "drop") return cleanDescription(STAND_INS[rule.absent](body), rule);
   if (description === undefined || (rule.refusesBlank && description.trim() === ""))
     return missing("description", value);
   if (rule.refusesTags && /<\/?[A-Za-z][^<>]*>/.test(description)) {
     const reason = { en: "description holds an XML tag", zh: "description 含有 XML 标签" };
     return dropAtKey("description-markup", reason, "description");
   }
-  return checkLength("description", description, rule.length) ?? description.trim();
+  return checkLength("description", description, rule.length) ?? cleanDescription(description.trim(), rule);
 }
+
+const NO_DESCRIPTION: Message = { en: "there is no description", zh: "缺少 description" };
 
 export function judgeFields(host: HostId, fields: Fields, folderName: string, body: string): Verdict {
   const rules = HOSTS[host].loader;
@@ -166,7 +162,9 @@ export function judgeFields(host: HostId, fields: Fields, folderName: string, bo
   if (!isString(name)) return name;
   const description = readDescription(fields.description, body, rules);
   if (!isString(description)) return description;
+  const isUndescribed = rules.description.skipsBlank ? description === "" : fields.description === undefined;
   const hidden =
-    isHiddenIn(host, { metadata: fields }) || (rules.description.absent === "hide" && fields.description === undefined);
-  return hidden ? { loads: true, name, description, hidden: true } : { loads: true, name, description };
+    whyHiddenIn(host, { metadata: fields }) ??
+    (rules.description.absent === "hide" && isUndescribed ? NO_DESCRIPTION : undefined);
+  return hidden ? hide({ loads: true, name, description }, hidden) : { loads: true, name, description };
 }

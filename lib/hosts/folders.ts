@@ -20,8 +20,10 @@ export const parseAnyHostIds = (typed: readonly string[]): AnyHostId[] => parseI
 
 /** The absolute path of one of a host's `userDirectories`, which a variable such as CLAUDE_CONFIG_DIR may move. */
 export function userFolderOf(host: AnyHostId, directory: string, env: Environment, home = homeFolder(env)): string {
-  for (const [variable, moved] of Object.entries(hostFolders(host).movedBy ?? {})) {
+  const { movedBy = {}, readsOnlyMoved } = hostFolders(host);
+  for (const [variable, moved] of Object.entries(movedBy)) {
     const value = env[variable];
+    if (value && readsOnlyMoved) return resolve(value, "skills");
     if (value && (moved === "" || directory.startsWith(`${moved}/`))) {
       return join(resolve(value), directory.slice(moved.length));
     }

@@ -5,6 +5,7 @@ import { compareHosts } from "./compare.ts";
 import { skillFrom, skillWith } from "./fixtures/skills.ts";
 import { entryFileVerdicts, hostVerdicts } from "./load.ts";
 import { HOST_IDS, parseHostIds } from "./table.ts";
+import { uploadRefusal } from "./upload.ts";
 
 const SOUND = "name: socks\ndescription: Sorts socks.";
 const ENTRY = `---\n${SOUND}\n---\nPair the socks.\n`;
@@ -37,20 +38,31 @@ describe("documented hosts", () => {
     ["claude-ai", `${SOUND}\nmodel: fast`, "unknown-key"],
     ["claude-ai", "name: claude-socks\ndescription: Sorts.", "name-reserved"],
     ["claude-ai", "name: socks\ndescription: Sorts <b>socks</b>.", "description-markup"],
-    ["vscode", "name: Socks\ndescription: Sorts.", "name-invalid"],
-    ["vscode", "name: shoes\ndescription: Sorts.", "name-mismatch"],
+    ["claude-ai", "name: shoes\ndescription: Sorts.", "name-mismatch"],
     ["cursor", "name: socks", "description-missing"],
   ])("%s drops %j", (host, frontmatter, cause) => {
     expect(verdictOf(host, skillFrom(frontmatter)).cause).toBe(cause);
   });
 
-  test.each(["# Sock sorter\n\nMore.\n", '---\ndescription: "open\n---\nSock sorter\n'])(
-    "Claude Code falls back on the folder and the body of %j",
-    (text) => {
-      const verdict = verdictOf("claude-code", skillWith({ "SKILL.md": text }));
-      expect(verdict).toEqual({ loads: true, name: "socks", description: "Sock sorter" });
-    },
-  );
+  test.each([
+    ["description: Sorts.", { name: "socks" }],
+    ["name: Other_Name\ndescription: Sorts.", { name: "socks" }],
+    ["description: Use when: mixed", { description: "Use when: mixed" }],
+    ["description: First.\ndescription: Second.", { description: "First." }],
+    ["description: 007", { description: "007" }],
+    ["description: rows < 100 or files > 5 MB", { description: "rows  5 MB" }],
+    [`description: ${"x".repeat(1025)}`, { description: "x".repeat(1024) }],
+    ["name: socks", { hidden: true }],
+    ["description: Use when: mixed\ndisable-model-invocation: true", { hidden: true }],
+  ])("VS Code loads %j", (frontmatter, verdict) => {
+    expect(verdictOf("vscode", skillFrom(frontmatter))).toMatchObject({ loads: true, ...verdict });
+  });
+
+  test("an upload holds only ASCII paths", () => {
+    const filesWith = (path) => skillWith({ "SKILL.md": ENTRY, [path]: "" }).files;
+    expect(uploadRefusal("socks", filesWith("references/wool.md"))).toBeUndefined();
+    expect(uploadRefusal("socks", filesWith("references/羊毛.md")).cause).toBe("path-invalid");
+  });
 
   test("an upload holds one SKILL.md and at most 200 files", () => {
     const withFiles = (paths) =>
@@ -60,6 +72,39 @@ describe("documented hosts", () => {
     expect(verdictOf("claude-ai", withFiles(notes)).cause).toBe("too-many-files");
     expect(verdictOf("claude-ai", withFiles(["inner/SKILL.md"])).cause).toBe("nested-skill");
   });
+});
+
+describe("Claude Code", () => {
+  test("knows a skill by its folder's name", () => {
+    expect(verdictOf("claude-code", skillFrom("name: shoes\ndescription: Sorts.")).name).toBe("socks");
+  });
+
+  test.each([
+    ["paths: src/**", true],
+    ["paths: ['**/*']", true],
+    ["paths: '**, **/**'", undefined],
+    ["paths: []", undefined],
+    ["paths: 5", undefined],
+    ["disable-model-invocation: ' TRUE '", true],
+    ["disable-model-invocation: y", undefined],
+    ["user-invocable: false", undefined],
+  ])("with %j, hidden is %p", (field, hidden) => {
+    expect(verdictOf("claude-code", skillFrom(`${SOUND}\n${field}`)).hidden).toBe(hidden);
+  });
+
+  test("drops a file over a million bytes, and a reserved name", () => {
+    expect(verdictOf("claude-code", skillFrom(SOUND, "x".repeat(1_001_000))).cause).toBe("file-too-large");
+    expect(verdictOf("claude-code", skillFrom("name: anthropic-skills:socks")).cause).toBe("name-reserved");
+  });
+});
+
+test.each([
+  ["products: [chatgpt]", false],
+  ["products: [chatgpt, CODEX]", true],
+  ["products: []", true],
+])("with the policy %j, whether Codex loads a skill is %p", (policy, loads) => {
+  const skill = skillWith({ "SKILL.md": ENTRY, "agents/openai.yaml": `policy:\n  ${policy}\n` });
+  expect(verdictOf("codex", skill).loads).toBe(loads);
 });
 
 test("a skill is hidden only from the hosts that honour the way it asks", () => {

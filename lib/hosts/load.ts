@@ -3,6 +3,7 @@ import type { Manifest } from "../skill/manifest.ts";
 import type { Skill } from "../skill/skill.ts";
 import { isFields } from "./construct.ts";
 import { type Decoder, decoderOf } from "./decode.ts";
+import { withoutInvisible } from "./description.ts";
 import { DIALECTS } from "./dialects.ts";
 import { asText, FALLBACKS } from "./fallbacks.ts";
 import { dropForFault, explainMissing } from "./faults.ts";
@@ -33,9 +34,12 @@ interface DecodedEntry extends EntryFile {
   readonly portable?: PortableBlock | undefined;
 }
 
+const isMisleading = (name: string): boolean =>
+  /[^\w-]/.test(name) && (/[<>]|^[ :]|[ :]$| [ :]|: |[^\S ]/.test(name) || withoutInvisible(name) !== name);
+
 function checkFile(host: HostId, { folderName, entryName, bytes }: EntryFile): Dropped | undefined {
   const { loader } = HOSTS[host];
-  if (folderName.startsWith(".") && HOSTS[host].basis === "measured" && !HOSTS[host].scan.dotDirectories) {
+  if (folderName.startsWith(".") && !HOSTS[host].scan.dotDirectories) {
     return drop("folder-hidden", { en: "the folder's name starts with a dot", zh: "文件夹名以点开头" });
   }
   if (entryName !== "SKILL.md" && !loader.otherEntries?.test(entryName)) {
@@ -44,10 +48,16 @@ function checkFile(host: HostId, { folderName, entryName, bytes }: EntryFile): D
       zh: `文件名是 ${entryName}，而不是 SKILL.md`,
     });
   }
-  if (folderName.toLowerCase() === loader.reservedFolder) {
+  if (loader.reservedFolder?.test(folderName)) {
     return drop("name-reserved", {
       en: `the folder name ${folderName} is reserved`,
       zh: `文件夹名 ${folderName} 是保留名称`,
+    });
+  }
+  if (loader.refusesMisleadingFolders && isMisleading(folderName)) {
+    return drop("folder-name", {
+      en: "the folder's name holds <, >, an invisible character, or a stray space or colon",
+      zh: "文件夹名含有 <、>、不可见字符，或多余的空格、冒号",
     });
   }
   if (loader.maxBytes !== undefined && bytes.length > loader.maxBytes) {
@@ -86,7 +96,7 @@ function judgeBlock(host: HostId, block: FrontmatterBlock, entry: DecodedEntry):
     reading.fault ? dropForFault(reading.fault, source, manifest) : judge(reading.data);
   const first = read(source);
   const verdict = verdictOn(first);
-  if (verdict.loads || verdict.cause === "limit") return verdict;
+  if (verdict.loads || verdict.cause === "limit" || (loader.frontmatterOptional && !first.fault)) return verdict;
   const second = loader.fallback && FALLBACKS[loader.fallback]({ ...block, fault: first.fault, bytes, read });
   if (second && !second.fault) return judge(second.data);
   if (loader.frontmatterOptional) return judge({});

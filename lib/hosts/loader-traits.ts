@@ -14,6 +14,10 @@ export interface LengthLimit {
 export interface NameRule {
   /** What happens to a name that is absent, or not text. */
   readonly absent: "folder" | "drop";
+  /** The skill goes by its folder's name, whatever the frontmatter says. */
+  readonly alwaysFolder?: true;
+  /** Names that the host keeps for itself. */
+  readonly reserved?: RegExp;
   /** What happens to a blank one, if not the same. */
   readonly blank?: "keep" | "drop";
   readonly length?: LengthLimit;
@@ -26,8 +30,16 @@ export interface NameRule {
 
 export interface DescriptionRule {
   /** `hide` loads the skill but keeps it from the model. The last two take the description from the body. */
-  readonly absent: "drop" | "hide" | "first-lines" | "first-paragraph";
+  readonly absent: "drop" | "hide" | "first-lines" | "first-line";
   readonly refusesBlank?: true;
+  /** A blank one counts as absent. */
+  readonly skipsBlank?: true;
+  /** A number or a boolean is read as text. */
+  readonly takesScalars?: true;
+  /** `tags`: all from `<` to the next `>`. `invisible`: control and format characters, which become a space. */
+  readonly removes?: "tags" | "invisible";
+  /** The host keeps this many UTF-16 units. */
+  readonly cutAt?: number;
   readonly length?: LengthLimit;
   readonly refusesTags?: true;
 }
@@ -44,7 +56,7 @@ export interface FieldRules {
   readonly blanks?: "trim" | "collapse";
 }
 
-/** An upload must also hold exactly one SKILL.md. */
+/** An upload must also hold exactly one SKILL.md, at most one folder down, and only ASCII paths. */
 export interface UploadLimits {
   readonly files: number;
   readonly megabytes: number;
@@ -54,7 +66,9 @@ export interface UploadLimits {
 export interface LoaderTraits extends FieldRules {
   /** Other names than SKILL.md that the host reads. */
   readonly otherEntries?: RegExp;
-  readonly reservedFolder?: string;
+  readonly reservedFolder?: RegExp;
+  /** A folder whose name could be mistaken for another, or for markup, is dropped. */
+  readonly refusesMisleadingFolders?: true;
   readonly maxBytes?: number;
   readonly decoding: Decoding;
   readonly fences: FencesName;
@@ -66,7 +80,11 @@ export interface LoaderTraits extends FieldRules {
   readonly coerces?: true;
   /** `disable-model-invocation` may be `yes`, `on`, `1` or `"true"`. Otherwise only the boolean hides a skill. */
   readonly takesWordsForTrue?: true;
-  /** A file of the skill in which `policy.allow_implicit_invocation: false` hides it. */
+  /** A skill with `paths` is kept from the model until a file that they match is touched. */
+  readonly waitsForPaths?: true;
+  /** Keys of `metadata` under which a skill says what it needs of the computer. The first that is present counts. */
+  readonly gateKeys?: readonly string[];
+  /** A file of the skill whose `policy` may hide it, or keep it for other products. */
   readonly policyFile?: string;
   readonly upload?: UploadLimits;
 }

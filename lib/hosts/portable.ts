@@ -14,7 +14,8 @@ const DIALECT_SENSITIVE = [
   /[-,[{\n] *:|: +:|:[,\]}]/, // a colon with nothing on one side
   /\n[^:\n]*: +["'[{].*: *[#\n]/, // a colon after a value, which the `yaml` package lets pass
   /\\"\n|''\n/, // an escaped quote at a line's end, which it takes for the closing one
-  /\n(?:%|\.\.\.|[^\S\n]*---)/, // directives, and what some host takes for a fence
+  /\n(?:%|\.\.\.)/, // directives
+  /---/, // some host takes it for a fence
   /<</,
   /\\u[dD]/,
   /0b[01]/,

@@ -1,6 +1,6 @@
 import type { LoaderTraits } from "./loader-traits.ts";
 
-/** `measured`: the named version was run. `documented`: known from its maker's docs and users' reports only. */
+/** `measured`: the named version was run. `documented`: known only from its maker's docs or source, and users' reports. */
 export type Basis = "measured" | "documented";
 
 /** The value that a host documents for a frontmatter key. `strings` is a string or a list of them. */
@@ -15,14 +15,18 @@ export interface ScanTraits {
   readonly linkedFolders: boolean;
   /** Whether it follows a SKILL.md that links out of the directory. */
   readonly linkedEntries: boolean;
+  /** It follows no SKILL.md that is a link, even one that stays in the skill. */
+  readonly refusesEntryLinks?: true;
   /** Whether it finds a skill inside another skill's folder. */
   readonly nestedSkills: boolean;
+  /** Files in the syntax of .gitignore, from the directory down, whose patterns hide a skill from it. */
+  readonly ignoreFiles?: readonly string[];
   /** It stops after loading this many from one directory. */
   readonly mostSkills?: number;
 }
 
 export interface CatalogBudget {
-  /** For the whole list. Hosts that scale it with the context window are given at their fallback, or at 200,000 tokens. */
+  /** For the whole list. Hosts that scale it with the context window are given for their default model, or at their fallback. */
   readonly chars: number;
   readonly skills?: number;
   /**
@@ -50,9 +54,11 @@ export interface CatalogTraits {
   readonly escapes: boolean;
   /** With default settings the model sees no descriptions. The limits below apply once they are turned on. */
   readonly namesOnly: boolean;
-  readonly location: "path" | "scope" | "none";
+  readonly location: "path" | "path-from-home" | "scope" | "none";
   /** Each description is cut to this many characters. */
   readonly descriptionChars?: number;
+  /** What ends a description that is cut, if not three dots. */
+  readonly ellipsis?: string;
   readonly budget?: CatalogBudget;
   readonly activation: Activation;
 }
@@ -65,6 +71,8 @@ export interface HostFolders {
   readonly userDirectories: readonly string[];
   /** For each environment variable, the folder under home that it replaces. `""` is the home folder itself. */
   readonly movedBy?: Readonly<Record<string, string>>;
+  /** Once its own folder is moved, the host reads no other of the user's. */
+  readonly readsOnlyMoved?: true;
 }
 
 export interface HostTraits extends HostFolders {

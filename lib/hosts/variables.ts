@@ -7,7 +7,7 @@ export interface TextVariables {
   readonly always?: readonly string[];
   /** The same, but only in a skill of a plugin. */
   readonly inPlugin?: readonly string[];
-  /** Left as written, but the host's prompt tells the model what they stand for. */
+  /** The host's docs recommend them, but it leaves them as written, for the model to work out. */
   readonly explained?: readonly string[];
   /** `$ARGUMENTS`, and a number after `$` for one argument. */
   readonly arguments?: {
@@ -31,6 +31,7 @@ export const TEXT_VARIABLES: Readonly<Partial<Record<HostId, TextVariables>>> = 
     inPlugin: ["${CLAUDE_PLUGIN_ROOT}", "${CLAUDE_PLUGIN_DATA}"],
     arguments: { when: "always", first: 0, absent: "kept", escapes: true, named: true },
   },
+  openclaw: { explained: ["{baseDir}"] },
   opencode: { arguments: { when: "command", first: 1, absent: "emptied" } },
 };
 

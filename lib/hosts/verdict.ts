@@ -6,6 +6,14 @@ export type DropCause =
   | "entry-name"
   | "entry-linked"
   | "folder-hidden"
+  | "folder-name"
+  | "folder-linked"
+  | "folder-unread"
+  | "too-deep"
+  | "inside-skill"
+  | "ignored"
+  | "other-product"
+  | "path-invalid"
   | "file-too-large"
   | "limit"
   | "encoding"
@@ -34,6 +42,8 @@ export interface Loaded {
   readonly description: string;
   /** The host has the skill but keeps it out of the model's catalog. */
   readonly hidden?: true;
+  /** Why it is hidden, as a clause. */
+  readonly hiddenBecause?: Message;
 }
 
 export interface Dropped {
@@ -54,6 +64,10 @@ export interface Dropped {
 }
 
 export type Verdict = Loaded | Dropped;
+
+export function hide(loaded: Loaded, reason: Message): Loaded {
+  return loaded.hidden ? loaded : { ...loaded, hidden: true, hiddenBecause: reason };
+}
 
 export function drop(cause: DropCause, reason: Message, key?: string): Dropped {
   return key === undefined ? { loads: false, cause, reason } : { loads: false, cause, reason, key };

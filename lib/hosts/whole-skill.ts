@@ -3,10 +3,10 @@ import { LIMITS } from "../core/limits.ts";
 import { isEntryName } from "../skill/manifest.ts";
 import type { Skill } from "../skill/skill.ts";
 import { parseYamlDocument } from "../skill/yaml-document.ts";
-import { isHiddenIn } from "./hiding.ts";
+import { whyHiddenIn } from "./hiding.ts";
 import type { UploadLimits } from "./loader-traits.ts";
 import { HOSTS, type HostId } from "./table.ts";
-import { type Dropped, drop, type Verdict } from "./verdict.ts";
+import { type Dropped, drop, hide, type Verdict } from "./verdict.ts";
 
 /** The verdict of every host on a skill whose entry file skillz could not read. */
 export function unreadable({ problems }: Skill): Dropped {
@@ -15,7 +15,13 @@ export function unreadable({ problems }: Skill): Dropped {
   return drop(problem?.rule === "limit" ? "limit" : "unreadable", reason);
 }
 
-function checkUpload({ files }: Skill, limits: UploadLimits): Dropped | undefined {
+function checkUpload({ files, archiveFolder }: Skill, limits: UploadLimits): Dropped | undefined {
+  if (archiveFolder?.slice(0, -1).includes("/")) {
+    return drop("too-deep", {
+      en: `the archive has SKILL.md in ${archiveFolder}, and not in its top folder`,
+      zh: `压缩包中的 SKILL.md 位于 ${archiveFolder}，而不在顶层文件夹中`,
+    });
+  }
   if (files.size > limits.files) {
     return drop("too-many-files", {
       en: `the skill has ${files.size} files, over the limit of ${limits.files}`,
@@ -28,24 +34,47 @@ function checkUpload({ files }: Skill, limits: UploadLimits): Dropped | undefine
       zh: `文件总大小达到或超过了 ${limits.megabytes} MB`,
     });
   }
-  const nested = [...files.keys()].find((path) => path.includes("/") && isEntryName(path.split("/").at(-1) ?? ""));
-  if (nested === undefined) return undefined;
-  const reason = { en: `${nested} is a second SKILL.md`, zh: `${nested} 是多余的 SKILL.md` };
-  return { ...drop("nested-skill", reason), startsWithName: true };
+  const paths = [...files.keys()];
+  const nested = paths.find((path) => path.includes("/") && isEntryName(path.split("/").at(-1) ?? ""));
+  if (nested !== undefined) {
+    const reason = { en: `${nested} is a second SKILL.md`, zh: `${nested} 是多余的 SKILL.md` };
+    return { ...drop("nested-skill", reason), startsWithName: true };
+  }
+  const foreign = paths.find((path) => /[^ -~]/.test(path));
+  if (foreign === undefined) return undefined;
+  return drop("path-invalid", {
+    en: `the path ${foreign} holds characters outside ASCII`,
+    zh: `路径 ${foreign} 含有 ASCII 以外的字符`,
+  });
 }
 
-/** `policy.allow_implicit_invocation` of a policy file, where it is set. */
-function implicitInvocationIn({ files }: Skill, policyFile: string): boolean | undefined {
+const PRODUCT = /^(?:codex|CODEX|chatgpt|CHATGPT|atlas|ATLAS)$/;
+
+interface Policy {
+  readonly allowImplicitInvocation?: boolean | undefined;
+  /** None means all. */
+  readonly products?: readonly string[];
+}
+
+/** The host ignores the whole of a policy file that it cannot read, or in which a value has the wrong type. */
+function policyIn({ files }: Skill, policyFile: string): Policy {
   const file = files.get(policyFile);
-  if (!file || file.size > LIMITS.frontmatterBytes) return undefined;
+  if (!file || file.size > LIMITS.frontmatterBytes) return {};
   try {
     const text = textOf(file);
-    const document = text.includes("allow_implicit_invocation") ? parseYamlDocument(text) : undefined;
-    const value = document?.errors.length === 0 ? document.toJS()?.policy?.allow_implicit_invocation : undefined;
-    return typeof value === "boolean" ? value : undefined;
+    const document = text.includes("policy") ? parseYamlDocument(text) : undefined;
+    const policy = document?.errors.length === 0 ? document.toJS()?.policy : undefined;
+    const [allowImplicitInvocation, products] = [
+      policy?.allow_implicit_invocation ?? undefined,
+      policy?.products ?? [],
+    ];
+    const isSound =
+      typeof (allowImplicitInvocation ?? true) === "boolean" &&
+      Array.isArray(products) &&
+      products.every((product) => typeof product === "string" && PRODUCT.test(product));
+    return isSound ? { allowImplicitInvocation, products } : {};
   } catch {
-    // The host ignores a policy file that it cannot read.
-    return undefined;
+    return {};
   }
 }
 
@@ -62,7 +91,14 @@ export function judgeWholeSkill(host: HostId, skill: Skill, verdict: Verdict): V
     });
   }
   if (policyFile === undefined) return verdict;
-  return isHiddenIn(host, { allowImplicitInvocation: implicitInvocationIn(skill, policyFile) })
-    ? { ...verdict, hidden: true }
-    : verdict;
+  const { products = [], allowImplicitInvocation } = policyIn(skill, policyFile);
+  if (products.length > 0 && !products.some((product) => product.toLowerCase() === host)) {
+    const reason = {
+      en: `${policyFile} keeps the skill for ${products.join(", ")} with policy.products`,
+      zh: `${policyFile} 的 policy.products 把技能限定给了 ${products.join(", ")}`,
+    };
+    return { ...drop("other-product", reason), startsWithName: true };
+  }
+  const hidden = whyHiddenIn(host, { allowImplicitInvocation });
+  return hidden ? hide(verdict, hidden) : verdict;
 }

@@ -55,7 +55,9 @@ function documentOf(source: string): Document {
 }
 
 export function readInDialect(written: string, dialect: Dialect): YamlReading {
-  const control = dialect.refusesControls === "anywhere" ? written.search(CONTROL) : -1;
+  const { refusesControls } = dialect;
+  const nul = refusesControls === "nul" ? written.indexOf("\0") : -1;
+  const control = refusesControls === "anywhere" ? written.search(CONTROL) : nul;
   if (control >= 0) return faultAt("control", written.split("\n"), control);
   const { lines, refusedTab, openQuote } = layoutOf(written, dialect);
   if (refusedTab !== undefined) return { fault: { kind: "tab", line: refusedTab } };

@@ -115,7 +115,7 @@ test.each([
 test.each([
   "description: Writes C# for cooks.",
   'description: "Converts units." # a remark',
-  'description: "Convert recipes --- metric or imperial."\nlicense: MIT',
+  'description: "Convert recipes -- metric or imperial."\nlicense: MIT',
   "description: >-\n  Scales a recipe\n  for #more guests.",
   "description: |\n  Scales: a recipe.",
   "description: >+\n  Scales a recipe.\n",

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { escapeTerminal, oneLine } from "../core/escape.ts";
 import { type Locale, type Message, plural, translate } from "../core/locale.ts";
-import { type HostResult, isDroppedOrCut } from "../hosts/compare.ts";
+import { type HostResult, isDroppedOrCut, isUnread } from "../hosts/compare.ts";
 import { HOSTS, type HostId } from "../hosts/table.ts";
 import type { HostsReport, SkillInHosts } from "../lint/host-comparison.ts";
 import { columns } from "./columns.ts";
@@ -21,6 +21,7 @@ const STATUS_COLORS: Readonly<Record<VerdictStatus, keyof Paint>> = {
   unknown: "red",
   drops: "red",
   cuts: "red",
+  skips: "dim",
   hides: "cyan",
   alters: "yellow",
   ok: "green",
@@ -54,7 +55,10 @@ function* notesOf(result: HostResult, name: string, withDescription: boolean): G
   if (lost !== undefined) yield cutNote(verdict.description, lost);
   else if (withDescription || fidelity === "altered") yield { en: `reads "${text}"`, zh: `读到“${text}”` };
   if (verdict.name !== name) yield { en: `calls it "${verdict.name}"`, zh: `使用的名称是“${verdict.name}”` };
-  if (verdict.hidden) return yield { en: "does not offer it to the model", zh: "不会把它提供给模型" };
+  if (verdict.hiddenBecause) {
+    const { en, zh } = verdict.hiddenBecause;
+    return yield { en: `does not offer it to the model: ${en}`, zh: `不会把它提供给模型：${zh}` };
+  }
   const { namesOnly, descriptionChars = Number.POSITIVE_INFINITY } = HOSTS[host].catalog ?? {};
   if (namesOnly) {
     if (withDescription) yield { en: "by default shows the model only the name", zh: "默认只向模型展示名称" };
@@ -113,29 +117,40 @@ function hostsText(skills: readonly SkillInHosts[], hosts: readonly HostId[], vi
   const [first] = skills;
   const blocks = first && skills.length === 1 ? oneSkill(first, view) : manySkills(skills, hosts, view);
   const footnote = view.say({
-    en: "* documented: predicted from the host's docs. The others were measured.",
-    zh: "* documented：依据宿主的文档推断；其余均为实测。",
+    en: "* documented: predicted from the host's docs or source. The others were measured.",
+    zh: "* documented：依据宿主的文档或源码推断；其余均为实测。",
   });
   return [...blocks, ...(hosts.some(isDocumented) ? [view.paint.dim(footnote)] : [])].join("\n\n");
 }
 
 function hostsSummary(skills: readonly SkillInHosts[]): Message {
   const failed = skills.filter(({ fails }) => fails).length;
-  const elsewhere = skills.filter(({ results }) => results.some(isDroppedOrCut)).length - failed;
-  const aside =
-    elsewhere > 0
-      ? { en: `, ${elsewhere} only by a host that is not targeted`, zh: `，${elsewhere} 个只在非目标宿主中有问题` }
-      : { en: "", zh: "" };
+  const failures = skills
+    .filter(({ fails }) => !fails)
+    .map(({ results }) => results.filter((result) => isDroppedOrCut(result) && !isUnread(result)));
+  const elsewhere = failures.filter((results) => results.length > 0).length;
+  const counted = {
+    en: `${plural(skills.length, "skill")}: ${failed} dropped or cut`,
+    zh: `${skills.length} 个技能：${failed} 个被丢弃或截断`,
+  };
+  if (elsewhere === 0) return counted;
+  const hosts = [...new Set(failures.flat().map(({ host }) => host))];
   return {
-    en: `${plural(skills.length, "skill")}: ${failed} dropped or cut${aside.en}`,
-    zh: `${skills.length} 个技能：${failed} 个被丢弃或截断${aside.zh}`,
+    en: `${counted.en} by a targeted host; ${elsewhere} by ${hosts.join(", ")}, not targeted`,
+    zh: `${skills.length} 个技能：${failed} 个被目标宿主丢弃或截断；${elsewhere} 个只在非目标宿主（${hosts.join("、")}）中有问题`,
   };
 }
 
 function resultJson({ host, verdict, fidelity }: HostResult, locale: Locale): object {
   const { basis } = HOSTS[host];
   if (!verdict.loads) return { loads: false, cause: verdict.cause, reason: translate(verdict.reason, locale), basis };
-  return { ...verdict, ...(fidelity === "cut" && { cut: true }), basis };
+  const { hiddenBecause, ...loaded } = verdict;
+  return {
+    ...loaded,
+    ...(hiddenBecause && { reason: translate(hiddenBecause, locale) }),
+    ...(fidelity === "cut" && { cut: true }),
+    basis,
+  };
 }
 
 /** Keyed by host. */

@@ -1,6 +1,6 @@
 import { oneLine } from "../core/escape.ts";
 import { type Message, translate } from "../core/locale.ts";
-import type { HostId } from "../hosts/table.ts";
+import type { AnyHostId } from "../hosts/folders.ts";
 import type { InstalledListing, ListedFolder, ListedSkill } from "../source/list-installed.ts";
 import type { HostStatus, InstalledSkill } from "../source/survey.ts";
 import { columns, descriptionCell } from "./columns.ts";
@@ -70,8 +70,8 @@ function whyUnused({ skill, conflicts }: ListedFolder, { say, homePath }: View):
     return say({ en: `shadowed by ${path}`, zh: `被 ${path} 遮蔽` });
   }
   if (skill.hosts.size === 0) return conflicts.map(shadowedBy);
-  const causes = new Map<string, HostId[]>();
-  const note = (host: HostId, cause: string): void => void causes.set(cause, [...(causes.get(cause) ?? []), host]);
+  const causes = new Map<string, AnyHostId[]>();
+  const note = (host: AnyHostId, cause: string): void => void causes.set(cause, [...(causes.get(cause) ?? []), host]);
   for (const [host, status] of skill.hosts) {
     if (status.status === "dropped") {
       note(host, say({ en: `dropped, because ${status.reason.en}`, zh: `不加载，因为${status.reason.zh}` }));

@@ -12,6 +12,8 @@ export interface Skill {
   readonly name: string;
   /** The name of the folder that holds it, or of an archive's top folder. */
   readonly folderName: string;
+  /** Where in its archive it lies, with a final slash. */
+  readonly archiveFolder?: string;
   /** The files that ship as they are. The bundle is not among them until the skill is staged. */
   readonly files: Files;
   /** Undefined where there is no entry file, or it could not be read. */

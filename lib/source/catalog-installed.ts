@@ -3,6 +3,7 @@ import type { Catalog } from "../catalog/entries.ts";
 import { type HostCatalog, type HostCatalogOptions, type HostCatalogSkill, hostCatalog } from "../catalog/host.ts";
 import { buildCatalog, type CatalogOptions } from "../catalog/render.ts";
 import { UsageError } from "../core/errors.ts";
+import { homeFolder } from "../core/platform.ts";
 import type { HostId } from "../hosts/table.ts";
 import { type AvailableOptions, findAvailable, type Unavailable } from "./installed.ts";
 
@@ -30,6 +31,8 @@ export async function catalogInstalled(
   const skills = available.map(({ name, description, frontmatter, entryPath, path, hidden }): CatalogedSkill => {
     return { name, description, metadata: frontmatter, path: entryPath, folder: path, hidden };
   });
-  const catalog = host ? hostCatalog(host, skills, { descriptions }) : buildCatalog(skills, { format, budget });
+  const catalog = host
+    ? hostCatalog(host, skills, { descriptions, home: homeFolder(options.env) })
+    : buildCatalog(skills, { format, budget });
   return { ...catalog, host, descriptions, unavailable };
 }

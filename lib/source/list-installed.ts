@@ -1,6 +1,7 @@
 // The installed skills by name, with the hosts that load each folder.
 import { inNameOrder } from "../catalog/entries.ts";
-import { HOST_IDS, type HostId } from "../hosts/table.ts";
+import type { AnyHostId } from "../hosts/folders.ts";
+import { HOST_IDS } from "../hosts/table.ts";
 import { assertReadsFolders, readsFolders } from "./host-roots.ts";
 import { type InstalledOptions, rootBases } from "./installed.ts";
 import type { RootProblem } from "./root-problems.ts";
@@ -9,7 +10,7 @@ import { type InstalledSkill, surveyHosts } from "./survey.ts";
 
 export interface ListedFolder {
   readonly skill: InstalledSkill;
-  readonly loadedBy: readonly HostId[];
+  readonly loadedBy: readonly AnyHostId[];
   /** The folders that win over it and have other files. */
   readonly conflicts: readonly InstalledSkill[];
 }
@@ -30,7 +31,7 @@ export interface InstalledListing {
 }
 
 /** No host means every host, or with `roots`, none: the folders are then only read and ranked. */
-export function listInstalled(options: InstalledOptions & { readonly hosts: readonly HostId[] }): InstalledListing {
+export function listInstalled(options: InstalledOptions & { readonly hosts: readonly AnyHostId[] }): InstalledListing {
   const { roots } = options;
   if (!roots) options.hosts.forEach(assertReadsFolders);
   const hosts = roots || options.hosts.length > 0 ? options.hosts : HOST_IDS.filter(readsFolders);
@@ -58,5 +59,5 @@ export function listInstalled(options: InstalledOptions & { readonly hosts: read
   return { skills: inNameOrder(skills), problems };
 }
 
-const hostsLoading = ({ hosts }: InstalledSkill): HostId[] =>
+const hostsLoading = ({ hosts }: InstalledSkill): AnyHostId[] =>
   [...hosts].filter(([, { status }]) => status === "loads").map(([host]) => host);

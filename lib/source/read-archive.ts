@@ -72,7 +72,7 @@ function readZip(zip: ZipSource, stem: string, override: Override): Skill {
   const problems = [...(guessed ? [guessedName(guessed.path)] : []), ...fileNameProblems([...files.keys()])];
   const skill = skillOf(files, { folderName: top ? spell(posix.basename(top)) : stem, leftOut, problems });
   // With no folder of its own, the skill is unpacked under its name.
-  return top ? skill : { ...skill, folderName: skill.name };
+  return top ? { ...skill, archiveFolder: top } : { ...skill, folderName: skill.name };
 }
 
 function readToEnd(file: SkillFile): void {

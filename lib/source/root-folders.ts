@@ -54,6 +54,7 @@ function statEntry(folder: SkillFolder): RootFolder | RootProblem | undefined {
 }
 
 /** The skill of the entry file alone, which is all that a list of skills needs. */
-export function openEntry({ path, entryName, entryStats }: RootFolder): Skill {
+export function openEntry(folder: RootFolder): Skill {
+  const { path, entryName, entryStats } = folder;
   return openTarget({ kind: "folder", path }, { files: "entry", entry: { name: entryName, stats: entryStats } });
 }

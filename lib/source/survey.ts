@@ -1,14 +1,14 @@
 // What each host ends up with: which installed skills it loads, drops, or passes over for another of the same name.
 import { join } from "node:path";
-import { isFile, resolveRealPath } from "../core/disk.ts";
+import { isFile } from "../core/disk.ts";
 import { diskFile } from "../core/folder.ts";
 import type { Message } from "../core/locale.ts";
-import { isWithin } from "../core/paths.ts";
-import { hostVerdicts, type Verdicts } from "../hosts/load.ts";
+import { type AnyHostId, isModelledHost } from "../hosts/folders.ts";
 import { HOSTS, type HostId } from "../hosts/table.ts";
 import type { Skill } from "../skill/skill.ts";
 import { hostRoots, type RootBases } from "./host-roots.ts";
 import { type LenientFrontmatter, readLeniently } from "./lenient.ts";
+import { type PlacedJudge, placedJudge } from "./placed-verdicts.ts";
 import { openEntry, type Root, type RootFolder, walkRoot } from "./root-folders.ts";
 import type { RootProblem } from "./root-problems.ts";
 import { type RootedSkill, rootSkill } from "./roots.ts";
@@ -22,11 +22,11 @@ export type HostStatus =
 /** One skill folder under one root, read leniently or, failing that, as a host does. */
 export interface InstalledSkill extends RootedSkill {
   /** For each host that reads its root. */
-  readonly hosts: ReadonlyMap<HostId, HostStatus>;
+  readonly hosts: ReadonlyMap<AnyHostId, HostStatus>;
 }
 
 export interface SurveyOptions extends RootBases {
-  readonly hosts: readonly HostId[];
+  readonly hosts: readonly AnyHostId[];
   /** Read by every host, instead of its own folders. */
   readonly roots?: readonly Root[] | undefined;
 }
@@ -40,7 +40,7 @@ export interface Survey {
 
 /** Its statuses change once it is compared with the others. */
 interface Unranked extends InstalledSkill {
-  readonly hosts: Map<HostId, HostStatus>;
+  readonly hosts: Map<AnyHostId, HostStatus>;
 }
 
 /** Every skill folder that these hosts could meet, and which of them each one ends up with. */
@@ -48,16 +48,18 @@ export function surveyHosts({ hosts, roots, ...bases }: SurveyOptions): Survey {
   const orders = new Map(hosts.map((host) => [host, winnersFirst(roots ?? hostRoots(bases, [host]))]));
   const installed: Unranked[] = [];
   const problems: RootProblem[] = [];
+  const judge = placedJudge(bases.env ?? {});
   for (const root of winnersFirst(roots ?? hostRoots(bases, hosts))) {
     const readers = hosts.filter((host) => orders.get(host)?.some(({ path }) => path === root.path));
-    const nested = readers.some((host) => HOSTS[host].scan.nestedSkills);
+    const nested = readers.some((host) => isModelledHost(host) && HOSTS[host].scan.nestedSkills);
     for (const met of walkRoot(root, { nested })) {
-      const examined = "rule" in met ? met : examine(met, root, readers);
+      const examined = "rule" in met ? met : examine(met, root, readers, judge);
       if (examined && "rule" in examined) problems.push(examined);
       else if (examined) installed.push(examined);
     }
   }
   for (const [host, order] of orders) {
+    if (!isModelledHost(host)) continue;
     markSurplus(host, installed);
     if (HOSTS[host].winningScope !== "both") markShadowed(host, order, installed);
   }
@@ -69,21 +71,34 @@ function winnersFirst(roots: readonly Root[]): Root[] {
   return roots.filter((root, index) => !roots.slice(index + 1).some(({ path }) => path === root.path)).reverse();
 }
 
-function examine(folder: RootFolder, root: Root, readers: readonly HostId[]): Unranked | RootProblem | undefined {
+function examine(
+  folder: RootFolder,
+  root: Root,
+  readers: readonly AnyHostId[],
+  judge: PlacedJudge,
+): Unranked | RootProblem | undefined {
   const entry = openEntry(folder);
   const lenient = readLeniently(entry, folder.entryPath);
   const frontmatter = "rule" in lenient ? undefined : lenient.frontmatter;
   const readAs = (fields: LenientFrontmatter): RootedSkill => rootSkill(folder, root, fields, entry.manifest);
-  const hosts = new Map<HostId, HostStatus>();
+  const hosts = new Map<AnyHostId, HostStatus>();
   let loaded: RootedSkill | undefined;
-  for (const [host, verdict] of loadWithPolicies(entry, folder, readers)) {
-    const reason = outOfReach(host, folder, root);
-    if (reason) hosts.set(host, { status: "dropped", reason });
-    else if (!verdict.loads) hosts.set(host, { status: "dropped", reason: verdict.reason });
+  const { route, realPath, outer, names } = folder;
+  const place = { root: root.path, route, realPath, names, insideSkill: outer !== undefined };
+  const modelled = readers.filter(isModelledHost);
+  for (const [host, verdict] of judge(modelled, withPolicyFiles(entry, folder, modelled), () => place)) {
+    if (!verdict.loads) hosts.set(host, { status: "dropped", reason: verdict.reason });
     else {
-      loaded = readAs({ ...frontmatter, name: verdict.name, description: verdict.description });
-      hosts.set(host, { status: "loads", skill: loaded, hidden: verdict.hidden ?? false });
+      const skill = readAs({ ...frontmatter, name: verdict.name, description: verdict.description });
+      // A host that is only predicted to hold a file, with nothing to show of it, does not make it a skill.
+      if (verdict.description || HOSTS[host].basis === "measured") loaded = skill;
+      hosts.set(host, { status: "loads", skill, hidden: verdict.hidden ?? false });
     }
+  }
+  // Of a host known only by its folders, the least is assumed: that it finds a readable skill directly in one.
+  for (const host of readers.filter((reader) => !isModelledHost(reader))) {
+    if (frontmatter && route.length === 1)
+      hosts.set(host, { status: "loads", skill: readAs(frontmatter), hidden: false });
   }
   // A SKILL.md among another skill's files is only a file, unless some host loads it.
   if (folder.outer && !loaded) return undefined;
@@ -92,30 +107,12 @@ function examine(folder: RootFolder, root: Root, readers: readonly HostId[]): Un
 }
 
 /** Beside the entry file, a host that reads folders looks at its policy file at most. */
-function loadWithPolicies(entry: Skill, folder: RootFolder, hosts: readonly HostId[]): Verdicts {
+function withPolicyFiles(entry: Skill, folder: RootFolder, hosts: readonly HostId[]): Skill {
   const files = new Map(entry.files);
   for (const policy of hosts.flatMap((host) => HOSTS[host].loader.policyFile ?? [])) {
     if (isFile(join(folder.path, policy))) files.set(policy, diskFile(join(folder.path, policy)));
   }
-  return hostVerdicts(hosts, { ...entry, files });
-}
-
-/** Why the host's own walk of the root never comes to this folder. */
-function outOfReach(host: HostId, folder: RootFolder, root: Root): Message | undefined {
-  const { scan, basis } = HOSTS[host];
-  if (folder.outer && !scan.nestedSkills) return { en: "it lies inside another skill", zh: "它位于另一个技能内部" };
-  if (folder.route.length > scan.depth) return { en: "it lies too many folders deep", zh: "它所在的文件夹层级太深" };
-  if (basis === "measured" && !scan.dotDirectories && folder.route.some((name) => name.startsWith("."))) {
-    return { en: "a folder's name starts with a dot", zh: "文件夹名以点开头" };
-  }
-  if (scan.linkedFolders && scan.linkedEntries) return undefined;
-  const realRoot = resolveRealPath(root.path);
-  if (!scan.linkedFolders && !isWithin(realRoot, folder.realPath)) {
-    return { en: "its folder is a link out of the skills folder", zh: "它的文件夹是指向技能目录之外的链接" };
-  }
-  const realEntry = resolveRealPath(folder.entryPath);
-  if (scan.linkedEntries || isWithin(folder.realPath, realEntry)) return undefined;
-  return { en: "SKILL.md is a link that leaves the skill", zh: "SKILL.md 是指向技能之外的链接" };
+  return { ...entry, files };
 }
 
 function markSurplus(host: HostId, installed: readonly Unranked[]): void {

@@ -22,7 +22,7 @@ export const catalogBudget: RootRule = {
     en: "Claude Code, Copilot CLI and OpenClaw give the list of skills a fixed room, and past it shorten descriptions or list names only. It is reported once for a root, at its longest description: as a warning in a folder that the host reads, such as `.claude/skills`, and elsewhere as an info, since nobody need install them all. `skillz catalog --host ID` shows the list.",
     zh: "Claude Code、Copilot CLI 和 OpenClaw 留给技能列表的空间是固定的，超出后会缩短 description 或只列出名称。每个根目录只在最长的 description 处报告一次：位于宿主会读取的文件夹（如 `.claude/skills`）时是警告，其他位置则是提示，因为未必有人会全部安装。`skillz catalog --host ID` 可查看该列表。",
   },
-  examples: { bad: dishes(10), good: dishes(2) },
+  examples: { bad: dishes(30), good: dishes(2) },
   field: "description",
   *checkRoot({ path, skills }) {
     const longest = skills.reduce((bound, { description }) => Math.max(bound, description.length), 0);

@@ -14,8 +14,8 @@ export const descriptionCut: Rule = {
   severity: "error",
   summary: { en: "Hosts read the whole description", zh: "宿主必须能读到完整的 description" },
   explanation: {
-    en: "In an unquoted value ` #` starts a comment. The YAML is valid, so the rest is lost without a word; `--fix` quotes the value. A `# ` after a sentence's end may be a real comment, so there is no fix for it. Codex also ends the frontmatter at an indented `---`, and Claude Code shows 1,536 characters of `description` and `when_to_use` together.",
-    zh: "在未加引号的值中，` #` 表示注释开始。YAML 本身有效，所以后面的内容会悄悄丢失；`--fix` 会给值加上引号。句末之后的 `# ` 可能确实是注释，因此不提供自动修复。此外，Codex 遇到带缩进的 `---` 也会结束 frontmatter；Claude Code 对 `description` 和 `when_to_use` 合计只显示 1536 个字符。",
+    en: "In an unquoted value ` #` starts a comment. The YAML is valid, so the rest is lost without a word; `--fix` quotes the value. A `# ` after a sentence's end may be a real comment, so there is no fix for it. Codex also ends the frontmatter at an indented `---`. Claude Code ends it at any `---`, even in a line, and shows 1,536 characters of `description` and `when_to_use` together.",
+    zh: "在未加引号的值中，` #` 表示注释开始。YAML 本身有效，所以后面的内容会悄悄丢失；`--fix` 会给值加上引号。句末之后的 `# ` 可能确实是注释，因此不提供自动修复。此外，Codex 遇到带缩进的 `---` 也会结束 frontmatter；Claude Code 遇到任何 `---`（即使在行中）都会结束 frontmatter，且对 `description` 和 `when_to_use` 合计只显示 1536 个字符。",
   },
   examples: {
     bad: withFields("description: Post the menu to #kitchen when lunch is ready."),
@@ -24,7 +24,8 @@ export const descriptionCut: Rule = {
   *check(context) {
     const field = fieldOf(context.manifest, "description");
     if (!field || field.recovered) return;
-    const finding = cutAtHash(context, field) ?? cutByLoader(context, field) ?? cutInCatalog(context);
+    const finding =
+      cutAtHash(context, field) ?? cutAtDashes(context) ?? cutByLoader(context, field) ?? cutInCatalog(context);
     if (finding) yield finding;
   },
 };
@@ -70,6 +71,27 @@ function cutAtHash(context: RuleContext, field: Field): Finding | undefined {
     cuts,
     hint: { en: "Put quotes around the whole value.", zh: "请给整个值加上引号。" },
     fix: replacing([start + value.search(/\S/), start + value.length], quoted(value.trimStart())),
+  };
+}
+
+/** To some hosts `---` closes the frontmatter wherever it stands, which takes the description or a part of it. */
+function cutAtDashes({ manifest, hostResults }: RuleContext): Finding | undefined {
+  const [start = 0, end = 0] = manifest.frontmatter?.range ?? [];
+  const misread = hostResults.filter(({ fidelity }) => fidelity === "cut" || fidelity === "altered");
+  if (manifest.problems.length > 0 || !misread.some(({ host }) => HOSTS[host].loader.fences === "next-dashes"))
+    return undefined;
+  const at = manifest.text.indexOf("---", start);
+  if (at < 0 || at >= end) return undefined;
+  return {
+    range: [at, at + 3],
+    cuts: misread
+      .filter(({ host, fidelity }) => fidelity === "cut" || HOSTS[host].loader.fences === "next-dashes")
+      .map(({ host }) => host),
+    message: {
+      en: "This --- is taken for the end of the frontmatter, so the description is not read whole.",
+      zh: "这里的 --- 会被当作 frontmatter 的结尾，因此 description 无法被完整读取。",
+    },
+    hint: { en: "Remove it, or write — instead. Quotes do not help.", zh: "请删除它，或改写为 —。加引号没有用。" },
   };
 }
 

@@ -13,8 +13,8 @@ export const frontmatterFence: Rule = {
     zh: "文件必须以两行 --- 之间的 frontmatter 开头",
   },
   explanation: {
-    en: "A blank line or a comment above the opening `---` makes every measured host drop the skill. `--fix` moves what stands there below the frontmatter, and mends a mistyped or missing fence where it is plain where the entries end. A file with no frontmatter needs its author to write a description.",
-    zh: "开头的 `---` 之前哪怕只有一个空行或一条注释，所有实测的宿主都会丢弃该技能。`--fix` 会把这些内容移到 frontmatter 之后；如果能明确判断各项在哪里结束，也会补上或改正分隔线。完全没有 frontmatter 的文件需要作者自己写 description。",
+    en: "A blank line or a comment above the opening `---` makes Claude Code lose the frontmatter, and every other measured host drop the skill. `--fix` moves what stands there below the frontmatter, and mends a mistyped or missing fence where it is plain where the entries end. A file with no frontmatter needs its author to write a description.",
+    zh: "开头的 `---` 之前哪怕只有一个空行或一条注释，Claude Code 就会读不到 frontmatter，其他实测的宿主都会丢弃该技能。`--fix` 会把这些内容移到 frontmatter 之后；如果能明确判断各项在哪里结束，也会补上或改正分隔线。完全没有 frontmatter 的文件需要作者自己写 description。",
   },
   examples: { bad: { "SKILL.md": `<!-- Draft -->\n${TEXT}` }, good: { "SKILL.md": `${TEXT}<!-- Draft -->\n` } },
   *check(context) {

@@ -11,6 +11,7 @@ const TONES: Readonly<Record<VerdictStatus, Tone>> = {
   unknown: "error",
   drops: "fail",
   cuts: "fail",
+  skips: "warn",
   hides: "warn",
   alters: "warn",
   ok: "pass",
