@@ -102,10 +102,16 @@ const scanLines: Fallback = ({ source }) => {
   return { data: Object.fromEntries(texts) };
 };
 
-/** Stands for a parser that goes on after any error: prose is taken as text, and failing that the lines are scanned. */
+/**
+ * Stands for a parser that never fails. It keeps the entries above the first line that is none, and takes prose for
+ * text. Where YAML cannot read even those, the lines are scanned.
+ */
 const keepEntries: Fallback = (attempt) => {
-  const reading = quoteProse(attempt);
-  return reading && !reading.fault ? reading : scanLines(attempt);
+  const lines = attempt.source.split("\n");
+  const stray = lines.findIndex((line) => !/^(?:$|[\s#\]}]|- )|:(?:\s|$)/.test(line));
+  const kept = { ...attempt, source: (stray < 0 ? lines : lines.slice(0, stray)).join("\n") };
+  const reading = quoteProse(kept) ?? kept.read(kept.source);
+  return reading.fault ? scanLines(kept) : reading;
 };
 
 const PROSE_KEYS = ["description", "summary", "read_when"];

@@ -49,6 +49,7 @@ describe("documented hosts", () => {
     ["name: Other_Name\ndescription: Sorts.", { name: "socks" }],
     ["description: Use when: mixed", { description: "Use when: mixed" }],
     ["description: First.\ndescription: Second.", { description: "First." }],
+    ["description: Sorts\nstray words\nname: socks", { description: "Sorts" }],
     ["description: 007", { description: "007" }],
     ["description: rows < 100 or files > 5 MB", { description: "rows  5 MB" }],
     [`description: ${"x".repeat(1025)}`, { description: "x".repeat(1024) }],
