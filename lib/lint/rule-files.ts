@@ -11,22 +11,39 @@ import { descriptionCut } from "./rules/description-cut.ts";
 import { descriptionLength } from "./rules/description-length.ts";
 import { descriptionMissing } from "./rules/description-missing.ts";
 import { descriptionNegative } from "./rules/description-negative.ts";
+import { descriptionPlaceholder } from "./rules/description-placeholder.ts";
 import { descriptionSimilar } from "./rules/description-similar.ts";
 import { descriptionTooLong } from "./rules/description-too-long.ts";
 import { descriptionTrigger } from "./rules/description-trigger.ts";
 import { encoding } from "./rules/encoding.ts";
 import { entryName } from "./rules/entry-name.ts";
+import { frontmatterAgent } from "./rules/frontmatter-agent.ts";
 import { frontmatterDuplicateKey } from "./rules/frontmatter-duplicate-key.ts";
 import { frontmatterFence } from "./rules/frontmatter-fence.ts";
 import { frontmatterHostKey } from "./rules/frontmatter-host-key.ts";
+import { frontmatterNoEffect } from "./rules/frontmatter-no-effect.ts";
+import { frontmatterTools } from "./rules/frontmatter-tools.ts";
 import { frontmatterType } from "./rules/frontmatter-type.ts";
 import { frontmatterUnknownKey } from "./rules/frontmatter-unknown-key.ts";
+import { frontmatterValue } from "./rules/frontmatter-value.ts";
 import { frontmatterYaml } from "./rules/frontmatter-yaml.ts";
+import { hookInvalid } from "./rules/hook-invalid.ts";
+import { hookScript } from "./rules/hook-script.ts";
 import { hostDrops } from "./rules/host-drops.ts";
 import { nameDuplicate } from "./rules/name-duplicate.ts";
 import { nameInvalid } from "./rules/name-invalid.ts";
 import { nameMatchesDir } from "./rules/name-matches-dir.ts";
 import { nameMissing } from "./rules/name-missing.ts";
+import { openaiYaml } from "./rules/openai-yaml.ts";
+import { pluginField } from "./rules/plugin-field.ts";
+import { pluginFrontmatter } from "./rules/plugin-frontmatter.ts";
+import { pluginJson } from "./rules/plugin-json.ts";
+import { pluginLayout } from "./rules/plugin-layout.ts";
+import { pluginName } from "./rules/plugin-name.ts";
+import { pluginPath } from "./rules/plugin-path.ts";
+import { pluginSkillMissing } from "./rules/plugin-skill-missing.ts";
+import { pluginSkillUnlisted } from "./rules/plugin-skill-unlisted.ts";
+import { pluginVersion } from "./rules/plugin-version.ts";
 import { refCase } from "./rules/ref-case.ts";
 import { refDepth } from "./rules/ref-depth.ts";
 import { refMissing } from "./rules/ref-missing.ts";
@@ -58,22 +75,39 @@ export const RULES_WITH_A_FILE = [
   descriptionLength,
   descriptionMissing,
   descriptionNegative,
+  descriptionPlaceholder,
   descriptionSimilar,
   descriptionTooLong,
   descriptionTrigger,
   encoding,
   entryName,
+  frontmatterAgent,
   frontmatterDuplicateKey,
   frontmatterFence,
   frontmatterHostKey,
+  frontmatterNoEffect,
+  frontmatterTools,
   frontmatterType,
   frontmatterUnknownKey,
+  frontmatterValue,
   frontmatterYaml,
+  hookInvalid,
+  hookScript,
   hostDrops,
   nameDuplicate,
   nameInvalid,
   nameMatchesDir,
   nameMissing,
+  openaiYaml,
+  pluginField,
+  pluginFrontmatter,
+  pluginJson,
+  pluginLayout,
+  pluginName,
+  pluginPath,
+  pluginSkillMissing,
+  pluginSkillUnlisted,
+  pluginVersion,
   refCase,
   refDepth,
   refMissing,

@@ -3,6 +3,9 @@ import type { AffectedHost, Diagnostic, Fix, Range, Severity } from "../core/dia
 import type { Message } from "../core/locale.ts";
 import type { RuleId } from "../core/rule-ids.ts";
 import type { HostId } from "../hosts/table.ts";
+import type { Marketplace } from "../plugins/marketplace.ts";
+import type { Plugin, PluginFinder } from "../plugins/plugin.ts";
+import type { Manifest } from "../skill/manifest.ts";
 import type { RuleContext } from "./context.ts";
 
 /** Mistakes that more than one rule notices. */
@@ -96,6 +99,43 @@ export interface RootRule extends ListedRule {
   /** The frontmatter key whose value its findings point at. */
   readonly field: "name" | "description";
   checkRoot<Skill extends SiblingSkill>(root: LintRoot<Skill>): Iterable<Finding & { readonly skill: Skill }>;
+}
+
+/** A folder that holds the manifest of a plugin or a marketplace. Paths are absolute. */
+export interface PluginFolder {
+  readonly root: string;
+  readonly plugins: readonly Plugin[];
+  readonly marketplaces: readonly Marketplace[];
+  /** The skills that are being linted and have no nearer plugin above them. */
+  readonly skillFolders: readonly string[];
+  readonly finder: PluginFinder;
+}
+
+/** A finding in a file that belongs to no skill. */
+export interface FileFinding extends Pick<Finding, "message" | "hint" | "range" | "severity" | "concerns"> {
+  readonly source: { readonly path: string; readonly text: string };
+}
+
+/** A rule about the files around skills. The paths of its examples start from the plugin's root. */
+export interface PluginRule extends ListedRule {
+  readonly examples: Examples;
+  checkFolder(folder: PluginFolder): Iterable<FileFinding>;
+}
+
+/** A skill's entry file, with where the skill lies on disk. */
+export interface PlacedSkill {
+  readonly manifest: Manifest;
+  readonly folder: string;
+  /** The Claude plugins of the nearest folder that is one. */
+  readonly plugins: readonly Plugin[];
+  /** The folder whose .claude/skills holds it. */
+  readonly project: string | undefined;
+}
+
+/** A rule about what a skill's entry file names in its plugin or project. Its examples are as a `PluginRule`'s. */
+export interface PlacedRule extends ListedRule {
+  readonly examples: Examples;
+  checkPlaced(skill: PlacedSkill): Iterable<Finding>;
 }
 
 export type DiagnosticPlace = Pick<Diagnostic, "file" | "range" | "start" | "end">;

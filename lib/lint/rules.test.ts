@@ -17,7 +17,10 @@ function lintExample(files, settings) {
   return applyAuthorSettings(found, { levels: settings.rules, isIgnored: () => false, commentsIn: () => [] });
 }
 
-describe.each(ALL_RULES.filter((rule) => rule.examples).map((rule) => [rule.id, rule]))("%s", (id, { examples }) => {
+// The examples of rules that read the disk are run by plugin/run.test.ts.
+const IN_MEMORY = ALL_RULES.filter((rule) => rule.examples && !rule.checkFolder && !rule.checkPlaced);
+
+describe.each(IN_MEMORY.map((rule) => [rule.id, rule]))("%s", (id, { examples }) => {
   const settings = settingsWith(examples.hosts && { hosts: [...examples.hosts] });
   const own = (files, given = settings) => lintExample(files, given).filter(({ rule }) => rule === id);
 

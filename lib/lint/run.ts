@@ -6,17 +6,20 @@ import { type SkillzError, toSkillzError } from "../core/errors.ts";
 import { type SourceLines, sourceLinesOf } from "../core/source-lines.ts";
 import type { HostId } from "../hosts/table.ts";
 import { editFile } from "../place/file.ts";
+import { pluginFinder } from "../plugins/plugin.ts";
 import type { Skill } from "../skill/skill.ts";
 import { type IgnoreTest, ignoreTestFor, withoutIgnored } from "../source/lint-ignore.ts";
 import { lintSettingsOf } from "../source/lint-preset.ts";
 import type { LintSettings } from "../source/lint-settings.ts";
 import { openTarget } from "../source/open.ts";
-import { findTargets, type SkippedSkill, type Target } from "../source/targets.ts";
+import type { SkippedSkill, Target } from "../source/targets.ts";
 import { digestSkill, lintRoot, type SkillDigest } from "./across.ts";
 import { applyAuthorSettings } from "./author-settings.ts";
 import { skillTexts } from "./context.ts";
 import { type FileChange, fixSkill } from "./fix.ts";
 import { inTextOrder, lint } from "./lint.ts";
+import { lintInPlace, type SkillOnDisk } from "./plugin/placed.ts";
+import { findLintTargets, type LintedFile, lintPluginFiles } from "./plugin/run.ts";
 import type { SiblingSkill } from "./rule.ts";
 
 export interface LintRunOptions {
@@ -51,6 +54,8 @@ export interface LintedSkill extends Omit<SkillLint, "digest">, Repairs {
 
 export interface LintReport {
   readonly skills: readonly LintedSkill[];
+  /** Those around the skills, such as a plugin's manifest, that have findings. */
+  readonly files: readonly LintedFile[];
   readonly skipped: readonly SkippedSkill[];
   readonly fix: LintRunOptions["fix"];
   /** Whether warnings fail too. */
@@ -65,8 +70,16 @@ export function runLint(
   options: LintRunOptions & Pick<LintReport, "strict" | "diff"> & { readonly cwd: string },
 ): LintReport {
   const { cwd, fix, strict, diff } = options;
-  const { targets, skipped } = withoutIgnored(findTargets(words, cwd, { nested: true }));
-  return { skills: lintTargets(targets, options), skipped, fix, strict, diff };
+  const found = withoutIgnored(findLintTargets(words, cwd));
+  const { targets, skipped } = found;
+  return {
+    skills: lintTargets(targets, options),
+    files: lintPluginFiles(words, cwd, found),
+    skipped,
+    fix,
+    strict,
+    diff,
+  };
 }
 
 /**
@@ -74,9 +87,11 @@ export function runLint(
  * whole text in memory, so without the copy, thousands of results would keep thousands of files. JSON makes
  * the copy more quickly than `structuredClone`.
  */
-export function lintOne(skill: Skill, settings: LintSettings, isIgnored: IgnoreTest): SkillLint {
+export function lintOne(skill: Skill, settings: LintSettings, isIgnored: IgnoreTest, onDisk?: SkillOnDisk): SkillLint {
   const texts = skillTexts(skill);
-  const diagnostics = lint(skill, settings, { isIgnored, texts });
+  const own = lint(skill, settings, { isIgnored, texts });
+  const placed = onDisk ? lintInPlace(skill, onDisk, settings, isIgnored) : [];
+  const diagnostics = placed.length > 0 ? inTextOrder([...own, ...placed], skill.manifest?.file) : own;
   const sourceLines = sourceLinesOf(diagnostics, texts.textAt);
   return JSON.parse(JSON.stringify({ name: skill.name, diagnostics, sourceLines, digest: digestSkill(skill) }));
 }
@@ -90,14 +105,16 @@ interface RootEntry extends SiblingSkill, SkillDigest {
 export function lintTargets(targets: readonly Target[], options: LintRunOptions): LintedSkill[] {
   const linted: LintedSkill[] = [];
   const roots = new Map<string, RootEntry[]>();
+  const finder = pluginFinder();
   for (const target of targets) {
     const isIgnored = ignoreTestFor(target);
     if (isIgnored(".")) continue;
     const configured = lintSettingsOf(target);
     const settings = options.hosts?.length ? { ...configured, hosts: [...options.hosts] } : configured;
     const { skill, repairs } = openAndRepair(target, settings, isIgnored, options.fix);
-    const { name, diagnostics, sourceLines, digest } = lintOne(skill, settings, isIgnored);
     const isArchive = target.kind === "archive";
+    const onDisk = isArchive ? undefined : { folder: target.realPath, finder };
+    const { name, diagnostics, sourceLines, digest } = lintOne(skill, settings, isIgnored, onDisk);
     // An archive is never rewritten, so none of its findings is fixable.
     const shown = isArchive ? diagnostics.map((found) => ({ ...found, fix: undefined })) : diagnostics;
     const result = { target, name, diagnostics: shown, sourceLines, ...repairs };

@@ -1,3 +1,4 @@
+import type { Range } from "../../core/diagnostic.ts";
 import { closest } from "../../core/suggest.ts";
 import { HOST_IDS, HOSTS, SPEC_KEYS } from "../../hosts/table.ts";
 import type { Field } from "../../skill/frontmatter.ts";
@@ -14,6 +15,12 @@ export const KNOWN_KEYS: ReadonlySet<string> = new Set([
 export function distinctFields({ frontmatter }: Manifest): readonly Field[] {
   const fields = frontmatter?.fields ?? [];
   return frontmatter?.errors.length ? [...new Map(fields.map((field) => [field.key, field])).values()] : fields;
+}
+
+/** Where some words stand in a field's value. Where quoting hides them, it is the key. */
+export function rangeInField({ text }: Manifest, { keyRange, valueRange }: Field, words: string): Range {
+  const index = text.slice(...valueRange).indexOf(words);
+  return index === -1 ? keyRange : [valueRange[0] + index, valueRange[0] + index + words.length];
 }
 
 /** The name or the description, unless it is a list or a map, which is a fault of its own. */

@@ -18,8 +18,8 @@ export const frontmatterType: Rule = {
   essential: true,
   summary: { en: "Each value has the type that its key needs", zh: "每个值的类型必须符合键的要求" },
   explanation: {
-    en: 'To YAML `[servings]` is a list, `2048` a number and `yes` a word, and strict hosts drop a skill for each. Where every targeted host accepts the value, as they do a list for `allowed-tools`, this is a warning; a value of `metadata` that is not text is an info. `--fix` quotes what was meant as text, and writes `true` or `false` for `yes` or `"false"`.',
-    zh: '在 YAML 中，`[servings]` 是列表，`2048` 是数字，`yes` 只是一个单词，严格的宿主会因此丢弃技能。如果所有目标宿主都能接受该值（例如 `allowed-tools` 写成列表），则只是警告；`metadata` 中不是文本的值只是提示。`--fix` 会给本应是文本的值加引号，并把 `yes`、`"false"` 之类改成 `true` 或 `false`。',
+    en: 'To YAML `[servings]` is a list, `2048` a number and `yes` a word, and strict hosts drop a skill for each. Where every targeted host accepts the value, as they do a list for `allowed-tools`, this is a warning, and under the `recommended` preset an info; a value of `metadata` that is not text is an info. `--fix` quotes what was meant as text, and writes `true` or `false` for `yes` or `"false"`.',
+    zh: '在 YAML 中，`[servings]` 是列表，`2048` 是数字，`yes` 只是一个单词，严格的宿主会因此丢弃技能。如果所有目标宿主都能接受该值（例如 `allowed-tools` 写成列表），则只是警告，在 `recommended` 预设下只是提示；`metadata` 中不是文本的值只是提示。`--fix` 会给本应是文本的值加引号，并把 `yes`、`"false"` 之类改成 `true` 或 `false`。',
   },
   examples: { bad: withFields("argument-hint: [servings]"), good: withFields('argument-hint: "[servings]"') },
   *check(context) {
@@ -33,10 +33,11 @@ export const frontmatterType: Rule = {
 
 const EXPECTATIONS = { string: TEXT, boolean: BOOLEAN, strings: TEXT_OR_TEXTS, map: MAP } as const;
 
-function expectationOf(type: KeyType): ExpectedType {
+function expectationOf(key: string, type: KeyType): ExpectedType {
   if (typeof type === "string") return EXPECTATIONS[type];
   return {
-    accepts: (value) => type.oneOf.some((choice) => choice === value),
+    // Whether a word is among the choices is for frontmatter-value.
+    accepts: (value) => typeof value === "string" || (key === "effort" && typeof value === "number"),
     wording: { en: type.oneOf.join(" or "), zh: ` ${type.oneOf.join(" 或 ")}` },
   };
 }
@@ -45,7 +46,7 @@ function expectationOf(type: KeyType): ExpectedType {
 function expectedOf(key: string, hosts: readonly HostId[]): ExpectedType | undefined {
   if (SPEC_KEYS.includes(key)) return key === "metadata" ? MAP : TEXT;
   const type = hosts.map((host) => HOSTS[host].extraKeys[key]).find(Boolean);
-  return type && expectationOf(type);
+  return type && expectationOf(key, type);
 }
 
 function wrongType(context: RuleContext, field: Field): Finding | undefined {
@@ -59,11 +60,12 @@ function wrongType(context: RuleContext, field: Field): Finding | undefined {
   if (!cause) return undefined;
   const written = context.manifest.text.slice(...valueRange);
   const isAccepted = drops.length === 0 && !isRequired && SPEC_KEYS.includes(key);
+  const isHarmless = isAccepted && context.settings.preset === "recommended";
   const fix = repair(field, written, expected);
   const wanted = fix?.edits[0]?.text ?? (key === "allowed-tools" ? "Read Grep" : undefined);
   return {
     range: written ? valueRange : keyRange,
-    severity: isRequired && typeof value === "object" ? "error" : "warn",
+    severity: isRequired && typeof value === "object" ? "error" : isHarmless ? "info" : "warn",
     essential: isRequired,
     drops: drops.map(({ host }) => host),
     message: isAccepted

@@ -6,25 +6,30 @@ import type { Rule } from "../rule.ts";
 
 const letters = (key: string): string => key.toLowerCase().replace(/[-_ ]/g, "");
 
+/** Each is a letter away from a known key, but is a word that authors choose for keys of their own. */
+const OWN_WORDS = /^(?:mode|models|agents|contents?|contexts|contact|contract|path|efforts|licenses)$/;
+
 export const frontmatterUnknownKey: Rule = {
   id: "frontmatter-unknown-key",
   scope: "manifest",
   severity: "warn",
   summary: { en: "Each key is one that the spec or a host defines", zh: "每个键都应由规范或某个宿主定义" },
   explanation: {
-    en: "Hosts ignore other keys, so a misspelt one silently does nothing, and Claude.ai refuses the upload. Your own keys belong under `metadata`. `--fix` corrects a key's letter case and hyphens, and a misspelt `description`.",
-    zh: "宿主会忽略其他键，因此拼错的键不会生效也没有提示，而 Claude.ai 会拒绝上传。自定义的键应放在 `metadata` 下。`--fix` 会改正键的大小写和连字符，以及拼错的 `description`。",
+    en: "Hosts ignore other keys, so a misspelt one silently does nothing, and Claude.ai refuses the upload. Your own keys belong under `metadata`; under the `recommended` preset, one that is no likely typo, such as `version`, is an info. `--fix` corrects a key's letter case and hyphens, and a misspelt `description`.",
+    zh: "宿主会忽略其他键，因此拼错的键不会生效也没有提示，而 Claude.ai 会拒绝上传。自定义的键应放在 `metadata` 下；在 `recommended` 预设下，不像拼写错误的键（如 `version`）只是提示。`--fix` 会改正键的大小写和连字符，以及拼错的 `description`。",
   },
   examples: { bad: withFields("allowed_tools: Read"), good: withFields("allowed-tools: Read") },
   *check(context) {
-    const { manifest, hosts } = context;
+    const { manifest, hosts, settings } = context;
+    const isQuiet = settings.preset === "recommended";
     for (const { key, keyRange } of distinctFields(manifest)) {
       if (KNOWN_KEYS.has(key) || !isLikelyKey(manifest, key)) continue;
       const refusing = hosts.filter((host) => HOSTS[host].loader.onlyKeys);
       const meant = meantKey(manifest, key);
-      if (meant === undefined) {
+      if (meant === undefined || (isQuiet && OWN_WORDS.test(key))) {
         yield {
           range: keyRange,
+          severity: isQuiet ? "info" : "warn",
           drops: refusing,
           message: {
             en: `Neither the spec nor a known host defines the key "${key}".`,

@@ -1,0 +1,60 @@
+// Finds the commands, agents, hooks and servers of a plugin.
+import { type Dirent, readdirSync, readFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { isFile } from "../core/disk.ts";
+import { diskFile } from "../core/folder.ts";
+import { LIMITS } from "../core/limits.ts";
+import { compareText, isWithin } from "../core/paths.ts";
+import { neverContent } from "../skill/shipping.ts";
+import { DEFAULT_COMPONENTS } from "./formats.ts";
+import { isJsonObject, readJsonFile } from "./json-file.ts";
+import { declaredPaths, definitionsOf, type Plugin, type PluginDefinition } from "./plugin.ts";
+
+/** In name order. A folder that is absent or may not be listed is empty. */
+export function listEntries(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true }).sort((a, b) => compareText(a.name, b.name));
+  } catch {
+    return [];
+  }
+}
+
+/** A file that is absent, huge or unreadable is empty. */
+export function readSmallText(path: string): string {
+  try {
+    const isSmall = isFile(path) && diskFile(path).size <= LIMITS.entryBytes;
+    return isSmall ? new TextDecoder().decode(readFileSync(path)) : "";
+  } catch {
+    return "";
+  }
+}
+
+/** The Markdown files at or below a path. Links to folders below it are not followed. */
+export function listMarkdownFiles(path: string): string[] {
+  if (path.endsWith(".md")) return [path];
+  return listEntries(path)
+    .filter((entry) => (entry.isDirectory() ? !neverContent(entry.name) : entry.name.endsWith(".md")))
+    .flatMap(({ name }) => listMarkdownFiles(join(path, name)));
+}
+
+function placesOf(plugin: Plugin, kind: keyof typeof DEFAULT_COMPONENTS): string[] {
+  const declared = definitionsOf(plugin).flatMap((definition) => declaredPaths(definition, kind));
+  const places = [DEFAULT_COMPONENTS[kind], ...declared.map(({ written }) => written)];
+  return [...new Set(places.map((place) => resolve(plugin.root, place)))].filter((path) => isWithin(plugin.root, path));
+}
+
+export function listComponentFiles(plugin: Plugin, kind: "commands" | "agents"): string[] {
+  return [...new Set(placesOf(plugin, kind).flatMap(listMarkdownFiles))];
+}
+
+/** Each object that holds hooks or MCP servers: a whole file, or a value in a manifest. */
+export function readSettings(plugin: Plugin, kind: "hooks" | "mcpServers"): PluginDefinition[] {
+  const { format, root } = plugin;
+  const hasOwnServers = kind === "mcpServers" && (format === "agent-plugins" || format === "gemini");
+  const paths = hasOwnServers ? (format === "gemini" ? [] : [join(root, "mcp.json")]) : placesOf(plugin, kind);
+  const files = paths.flatMap((path) => readJsonFile(path) ?? []).map((file) => ({ file, at: [], data: file.data }));
+  const inline = definitionsOf(plugin).flatMap(({ file, at, data: { [kind]: data } }) =>
+    isJsonObject(data) ? [{ file, at: [...at, kind], data }] : [],
+  );
+  return [...files, ...inline];
+}
