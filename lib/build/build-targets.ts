@@ -1,7 +1,9 @@
 // What `skillz build` does: finds the skills, builds each, and writes its folder and zip.
 import type { Diagnostic } from "../core/diagnostic.ts";
 import { type SkillzError, toSkillzError } from "../core/errors.ts";
+import type { Message } from "../core/locale.ts";
 import { mapInOrder } from "../core/pool.ts";
+import { uploadRefusal } from "../hosts/upload.ts";
 import type { LeftOut } from "../skill/shipping.ts";
 import { findTargets, type SkippedSkill } from "../source/targets.ts";
 import { buildSkill } from "./build.ts";
@@ -27,6 +29,8 @@ export interface BuildResult {
   readonly shipped: readonly string[];
   /** Undefined where `diagnostics` or `error` says why nothing was written. */
   readonly written?: WrittenBuild | undefined;
+  /** Why Claude.ai would refuse the zip, as a clause. */
+  readonly uploadRefusal?: Message | undefined;
   readonly error?: SkillzError;
 }
 
@@ -55,7 +59,8 @@ export async function buildTargets(words: readonly string[], options: BuildTarge
     const result = { path: target.path, name, diagnostics, leftOut, shipped: [...(staged?.files.keys() ?? [])] };
     try {
       const written = staged && writeBuild(staged, planner.reserve(target, name), { zip, minified: minify });
-      skills.push({ ...result, written });
+      const refusal = zip && staged ? uploadRefusal(staged.name, staged.files) : undefined;
+      skills.push({ ...result, written, uploadRefusal: refusal?.reason });
     } catch (thrown) {
       skills.push({ ...result, error: toSkillzError(thrown) });
     }

@@ -3,6 +3,7 @@ import { type Diagnostic, hasErrors } from "../core/diagnostic.ts";
 import { resolveRealPath } from "../core/disk.ts";
 import { toSkillzError } from "../core/errors.ts";
 import { lintEssentials, lintTarget } from "../lint/lint.ts";
+import { travellingAlone } from "../skill/outside.ts";
 import { errorToDiagnostic, type Skill } from "../skill/skill.ts";
 import type { StagedSkill } from "../skill/stage.ts";
 import { type Bundler, bundleAndStage, NO_BUNDLE } from "../source/bundle-and-stage.ts";
@@ -37,7 +38,7 @@ export async function buildSkill(target: Target, options: BuildOptions = {}): Pr
     const [{ bundle, staged, problems }, findings] = await Promise.all([
       bundleAndStage(target, skill, () => bundler?.bundleScript(target, skill.files, options) ?? NO_BUNDLE),
       Promise.try(() =>
-        options.lint === false ? lintEssentials(skill, target.config.lint) : lintTarget(target, skill),
+        options.lint === false ? lintEssentials(skill, target.config.lint) : lintTarget(target, travellingAlone(skill)),
       ),
     ]);
     const diagnostics = [...findings, ...bundle.diagnostics];

@@ -1,7 +1,7 @@
 // What `skillz pack` does: zips the folder that an earlier build left.
 
 import { join } from "node:path";
-import { hasErrors } from "../core/diagnostic.ts";
+import { type Diagnostic, hasErrors } from "../core/diagnostic.ts";
 import { isFile, isFolder, resolveRealPath } from "../core/disk.ts";
 import type { ErrorCode } from "../core/error-codes.ts";
 import { SkillzError, toSkillzError } from "../core/errors.ts";
@@ -9,6 +9,8 @@ import { hashFile, type SkillFile, textOf } from "../core/files.ts";
 import { diskFile } from "../core/folder.ts";
 import { joinSentences, type Message } from "../core/locale.ts";
 import { parentsOf, pathProblem } from "../core/paths.ts";
+import { uploadRefusal } from "../hosts/upload.ts";
+import { findWhatBreaksAlone } from "../lint/alone.ts";
 import { lintEssentials } from "../lint/lint.ts";
 import { writeOutput } from "../place/output.ts";
 import { readReceipt, wasInterrupted } from "../place/receipt.ts";
@@ -32,6 +34,10 @@ export type PackedSkill = { readonly path: string; readonly name: string } & (
       readonly outdated: boolean;
       /** The copies of users' files that stood in the way. */
       readonly saved: readonly string[];
+      /** What the skill refers to, and the zip lacks. */
+      readonly diagnostics: readonly Diagnostic[];
+      /** Why Claude.ai would refuse the zip, as a clause. */
+      readonly uploadRefusal: Message | undefined;
     }
   | { readonly error: SkillzError }
 );
@@ -59,7 +65,15 @@ export async function packTargets(words: readonly string[], options: OutputOptio
       const outdated = !fresh || [...fresh.files].some(([path, file]) => !isSameContent(file, staged.files.get(path)));
       const { zipParent, keepIn } = planner.reserve(target, name);
       const { saved } = writeOutput({ name, archive: () => zipChunksOf(staged) }, zipParent, keepIn);
-      skills.push({ path: target.path, name, zip: measureZip(join(zipParent, `${name}.zip`)), outdated, saved });
+      skills.push({
+        path: target.path,
+        name,
+        zip: measureZip(join(zipParent, `${name}.zip`)),
+        outdated,
+        saved,
+        diagnostics: findWhatBreaksAlone(target, source),
+        uploadRefusal: uploadRefusal(name, staged.files)?.reason,
+      });
     } catch (thrown) {
       skills.push({ path: target.path, name, error: toSkillzError(thrown) });
     }

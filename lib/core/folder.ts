@@ -18,8 +18,8 @@ export interface FolderEntry {
 }
 
 export interface FolderOptions {
-  /** Links may lead anywhere below this folder. The default is the folder that is read. */
-  readonly boundary?: string | undefined;
+  /** The real folder below which the link at a path may lead. The default is the folder that is read. */
+  readonly boundaryOf?: ((path: string) => string) | undefined;
   /** Lifts the limit on bytes, for a caller that takes a few files and never holds them. */
   readonly anySize?: boolean | undefined;
   /** Asked about each entry before it is taken. */
@@ -42,7 +42,6 @@ export interface Folder {
 export function readFolder(folder: string, options: FolderOptions = {}): Folder {
   // Real paths are asked for only where a link is met, which few folders have.
   const root = isAbsolute(folder) ? folder : realPath(folder);
-  let boundary: string | undefined;
   const files: [string, SkillFile][] = [];
   const unusable: UnusableEntry[] = [];
   const linkTargets: string[] = [];
@@ -66,7 +65,7 @@ export function readFolder(folder: string, options: FolderOptions = {}): Folder 
     const target = stats && realPath(link);
     const entry = new DiskEntry(target ?? link, stats?.isDirectory() ?? false, target, parent);
     if (options.skip?.(path, entry)) return;
-    boundary ??= realPath(options.boundary ?? root);
+    const boundary = options.boundaryOf?.(path) ?? realPath(root);
     if (!target) unusable.push({ kind: "broken-link", path });
     else if (!isWithin(boundary, target)) unusable.push({ kind: "outside-link", path, file: entry.openFile() });
     else if (trail.some((visited) => isWithin(target, visited))) unusable.push({ kind: "link-loop", path });

@@ -1,46 +1,13 @@
 // The one way to run the user's own git. Its configuration and credentials apply, but no hook does.
-import { devNull } from "node:os";
 import { SkillzError, systemCode, UsageError } from "./errors.ts";
-import type { Environment } from "./platform.ts";
+import { GIT_SETTINGS, type GitOptions, gitEnvironment } from "./git-settings.ts";
 import { type ProcessOptions, type ProcessResult, runProcess } from "./process.ts";
 
-export interface GitOptions {
-  readonly env: Environment;
-  readonly signal?: AbortSignal | undefined;
-  /** Whether somebody is at the terminal, whom git and ssh may ask for a password. */
-  readonly mayPrompt?: boolean | undefined;
-}
+export { type GitOptions, gitEnvironment };
 
 export interface GitRepository extends GitOptions {
   /** Absolute. Named to git outright, so that it never searches for another. */
   readonly gitDir: string;
-}
-
-/** Git sets these for its hooks. Inherited, they would point every command at that hook's repository. */
-const REPOSITORY_VARIABLE =
-  /^GIT_(?:DIR|(?:IMPLICIT_)?WORK_TREE|COMMON_DIR|INDEX_FILE|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES|QUARANTINE_PATH|NAMESPACE|PREFIX|(?:SHALLOW|GRAFT)_FILE|CONFIG|DEFAULT_HASH|\w+_PATHSPECS|TRACE\w*|CURL_VERBOSE)$/i;
-
-const SETTINGS = [
-  `core.hooksPath=${devNull}`,
-  "core.fsmonitor=false",
-  "protocol.ext.allow=never",
-  "gc.auto=0",
-  "maintenance.auto=false",
-].flatMap((setting) => ["-c", setting]);
-
-export function gitEnvironment({ env, mayPrompt, gitDir }: GitOptions & { readonly gitDir?: string }): Environment {
-  return {
-    // A connection that falls silent is given up after a minute, unless the user says otherwise.
-    GIT_HTTP_LOW_SPEED_LIMIT: "1",
-    GIT_HTTP_LOW_SPEED_TIME: "60",
-    ...Object.fromEntries(Object.entries(env).filter(([name]) => !REPOSITORY_VARIABLE.test(name))),
-    ...(gitDir !== undefined && { GIT_DIR: gitDir }),
-    ...(!mayPrompt && { GIT_TERMINAL_PROMPT: "0", GCM_INTERACTIVE: "never" }),
-    GIT_LITERAL_PATHSPECS: "1",
-    GIT_NO_REPLACE_OBJECTS: "1",
-    // Failures are told apart by their English.
-    LC_ALL: "C",
-  };
 }
 
 /** Throws only where git is missing or the signal was aborted. The caller judges the exit code. */
@@ -52,7 +19,7 @@ export async function runGit(
   try {
     // A signal gives git a session of its own, in which ssh finds no terminal to wait on.
     const stop = mayPrompt ? undefined : (signal ?? new AbortController().signal);
-    const git = { program: "git", args: SETTINGS, env: gitEnvironment(options) };
+    const git = { program: "git", args: GIT_SETTINGS, env: gitEnvironment(options) };
     const result = await runProcess(git, args, { cwd, capture: true, signal: stop });
     signal?.throwIfAborted();
     return result;

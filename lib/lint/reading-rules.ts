@@ -32,10 +32,10 @@ export const READING_RULES: readonly ListedRule[] = [
   {
     id: "symlink-outside",
     severity: "error",
-    summary: { en: "No link leaves the skill or its workspace", zh: "符号链接不能指向技能或工作区之外" },
+    summary: { en: "No link leaves the workspace or repository", zh: "符号链接不能指向工作区或仓库之外" },
     explanation: {
-      en: "What such a link leads to is on your machine only, and may be private, so it is never packed. Codex and OpenClaw drop a skill whose SKILL.md is one. A link to a file elsewhere in the workspace is copied in.",
-      zh: "这种链接指向的内容只存在于你的机器上，还可能涉及隐私，因此不会被打包。如果 SKILL.md 本身是这种链接，Codex 和 OpenClaw 会丢弃该技能。指向工作区内其他文件的链接会被复制进来。",
+      en: "What such a link leads to is on your machine only, and may be private, so it is never packed. Codex and OpenClaw drop a skill whose SKILL.md is one. A link to a file elsewhere in the workspace, the Git repository or the plugin is copied in, unless that file is a secret or Git ignores it.",
+      zh: "这种链接指向的内容只存在于你的机器上，还可能涉及隐私，因此不会被打包。如果 SKILL.md 本身是这种链接，Codex 和 OpenClaw 会丢弃该技能。指向工作区、Git 仓库或插件内其他文件的链接会被复制进来，除非该文件是机密或被 Git 忽略。",
     },
   },
   {

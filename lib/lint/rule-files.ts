@@ -17,6 +17,8 @@ import { descriptionTooLong } from "./rules/description-too-long.ts";
 import { descriptionTrigger } from "./rules/description-trigger.ts";
 import { encoding } from "./rules/encoding.ts";
 import { entryName } from "./rules/entry-name.ts";
+import { fenceUnclosed } from "./rules/fence-unclosed.ts";
+import { fileDamaged } from "./rules/file-damaged.ts";
 import { frontmatterAgent } from "./rules/frontmatter-agent.ts";
 import { frontmatterDuplicateKey } from "./rules/frontmatter-duplicate-key.ts";
 import { frontmatterFence } from "./rules/frontmatter-fence.ts";
@@ -30,6 +32,7 @@ import { frontmatterYaml } from "./rules/frontmatter-yaml.ts";
 import { hookInvalid } from "./rules/hook-invalid.ts";
 import { hookScript } from "./rules/hook-script.ts";
 import { hostDrops } from "./rules/host-drops.ts";
+import { mergeConflict } from "./rules/merge-conflict.ts";
 import { nameDuplicate } from "./rules/name-duplicate.ts";
 import { nameInvalid } from "./rules/name-invalid.ts";
 import { nameMatchesDir } from "./rules/name-matches-dir.ts";
@@ -44,6 +47,7 @@ import { pluginPath } from "./rules/plugin-path.ts";
 import { pluginSkillMissing } from "./rules/plugin-skill-missing.ts";
 import { pluginSkillUnlisted } from "./rules/plugin-skill-unlisted.ts";
 import { pluginVersion } from "./rules/plugin-version.ts";
+import { refAnchor } from "./rules/ref-anchor.ts";
 import { refCase } from "./rules/ref-case.ts";
 import { refDepth } from "./rules/ref-depth.ts";
 import { refMissing } from "./rules/ref-missing.ts";
@@ -81,6 +85,8 @@ export const RULES_WITH_A_FILE = [
   descriptionTrigger,
   encoding,
   entryName,
+  fenceUnclosed,
+  fileDamaged,
   frontmatterAgent,
   frontmatterDuplicateKey,
   frontmatterFence,
@@ -94,6 +100,7 @@ export const RULES_WITH_A_FILE = [
   hookInvalid,
   hookScript,
   hostDrops,
+  mergeConflict,
   nameDuplicate,
   nameInvalid,
   nameMatchesDir,
@@ -108,6 +115,7 @@ export const RULES_WITH_A_FILE = [
   pluginSkillMissing,
   pluginSkillUnlisted,
   pluginVersion,
+  refAnchor,
   refCase,
   refDepth,
   refMissing,

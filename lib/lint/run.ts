@@ -1,7 +1,6 @@
 // Lints many skills: opens each, repairs it if asked, and then holds them against each other.
-import { basename, dirname, join, sep } from "node:path";
+import { dirname, join, sep } from "node:path";
 import type { Diagnostic } from "../core/diagnostic.ts";
-import { ancestorsOf } from "../core/disk.ts";
 import { type SkillzError, toSkillzError } from "../core/errors.ts";
 import { type SourceLines, sourceLinesOf } from "../core/source-lines.ts";
 import type { HostId } from "../hosts/table.ts";
@@ -20,6 +19,7 @@ import { type FileChange, fixSkill } from "./fix.ts";
 import { inTextOrder, lint } from "./lint.ts";
 import { lintInPlace, type SkillOnDisk } from "./plugin/placed.ts";
 import { findLintTargets, type LintedFile, lintPluginFiles } from "./plugin/run.ts";
+import { rootPlaceOf } from "./roots.ts";
 import type { SiblingSkill } from "./rule.ts";
 
 export interface LintRunOptions {
@@ -104,8 +104,8 @@ interface RootEntry extends SiblingSkill, SkillDigest {
 /** Lints skills one by one, and then side by side. Those that `lint.ignore` covers are left out. */
 export function lintTargets(targets: readonly Target[], options: LintRunOptions): LintedSkill[] {
   const linted: LintedSkill[] = [];
-  const roots = new Map<string, RootEntry[]>();
   const finder = pluginFinder();
+  const roots = new Map<string, { path: string; skills: RootEntry[] }>();
   for (const target of targets) {
     const isIgnored = ignoreTestFor(target);
     if (isIgnored(".")) continue;
@@ -121,13 +121,13 @@ export function lintTargets(targets: readonly Target[], options: LintRunOptions)
     linted.push(result);
     if (isArchive || !digest) continue;
     const parent = dirname(target.path);
-    const root = rootOf(parent, target.searched);
-    const skills = roots.get(root) ?? [];
+    const root = rootPlaceOf(target);
+    const skills = roots.get(root.key)?.skills ?? [];
     skills.push({ ...digest, shownPath: options.showPath(target.path), parent, hosts: settings.hosts, result });
-    roots.set(root, skills);
+    roots.set(root.key, { path: root.path, skills });
   }
-  for (const [root, skills] of roots) {
-    for (const [entry, diagnostic] of lintRoot({ path: root.split(sep).join("/"), skills }))
+  for (const { path, skills } of roots.values()) {
+    for (const [entry, diagnostic] of lintRoot({ path: path.split(sep).join("/"), skills }))
       addToResult(entry, diagnostic);
   }
   return linted;
@@ -142,14 +142,6 @@ function addToResult({ result, comments, fieldLines }: RootEntry, diagnostic: Di
     diagnostic.file,
   );
   result.sourceLines = { ...result.sourceLines, ...fieldLines };
-}
-
-/** The nearest folder with a name such as `skills` or `team-skills`, else the one that was searched, else the parent. */
-function rootOf(parent: string, searched = parent): string {
-  for (const folder of ancestorsOf(parent)) {
-    if (folder.length <= searched.length || /skills$/i.test(basename(folder))) return folder;
-  }
-  return searched;
 }
 
 const NO_REPAIRS: Repairs = { changes: [], fixed: [] };

@@ -2,6 +2,7 @@
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { isFolder } from "../core/disk.ts";
 import { isWithin } from "../core/paths.ts";
+import { remembered } from "../core/remembered.ts";
 import {
   type ComponentKind,
   DEFAULT_COMPONENTS,
@@ -90,14 +91,6 @@ export function pluginFinder(): PluginFinder {
     ...(dirname(folder) === folder ? [] : pluginsAround(dirname(folder))),
   ]);
   return { pluginsAt, pluginsAround, marketplacesAt };
-}
-
-function remembered<Result>(read: (folder: string) => Result): (folder: string) => Result {
-  const results = new Map<string, Result>();
-  return (folder) => {
-    if (!results.has(folder)) results.set(folder, read(folder));
-    return results.get(folder) as Result;
-  };
 }
 
 function readPlugins(root: string, entries: readonly MarketplaceEntry[]): Plugin[] {

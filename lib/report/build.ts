@@ -29,7 +29,7 @@ export const buildReporter: Reporter<BuildReport> = {
   },
 
   json: ({ skills, skipped }, view) => ({
-    skills: skills.map(({ path, name, leftOut, shipped, written, diagnostics, error }) => ({
+    skills: skills.map(({ path, name, leftOut, shipped, written, diagnostics, uploadRefusal, error }) => ({
       path: view.showPath(path),
       name,
       leftOut,
@@ -38,6 +38,7 @@ export const buildReporter: Reporter<BuildReport> = {
       folder: written && view.showPath(written.folder),
       archive: written?.zip && view.showPath(written.zip.path),
       diagnostics: diagnostics.map((diagnostic) => diagnosticJson(diagnostic, view.locale)),
+      uploadRefusal: uploadRefusal && view.say(uploadRefusal),
       error: error && errorJson(error, view.locale),
     })),
     skipped: skippedJson(skipped, view),
@@ -52,7 +53,10 @@ export const buildReporter: Reporter<BuildReport> = {
 
 const countBuilt = (skills: readonly BuildResult[]): number => skills.filter(({ written }) => written).length;
 
-function* skillLines({ path, name, diagnostics, shipped, leftOut, written }: BuildResult, view: View): Generator<Line> {
+function* skillLines(
+  { path, name, diagnostics, shipped, leftOut, written, uploadRefusal }: BuildResult,
+  view: View,
+): Generator<Line> {
   const { paint, say } = view;
   yield* findingLines(view, path, diagnostics);
   if (!written) yield line.result(notBuiltText(name, view));
@@ -69,7 +73,12 @@ function* skillLines({ path, name, diagnostics, shipped, leftOut, written }: Bui
       zh: `未压缩的副本在 ${shown}；如果放在 dist/，宿主会把它当作另一个技能加载`,
     });
   }
+  if (uploadRefusal) notes.push(uploadRefusalNote(uploadRefusal));
   for (const note of notes) yield line.result(`  ${paint.dim(say(note))}`);
+}
+
+export function uploadRefusalNote({ en, zh }: Message): Message {
+  return { en: `Claude.ai would refuse this zip: ${en}`, zh: `Claude.ai 会拒绝此压缩包：${zh}` };
 }
 
 export function notBuiltText(name: string, { paint, say }: View): string {

@@ -1,15 +1,20 @@
 import type { PackReport } from "../build/pack.ts";
+import { diagnosticJson } from "../core/diagnostic.ts";
 import { errorJson } from "../core/errors.ts";
-import { sizeText, writeWarnings } from "./build.ts";
+import { sizeText, uploadRefusalNote, writeWarnings } from "./build.ts";
+import { findingLines } from "./folder-findings.ts";
 import { line, type Reporter } from "./reporter.ts";
 import { skippedJson, skippedLines } from "./skipped.ts";
 
 export const packReporter: Reporter<PackReport> = {
-  *text({ skills, skipped }, { paint, quiet, showPath }) {
+  *text({ skills, skipped }, view) {
+    const { paint, quiet, showPath, say } = view;
     for (const skill of quiet ? [] : skills) {
       if ("error" in skill) continue;
-      const { name, zip } = skill;
+      const { path, name, zip, diagnostics, uploadRefusal } = skill;
+      yield* findingLines(view, path, diagnostics);
       yield line.result(`${paint.green("✓")} ${name}  ${showPath(zip.path)}  ${paint.dim(sizeText(zip.bytes))}`);
+      if (uploadRefusal) yield line.result(`  ${paint.dim(say(uploadRefusalNote(uploadRefusal)))}`);
     }
     yield* skippedLines(skipped);
   },
@@ -35,7 +40,13 @@ export const packReporter: Reporter<PackReport> = {
       name: skill.name,
       ...("error" in skill
         ? { packed: false, error: errorJson(skill.error, view.locale) }
-        : { packed: true, archive: view.showPath(skill.zip.path), outdated: skill.outdated }),
+        : {
+            packed: true,
+            archive: view.showPath(skill.zip.path),
+            outdated: skill.outdated,
+            diagnostics: skill.diagnostics.map((found) => diagnosticJson(found, view.locale)),
+            uploadRefusal: skill.uploadRefusal && view.say(skill.uploadRefusal),
+          }),
     })),
     skipped: skippedJson(skipped, view),
   }),

@@ -18,10 +18,11 @@ export interface Markdown {
 /**
  * The one Markdown scanner. It builds no tree and takes linear time. It follows CommonMark, except where an agent,
  * which reads the source, sees more: Markdown between HTML tags counts, and so does a link to a file name with spaces.
- * Scanning starts at the offset `from`, and all ranges are offsets into `text`.
+ * Scanning starts at the offset `from`, and all ranges are offsets into `text`. A fence that opens at one of the
+ * offsets in `unclosed` ends at its first empty line.
  */
-export function scanMarkdown(text: string, from = 0): Markdown {
-  const { codeBlocks, headings, comments, paragraphs, definitions } = scanBlocks(text, from);
+export function scanMarkdown(text: string, from = 0, unclosed?: ReadonlySet<number>): Markdown {
+  const { codeBlocks, headings, comments, paragraphs, definitions } = scanBlocks(text, from, unclosed);
   // Of two definitions with one label, the first counts.
   const byLabel = new Map([...definitions].reverse().map((definition) => [definition.label, definition]));
   const inline = scanLinks(text, paragraphs, definitions, byLabel);

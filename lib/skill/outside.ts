@@ -29,6 +29,8 @@ export interface Outside {
   kindAt(path: string): "file" | "folder" | undefined;
   /** Undefined for a file that is absent, huge or unreadable. */
   textAt(path: string): string | undefined;
+  /** Those of the skill's own files that a .gitignore keeps out of the repository. */
+  gitIgnored(paths: readonly string[]): string[];
 }
 
 const ALONE = { kind: "alone", root: ".", plugins: [] } as const;
@@ -38,6 +40,7 @@ export const NOTHING_OUTSIDE: Outside = {
   travel: () => ({ ...ALONE, repository: undefined, route: [] }),
   kindAt: () => undefined,
   textAt: () => undefined,
+  gitIgnored: () => [],
 };
 
 /** The skill as a build, a zip or an install takes it. Linting this says what breaks when the rest stays behind. */

@@ -77,7 +77,8 @@ export function isToolFolder(name: string, folder: Pick<ShippingCandidate, "list
   return TOOL_FOLDER.test(name) || (folder.listNames?.().some((inner) => TOOL_MARKERS.has(inner)) ?? false);
 }
 
-const REPOSITORY_FILE = /^(?:\.gitignore|\.gitattributes|\.editorconfig|\.skillkitrc\.json|\.idea|\.vscode)$/;
+const REPOSITORY_FILE =
+  /^(?:\.gitignore|\.gitattributes|\.editorconfig|\.skillkitrc\.json|skillz\.accepted\.json|\.idea|\.vscode)$/;
 const BUNDLE_PROJECT_FILE =
   /^(?:package(?:-lock)?\.json|npm-shrinkwrap\.json|pnpm-(?:lock|workspace)\.yaml|yarn\.lock|bun\.lockb?|bunfig\.toml|[tj]sconfig(?:\..+)?\.json|.*\.tsbuildinfo|biome\.jsonc?|\.(?:eslint|prettier)rc.*|(?:eslint|prettier|vitest)\.config\..+|\.nvmrc|\.turbo|coverage)$/;
 const EVAL_FILE = /^(?:skill\.test\.ya?ml|eval_queries\.json|trigger[-_]evals?\.json)$/i;

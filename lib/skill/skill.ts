@@ -26,6 +26,8 @@ export interface Skill {
   readonly bundleSource?: SkillFile | undefined;
   /** The real paths that its links lead to. */
   readonly linkTargets: readonly string[];
+  /** Folders that hold nothing at all, where the skill was read from a disk. */
+  readonly emptyFolders?: readonly string[] | undefined;
   readonly outside: Outside;
 }
 
@@ -37,6 +39,7 @@ export interface Origin {
   readonly hasBundle?: boolean;
   readonly bundleSource?: SkillFile | undefined;
   readonly linkTargets?: readonly string[];
+  readonly emptyFolders?: readonly string[] | undefined;
   readonly outside?: Outside;
 }
 

@@ -4,6 +4,7 @@ import { LIMITS } from "../core/limits.ts";
 import { ENTRY_FILE } from "../skill/manifest.ts";
 import type { Skill } from "../skill/skill.ts";
 import { isFixture, isOnlyContent } from "./folder-kinds.ts";
+import { isPublishedCopy, SITE_FOLDER } from "./published-record.ts";
 import type { SkipReason } from "./targets.ts";
 import { inPathOrder, type SkillFolder, type WalkedFolder, walkSkills } from "./walk.ts";
 import { hasOnlySources, SKILLS_FOLDER } from "./workspace.ts";
@@ -30,6 +31,11 @@ export function searchFolder(root: string, { nested, isWorkspace, open }: Folder
   const folders = listSkillFolders(root, isWorkspace);
   const reasons = new Map<string, SkipReason>();
   for (const folder of folders) if (isFixture(root, folder)) reasons.set(folder.path, "fixture");
+  // What publish wrote stands beside its source in a workspace. A site holds nothing but copies.
+  for (const { path, route } of folders) {
+    const mayBeCopy = isWorkspace || route.at(-2) === basename(SITE_FOLDER);
+    if (mayBeCopy && isPublishedCopy(path)) reasons.set(path, "copy");
+  }
 
   const outermost = folders.filter(({ path, outer }) => !outer && !reasons.has(path));
   for (const { path } of findOwnCopies(outermost, isWorkspace, open)) reasons.set(path, "copy");

@@ -44,7 +44,7 @@ export function openTarget(
     kind === "archive"
       ? readSkillArchive(path, override)
       : readSkillFolder(path, {
-          boundary: workspace,
+          workspace,
           findTravel,
           override,
           followLinks,

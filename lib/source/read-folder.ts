@@ -4,6 +4,7 @@ import type { Diagnostic } from "../core/diagnostic.ts";
 import { isFile, realPath } from "../core/disk.ts";
 import { chunksOf, fileOf, filesOf, type SkillFile } from "../core/files.ts";
 import { diskFile, type FolderEntry, readFolder, type UnusableEntry } from "../core/folder.ts";
+import type { Message } from "../core/locale.ts";
 import { compareText, isWithin, parentsOf, pathProblem, relativePosix } from "../core/paths.ts";
 import { isWrittenByReports } from "../core/report-files.ts";
 import { isReceiptName, receiptPath } from "../place/receipt.ts";
@@ -25,13 +26,14 @@ import {
 } from "../skill/shipping.ts";
 import { type Skill, skillOf, unreadableSkill } from "../skill/skill.ts";
 import type { AuthorChoice } from "./author-choice.ts";
+import { type LinkBoundary, linkBoundaries } from "./link-boundary.ts";
 import { outsideOnDisk } from "./read-outside.ts";
 import { isStoreFile } from "./store-file.ts";
 import { travelFinder } from "./travel.ts";
 
 export interface ReadOptions {
-  /** Links may lead anywhere below this folder: the workspace, where there is one. */
-  readonly boundary?: string | undefined;
+  readonly workspace?: string | undefined;
+  /** Without it and a workspace, no link may leave the skill. */
   readonly findTravel?: (() => Travel) | undefined;
   /** What the author says of a path, which outranks the defaults. */
   readonly override?: ((path: string) => AuthorChoice | undefined) | undefined;
@@ -51,14 +53,16 @@ export function readSkillFolder(folder: string, options: ReadOptions = {}): Skil
 }
 
 function read(folder: string, options: ReadOptions): Skill {
-  const { boundary, override, resources, only } = options;
+  const { workspace, findTravel, override, resources, only } = options;
+  const boundaryOf = linkBoundaries(folder, workspace, findTravel);
+  const emptyFolders: string[] = [];
   const hasBundle = isFile(join(folder, BUNDLE_SOURCE));
-  const reasonFor = makeLeftOutFilter(folder, hasBundle, options);
+  const reasonFor = makeLeftOutFilter(folder, hasBundle, boundaryOf, options);
   const leftOut = new Map<string, LeftOutReason>();
   const keepers = new Map<string, SkillFile>();
 
   const listing = readFolder(folder, {
-    boundary,
+    boundaryOf: (path) => boundaryOf(path).root,
     anySize: only !== undefined,
     skip(path, entry) {
       if (only && !only.some((wanted) => pathsOverlap(path, wanted))) return true;
@@ -66,6 +70,8 @@ function read(folder: string, options: ReadOptions): Skill {
       // One name that cannot be handed out must not hide the other resources.
       if (resources && pathProblem(path)) return true;
       const reason = reasonFor(path, entry);
+      if (!reason && entry.isFolder && entry.target === undefined && entry.listNames().length === 0)
+        emptyFolders.push(path);
       if (!reason) return false;
       leftOut.set(entry.isFolder ? `${path}/` : path, reason);
       const isKeeper = reason === "litter" && !resources && isFolderKeeper(path);
@@ -98,7 +104,7 @@ function read(folder: string, options: ReadOptions): Skill {
     else if (entry.kind === "non-utf8-name") {
       leftOut.set(entry.path, "name");
       problems.push(nonUtf8NameProblem(entry.path));
-    } else problems.push(linkProblem(entry, boundary !== undefined));
+    } else problems.push(linkProblem(entry, boundaryOf(entry.path).name));
     // Most hosts follow a linked SKILL.md, so it is judged. Its problem keeps it from being shipped or stored.
     if (entry.kind === "outside-link" && entry.file && isEntryName(entry.path))
       additions.push([entry.path, entry.file]);
@@ -113,7 +119,8 @@ function read(folder: string, options: ReadOptions): Skill {
     hasBundle,
     bundleSource: hasBundle ? diskFile(join(folder, BUNDLE_SOURCE)) : undefined,
     linkTargets: listing.linkTargets,
-    outside: outsideOnDisk(folder, options.findTravel ?? (() => travelFinder()(realPath(folder)))),
+    emptyFolders,
+    outside: outsideOnDisk(folder, findTravel ?? (() => travelFinder()(realPath(folder)))),
   });
 }
 
@@ -128,24 +135,24 @@ type LeftOutFilter = (path: string, entry: FolderEntry) => LeftOutReason | undef
 function makeLeftOutFilter(
   folder: string,
   hasBundle: boolean,
-  { boundary, override, resources }: ReadOptions,
+  boundaryOf: (path: string) => LinkBoundary,
+  { override, resources }: ReadOptions,
 ): LeftOutFilter {
   /** Folders that are entered only for a path that the author named. All else in them keeps their reason. */
   const entered = new Map<string, LeftOutReason>();
   let realFolder: string | undefined;
-  let realBoundary: string | undefined;
 
   /** A harmless name does not make a link to .env harmless. */
   function linkReason(path: string, entry: FolderEntry): LeftOutReason | undefined {
     const { target, isFolder } = entry;
     if (target === undefined) return undefined;
     realFolder ??= realPath(folder);
-    realBoundary ??= boundary === undefined ? realFolder : realPath(boundary);
+    const boundary = boundaryOf(path);
     // A link that leaves is an error, which must not be hidden by leaving it out.
-    if (!isWithin(realBoundary, target)) return undefined;
+    if (!isWithin(boundary.root, target)) return undefined;
     const route = relativePosix(realFolder, target);
     const parts = route.split("/");
-    if (parts.includes(".git") || parts.some(isPrivateName)) return "private";
+    if (parts.includes(".git") || parts.some(isPrivateName) || boundary.isPrivate?.(target)) return "private";
     if (!isFolder && isSecretPath(route, () => entry.openFile())) return "private";
     return !isEntryName(path) && parts[0] !== ".." && override?.(route) === "exclude" ? "excluded" : undefined;
   }
@@ -204,8 +211,7 @@ function readStart(file: SkillFile | undefined): string {
 
 const nameOf = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
 
-function linkProblem({ kind, path }: UnusableEntry, inWorkspace: boolean): Diagnostic {
-  const place = inWorkspace ? { en: "workspace", zh: "工作区" } : { en: "skill", zh: "技能" };
+function linkProblem({ kind, path }: UnusableEntry, place: Message): Diagnostic {
   const outside = kind === "outside-link";
   return {
     rule: outside ? "symlink-outside" : "symlink-broken",

@@ -5,6 +5,7 @@ import { textOf } from "../core/files.ts";
 import { diskFile } from "../core/folder.ts";
 import { LIMITS } from "../core/limits.ts";
 import type { Outside, Travel } from "../skill/outside.ts";
+import { findGitIgnored } from "./git-ignored.ts";
 
 /** Answers from the disk, and goes there only when it is asked. */
 export function outsideOnDisk(folder: string, findTravel: () => Travel): Outside {
@@ -24,12 +25,14 @@ export function outsideOnDisk(folder: string, findTravel: () => Travel): Outside
     }
   }
 
-  return {
+  const outside: Outside = {
     travel: () => (travel ??= findTravel()),
     kindAt: (path) => read(path, (_, stats) => (stats.isDirectory() ? "folder" : "file")),
     textAt: (path) =>
       read(path, (place, stats) =>
         stats.isFile() && stats.size <= LIMITS.entryBytes ? textOf(diskFile(place, stats)) : undefined,
       ),
+    gitIgnored: (paths) => findGitIgnored(folder, paths, outside),
   };
+  return outside;
 }

@@ -58,7 +58,7 @@ function readInputFiles(from: string, to: string, skill: SkillLocation): InputFi
   }
   if (stats.isFile()) return [[to, diskFile(real, stats)]];
   const { files } = readFolder(real, {
-    boundary,
+    boundaryOf: () => boundary,
     skip: (path, { target }) => !!neverContent(basename(path)) || (target !== undefined && isOffLimits(target)),
   });
   return [...files].map(([path, file]) => [posix.join(to, path), file]);

@@ -1,9 +1,17 @@
 import { type SkillFile, textOf } from "../../core/files.ts";
 import { LIMITS } from "../../core/limits.ts";
+import { parentsOf } from "../../core/paths.ts";
 import { type Markdown, scanMarkdown } from "../../skill/markdown.ts";
 import { BUNDLE_SOURCE } from "../../skill/shipping.ts";
 import type { Skill } from "../../skill/skill.ts";
+import { isSample, nestedSkillsIn } from "../../source/folder-kinds.ts";
 import { sharedAnalysis } from "../context.ts";
+import { hasDoubtfulFence, type UnclosedFence, unclosedFencesIn } from "./fences.ts";
+
+interface Scanned {
+  readonly markdown: Markdown;
+  readonly unclosed: readonly UnclosedFence[];
+}
 
 /** One text file of a skill. */
 export class TextDocument {
@@ -11,7 +19,7 @@ export class TextDocument {
   readonly text: string;
   /** Where the body starts. */
   readonly from: number;
-  #markdown: Markdown | undefined;
+  #scanned: Scanned | undefined;
 
   constructor(file: string, text: string, from = 0) {
     this.file = file;
@@ -23,9 +31,23 @@ export class TextDocument {
     return /\.(?:md|markdown)$/i.test(this.file);
   }
 
+  /** An unclosed fence ends at its first empty line here, so that it hides nothing from the rules. */
   get markdown(): Markdown {
-    this.#markdown ??= scanMarkdown(this.text, this.from);
-    return this.#markdown;
+    return this.#scan().markdown;
+  }
+
+  get unclosedFences(): readonly UnclosedFence[] {
+    return this.#scanned || hasDoubtfulFence(this.text) ? this.#scan().unclosed : [];
+  }
+
+  #scan(): Scanned {
+    if (this.#scanned) return this.#scanned;
+    const { text, from } = this;
+    const markdown = scanMarkdown(text, from);
+    const unclosed = hasDoubtfulFence(text) ? unclosedFencesIn(text, markdown.codeBlocks) : [];
+    const starts = new Set(unclosed.map(({ range }) => range[0]));
+    this.#scanned = { markdown: starts.size > 0 ? scanMarkdown(text, from, starts) : markdown, unclosed };
+    return this.#scanned;
   }
 }
 
@@ -45,6 +67,19 @@ export const documentsOf = sharedAnalysis((context): readonly TextDocument[] => 
     if (text && !text.includes("\0")) documents.push(new TextDocument(path, text));
   });
   return documents;
+});
+
+const FOR_PEOPLE = /^(?:README|CHANGELOG|CONTRIBUTING|LICENSE|NOTICE)[^/]*$/i;
+
+/** The entry file, then the other Markdown files that instruct the agent: no sample, README or nested skill. */
+export const guidesOf = sharedAnalysis((context): readonly TextDocument[] => {
+  const nested = new Set(nestedSkillsIn(context.skill.files));
+  const isNested = (file: string): boolean =>
+    nested.size > 0 && parentsOf(file).some((folder) => nested.has(`${folder}/`));
+  return documentsOf(context).filter(
+    ({ file, isMarkdown }, index) =>
+      index === 0 || (isMarkdown && !isSample(file) && !FOR_PEOPLE.test(file) && !isNested(file)),
+  );
 });
 
 export function bundleSourceOf({ bundleSource: file }: Skill): TextDocument | undefined {

@@ -55,7 +55,7 @@ export function doubtfulLinksIn(document: TextDocument, inventory: Inventory): F
     const start = destination[0] + (FROM_SKILL_FOLDER.exec(address)?.[0].length ?? 0);
     const written = text.slice(start, destination[1]).replace(/(?:[?#].*|:\d+)$/s, "");
     if (written === "" || PLACEHOLDER.test(written) || isQuoted(text, range)) continue;
-    const path = posix.normalize(decode(written)).replace(/(?<=.)\/$/, "");
+    const path = posix.normalize(decodeAddress(written)).replace(/(?<=.)\/$/, "");
     links.set(destination[0], { range, pathRange: [start, start + written.length], written, path, absolute });
   }
   return [...links.values()];
@@ -65,7 +65,7 @@ export const entryLinksOf = sharedAnalysis((context) => doubtfulLinksIn(entryOf(
 
 export const leavesFolder = (path: string): boolean => path === ".." || path.startsWith("../");
 
-function decode(written: string): string {
+export function decodeAddress(written: string): string {
   const unescaped = written
     .replace(/\\([()[\]_#&])/g, "$1")
     .replaceAll("\\", "/")

@@ -1,9 +1,10 @@
 import type { Range } from "../../core/diagnostic.ts";
 import { itemAt, type Markdown } from "../../skill/markdown.ts";
-import { sharedAnalysis } from "../context.ts";
+import { type RuleContext, sharedAnalysis } from "../context.ts";
 import { entryOf, type TextDocument } from "./documents.ts";
 import { type Inventory, inventoryOf } from "./inventory.ts";
-import { SKILL_FOLDER } from "./links.ts";
+import { leavesFolder, SKILL_FOLDER } from "./links.ts";
+import { climbOf } from "./paths.ts";
 import { lineAfter, lineBefore } from "./surroundings.ts";
 
 /** A word of the body that could be a path from the skill's folder. */
@@ -20,11 +21,16 @@ export interface Mention {
 }
 
 const PATH_SIGN = /\/|\.(?:md|MD|txt|py|sh|[cm]?[jt]s|json|ya?ml)\b/g;
+/** The other files of a skill are long, and mostly about the user's files. Only the surest signs count there. */
+const OWN_PATH_SIGN = /\/(?<=(?:scripts|references?|assets|\.\.)\/)/g;
 const BREAKS = " \t\r\n\u00a0\u3000\"'`()[],;:|=*!?#&（）「」『』【】《》“”‘’，。、；：！？—→";
 const IS_BREAK = new Uint8Array(0x10000);
 for (const character of BREAKS) IS_BREAK[character.charCodeAt(0)] = 1;
 
 export const SPEC_FOLDER = /^(?:scripts|references?|assets)\//;
+
+/** Above a skill, any other path is more likely an import or a file of the user's project. */
+const MATERIAL = /\.(?:md|py|sh)$|\/(?:scripts|references?|assets|templates|_?shared)\/.*\.\w+$/;
 
 const MAX_WORD = 300;
 const CHINESE = /[\u3040-\u9fff]/;
@@ -34,20 +40,27 @@ const PLAIN_PATH = /^(?!\.\.)[^/{}<>$~%\\…]+(?:\/(?!\.\.)[^/{}<>$%\\…]+)*$/;
 const SHELL = /^(?:$|!|(?:(?:ba|z|fi|power|pw)?sh(?:ell)?|console|terminal|cmd|bat|ps1)\b)/i;
 
 /** Those that name one of the skill's scripts, or may be meant as its file and lead nowhere. */
-export const mentionsOf = sharedAnalysis((context): readonly Mention[] => {
-  const entry = entryOf(context);
-  const { text, from } = entry;
+export const mentionsOf = sharedAnalysis((context) =>
+  entryMentionsOf(context).filter(({ path }) => !leavesFolder(path)),
+);
+
+/** The same, and the paths that start by going up. */
+export const entryMentionsOf = sharedAnalysis((context) => mentionsIn(context, entryOf(context)));
+
+export function mentionsIn(context: RuleContext, document: TextDocument): Mention[] {
+  const { text, from } = document;
+  const sign = document === entryOf(context) ? PATH_SIGN : OWN_PATH_SIGN;
   const installed = `skills/${context.skill.folderName}/`;
   const inventory = inventoryOf(context);
   let comments: { range: Range }[] | undefined;
   const mentions: Mention[] = [];
-  PATH_SIGN.lastIndex = from;
-  while (PATH_SIGN.test(text)) {
-    let end = PATH_SIGN.lastIndex;
+  sign.lastIndex = from;
+  while (sign.test(text)) {
+    let end = sign.lastIndex;
     let start = end - 1;
     while (start > from && !IS_BREAK[text.charCodeAt(start - 1)]) start--;
     while (end < text.length && !IS_BREAK[text.charCodeAt(end)]) end++;
-    PATH_SIGN.lastIndex = end;
+    sign.lastIndex = end;
     // The scanner judges links, and one that it does not take for a link is an example.
     if (end - start > MAX_WORD || text[start] === "/" || text.startsWith("](", start - 2)) continue;
     if (text[start] === "@" && SPEC_FOLDER.test(text.slice(start + 1, end))) start++;
@@ -59,16 +72,19 @@ export const mentionsOf = sharedAnalysis((context): readonly Mention[] => {
     const anchor = anchorLength(word, installed);
     const at = word.startsWith("./", anchor) ? anchor + 2 : anchor;
     const path = word.slice(at, word.endsWith(".") && !word.endsWith("..") ? -1 : undefined);
-    if (inventory.has(path) ? !SCRIPT.test(path) : anchor === 0 && !couldBeOwn(path, inventory)) continue;
-    if (!PLAIN_PATH.test(path) || GLOB.test(text.slice(end, end + 2))) continue;
-    const { markdown } = entry;
+    const climb = climbOf(path);
+    if (inventory.has(path) && (sign === OWN_PATH_SIGN || !SCRIPT.test(path))) continue;
+    if (climb > 0 ? !MATERIAL.test(path) : !inventory.has(path) && anchor === 0 && !couldBeOwn(path, inventory))
+      continue;
+    if (!PLAIN_PATH.test(path.slice(3 * climb)) || GLOB.test(text.slice(end, end + 2))) continue;
+    const { markdown } = document;
     comments ??= markdown.comments.map((range) => ({ range }));
     if (itemAt(markdown.links, start) || itemAt(comments, start)) continue;
     const range: Range = [start + at, start + at + path.length];
     mentions.push({ range, path, start, anchored: anchor > 0, place: markupAt(markdown, start) });
   }
   return mentions;
-});
+}
 
 /** The length of the start of a word that stands for the skill's folder, or 0. */
 function anchorLength(word: string, installed: string): number {

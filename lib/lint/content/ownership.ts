@@ -1,10 +1,21 @@
+import { posix } from "node:path";
 import { itemAt } from "../../skill/markdown.ts";
 import type { RuleContext } from "../context.ts";
 import { entryOf, type TextDocument } from "./documents.ts";
-import { inventoryOf, type Presence } from "./inventory.ts";
+import { inventoryOf } from "./inventory.ts";
 import { invocationOf, type Mention, SPEC_FOLDER } from "./mentions.ts";
-import { lineBefore, linesAbove, sentenceAround } from "./surroundings.ts";
-import { isExample, isHedged, isMadeUp, isOutput, isSaidToBeElsewhere, tellsToRead } from "./wording.ts";
+import { type PathTarget, pathsOf } from "./paths.ts";
+import { leadInOf, lineBefore, linesAbove, type Sentence, sentenceAround } from "./surroundings.ts";
+import {
+  isExample,
+  isHedged,
+  isMadeUp,
+  isOutput,
+  isSaidToBeElsewhere,
+  leadsToOutputs,
+  namesBundledFiles,
+  tellsToRead,
+} from "./wording.ts";
 
 /**
  * How sure it is that a path which leads nowhere is meant as a file of this skill.
@@ -21,6 +32,7 @@ const PROJECT_FILE = /^(?:readme|claude|agents|gemini|changelog|contributing|lic
 const TEACHES_SKILLS =
   /skills?[- ](?:creat|writ|author|develop|build|design)|(?:creat|writ|author|build)\w*[- ](?:\w+[- ])?skill/i;
 const OPENS_ITEM = /^\s*(?:[-*+|]|\d+[.)]|#+)\s+[`*]*$/;
+const OPENS_LIST_ITEM = /^\s*(?:[-*+]|\d+[.)])\s/;
 const SHELL_READS = /\b(?:cat|less|head|cp|Read)[ (]["']?$/;
 const SHELL_WRITES = /(?:[^<>-]>>?|\btee|\btouch| -o| --out(?:put)?)[ =]+["']?$/;
 const FOLDER_CHANGE = /(?:^|[\s(`])(?:cd|pushd) +(?!\S*(?:skill|baseDir))|\bgit clone\b/i;
@@ -35,20 +47,24 @@ const FOLDER_CHANGE = /(?:^|[\s(`])(?:cd|pushd) +(?!\S*(?:skill|baseDir))|\bgit 
  * exists, is sure, and weaker signs make it likely. Two of the signs come up in every step: `anchored` means that the
  * path starts with a name for the skill's folder, and `runs` that the text has the agent run it.
  */
-export function ownershipOf(context: RuleContext, mention: Mention, presence: Presence): Ownership {
-  const entry = entryOf(context);
-  if (presence.state === "misspelt") return ownershipOfMisspelt(entry, mention, presence.actual);
+export function ownershipOf(
+  context: RuleContext,
+  document: TextDocument,
+  mention: Mention,
+  target: PathTarget,
+): Ownership {
+  if (target.state === "misspelt") return ownershipOfMisspelt(document, mention, target.actual);
   const { path, place, anchored, start, range } = mention;
 
   // Step 1: the path. It lies in a folder of the spec, in one that the skill has, or in one that was left out.
   const inSpecFolder = SPEC_FOLDER.test(path);
   const hasFolder = inventoryOf(context).has(path.slice(0, Math.max(0, path.indexOf("/"))));
-  const isLeftOut = presence.state === "left-out";
+  const isLeftOut = target.state === "left-out";
   if (!anchored && !inSpecFolder && !isLeftOut && (!hasFolder || PROJECT_FOLDER.test(path))) return undefined;
-  const runs = invocationOf(entry, mention) !== undefined;
+  const runs = invocationOf(document, mention) !== undefined;
   const hasExtension = /[^/]\.[a-z]\w*$/i.test(path);
   if (isMadeUp(path) || !(runs || hasExtension)) return undefined;
-  const line = lineBefore(entry.text, start);
+  const line = lineBefore(document.text, start);
   // A skill also keeps settings and state, which it makes on first use. Only what an author writes must be there.
   const isMaterial = isLeftOut
     ? (anchored && !path.startsWith(".")) || (tellsToRead(line) && OWN_UNSHIPPED.test(path))
@@ -57,14 +73,18 @@ export function ownershipOf(context: RuleContext, mention: Mention, presence: Pr
 
   // Step 2: the words around it. In a code block the command decides, and in prose the sentence.
   const inBlock = place === "shell" || place === "listing";
-  const sentence = sentenceAround(entry.text, [start, range[1]]);
+  const sentence = sentenceAround(document.text, [start, range[1]]);
   if (!runs && (SHELL_WRITES.test(line) || (!inBlock && isOutput(sentence)))) return "output";
+  const leadIn = OPENS_LIST_ITEM.test(line) && !inBlock ? leadInOf(document.text, start) : "";
+  if (leadsToOutputs(leadIn) && !tellsToRead(line)) return "output";
   const isNeeded = inBlock ? runs || anchored || SHELL_READS.test(line) : !isHedged(sentence) && !isExample(sentence);
-  if (!isNeeded) return undefined;
+  if (!isNeeded || (inBlock && !runs && isUsersInput(path, line))) return undefined;
+  if (!inBlock && !anchored && isOfNamedSibling(context, path, sentence)) return undefined;
+  if (document !== entryOf(context)) return isOwnInReference(context, document, mention) ? "likely" : undefined;
   // An anchored path cannot mean another folder, whatever the words say.
   if (anchored) return runs || inSpecFolder ? "sure" : "likely";
   const isElsewhere = inBlock
-    ? runsElsewhere(entry, start)
+    ? runsElsewhere(document, start)
     : isSaidToBeElsewhere(sentence) || FOLDER_CHANGE.test(sentence.before);
   if (isElsewhere) return undefined;
 
@@ -72,10 +92,67 @@ export function ownershipOf(context: RuleContext, mention: Mention, presence: Pr
   if (runs && hasFolder && inSpecFolder) return "sure";
   // A skill about writing skills is full of other skills' paths.
   if (TEACHES_SKILLS.test(context.skill.name)) return undefined;
-  const looksOwn = hasFolder || isLeftOut || path.startsWith("reference");
+  const looksOwn = hasFolder || isLeftOut || namesBundledFiles(leadIn) || path.startsWith("reference");
   const isPointedAt = tellsToRead(line) || OPENS_ITEM.test(line);
   const isLikely = place === "prose" ? looksOwn && inSpecFolder && isPointedAt : looksOwn || runs || isPointedAt;
   return isLikely ? "likely" : undefined;
+}
+
+/** Whether the sentence names a skill beside this one, which has the file. */
+function isOfNamedSibling(context: RuleContext, path: string, { before, after }: Sentence): boolean {
+  const names = `${before} ${after}`.match(/(?<![\w/.-])[a-z\d]+(?:-[a-z\d]+)+|(?<=`)[a-z\d]+(?=`)/g) ?? [];
+  return names.some((name) =>
+    ["travels", "stays-behind"].includes(pathsOf(context).resolve(`../${name}/${path}`).state),
+  );
+}
+
+/** A flag that is given a file such as `custom_weights.yaml` shows how to pass one's own. */
+const isUsersInput = (path: string, line: string): boolean =>
+  /\s--[\w-]+[ =]["']?$/.test(line) && /\/custom[-_.]/.test(path);
+
+/** Beyond SKILL.md a path has to lie in a folder that the skill has, and the agent has to be sent to it. */
+function isOwnInReference(context: RuleContext, document: TextDocument, mention: Mention): boolean {
+  const { path, start, range, place, anchored } = mention;
+  if (place === "shell" || place === "listing" || TEACHES_SKILLS.test(context.skill.name)) return false;
+  if (anchored) return !isInCommand(document, mention);
+  if (!SPEC_FOLDER.test(path) || !inventoryOf(context).has(path.slice(0, path.indexOf("/")))) return false;
+  const sentence = sentenceAround(document.text, [start, range[1]]);
+  if (isSaidToBeElsewhere(sentence) || FOLDER_CHANGE.test(sentence.before)) return false;
+  const line = lineBefore(document.text, start);
+  return tellsToRead(line) || (path.startsWith("reference") && (place === "span" || OPENS_ITEM.test(line)));
+}
+
+/** Commands have a rule of their own, which knows the folder that they run in. */
+function isInCommand({ text, markdown }: TextDocument, { place, start }: Mention): boolean {
+  if (place === "shell" || place === "listing") return true;
+  const span = markdown.codeSpanAt(start);
+  return span !== undefined && /\S\s+\S/.test(text.slice(span.content[0], span.content[1]));
+}
+
+/**
+ * Whether a path that starts by going up is meant from the skill's place, and not from some folder of the user's. That
+ * a file is there is sign enough. For a missing one, the path has to look like another skill's or a shared one.
+ */
+export function isMeantOutside(
+  context: RuleContext,
+  document: TextDocument,
+  mention: Mention,
+  target: PathTarget,
+): boolean {
+  const { path, start, range, anchored } = mention;
+  if (isInCommand(document, mention)) return false;
+  const sentence = sentenceAround(document.text, [start, range[1]]);
+  if (isHedged(sentence) || isExample(sentence) || isOutput(sentence)) return false;
+  if (target.state !== "missing") return true;
+  if (
+    isMadeUp(path) ||
+    TEACHES_SKILLS.test(context.skill.name) ||
+    /\b(?:no|not|never|avoid)\b|n't/i.test(sentence.before)
+  )
+    return false;
+  if (anchored || /\/SKILL\.md$|\/(?:references?|_?shared)\/.*\.md$/.test(path)) return true;
+  const hasFolder = pathsOf(context).resolve(posix.dirname(target.path)).state !== "missing";
+  return hasFolder && /\w\//.test(path) && tellsToRead(sentence.before);
 }
 
 /** Whether a code block's commands are for another folder, by its own `cd` or by the line above it. */
@@ -87,10 +164,10 @@ function runsElsewhere({ text, markdown }: TextDocument, offset: number): boolea
 }
 
 /** The skill has a file that differs only in letter case or folder, which is itself a strong sign. */
-function ownershipOfMisspelt(entry: TextDocument, mention: Mention, actual: string): Ownership {
+function ownershipOfMisspelt(document: TextDocument, mention: Mention, actual: string): Ownership {
   const { path, anchored, start, range, place } = mention;
-  if (anchored || invocationOf(entry, mention)) return "sure";
-  const sentence = sentenceAround(entry.text, [start, range[1]]);
+  if (anchored || invocationOf(document, mention)) return "sure";
+  const sentence = sentenceAround(document.text, [start, range[1]]);
   // A skill that writes DESIGN.md may well explain how in design.md.
   if (isOutput(sentence)) return "output";
   if (isSaidToBeElsewhere(sentence) || !path.includes(".")) return undefined;

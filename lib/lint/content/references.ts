@@ -1,16 +1,15 @@
 import { posix } from "node:path";
 import type { Range, Severity } from "../../core/diagnostic.ts";
-import { parentsOf } from "../../core/paths.ts";
 import { isEntryName } from "../../skill/manifest.ts";
-import { isSample, nestedSkillsIn } from "../../source/folder-kinds.ts";
 import type { RuleContext } from "../context.ts";
 import { sharedAnalysis } from "../context.ts";
-import { documentsOf, entryOf, type TextDocument } from "./documents.ts";
-import { type Inventory, inventoryOf, nameOf, type Presence } from "./inventory.ts";
-import { doubtfulLinksIn, entryLinksOf, type FileLink, leavesFolder } from "./links.ts";
-import { mentionsOf } from "./mentions.ts";
-import { ownershipOf } from "./ownership.ts";
-import { pathsOf } from "./paths.ts";
+import { absentFilesOf } from "./absent-files.ts";
+import { entryOf, guidesOf, type TextDocument } from "./documents.ts";
+import { inventoryOf, nameOf } from "./inventory.ts";
+import { doubtfulLinksIn, entryLinksOf, leavesFolder } from "./links.ts";
+import { entryMentionsOf, type Mention, mentionsIn } from "./mentions.ts";
+import { isMeantOutside, ownershipOf } from "./ownership.ts";
+import { type PathTarget, pathsOf } from "./paths.ts";
 import { sentenceAround } from "./surroundings.ts";
 import { isHedged } from "./wording.ts";
 
@@ -20,84 +19,120 @@ export interface BrokenReference {
   /** Of `written`. */
   readonly range: Range;
   readonly written: string;
-  /** From the skill's folder. */
-  readonly path: string;
-  readonly presence: Presence;
+  readonly target: PathTarget;
   /** An error only where the agent is surely sent to the file. */
   readonly severity: Severity;
 }
 
 export const brokenReferencesOf = sharedAnalysis((context): readonly BrokenReference[] => {
-  const inventory = inventoryOf(context);
-  const broken = [...brokenLinks(entryOf(context), entryLinksOf(context), inventory), ...brokenMentions(context)];
-  const nested = new Set(nestedSkillsIn(context.skill.files));
-  for (const document of documentsOf(context).slice(1)) {
-    if (nested.size > 0 && parentsOf(document.file).some((folder) => nested.has(`${folder}/`))) continue;
-    if (!document.isMarkdown || isSample(document.file) || !FOR_AGENTS.test(document.file)) continue;
-    for (const link of brokenLinks(document, doubtfulLinksIn(document, inventory), inventory)) {
+  const entry = entryOf(context);
+  const broken = [...brokenLinks(context, entry), ...brokenMentions(context, entry)];
+  // A path is mended once, however many files repeat it.
+  const reported = new Set(broken.map(({ target }) => target.path));
+  for (const document of guidesOf(context).slice(1)) {
+    for (const link of brokenLinks(context, document)) {
       // Pages copied from a website keep links such as `setup` and `intro.html`, which nobody took for files.
-      if (link.presence.state === "missing" && !/\.(?:md|py|sh|[cm]?[jt]s|json|ya?ml)$/i.test(link.path)) continue;
+      if (link.target.state === "missing" && !/\.(?:md|py|sh|[cm]?[jt]s|json|ya?ml)$/i.test(link.target.path)) continue;
       if (link.severity !== "info") broken.push({ ...link, severity: "warn" });
+      reported.add(link.target.path);
+    }
+    for (const mention of brokenMentions(context, document)) {
+      if (mention.severity === "info" || reported.has(mention.target.path)) continue;
+      broken.push({ ...mention, severity: "warn" });
+      reported.add(mention.target.path);
     }
   }
-  return broken;
+  const absent = broken.length > 0 ? absentFilesOf(context) : [];
+  return broken.filter(({ target }) => !absent.some(({ path }) => `${target.path}/`.startsWith(`${path}/`)));
 });
 
-const FOR_AGENTS = /^(?!(?:README|CHANGELOG|CONTRIBUTING|LICENSE|NOTICE)[^/]*$)/i;
+const isSound = ({ state }: PathTarget): boolean => state === "shipped" || state === "travels";
 
-function* brokenLinks(
-  document: TextDocument,
-  links: readonly FileLink[],
-  inventory: Inventory,
-): Generator<BrokenReference> {
+/** Agents read a path as one from the file that names it, and also as one from the skill's folder. */
+function resolveFrom(context: RuleContext, file: string, written: string): PathTarget {
+  const paths = pathsOf(context);
+  const target = paths.resolve(posix.join(posix.dirname(file), written));
+  if (target.state !== "missing" || !file.includes("/")) return target;
+  const fromSkill = paths.resolve(written);
+  return fromSkill.state === "missing" ? target : fromSkill;
+}
+
+function* brokenLinks(context: RuleContext, document: TextDocument): Generator<BrokenReference> {
   const { file, text } = document;
-  for (const link of links) {
+  const isEntry = document === entryOf(context);
+  for (const link of isEntry ? entryLinksOf(context) : doubtfulLinksIn(document, inventoryOf(context))) {
+    if (link.absolute) continue;
     const { written, pathRange: range } = link;
-    const path = posix.join(posix.dirname(file), link.path);
-    if (link.absolute || leavesFolder(path)) continue;
-    let presence = inventory.find(path);
-    if (presence.state === "shipped") {
+    let target = resolveFrom(context, file, link.path);
+    if (isSound(target)) {
       if (!/\\(?![()[\]_#&])/.test(written)) continue;
-      presence = { state: "misspelt", actual: path };
+      target = { state: "misspelt", actual: target.path, path: target.path };
     }
-    // Agents also read a path as one from the skill's folder, wherever it is written.
-    if (presence.state === "missing" && path !== link.path && inventory.has(link.path)) continue;
     // `[title](url)` shows the form of a link, and `[Note]: important.` is prose.
     const isWord = !/\/|\.\w/.test(written) && !/^(?:LICEN[CS]E|NOTICE|COPYING)$/.test(written);
-    if (presence.state === "missing" && isWord) continue;
-    const optional = presence.state !== "misspelt" && isHedged(sentenceAround(text, link.range));
-    yield { file, range, written, path, presence, severity: optional ? "info" : "error" };
+    if (target.state === "missing" && isWord) continue;
+    const optional = target.state !== "misspelt" && isHedged(sentenceAround(text, link.range));
+    // An agent works in the project's root, and finds the file from there.
+    const isProjects = target.state === "missing" && isInProjectRoot(context, link.path);
+    yield { file, range, written, target, severity: optional || isProjects ? "info" : "error" };
   }
 }
 
-function brokenMentions(context: RuleContext): BrokenReference[] {
-  const inventory = inventoryOf(context);
+function isInProjectRoot(context: RuleContext, path: string): boolean {
+  const paths = pathsOf(context);
+  return paths.travel.kind === "project" && !leavesFolder(path) && isSound(paths.resolveFromRoot(path));
+}
+
+function brokenMentions(context: RuleContext, document: TextDocument): BrokenReference[] {
+  const { file } = document;
+  const isEntry = document === entryOf(context);
   const broken: BrokenReference[] = [];
   const [outputs, gravest] = [new Set<string>(), new Map<string, BrokenReference>()];
-  for (const mention of mentionsOf(context)) {
+  for (const mention of isEntry ? entryMentionsOf(context) : mentionsIn(context, document)) {
     const { path, range } = mention;
-    if (inventory.has(path) || outputs.has(path) || gravest.get(path)?.severity === "error") continue;
-    const presence = presenceOf(path, inventory);
-    if (presence.state === "shipped" || isEntryName(path)) continue;
-    const ownership = ownershipOf(context, mention, presence);
+    if (inventoryOf(context).has(path) || outputs.has(path) || gravest.get(path)?.severity === "error") continue;
+    const target = targetOf(context, file, path);
+    if (isSound(target) || isEntryName(path)) continue;
+    const reference = { file, range, written: path, target };
+    if (leavesFolder(path)) {
+      if (!gravest.has(path) && isMeantOutside(context, document, mention, target))
+        gravest.set(path, { ...reference, severity: "warn" });
+      continue;
+    }
+    const ownership = ownershipOf(context, document, mention, target);
     if (ownership === "output") outputs.add(path);
     else if (ownership) {
-      // A skill that lives in a project may well mean the project's scripts/.
-      const isProjects = presence.state === "missing" && !mention.anchored && pathsOf(context).resolveFromAbove(path);
+      const isProjects = target.state === "missing" && mayBeProjects(context, mention);
       const severity = isProjects ? "info" : ownership === "sure" ? "error" : "warn";
-      const reference = { file: context.manifest.file, range, written: path, path, presence, severity } as const;
       // Each misspelling has its own fix. The other faults are mended once for all.
-      if (presence.state === "misspelt") broken.push(reference);
-      else if (severity === "error" || !gravest.has(path)) gravest.set(path, reference);
+      if (target.state === "misspelt") broken.push({ ...reference, severity });
+      else if (severity === "error" || !gravest.has(path)) gravest.set(path, { ...reference, severity });
     }
   }
-  return [...broken, ...gravest.values()].filter(({ path }) => !outputs.has(path));
+  return [...broken, ...gravest.values()].filter(({ written }) => !outputs.has(written));
 }
 
-/** A bare name may stand for a file in any folder. */
-function presenceOf(path: string, inventory: Inventory): Presence {
-  const presence = inventory.find(path);
-  const elsewhere = presence.state === "missing" ? inventory.named(nameOf(path)) : undefined;
-  if (elsewhere?.endsWith(`/${path}`)) return { state: "shipped" };
-  return elsewhere && !path.includes("/") ? { state: "misspelt", actual: elsewhere } : presence;
+/** A skill may well mean the scripts/ of the project around it. Only one that is used there can mean its references/. */
+function mayBeProjects(context: RuleContext, { path, anchored }: Mention): boolean {
+  const paths = pathsOf(context);
+  if (anchored || !paths.resolveFromAbove(path)) return false;
+  return paths.travel.kind !== "alone" || paths.travel.repository === undefined || !path.startsWith("reference");
+}
+
+function targetOf(context: RuleContext, file: string, path: string): PathTarget {
+  const paths = pathsOf(context);
+  if (leavesFolder(path)) return resolveFrom(context, file, path);
+  const target = paths.resolve(path);
+  if (target.state !== "missing") return target;
+  // The path may start from any folder of the skill, and a bare name may stand for a file in any.
+  const inventory = inventoryOf(context);
+  const beside = posix.join(posix.dirname(file), path);
+  const elsewhere = inventory.has(beside) ? beside : inventory.named(nameOf(path));
+  if (elsewhere?.endsWith(`/${path}`)) return { state: "shipped", path: elsewhere };
+  return elsewhere && !path.includes("/") ? { state: "misspelt", actual: elsewhere, path } : target;
+}
+
+/** Whether the path leaves a skill of whose surroundings nothing is known: an archive, or a repository of its own. */
+export function leadsIntoUnknown(context: RuleContext, { path }: PathTarget): boolean {
+  return leavesFolder(path) && pathsOf(context).travel.route.length === 0;
 }

@@ -22,6 +22,11 @@ export function linesAbove(text: string, offset: number): string[] {
   return lines.slice(0, -1).reverse();
 }
 
+/** The line that introduces the list in which `offset` lies. */
+export function leadInOf(text: string, offset: number): string {
+  return linesAbove(text, offset).find((line) => /^(?![-*+]\s|\d+[.)]\s)\S/.test(line)) ?? "";
+}
+
 // A full stop, an empty line, the start of a block, or the end of a heading or a fence.
 const SENTENCE_END =
   /(?<!\b(?:e\.g|i\.e|etc|vs|\d))[.!?][*_]*\s|[。！？]|\n(?=[ \t>]{0,16}(?:\r?\n|[-*+]\s|[#|]|\d{1,3}[.)]\s|```|~~~))|\n(?<=^(?:#|---|```).*\r?\n)/gm;

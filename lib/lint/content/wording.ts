@@ -9,7 +9,7 @@ const MADE_UP =
 export const isMadeUp = (path: string): boolean => MADE_UP.test(path);
 
 const HEDGE =
-  /\b(?:if|when|where) (?:any|present|available|there is one|(?:it|one|they|(?:the|that|this) file) (?:exists?|is (?:present|there|available))|exists?)\b|\(optional\)|\bmay not exist|如有|若有|如果有|如果?存在|若存在|[（(]可选[）)]|あれば/i;
+  /\b(?:if|when|where) (?:any|present|available|there is one|(?:it|one|they|(?:the|that|this) file) (?:exists?|is (?:present|there|available))|exists?)\b|\((?:optional|future|planned|todo|tbd|coming soon|not yet \w+|to be (?:added|created|written))\)|\bmay not exist|如有|若有|如果有|如果?存在|若存在|[（(]可选[）)]|あれば/i;
 const CONDITION = /(?:\b(?:if|whether|when)|如果|若)[^,，]{0,40}$/i;
 
 /** Whether the author says that the file may not be there. */
@@ -40,6 +40,18 @@ const WRITTEN_LATER =
 export function isOutput({ before, after }: Sentence): boolean {
   return (WRITING.test(before.slice(-80)) && !tellsToRead(before)) || WRITTEN_LATER.test(after);
 }
+
+const ORDER_TO_WRITE =
+  /(?:^|[.:]\**\s)\W*(?:create|generate|write|save|move|split|extract|scaffold)\b(?!.*\b(?:using|from|with|templates?|see|read|per)\b).*:\**\s*$|(?:创建|新建|生成|拆分)[^，。按据考见照]{0,20}[:：]\s*$/i;
+
+/** Whether the line above a list has the reader make the files in it. */
+export const leadsToOutputs = (leadIn: string): boolean => !leadIn.startsWith("#") && ORDER_TO_WRITE.test(leadIn);
+
+const BUNDLED_FILES =
+  /^[#*\s]+(?:(?:bundled|included|additional|supporting) )?(?:resources|reference files|references|assets|scripts)[*:\s]*$/i;
+
+/** Whether the title above a list says that it names the skill's own files. */
+export const namesBundledFiles = (leadIn: string): boolean => BUNDLED_FILES.test(leadIn);
 
 const READING =
   /(?:\b(?:see|read|consult|load|follow|open|run|execute|use|refer to|check)|copy|(?:template|schema|script|helper)(?: is)?(?: in| at)?|[见读取考阅看行照]|[使调]用|位于)[\s:：`*("'@]*$/i;

@@ -4,13 +4,16 @@ import type { RootRule, SiblingSkill } from "../rule.ts";
 const entryFile = (name: string, description: string): string =>
   `---\nname: ${name}\ndescription: ${description}\n---\n`;
 
+/** A folder such as .claude/skills. From any other, a user may install one category and not the next. */
+const HOST_ROOT = /\/\.[^/]+\/(?:[^/]+\/)?skills$/;
+
 export const nameDuplicate: RootRule = {
   id: "name-duplicate",
   severity: "error",
   summary: { en: "No two skills in one root share a name", zh: "同一根目录下的技能不能重名" },
   explanation: {
-    en: "Every measured host but Codex keeps one of them and drops the other without a word, and which one can change from run to run. Where it is only a guess that two skills are installed together, this is a warning.",
-    zh: "除 Codex 外，实测的宿主都只保留其中一个，并悄悄丢弃另一个，而且每次保留的未必是同一个。如果只是推测两个技能会被装在一起，则只给出警告。",
+    en: "Every measured host but Codex keeps one of them and drops the other without a word, and which one can change from run to run. Where it is only a guess that two skills are installed together, this is a warning. Skills of different plugins, projects or hosts' folders do not clash.",
+    zh: "除 Codex 外，实测的宿主都只保留其中一个，并悄悄丢弃另一个，而且每次保留的未必是同一个。如果只是推测两个技能会被装在一起，则只给出警告。不同插件、不同项目或不同宿主文件夹中的技能不算重名。",
   },
   examples: {
     bad: { "bread/SKILL.md": entryFile("bread", "Bakes bread."), "soup/SKILL.md": entryFile("bread", "Makes soup.") },
@@ -27,7 +30,7 @@ export const nameDuplicate: RootRule = {
         firsts.set(skill.name, skill);
         continue;
       }
-      const areTogether = first.parent === skill.parent || path.endsWith("/skills");
+      const areTogether = first.parent === skill.parent || HOST_ROOT.test(path);
       const keepOne = skill.hosts.filter((host) => HOSTS[host].winningScope !== "both");
       yield {
         skill,

@@ -16,16 +16,16 @@ export const refCase: Rule = {
     good: withBody("For the forms, read forms.md.", { "forms.md": "Fill them in.\n" }),
   },
   *check(context) {
-    for (const { file, range, written, presence, severity } of brokenReferencesOf(context)) {
-      if (presence.state !== "misspelt") continue;
-      const text = respell(written, presence.actual);
+    for (const { file, range, written, target, severity } of brokenReferencesOf(context)) {
+      if (target.state !== "misspelt") continue;
+      const text = respell(written, target.actual);
       yield {
         file,
         range,
         severity,
         message: {
-          en: `${written} is not found on Linux: the file is ${presence.actual}.`,
-          zh: `在 Linux 上找不到 ${written}：实际文件是 ${presence.actual}。`,
+          en: `${written} is not found on Linux: the file is ${target.actual}.`,
+          zh: `在 Linux 上找不到 ${written}：实际文件是 ${target.actual}。`,
         },
         hint: { en: "Spell the path as the file is spelt.", zh: "请按文件的实际写法书写路径。" },
         fix: text === undefined ? undefined : { edits: [{ range, text }] },

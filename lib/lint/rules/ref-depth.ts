@@ -1,44 +1,71 @@
+import type { Message } from "../../core/locale.ts";
+import type { Travel } from "../../skill/outside.ts";
 import { withBody } from "../content/example.ts";
-import { entryLinksOf, leavesFolder } from "../content/links.ts";
+import { inventoryOf, nameOf } from "../content/inventory.ts";
+import { entryLinksOf } from "../content/links.ts";
+import { pathsOf } from "../content/paths.ts";
+import { brokenReferencesOf, leadsIntoUnknown } from "../content/references.ts";
 import type { Rule } from "../rule.ts";
+
+/** An agent needs none of these to do its work. */
+const FOR_PEOPLE = /^(?:README|LICEN[CS]E|NOTICE|CHANGELOG|CONTRIBUTING|SECURITY)\b/i;
 
 export const refDepth: Rule = {
   id: "ref-depth",
   scope: "content",
   severity: "error",
-  summary: { en: "Links stay inside the skill, one folder deep", zh: "链接不超出技能，且最多深入一层目录" },
+  recommended: "warn",
+  summary: { en: "What the skill refers to travels with it", zh: "技能引用的文件必须与它一同分发" },
   explanation: {
-    en: "A skill is packed and installed alone, so a link that leaves its folder is an error. A link more than one folder deep works, but departs from the spec's advice, and is a warning.",
-    zh: "技能是单独打包和安装的，因此指向其文件夹之外的链接是错误。超过一层目录的链接可以使用，但不符合规范的建议，因此给出警告。",
+    en: "A link or a path may lead anywhere in the skill's plugin, or in the project that uses the skill in place. Any other skill is installed alone, and loses what lies outside its folder. A build, a zip and an install take every skill alone. A link in SKILL.md that is more than one folder deep works, but departs from the spec's advice: it is a warning under the `authoring` preset, and otherwise an info.",
+    zh: "链接或路径可以指向技能所属插件中的任何位置，或就地使用该技能的项目中的任何位置。其他技能是单独安装的，其文件夹之外的内容会丢失。构建、打包和安装总是单独处理每个技能。SKILL.md 中超过一层目录的链接可以使用，但不符合规范的建议：在 `authoring` 预设下是警告，否则是提示。",
   },
   examples: {
     bad: withBody("See [the units](../shared/units.md)."),
     good: withBody("See [the units](references/units.md).", { "references/units.md": "Grams.\n" }),
   },
   *check(context) {
-    for (const { absolute, path, written, pathRange } of entryLinksOf(context)) {
-      if (absolute) continue;
+    const isAuthoring = context.settings.preset === "authoring";
+    for (const { file, range, written, target, severity } of brokenReferencesOf(context)) {
+      const exists = target.state === "stays-behind";
+      if (!exists && !leadsIntoUnknown(context, target)) continue;
+      yield {
+        file,
+        range,
+        severity: !isAuthoring && FOR_PEOPLE.test(nameOf(target.path)) ? "info" : severity,
+        message: exists
+          ? staysBehind(written, pathsOf(context).travel)
+          : { en: `The link to ${written} leaves the skill.`, zh: `链接 ${written} 指向了技能之外。` },
+        hint: {
+          en: "Copy the file into the skill, or put a symbolic link to it there. For another skill, give its name instead, or publish both as one plugin.",
+          zh: "请把该文件复制到技能内，或在技能内放一个指向它的符号链接。若要指向另一个技能，请写出它的名称，或把两者作为同一个插件发布。",
+        },
+      };
+    }
+    for (const { path, written, pathRange } of entryLinksOf(context)) {
       const depth = path.split("/").length - 1;
-      if (leavesFolder(path)) {
-        yield {
-          range: pathRange,
-          message: { en: `The link to ${written} leaves the skill.`, zh: `链接 ${written} 指向了技能之外。` },
-          hint: {
-            en: "Copy the file into the skill. For another skill, give its name instead of a link.",
-            zh: "请把该文件复制到技能内。若要指向另一个技能，请写出它的名称而不是链接。",
-          },
-        };
-      } else if (depth > 1) {
-        yield {
-          range: pathRange,
-          severity: "warn",
-          message: { en: `${written} is ${depth} folders deep.`, zh: `${written} 位于第 ${depth} 层目录。` },
-          hint: {
-            en: "Keep linked files one folder deep, as in references/api.md.",
-            zh: "请把链接的文件放在一层目录内，如 references/api.md。",
-          },
-        };
-      }
+      if (depth < 2 || !inventoryOf(context).has(path)) continue;
+      yield {
+        range: pathRange,
+        severity: isAuthoring ? "warn" : "info",
+        message: { en: `${written} is ${depth} folders deep.`, zh: `${written} 位于第 ${depth} 层目录。` },
+        hint: {
+          en: "Keep linked files one folder deep, as in references/api.md.",
+          zh: "请把链接的文件放在一层目录内，如 references/api.md。",
+        },
+      };
     }
   },
 };
+
+function staysBehind(written: string, { kind }: Travel): Message {
+  return kind === "plugin"
+    ? {
+        en: `${written} leaves the plugin, so it is not there once the plugin is installed.`,
+        zh: `${written} 位于插件之外，安装插件后它不会在那里。`,
+      }
+    : {
+        en: `${written} leaves the skill, so it is not there when the skill is installed alone.`,
+        zh: `${written} 位于技能之外，单独安装该技能时它不会在那里。`,
+      };
+}

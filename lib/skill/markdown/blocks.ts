@@ -50,7 +50,7 @@ type Leaf =
   | { readonly kind: "paragraph" | "indented" | "comment"; readonly start: number; end: number }
   | { readonly kind: "fence"; readonly start: number; end: number; readonly fence: string; readonly body: number };
 
-export function scanBlocks(text: string, from: number): Blocks {
+export function scanBlocks(text: string, from: number, unclosed?: ReadonlySet<number>): Blocks {
   const found: Blocks = { codeBlocks: [], headings: [], comments: [], paragraphs: [], definitions: [] };
   const line = new MarkdownLine(text, from);
   const containers: number[] = [];
@@ -89,7 +89,7 @@ export function scanBlocks(text: string, from: number): Blocks {
 
   /** Whether the line belongs to an open block whose content is not Markdown. */
   function continuesVerbatim(open: Leaf): boolean {
-    if (open.kind === "paragraph") return false;
+    if (open.kind === "paragraph" || (line.blank && unclosed?.has(open.start))) return false;
     if (open.kind === "indented") {
       if (line.blank) return true;
       if (line.indent < CODE_INDENT) return false;
