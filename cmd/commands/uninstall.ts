@@ -2,7 +2,7 @@ import { defineCommand } from "../cli/command.ts";
 import { PLACEMENT_FLAGS, placementRequest } from "../flags/install.ts";
 
 export default defineCommand({
-  listed: ["use", 6],
+  listed: ["use", 7],
   summary: { en: "Remove a skill that skillz installed", zh: "移除由 skillz 安装的技能" },
   usage: "<name…>",
   flags: PLACEMENT_FLAGS,

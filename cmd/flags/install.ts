@@ -1,5 +1,5 @@
 // The flags that install and uninstall share.
-import { parseHostIds } from "../../lib/hosts/table.ts";
+import { parseAnyHostIds } from "../../lib/hosts/folders.ts";
 import type { PlacementRequest } from "../../lib/install/install.ts";
 import type { Context, Flags, FlagValues } from "../cli/command.ts";
 
@@ -26,7 +26,7 @@ export function placementRequest({ cwd, env }: Context, flags: FlagValues<typeof
   return {
     cwd,
     env,
-    hosts: parseHostIds(flags.host),
+    hosts: parseAnyHostIds(flags.host),
     global: flags.global,
     force: flags.force,
     dryRun: flags["dry-run"],

@@ -203,3 +203,60 @@ test("a test fixture that is passed over is counted", () => {
   const scratch = new Scratch({ ...demo, "tests/fixtures/bad/SKILL.md": skillText("bad") });
   expect(scratch.run(["install", ".", "--json"]).json.skipped).toMatchObject([{ path: "tests/fixtures/bad" }]);
 });
+
+test("another folder's skill of the same name is saved before it is replaced, with a warning", () => {
+  const scratch = new Scratch({
+    "v1/demo/SKILL.md": skillText("demo"),
+    "v2/demo/SKILL.md": skillText("demo", "Two.\n"),
+  });
+  scratch.run(["install", "v1/demo"]);
+  const { code, json, stderr } = scratch.run(["install", "v2/demo", "--json"]);
+  expect(code).toBe(0);
+  expect(stderr).toContain("takes the place of another skill of that name, from v1/demo");
+  expect(scratch.read(join(json.skills[0].placements[0].savedTo, "SKILL.md"))).toBe(skillText("demo"));
+});
+
+test("a receipt holds no path from outside the project", () => {
+  const scratch = new Scratch({ "../home/demo/SKILL.md": skillText("demo") });
+  scratch.run(["install", "~/demo"]);
+  expect(scratch.read(".agents/skills/.demo.skillz.json")).not.toContain("home");
+});
+
+test("a checkout with other line ends is no edit", () => {
+  const scratch = new Scratch(demo);
+  scratch.run(["install", "skills"]);
+  scratch.write({ [`${AGENTS}/SKILL.md`]: skillText("demo").replaceAll("\n", "\r\n") });
+  scratch.write({ "skills/demo/SKILL.md": skillText("demo", "Newer.\n") });
+  expect(actions(scratch.run(["install", "skills", "--json"]))).toEqual(["updated", "updated"]);
+});
+
+test("below the repository's root, install and uninstall use the project that list shows", () => {
+  const scratch = new Scratch({ ...demo, ".git/HEAD": "", "pkg/web/soup/SKILL.md": skillText("soup") });
+  scratch.run(["install", "skills"]);
+  scratch.run(["install", "soup"], { cwd: "pkg/web" });
+  expect(scratch.exists(".agents/skills/soup")).toBe(true);
+  expect(scratch.run(["uninstall", "demo"], { cwd: "pkg/web" }).code).toBe(0);
+});
+
+test("uninstall names the other hosts that lose the skill, and another installer's lock", () => {
+  const scratch = new Scratch({ ...demo, "skills-lock.json": '{"version":1,"skills":{"demo":{}}}' });
+  scratch.run(["install", "skills"]);
+  const { stderr } = scratch.run(["uninstall", "demo", "--host", "codex"]);
+  expect(stderr).toContain("gemini, copilot, opencode, pi, openclaw read the same folder");
+  expect(stderr).toContain("skills-lock.json still lists demo");
+});
+
+test("a host's own variable and an agent that is only a folder choose the destination", () => {
+  const scratch = new Scratch(demo);
+  scratch.run(["install", "skills", "-g", "--host", "claude-code"], {
+    env: { CLAUDE_CONFIG_DIR: scratch.path("moved") },
+  });
+  expect(scratch.exists("moved/skills/demo/SKILL.md")).toBe(true);
+  expect(scratch.run(["install", "skills", "--host", "kiro"]).stdout).toBe(".kiro/skills/demo  installed\n");
+});
+
+test("--skill picks among a folder's skills", () => {
+  const scratch = new Scratch({ ...demo, "skills/soup/SKILL.md": skillText("soup") });
+  expect(scratch.run(["install", "skills", "--skill", "suop"]).stderr).toContain('Did you mean "soup"?');
+  expect(scratch.run(["install", "skills", "--skill", "soup", "--json"]).json.skills).toMatchObject([{ name: "soup" }]);
+});

@@ -112,10 +112,10 @@ describe.each([
   });
 });
 
-test("a folder with the same files is not adopted, but an edit that reached the source is", () => {
+test("a folder with the same files is adopted, and so is an edit that reached the source", () => {
   const p = project({ [`${AGENTS}/SKILL.md`]: skillText("demo", "One.") });
   expect(actions(p.install(demo("One.")))).toEqual(["unchanged", "installed"]);
-  expect(() => p.uninstall()).toThrow("not written by skillz");
+  expect(actions(p.uninstall({ dryRun: true }))).toEqual(["removed", "removed"]);
   p.remove(AGENTS);
   p.write({ [`${CLAUDE}/SKILL.md`]: skillText("demo", "Two.") });
   expect(actions(p.install(demo("Two.")))).toEqual(["installed", "unchanged"]);
@@ -150,11 +150,12 @@ describe("a link in the skill's place", () => {
     expect(p.list("mine").map((path) => p.read(`mine/${path}`))).toEqual(["mine"]);
   });
 
-  test("stays where it leads to the other copy", () => {
+  test("stays where it leads to the other copy, and goes with it", () => {
     const p = project({ [CLAUDE]: { link: `../../${AGENTS}` } });
     expect(actions(p.install(demo("One.")))).toEqual(["installed", "linked"]);
     expect(p.read(`${CLAUDE}/SKILL.md`)).toEndWith("One.");
-    expect(actions(p.uninstall())).toEqual(["removed", "linked"]);
+    expect(actions(p.uninstall())).toEqual(["removed", "removed"]);
+    expect(readdirSync(p.path(".claude/skills"))).toEqual([]);
   });
 });
 

@@ -1,10 +1,18 @@
 // The work of `skillz uninstall`.
-import { dirname } from "node:path";
+
+import { readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import * as v from "valibot";
+import { isFile, lstatIfExists, resolveRealPath } from "../core/disk.ts";
 import { SkillzError } from "../core/errors.ts";
 import type { Message } from "../core/locale.ts";
+import { homeFolder } from "../core/platform.ts";
 import { closest, didYouMean } from "../core/suggest.ts";
+import type { AnyHostId } from "../hosts/folders.ts";
+import { DEFAULT_HOSTS } from "../hosts/table.ts";
+import { changeSkillLock, type LockedSkill, readSkillLock } from "../remote/skill-lock.ts";
 import { findInstalled } from "../source/installed.ts";
-import { destinationsFor } from "./destinations.ts";
+import { destinationFinder, destinationsFor, findInstallProject, findSkillLockPath } from "./destinations.ts";
 import {
   type PlacementRequest,
   type PlacementResult,
@@ -18,30 +26,84 @@ export interface UninstallRequest extends PlacementRequest {
   showPath(path: string): string;
 }
 
-export interface UninstallReport {
-  readonly dryRun: boolean;
-  readonly skills: readonly PlacementResult[];
+export interface UninstallResult extends PlacementResult {
+  /** The hosts that were not named, but read a folder that it was taken from. */
+  readonly alsoFrom: readonly AnyHostId[];
+  /** The lock of another installer that still lists it. */
+  readonly stillListedIn: string | undefined;
+  /** Whether its entry in the lock was changed or removed. */
+  readonly isUnlocked: boolean;
 }
 
-/** A skill that is refused stops no other. */
+export interface UninstallReport {
+  readonly dryRun: boolean;
+  readonly skills: readonly UninstallResult[];
+}
+
+/** A skill that is refused stops no other. The lock changes last, so after a kill `install` brings the skill back. */
 export function uninstallSkills(names: readonly string[], request: UninstallRequest): UninstallReport {
-  const destinations = destinationsFor(request);
-  const skills = [...new Set(names)].map((name) =>
-    tryPlacing(name, () => {
+  const { hosts, dryRun } = request;
+  const destinationsOf = destinationFinder(request);
+  const lockPath = findSkillLockPath(request);
+  const lock = readSkillLock(lockPath);
+  const changes = new Map<string, LockedSkill | undefined>();
+
+  const skills = [...new Set(names)].map((name): UninstallResult => {
+    const locked = lock?.get(name);
+    const everyHost = [...new Set([...DEFAULT_HOSTS, ...(locked?.hosts ?? [])])];
+    const named = destinationsOf(hosts.length > 0 ? hosts : everyHost);
+    // A link to a copy that goes would lead nowhere, so it goes too.
+    const copies = named.map((folder) => join(resolveRealPath(folder), name));
+    const destinations = [
+      ...new Set([
+        ...named,
+        ...destinationsOf(everyHost).filter((folder) => {
+          const path = join(folder, name);
+          return lstatIfExists(path)?.isSymbolicLink() && copies.includes(resolveRealPath(path));
+        }),
+      ]),
+    ];
+    const emptied = destinations.map(resolveRealPath);
+    const losesIt = (host: AnyHostId): boolean =>
+      destinationsOf([host]).some((folder) => emptied.includes(resolveRealPath(folder)));
+    const result = tryPlacing(name, () => {
       const placements = uninstallSkill(name, destinations, toPlacementOptions(request));
-      if (placements.length > 0) return placements;
-      const folders = destinations.map((folder) => request.showPath(folder));
-      throw new SkillzError(
-        "not_installed",
-        {
-          en: `"${name}" is not installed in ${folders.join(" or ")}.`,
-          zh: `${folders.join("、")} 中没有安装“${name}”。`,
-        },
-        { hint: findElsewhere(name, destinations, request) },
-      );
-    }),
+      if (locked?.hosts.some(losesIt)) {
+        const left = locked.hosts.filter((host) => !losesIt(host));
+        changes.set(name, left.length > 0 ? { ...locked, hosts: left } : undefined);
+      } else if (placements.length === 0) throw notInstalled(name, destinations, request);
+      return placements;
+    });
+    const isRemoved = result.placements.length > 0;
+    return {
+      ...result,
+      alsoFrom: isRemoved && hosts.length > 0 ? everyHost.filter((host) => !hosts.includes(host) && losesIt(host)) : [],
+      stillListedIn: isRemoved ? findOtherLock(name, request) : undefined,
+      isUnlocked: changes.has(name),
+    };
+  });
+  if (!dryRun) changeSkillLock(lockPath, changes);
+  return { dryRun, skills };
+}
+
+const otherLockSchema = v.pipe(v.string(), v.parseJson(), v.object({ skills: v.looseObject({}) }));
+
+/** The lock of `npx skills`, which skillz reads and never writes. */
+function findOtherLock(name: string, request: UninstallRequest): string | undefined {
+  const path = request.global
+    ? join(homeFolder(request.env), ".agents/.skill-lock.json")
+    : join(findInstallProject(request), "skills-lock.json");
+  const lock = v.safeParse(otherLockSchema, isFile(path) && new TextDecoder().decode(readFileSync(path)));
+  return lock.success && Object.hasOwn(lock.output.skills, name) ? path : undefined;
+}
+
+function notInstalled(name: string, destinations: readonly string[], request: UninstallRequest): SkillzError {
+  const folders = destinations.map((folder) => request.showPath(folder));
+  return new SkillzError(
+    "not_installed",
+    { en: `"${name}" is not installed in ${folders.join(" or ")}.`, zh: `${folders.join("、")} 中没有安装“${name}”。` },
+    { hint: findElsewhere(name, destinations, request) },
   );
-  return { dryRun: request.dryRun, skills };
 }
 
 /** `list` shows more than uninstall takes: other folders, and names that are not their folder's. */

@@ -1,8 +1,10 @@
-import { type Dirent, lstatSync, readdirSync } from "node:fs";
+import { type Dirent, lstatSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { lstatIfExists, TEMPORARY_SUFFIX } from "../core/disk.ts";
+import { MAX_WHOLE_BYTES, sha256 } from "../core/files.ts";
 import { compareText, parentsOf } from "../core/paths.ts";
 import { hashDiskFile } from "./content.ts";
+import { bytesAsText, textAsBytes, withLineEnds } from "./line-endings.ts";
 import type { WrittenFile } from "./receipt.ts";
 
 export interface FileDifference {
@@ -11,7 +13,7 @@ export interface FileDifference {
 }
 
 /** How a folder differs from the files that are expected in it. Follows no link. */
-export function compareFolder(folder: string, expected: readonly WrittenFile[]): FileDifference[] {
+export function compareFolder(folder: string, expected: readonly WrittenFile[], holds = holdsFile): FileDifference[] {
   const unseen = new Map(expected.map((file) => [file.path, file]));
   const knownFolders = new Set(expected.flatMap(({ path }) => parentsOf(path)));
   const differences: FileDifference[] = [];
@@ -22,7 +24,7 @@ export function compareFolder(folder: string, expected: readonly WrittenFile[]):
       const file = unseen.get(path);
       unseen.delete(path);
       if (file) {
-        if (!holdsFile(join(folder, path), file)) differences.push({ kind: "edited", path });
+        if (!holds(join(folder, path), file)) differences.push({ kind: "edited", path });
       } else if (entry.isDirectory() && knownFolders.has(path)) visit(`${path}/`);
       else if (!isResidue(join(folder, path), entry)) {
         differences.push({ kind: "added", path: entry.isDirectory() ? `${path}/` : path });
@@ -58,6 +60,17 @@ export function holdsFile(path: string, file: WrittenFile): boolean {
   return (
     stats.isFile() && sameExecutable(isExecutable(stats.mode), file.executable) && hashDiskFile(path) === file.sha256
   );
+}
+
+/** As `holdsFile`, but also where a checkout by Git has only changed the file's line ends. */
+export function holdsUneditedFile(path: string, file: WrittenFile): boolean {
+  if (holdsFile(path, file)) return true;
+  const stats = lstatSync(path);
+  if (!stats.isFile() || stats.size > MAX_WHOLE_BYTES || !sameExecutable(isExecutable(stats.mode), file.executable))
+    return false;
+  const text = bytesAsText(readFileSync(path));
+  const ends = ["\n", "\r\n"] as const;
+  return text !== undefined && ends.some((end) => sha256(textAsBytes(withLineEnds(text, end))) === file.sha256);
 }
 
 /** Undefined unless a real file is there, in real folders: what lies behind a link is not the folder's. */

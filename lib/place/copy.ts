@@ -65,7 +65,8 @@ export function saveCopy(
   }
 }
 
-function copyEntry(from: Buffer, to: Buffer): void {
+/** Copies a file, link or folder as it is, with its modes and times. */
+export function copyEntry(from: Buffer, to: Buffer): void {
   const stats = lstatSync(from, { throwIfNoEntry: false });
   if (stats?.isSymbolicLink()) symlinkSync(readlinkSync(from, "buffer"), to);
   if (stats?.isDirectory()) {

@@ -13,7 +13,7 @@ import * as v from "valibot";
 import { isFile, lstatIfExists } from "../core/disk.ts";
 import type { SkillFile } from "../core/files.ts";
 import { parentsOf, pathProblem } from "../core/paths.ts";
-import { compareFolder, holdsFile, isExecutable } from "./changes.ts";
+import { compareFolder, holdsFile, holdsUneditedFile, isExecutable } from "./changes.ts";
 import { type FileContent, writeNewFile } from "./content.ts";
 import { isSavedIn, saveCopy } from "./copy.ts";
 import { type Lock, withLocks } from "./lock.ts";
@@ -206,7 +206,7 @@ function setAside(writer: Writer, { root, work }: Lock, { id, path, ours, copy }
 function isDisposable(path: string, ours: readonly WrittenFile[], copy: string | undefined): boolean {
   if (copy !== undefined) return isSavedIn(Buffer.from(path), Buffer.from(copy));
   const stats = lstatSync(path);
-  if (stats.isDirectory()) return compareFolder(path, ours).every(({ kind }) => kind === "removed");
+  if (stats.isDirectory()) return compareFolder(path, ours, holdsUneditedFile).every(({ kind }) => kind === "removed");
   // A link that a plan replaces as a whole holds nothing of the user's.
   return stats.isSymbolicLink() ? ours.length === 0 : ours.some((file) => holdsFile(path, file));
 }

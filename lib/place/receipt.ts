@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { lstatSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import * as v from "valibot";
 import { isFile, isFolder, TEMPORARY_SUFFIX } from "../core/disk.ts";
@@ -6,6 +6,7 @@ import { SkillzError } from "../core/errors.ts";
 import { type Files, hashFile, type SkillFile } from "../core/files.ts";
 import { compareText, pathProblem } from "../core/paths.ts";
 import { readFileState } from "./changes.ts";
+import { pinOf, pinSchema } from "./pin.ts";
 import { foreignError } from "./refusals.ts";
 import { removeFile, rename } from "./system.ts";
 
@@ -27,6 +28,14 @@ const receiptSchema = v.object({
   archive: v.optional(v.string()),
   /** Whether the script was minified. Absent where that is not known. */
   minified: v.optional(v.boolean()),
+  /** Names the folder, archive or stored skill that was installed here. It is no path of one machine. */
+  origin: v.optional(v.string()),
+  /** The remote skill that was installed here. `files` are always that version's, so merged edits stay edits. */
+  pin: v.optional(pinSchema),
+  /** The digest of what was written, where local edits were merged into the pinned version. */
+  merged: v.optional(v.string()),
+  /** Only in a pending receipt: the inode of the folder that is about to be moved in. */
+  arriving: v.optional(v.string()),
 });
 
 export type WrittenFile = v.InferOutput<typeof writtenFile>;
@@ -72,9 +81,10 @@ export function writeReceipt(folder: string, receipt: Receipt | undefined): void
   } else removeFile(receiptPath(folder));
 }
 
-function receiptText({ files, archive, minified }: Receipt): string {
+function receiptText({ files, archive, minified, origin, pin, merged, arriving }: Receipt): string {
   const sorted = [...files].sort((a, b) => compareText(a.path, b.path));
-  return `${JSON.stringify({ version: RECEIPT_VERSION, files: sorted, archive, minified }, null, 2)}\n`;
+  const provenance = { origin, pin: pin && pinOf(pin), merged, arriving };
+  return `${JSON.stringify({ version: RECEIPT_VERSION, files: sorted, archive, minified, ...provenance }, null, 2)}\n`;
 }
 
 export const isSameReceipt = (a: Receipt | undefined, b: Receipt | undefined): boolean =>
@@ -109,7 +119,10 @@ export function writePendingReceipts(next: readonly NextReceipt[]): void {
 /** After the last file has moved. */
 export function commitPendingReceipts(next: readonly NextReceipt[]): void {
   for (const { folder, receipt } of next) {
-    if (receipt) rename(pendingPath(folder), receiptPath(folder));
+    if (receipt?.arriving !== undefined) {
+      writeReceipt(folder, { ...receipt, arriving: undefined });
+      removeFile(pendingPath(folder));
+    } else if (receipt) rename(pendingPath(folder), receiptPath(folder));
     else for (const path of [receiptPath(folder), pendingPath(folder)]) removeFile(path);
   }
 }
@@ -118,6 +131,9 @@ export function commitPendingReceipts(next: readonly NextReceipt[]): void {
 export function readCurrentReceipt(folder: string, zipPath = `${folder}.zip`): Receipt | undefined {
   const [last, pending] = [readReceipt(folder), readReceipt(pendingName(folder))];
   if (!pending) return last;
+  // A merge needs to know which version a folder is based on, and edited files cannot tell. A rename keeps the inode.
+  if (pending.arriving !== undefined)
+    return isFolder(folder) && inodeOf(folder) === pending.arriving ? { ...pending, arriving: undefined } : last;
   const exists = exactNameTest(folder);
   const arrived = pending.files.flatMap(({ path, sha256 }) => {
     const found = exists(path) ? readFileState(folder, path) : undefined;
@@ -129,8 +145,11 @@ export function readCurrentReceipt(folder: string, zipPath = `${folder}.zip`): R
   const hasZip = pending.archive && readFileState(dirname(zipPath), basename(zipPath))?.sha256 === pending.archive;
   const archive = hasZip ? pending.archive : last?.archive;
   if (files.length === 0 && archive === undefined) return undefined;
-  return { files, archive, minified: last?.minified === pending.minified ? last?.minified : undefined };
+  const minified = last?.minified === pending.minified ? last?.minified : undefined;
+  return { ...(last ?? pending), files, archive, minified };
 }
+
+export const inodeOf = (path: string): string => String(lstatSync(path, { bigint: true }).ino);
 
 /** The same, made the receipt on the disk. Call it under the folder's lock. */
 export function settleReceipt(folder: string, zipPath?: string): Receipt | undefined {

@@ -1,6 +1,6 @@
 import { readlinkSync } from "node:fs";
 import { lstatIfExists } from "../core/disk.ts";
-import { compareFolder, type FileDifference } from "./changes.ts";
+import { compareFolder, type FileDifference, holdsUneditedFile } from "./changes.ts";
 import type { Receipt } from "./receipt.ts";
 
 /** What is found where a skill's folder goes. Only `nothing` and `ours` may be replaced unasked. */
@@ -16,7 +16,7 @@ export function readFolderState(folder: string, receipt: Receipt | undefined): F
   if (!stats.isDirectory()) return { kind: "foreign" };
   if (compareFolder(folder, []).length === 0) return { kind: "nothing" };
   if (!receipt) return { kind: "foreign" };
-  const differences = compareFolder(folder, receipt.files);
+  const differences = compareFolder(folder, receipt.files, holdsUneditedFile);
   return differences.length === 0 ? { kind: "ours" } : { kind: "edited", differences };
 }
 

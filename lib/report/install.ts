@@ -2,50 +2,16 @@
 import { diagnosticJson } from "../core/diagnostic.ts";
 import { errorJson } from "../core/errors.ts";
 import type { Message } from "../core/locale.ts";
-import type { PlacementAction, PlacementResult } from "../install/install.ts";
-import type { InstallReport } from "../install/install-many.ts";
+import type { InstallReport, InstallResult } from "../install/install-many.ts";
+import type { Findings, SkillReview } from "../install/review.ts";
 import type { UninstallReport } from "../install/uninstall-many.ts";
 import type { HostWarning } from "../install/warnings.ts";
 import { findingLines } from "./folder-findings.ts";
 import { leftOutLine } from "./left-out.ts";
+import { failureLines, placementExitCode, placementLines, placementsJson } from "./placements.ts";
 import { type Line, line, type Reporter, type View } from "./reporter.ts";
 import { skippedJson, skippedLines } from "./skipped.ts";
-
-const DONE: Readonly<Record<PlacementAction, Message>> = {
-  installed: { en: "installed", zh: "已安装" },
-  updated: { en: "updated", zh: "已更新" },
-  removed: { en: "removed", zh: "已移除" },
-  unchanged: { en: "up to date", zh: "已是最新" },
-  source: { en: "is the source, left as it is", zh: "即来源本身，保持不变" },
-  linked: { en: "is a link to the other copy, left as it is", zh: "是指向另一份副本的链接，保持不变" },
-};
-
-const PLANNED: Readonly<Record<PlacementAction, Message>> = {
-  ...DONE,
-  installed: { en: "would be installed", zh: "将安装" },
-  updated: { en: "would be updated", zh: "将更新" },
-  removed: { en: "would be removed", zh: "将移除" },
-};
-
-function* placementLines({ placements }: PlacementResult, dryRun: boolean, view: View): Generator<Line> {
-  for (const { path, action, savedTo } of placements) {
-    if (!view.quiet) yield line.result(`${view.homePath(path)}  ${view.say((dryRun ? PLANNED : DONE)[action])}`);
-    const copy = savedTo && view.homePath(savedTo);
-    if (copy) yield line.problem({ en: `  What was there is saved in ${copy}`, zh: `  原有内容已保存到 ${copy}` });
-  }
-}
-
-function placementsJson({ name, placements, error }: PlacementResult, { showPath, locale }: View): object {
-  return {
-    name,
-    placements: placements.map(({ path, action, savedTo }) => ({ path: showPath(path), action, savedTo })),
-    error: error && errorJson(error, locale),
-  };
-}
-
-const errorLines = (skills: readonly PlacementResult[]): Line[] =>
-  skills.flatMap(({ error }) => (error ? [line.error(error)] : []));
-const exitCodeOf = (skills: readonly PlacementResult[]): number => (skills.some(({ error }) => error) ? 1 : 0);
+import { findingsText } from "./text.ts";
 
 function warningMessage(name: string, { hosts, cause }: HostWarning, { homePath }: View): Message {
   const { en, zh } =
@@ -58,44 +24,126 @@ function warningMessage(name: string, { hosts, cause }: HostWarning, { homePath 
   };
 }
 
+/** The findings of a skill that has no folder on this machine. A risk is shown even under --quiet. */
+export function fetchedFindingLines(name: string, { diagnostics: all, sourceLines }: Findings, view: View): Line[] {
+  const diagnostics = all.filter(
+    ({ severity, rule }) => severity === "error" || rule.startsWith("risk-") || !view.quiet,
+  );
+  return diagnostics.length > 0
+    ? [line.problem(findingsText({ path: name, name, diagnostics, sourceLines }, view))]
+    : [];
+}
+
+export const noteLines = (name: string, notes: readonly Message[]): Line[] =>
+  notes.map(({ en, zh }) => line.warning({ en: `${name}: ${en}`, zh: `${name}：${zh}` }));
+
+function reviewFindingLines(review: SkillReview, view: View): Line[] {
+  const { name, origin, diagnostics, notes } = review;
+  const findings =
+    origin.kind === "path" ? findingLines(view, origin.path, diagnostics) : fetchedFindingLines(name, review, view);
+  return [...findings, ...noteLines(name, notes)];
+}
+
+/** What is shown of a skill before it is written. */
+export function reviewLines(review: SkillReview, view: View): Line[] {
+  const warnings = review.warnings.map((warning) => line.warning(warningMessage(review.name, warning, view)));
+  return [...reviewFindingLines(review, view), ...warnings];
+}
+
+function* warningLines(
+  { name, warnings, shown, placements }: InstallResult,
+  dryRun: boolean,
+  view: View,
+): Generator<Line> {
+  const said = new Set(shown?.warnings.flatMap(({ hosts }) => hosts));
+  for (const warning of warnings) {
+    if (!warning.hosts.every((host) => said.has(host))) yield line.warning(warningMessage(name, warning, view));
+  }
+  const replaced = placements.find(({ replaces }) => replaces !== undefined)?.replaces;
+  if (replaced === undefined) return;
+  const from = replaced ? { en: replaced, zh: ` ${replaced} ` } : { en: "a local source", zh: "本地来源" };
+  yield line.warning({
+    en: `${name} ${dryRun ? "would take" : "takes"} the place of another skill of that name, from ${from.en}.`,
+    zh: `${name} ${dryRun ? "将取代" : "取代了"}来自${from.zh}的同名技能。`,
+  });
+}
+
+function originJson({ origin, pin }: InstallResult, { showPath }: View): object {
+  if (origin.kind === "remote") {
+    const { source, path, ref, commit } = origin;
+    return { source, path, ref, commit, digest: pin?.digest };
+  }
+  return { path: origin.kind === "path" ? showPath(origin.path) : `store:${origin.id}` };
+}
+
 export const installReporter: Reporter<InstallReport> = {
-  *text({ skills, skipped, dryRun }, view) {
+  *text({ skills, removed, skipped, dryRun }, view) {
     for (const skill of skills) {
-      if (skill.origin.kind === "path") yield* findingLines(view, skill.origin.path, skill.diagnostics);
-      yield* placementLines(skill, dryRun, view);
+      if (!skill.shown) yield* reviewFindingLines(skill, view);
+      yield* placementLines(skill.placements, dryRun, view, skill.pin);
       // A skill that lacks its secret fails later, in the agent, so even --quiet names it.
       const missed = skill.missed.filter(({ reason }) => !view.quiet || reason === "private");
       if (missed.length > 0) yield line.problem(`  ${view.say(leftOutLine(missed))}`);
     }
+    for (const { placements } of removed) yield* placementLines(placements, dryRun, view);
     yield* skippedLines(skipped);
   },
-  *notices({ skills, interrupted }, view) {
-    yield* errorLines(skills);
-    for (const { name, warnings } of skills)
-      yield* warnings.map((warning) => line.warning(warningMessage(name, warning, view)));
+  *notices({ skills, removed, notes, dryRun, interrupted }, view) {
+    yield* failureLines([...skills, ...removed], view);
+    for (const skill of skills) yield* warningLines(skill, dryRun, view);
+    yield* notes.map(line.note);
     if (interrupted) yield line.error(interrupted);
   },
-  json: ({ dryRun, skills, skipped, interrupted }, view) => ({
+  json: ({ dryRun, skills, removed, skipped, interrupted }, view) => ({
     dryRun,
     skills: skills.map((skill) => ({
-      path: skill.origin.kind === "path" ? view.showPath(skill.origin.path) : `store:${skill.origin.id}`,
+      ...originJson(skill, view),
       ...placementsJson(skill, view),
       leftOut: skill.leftOut,
-      warnings: skill.warnings.map((warning) => ({
-        hosts: warning.hosts,
-        message: view.say(warningMessage(skill.name, warning, view)),
-      })),
+      warnings: [
+        ...skill.warnings.map((warning) => ({
+          hosts: warning.hosts,
+          message: view.say(warningMessage(skill.name, warning, view)),
+        })),
+        ...skill.notes.map((note) => ({ hosts: [], message: view.say(note) })),
+      ],
       diagnostics: skill.diagnostics.map((diagnostic) => diagnosticJson(diagnostic, view.locale)),
     })),
+    removed: removed.map((skill) => placementsJson(skill, view)),
     skipped: skippedJson(skipped, view),
     error: interrupted && errorJson(interrupted, view.locale),
   }),
-  exitCode: ({ skills, interrupted }) => (interrupted ? (interrupted.exitCode ?? 1) : exitCodeOf(skills)),
+  exitCode: ({ skills, removed, interrupted }) =>
+    interrupted ? (interrupted.exitCode ?? 1) : placementExitCode([...skills, ...removed]),
 };
 
 export const uninstallReporter: Reporter<UninstallReport> = {
-  text: ({ skills, dryRun }, view) => skills.flatMap((skill) => [...placementLines(skill, dryRun, view)]),
-  notices: ({ skills }) => errorLines(skills),
-  json: ({ dryRun, skills }, view) => ({ dryRun, skills: skills.map((skill) => placementsJson(skill, view)) }),
-  exitCode: ({ skills }) => exitCodeOf(skills),
+  *text({ skills, dryRun }, view) {
+    for (const { name, placements, isUnlocked } of skills) {
+      yield* placementLines(placements, dryRun, view);
+      if (isUnlocked && placements.length === 0)
+        yield line.note({ en: `${name} was only in the lock.`, zh: `${name} 只存在于锁文件中。` });
+    }
+  },
+  *notices({ skills }, view) {
+    yield* failureLines(skills, view);
+    for (const { name, alsoFrom, stillListedIn } of skills) {
+      if (alsoFrom.length > 0) {
+        yield line.warning({
+          en: `${alsoFrom.join(", ")} read the same folder, and lose ${name} too.`,
+          zh: `${alsoFrom.join("、")} 读取同一个文件夹，因此也会失去 ${name}。`,
+        });
+      }
+      if (stillListedIn === undefined) continue;
+      yield line.warning({
+        en: `${view.homePath(stillListedIn)} still lists ${name}, so \`npx skills\` may bring it back.`,
+        zh: `${view.homePath(stillListedIn)} 中仍列有 ${name}，\`npx skills\` 可能会把它装回来。`,
+      });
+    }
+  },
+  json: ({ dryRun, skills }, view) => ({
+    dryRun,
+    skills: skills.map((skill) => ({ ...placementsJson(skill, view), alsoFrom: skill.alsoFrom })),
+  }),
+  exitCode: ({ skills }) => placementExitCode(skills),
 };

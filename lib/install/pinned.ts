@@ -1,0 +1,89 @@
+// Puts one version of a remote skill in place, with the user's edits carried over.
+import { join } from "node:path";
+import { isFile, resolveRealPath } from "../core/disk.ts";
+import { SkillzError, toSkillzError } from "../core/errors.ts";
+import { type Files, filesOf } from "../core/files.ts";
+import { diskFile } from "../core/folder.ts";
+import { joinSentences } from "../core/locale.ts";
+import { digestOfFiles, type Pin, shortVersion } from "../place/pin.ts";
+import { readCurrentReceipt } from "../place/receipt.ts";
+import { readFolderState } from "../place/state.ts";
+import { sourceIdentity } from "../remote/address.ts";
+import type { Remotes } from "../remote/remotes.ts";
+import { skillOf } from "../skill/skill.ts";
+import { type StagedSkill, stage } from "../skill/stage.ts";
+import { installSkill, type Placement, type PlacementRequest, toPlacementOptions } from "./install.ts";
+
+export const hasSameSource = (a: Pick<Pin, "source">, b: Pick<Pin, "source">): boolean =>
+  sourceIdentity(a.source) === sourceIdentity(b.source);
+
+/** The pinned version from an installed copy that still has its bytes, which spares a fetch. */
+export function readPinnedCopy(name: string, destinations: readonly string[], pin: Pin): StagedSkill | undefined {
+  for (const destination of destinations) {
+    const folder = join(resolveRealPath(destination), name);
+    const receipt = readCurrentReceipt(folder);
+    if (receipt?.pin?.digest !== pin.digest || !receipt.files.every(({ path }) => isFile(join(folder, path)))) continue;
+    const files = filesOf(
+      receipt.files.map(({ path, executable }) => [path, { ...diskFile(join(folder, path)), executable }]),
+    );
+    const { staged } = stage(skillOf(files, { folderName: name }));
+    if (staged && digestOfFiles(staged.files) === pin.digest) return staged;
+  }
+  return undefined;
+}
+
+export interface PinnedPlacement {
+  readonly staged: StagedSkill;
+  readonly pin: Pin;
+  readonly destinations: readonly string[];
+  /** What the command is for. All but `install` follow a skill to another folder of its source. */
+  readonly purpose: "install" | "restore" | "update";
+}
+
+export async function placePinned(
+  { staged, pin, destinations, purpose }: PinnedPlacement,
+  request: PlacementRequest,
+  remotes: Remotes,
+): Promise<Placement[]> {
+  const { name, files } = staged;
+  const isSameSkill = (other: Pin): boolean =>
+    hasSameSource(other, pin) && (purpose !== "install" || other.path === pin.path);
+  // Fetched before the folders are locked. A copy that is first edited after this has no base here, and is refused.
+  const bases = new Map<string, Files>();
+  for (const destination of request.force ? [] : destinations) {
+    const folder = join(resolveRealPath(destination), name);
+    const receipt = readCurrentReceipt(folder);
+    const base = receipt?.pin;
+    if (!base || !isSameSkill(base) || bases.has(base.digest) || readFolderState(folder, receipt).kind === "ours")
+      continue;
+    const known = base.digest === pin.digest ? staged : readPinnedCopy(name, destinations, base);
+    try {
+      bases.set(base.digest, (known ?? (await remotes.pinnedOpener([base])(base)).staged).files);
+    } catch (error) {
+      if (readFolderState(folder, receipt).kind === "edited") throw noBase(name, base, toSkillzError(error));
+    }
+  }
+  const merging = bases.size > 0 ? await import("./local-edits.ts") : undefined;
+  const versions = { name, files, pin, bases, acceptsEdits: purpose === "update" };
+  if (!request.dryRun) remotes.remember(pin, staged);
+  return installSkill(staged, destinations, {
+    ...toPlacementOptions(request),
+    pin,
+    isSameSkill,
+    findEdits: (folders) => merging?.mergeLocalEdits(folders, versions),
+  });
+}
+
+function noBase(name: string, base: Pin, cause: SkillzError): SkillzError {
+  if (cause.code === "interrupted") return cause;
+  const version = shortVersion(base);
+  const wording = {
+    en: `${name} has local edits, and ${version}, on which they were made, cannot be had to merge them.`,
+    zh: `${name} 有本地改动，但无法取得这些改动所基于的版本 ${version}，因此不能合并。`,
+  };
+  const hint = {
+    en: "Pass --force, which saves a copy and drops the edits.",
+    zh: "可使用 --force，它会先保存副本，再放弃本地改动。",
+  };
+  return new SkillzError("destination_edited", joinSentences(wording, cause.wording), { hint, cause });
+}

@@ -1,0 +1,50 @@
+// What somebody should know of another author's skill before it is installed.
+import type { Diagnostic } from "../core/diagnostic.ts";
+import type { Message } from "../core/locale.ts";
+import { type SourceLines, sourceLinesOf } from "../core/source-lines.ts";
+import type { HostId } from "../hosts/table.ts";
+import { SKILL_RULES } from "../lint/all-rules.ts";
+import { skillTexts } from "../lint/context.ts";
+import { ruleSet, runRules } from "../lint/engine.ts";
+import { inTextOrder } from "../lint/lint.ts";
+import { skillOf } from "../skill/skill.ts";
+import type { StagedSkill } from "../skill/stage.ts";
+import type { LintConfig } from "../source/lint-settings.ts";
+import type { InstallOrigin } from "./sources.ts";
+import type { HostWarning } from "./warnings.ts";
+
+export interface Findings {
+  readonly diagnostics: readonly Diagnostic[];
+  readonly sourceLines: SourceLines;
+}
+
+export interface SkillReview extends Findings {
+  readonly name: string;
+  readonly origin: InstallOrigin;
+  readonly notes: readonly Message[];
+  readonly warnings: readonly HostWarning[];
+}
+
+export const NO_FINDINGS: Findings = { diagnostics: [], sourceLines: {} };
+
+/** How well a skill is written is its author's concern, and what hosts make of its frontmatter is said apart. */
+const REVIEW_RULES = ruleSet(SKILL_RULES.filter(({ id, scope }) => scope === "content" && !id.startsWith("body-")));
+
+export const isRisk = ({ rule }: Diagnostic): boolean => rule.startsWith("risk-");
+
+/**
+ * What is risky or broken in the files as they will lie in a skills folder, away from all that was around them.
+ * `settings` are the user's own. The skill's suppression comments are not applied, or it could silence its own review.
+ */
+export function reviewFiles({ name, files }: StagedSkill, settings: LintConfig, hosts: readonly HostId[]): Findings {
+  const skill = skillOf(files, { folderName: name });
+  const texts = skillTexts(skill);
+  const found = runRules(skill, { ...settings, preset: "recommended", hosts: [...hosts] }, REVIEW_RULES, texts);
+  const shown = found.filter(({ rule, severity }) => severity !== "info" && rule !== "host-drops");
+  const diagnostics = inTextOrder(
+    shown.map((diagnostic) => ({ ...diagnostic, fix: undefined })),
+    skill.manifest?.file,
+  );
+  // A copy, since a piece of a file's text keeps all of that text in memory.
+  return structuredClone({ diagnostics, sourceLines: sourceLinesOf(diagnostics, texts.textAt) });
+}
