@@ -46,6 +46,19 @@ describe("a workspace", () => {
     expect(s.run(["lint", "--strict"]).code).toBe(0);
   });
 
+  test("check counts a copy as its source's, and fails on stale output", () => {
+    const s = new Scratch({ "package.json": "{}", [`${DEMO}/SKILL.md`]: skillText("demo") });
+    const check = () => s.run(["check", "--cheap", "--strict", "--json"]);
+    published(s, "--site", "site");
+    expect(check()).toMatchObject({ code: 0, json: { skills: [{ path: DEMO }] } });
+    append(s, `${DEMO}/SKILL.md`, "Sift it.\n");
+    expect(check()).toMatchObject({ code: 1, stdout: expect.stringContaining("publish-stale") });
+    published(s.write({ "packages/skills/old/SKILL.md": skillText("old") })).remove("packages/skills/old");
+    expect(check()).toMatchObject({ code: 1, stdout: expect.stringContaining("its source is gone") });
+    published(s).remove("gemini-extension.json");
+    expect(check()).toMatchObject({ code: 1, stdout: expect.stringContaining("gemini-extension.json") });
+  });
+
   test("--check writes nothing, and fails until the output is current", () => {
     const s = workspace();
     const before = snapshot(s);
@@ -212,7 +225,9 @@ describe("manifests", () => {
     expect(s.read("plugin.json")).toBe(foreign);
   });
 
-  test("avoid the marketplace name that Claude Code reserves", () => {
+  test("avoid the names that Claude Code reserves", () => {
+    const s = published(plain({ "package.json": '{"name": "claude-code-socks"}' }));
+    expect(readJson(s, "plugin.json").name).toBe("socks");
     expect(readJson(published(plain(), "--name", "agent-skills"), MARKETPLACE).name).not.toBe("agent-skills");
   });
 
@@ -220,6 +235,8 @@ describe("manifests", () => {
     [{ "gemini-extension.json": '{\n  "name": "a",\n}' }, [], "gemini-extension.json:2:14"],
     [{ "gemini-extension.json": '{"name": "a"}', "plugin.json": '{"name": "b"}' }, [], "--name"],
     [{ [MARKETPLACE]: '{"plugins": {}}' }, [], "not a list"],
+    [{ [MARKETPLACE]: '{"plugins": [{"name": "a", "source": "./", "strict": false, "skills": []}]}' }, [], "strict"],
+    [{}, ["--name", "claude-kit"], "Anthropic"],
     [{}, ["--version", "v2"], "1.2.0"],
     [{}, ["--name", "My Kit"], "my-kit"],
     [{}, ["--site", "skills/socks"], "--site"],
@@ -256,6 +273,25 @@ describe("warnings", () => {
     const s = workspace(undefined, {}, { ".gitignore": "*.mjs\r\n" });
     if (isInGit) git(s, "init");
     expect(s.run(["publish"]).stderr).toContain("Git ignores skills/demo/scripts/main.mjs,");
+  });
+
+  test("Codex would cut a long skill, until plugin.json has no $schema", () => {
+    const s = append(plain(), "skills/socks/SKILL.md", `${"Sift it. ".repeat(900)}\n`);
+    expect(warningsOf(s)).toEqual(["codex-cuts"]);
+    expect(warningsOf(s.write({ "plugin.json": '{"name": "work", "version": "1.0.0"}' }))).toEqual([]);
+  });
+
+  test("the author's own list leaves a skill out", () => {
+    const plugins = [{ name: "kit", source: "./", skills: ["./skills/socks"] }];
+    const market = JSON.stringify({ name: "m", owner: { name: "a" }, plugins });
+    const s = plain({ [MARKETPLACE]: market, "skills/scarf/SKILL.md": skillText("scarf") });
+    expect(s.run(["publish", "--name", "kit"]).stderr).toContain("leaves out scarf.");
+  });
+
+  test("a secret ships, and the site has a name that cannot be fetched", () => {
+    const config = { ".skillkitrc.json": '{"build": {"include": [".env"]}}' };
+    const s = workspace(undefined, { ".env": "A=1", "assets/c#.txt": "" }, config);
+    expect(warningsOf(s, "--site", "site")).toEqual(["secret", "site"]);
   });
 
   test("a skill lies where no plugin would load it", () => {

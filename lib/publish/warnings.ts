@@ -1,11 +1,14 @@
 // What would keep a publication from reaching its users.
-import { basename } from "node:path";
+import { basename, join } from "node:path";
 import type { PublishedFolderPlan } from "../build/published/folder.ts";
 import { nextVersion } from "../build/published/identity.ts";
 import type { ManifestsPlan } from "../build/published/manifests.ts";
 import { joinMessages, type Message } from "../core/locale.ts";
 import { relativePosix } from "../core/paths.ts";
+import { AGENT_PLUGINS_SCHEMA, PLUGIN_FORMATS } from "../plugins/formats.ts";
+import { loadsSkill, pluginFinder } from "../plugins/plugin.ts";
 import { isSecretPath } from "../skill/credential-files.ts";
+import { ENTRY_FILE } from "../skill/manifest.ts";
 import { findPrivateKeyLine } from "../skill/private-keys.ts";
 import type { StagedSkill } from "../skill/stage.ts";
 import { PUBLISHED_FOLDER, publishedRecordName } from "../source/published-record.ts";
@@ -21,6 +24,8 @@ export interface PublishWarning {
     | "not-at-root"
     | "foreign-manifest"
     | "secret"
+    | "codex-cuts"
+    | "not-listed"
     | "site";
   readonly message: Message;
 }
@@ -46,6 +51,8 @@ export async function findPublishWarnings(publication: Publication, git: GitQuer
     ["same-version", sameVersion],
     ["git-ignored", ignored],
     ["secret", secretsMessage(publication)],
+    ["codex-cuts", codexCutMessage(publication)],
+    ["not-listed", notListedMessage(publication)],
     ["not-published", elsewhereMessage(publication)],
     ["not-at-root", Boolean(prefix?.trim()) && NOT_AT_ROOT],
     ["foreign-manifest", publication.manifests.hasForeignPluginJson && FOREIGN_PLUGIN_JSON],
@@ -86,8 +93,9 @@ async function findSameVersion(publication: Publication, git: GitQuery): Promise
 }
 
 async function findIgnored({ root, skills, manifests }: Publication, git: GitQuery): Promise<Message | undefined> {
-  const paths = skills.flatMap(({ target, staged, isCopied }) => {
-    const folder = `${PUBLISHED_FOLDER}/${isCopied ? staged.name : basename(target.path)}`;
+  const paths = skills.flatMap((skill) => {
+    const { staged, isCopied } = skill;
+    const folder = folderOf(skill);
     const record = isCopied ? [`${PUBLISHED_FOLDER}/${publishedRecordName(staged.name)}`] : [];
     return [...[...staged.files.keys()].map((path) => `${folder}/${path}`), ...record];
   });
@@ -113,6 +121,38 @@ function secretsMessage({ skills }: Publication): Message | undefined {
     zh: `build.include 使 ${zh} 随技能发布，其中可能含有机密。能安装该技能的人都能读到。`,
   };
 }
+
+/** Codex 0.177.3 gives its model no more of a SKILL.md from an Agent Plugins plugin. Other plugins have no such limit. */
+const CODEX_PORTABLE_BYTES = 8000;
+
+function codexCutMessage({ skills, manifests }: Publication): Message | undefined {
+  const portable = manifests.files.find(({ path }) => path === PLUGIN_FORMATS["agent-plugins"].manifest);
+  const long = skills.filter(({ staged }) => (staged.files.get(ENTRY_FILE)?.size ?? 0) > CODEX_PORTABLE_BYTES);
+  if (long.length === 0 || !portable?.text.includes(AGENT_PLUGINS_SCHEMA)) return undefined;
+  const { en, zh } = listed(long.map(({ name }) => name));
+  return {
+    en: `When a user names ${en}, Codex reads only the first 8,000 bytes of SKILL.md. Shorten it, or take "$schema" out of plugin.json, so that Codex uses the manifest in .claude-plugin.`,
+    zh: `用户点名使用 ${zh} 时，Codex 只读取 SKILL.md 的前 8000 字节。请缩短该文件，或删除 plugin.json 中的 "$schema"，让 Codex 改用 .claude-plugin 中的清单。`,
+  };
+}
+
+/** An author's own `skills` list, in a manifest or in the marketplace, does not grow by itself. */
+function notListedMessage(publication: Publication): Message | undefined {
+  const { root, skills, manifests } = publication;
+  const plugins = pluginFinder()
+    .pluginsAt(root)
+    .filter(({ name }) => name === manifests.name);
+  const missing = skills.filter((skill) => plugins.some((plugin) => !loadsSkill(plugin, join(root, folderOf(skill)))));
+  if (missing.length === 0) return undefined;
+  const { en, zh } = listed(missing.map(({ name }) => name));
+  return {
+    en: `The "skills" list of a manifest or of the marketplace leaves out ${en}. Add to it, or remove it.`,
+    zh: `某个清单或市场文件的 "skills" 列表中缺少 ${zh}。请补上，或删除该列表。`,
+  };
+}
+
+const folderOf = ({ target, name, isCopied }: BuiltSkill): string =>
+  `${PUBLISHED_FOLDER}/${isCopied ? name : basename(target.path)}`;
 
 function elsewhereMessage({ root, elsewhere }: Publication): Message | undefined {
   if (elsewhere.length === 0) return undefined;

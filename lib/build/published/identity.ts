@@ -23,6 +23,17 @@ export interface IdentitySource {
 const FIRST_VERSION = "1.0.0";
 const SEMANTIC_VERSION = /^(?:0|[1-9]\d*)(?:\.(?:0|[1-9]\d*)){2}(?:-[\da-z.-]+)?(?:\+[\da-z.-]+)?$/i;
 
+/** The plugin names that `claude plugin validate` refuses, as passing for Anthropic's own. */
+const RESERVED_NAME =
+  /^(?:claude|anthropics?)(?:-|$)|^cc-plugin-|\bofficial-(?:claude|anthropic)|(?:claude|anthropics?)-official\b/;
+const RESERVED: Message = { en: "Claude Code keeps it for Anthropic", zh: "Claude Code 把它保留给 Anthropic" };
+
+/** `claude-code-skills` gives `skills`. */
+const withoutReserved = (name: string | undefined): string | undefined =>
+  name && RESERVED_NAME.test(name)
+    ? toValidName(name.replace(/\b(?:claude(?:-code)?|anthropics?|cc-plugin)\b/g, ""))
+    : name;
+
 /** The manifests' name, else the package's, else the folder's. */
 export function chooseName(
   root: string,
@@ -39,10 +50,12 @@ export function chooseName(
       { hint: { en: "Choose one with --name.", zh: "请用 --name 选定一个。" } },
     );
   }
-  const name = wanted ?? [...names.keys()][0] ?? packageName(packageJson) ?? toValidName(basename(root)) ?? "my-skills";
-  const problem = nameProblem(name);
+  const derived = withoutReserved(packageName(packageJson) ?? toValidName(basename(root))) ?? "my-skills";
+  const name = wanted ?? [...names.keys()][0] ?? derived;
+  // A name that people have installed already is left to its author.
+  const problem = nameProblem(name) ?? (!names.has(name) && RESERVED_NAME.test(name) ? RESERVED : undefined);
   if (!problem) return name;
-  const { en, zh } = nameHint(name);
+  const { en, zh } = nameHint(withoutReserved(toValidName(name)) ?? "");
   throw new UsageError(
     "bad_name",
     {
@@ -64,7 +77,8 @@ export function chooseVersion(
   { name, version: wanted }: WantedIdentity,
 ): string {
   const { version } = packageJson;
-  const packaged = packageName(packageJson) === name && isSemantic(version) ? version : undefined;
+  const isSameProduct = [packageName(packageJson), withoutReserved(packageName(packageJson))].includes(name);
+  const packaged = isSameProduct && isSemantic(version) ? version : undefined;
   if (wanted !== undefined) return checkWanted(wanted, packaged);
   const versions = valuesOf(root, sources, "version");
   if (packaged !== undefined && !versions.has(packaged)) versions.set(packaged, "package.json");

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { locator } from "../../core/diagnostic.ts";
 import { UsageError } from "../../core/errors.ts";
 import { joinSentences, type Message } from "../../core/locale.ts";
-import { AGENT_PLUGINS_SCHEMA, MARKETPLACE_FILES, PLUGIN_FORMATS } from "../../plugins/formats.ts";
+import { AGENT_PLUGINS_SCHEMA, DEFAULT_COMPONENTS, MARKETPLACE_FILES, PLUGIN_FORMATS } from "../../plugins/formats.ts";
 import {
   isJsonObject,
   type JsonFile,
@@ -37,10 +37,10 @@ export interface ManifestsPlan extends PluginIdentity {
 
 type Setting = readonly [at: JsonPath, value: unknown];
 
-/** An Agent Plugins manifest may have no other key. */
+/** An Agent Plugins manifest has no other key but `$schema`. Its author may have taken that out, and it stays out. */
 const PORTABLE_KEY = /^(?:name|version|description|author|homepage|repository|license|keywords|extensions)$/;
 /** Claude Code keeps such marketplace names for Anthropic. */
-const RESERVED_MARKETPLACE = /^agent-skills$|^(?:knowledge-work-plugins|life-sciences)$|anthropic|claude/;
+const RESERVED_MARKETPLACE = /^(?:agent-skills|knowledge-work-plugins|life-sciences)$/;
 
 /** Writes nothing. Throws a UsageError for a manifest that cannot be edited, or where name or version is unclear. */
 export function planManifests(root: string, wanted: WantedIdentity = {}): ManifestsPlan {
@@ -51,6 +51,7 @@ export function planManifests(root: string, wanted: WantedIdentity = {}): Manife
   const others = (["codex", "cursor"] as const).map((format) => ({ format, file: read(format) }));
   const marketplace = readMarketplaces(root).find(({ format }) => format === "claude");
   editable(marketplace?.file);
+  if (marketplace && !claude) assertRoomForManifest(marketplace);
   const packageJson = readJsonFile(join(root, "package.json"))?.data ?? {};
 
   const hasOnlyPortableKeys = Object.keys(rootJson?.data ?? {}).every((key) => PORTABLE_KEY.test(key));
@@ -76,7 +77,6 @@ export function planManifests(root: string, wanted: WantedIdentity = {}): Manife
     [["name"], name],
     [["version"], version],
   ];
-  const schema: Setting[] = hasOnlyPortableKeys ? [[["$schema"], AGENT_PLUGINS_SCHEMA]] : [];
   const ownName = marketplace?.file.data.name;
   const marketplaceName = isText(ownName) ? ownName : marketplaceNameFor(name);
   const newEntry = { name, source: "./", description };
@@ -91,7 +91,7 @@ export function planManifests(root: string, wanted: WantedIdentity = {}): Manife
       newMarketplace,
     ),
     isOurs &&
-      planFile(PLUGIN_FORMATS["agent-plugins"].manifest, portable, [...schema, ...identity], {
+      planFile(PLUGIN_FORMATS["agent-plugins"].manifest, portable, identity, {
         $schema: AGENT_PLUGINS_SCHEMA,
         name,
         version,
@@ -116,6 +116,25 @@ function planFile(
   const text = settings.reduce((sofar, [at, value]) => withJsonValue(sofar, [...at], value), before.text);
   // A byte order mark goes, since hosts that parse strictly refuse it.
   return { path, before, text, isChanged: before.hasBom || text !== before.text };
+}
+
+/** Claude Code stops loading a plugin that its entry defines alone, once a manifest appears in its folder. */
+function assertRoomForManifest({ entries, root, file }: Marketplace): void {
+  const listsComponents = (data: JsonObject): boolean => Object.keys(DEFAULT_COMPONENTS).some((kind) => kind in data);
+  const entry = entries.find(
+    ({ source, data }) => source?.folder === root && data.strict === false && listsComponents(data),
+  );
+  if (!entry) return;
+  const { manifest } = PLUGIN_FORMATS.claude;
+  const reason = {
+    en: `With "strict": false, Claude Code would stop loading this plugin once ${manifest} exists.`,
+    zh: `设置了 "strict": false 时，一旦存在 ${manifest}，Claude Code 就不再加载该插件。`,
+  };
+  const hint = {
+    en: "Remove that key. The plugin keeps its skills, under the prefix of the new manifest's name.",
+    zh: "请删除该键。插件的技能不变，但前缀会变为新清单中的名称。",
+  };
+  throw manifestError(file, reason, [...entry.at, "strict"], hint);
 }
 
 /** The entry for the repository as a whole. One that lists its own choice of skills is another plugin. */
