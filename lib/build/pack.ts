@@ -18,10 +18,9 @@ import { ENTRY_FILE, isEntryName } from "../skill/manifest.ts";
 import { BUNDLE_FILE } from "../skill/shipping.ts";
 import type { Skill } from "../skill/skill.ts";
 import { type StagedSkill, stage, zipChunksOf } from "../skill/stage.ts";
-import { authorChoices } from "../source/author-choice.ts";
+import { type AuthorChoice, authorChoices } from "../source/author-choice.ts";
 import { openTarget } from "../source/open.ts";
 import { findLastBuild } from "../source/output-folders.ts";
-import { readSkillFolder } from "../source/read-folder.ts";
 import { findTargets, type SkippedSkill, type Target } from "../source/targets.ts";
 import { buildSkill } from "./build.ts";
 import { type OutputOptions, outputPlanner } from "./destination.ts";
@@ -99,13 +98,12 @@ function readBuiltSkill(
   const written = new Map(readReceipt(resolveRealPath(folder))?.files.map((file) => [file.path, file.sha256]));
   const included = new Set([...written.keys()].flatMap((path) => [path, ...parentsOf(path)]));
   const choiceOf = authorChoices({ include: target.config.build.include, exclude: [] });
-  const built = readSkillFolder(folder, {
-    // What the build wrote is packed again, but a secret only where the author still includes it by name.
-    override(path) {
-      const isNamed = choiceOf(path) === "include" || (path === BUNDLE_FILE && freshScript?.includedByName);
-      return isNamed ? "include" : included.has(path) ? "matched" : undefined;
-    },
-  });
+  // What the build wrote is packed again, but a secret only where the author still includes it by name.
+  const override = (path: string): AuthorChoice | undefined => {
+    const isNamed = choiceOf(path) === "include" || (path === BUNDLE_FILE && freshScript?.includedByName);
+    return isNamed ? "include" : included.has(path) ? "matched" : undefined;
+  };
+  const built = openTarget({ kind: "folder", path: folder }, { override });
 
   const ofSource = [...source.files.keys()].filter((path) => !isEntryName(path));
   const expected = [

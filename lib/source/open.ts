@@ -1,7 +1,7 @@
 import type { Travel } from "../skill/outside.ts";
 import { withoutPrivateKeys } from "../skill/private-keys.ts";
 import type { Skill } from "../skill/skill.ts";
-import { authorChoices, type ShippingPatterns } from "./author-choice.ts";
+import { type AuthorChoice, authorChoices, type ShippingPatterns } from "./author-choice.ts";
 import { readSkillArchive } from "./read-archive.ts";
 import { type KnownEntry, readSkillEntry } from "./read-entry.ts";
 import { readSkillFolder } from "./read-folder.ts";
@@ -24,6 +24,8 @@ export interface OpenOptions {
    * An archive was packed already, so it gives the same files for all three.
    */
   readonly files?: "shipped" | "resources" | "entry" | undefined;
+  /** What ships, where the target's configuration cannot say it. */
+  readonly override?: ((path: string) => AuthorChoice | undefined) | undefined;
   /** False passes over every link but SKILL.md. */
   readonly followLinks?: boolean | undefined;
   /** Takes only these files or folders, of any size, and lists only the folders on the way to them. */
@@ -35,11 +37,11 @@ export interface OpenOptions {
 /** The one way from a folder or an archive to a skill. Never throws: a skill that cannot be read carries the reason. */
 export function openTarget(
   target: OpenableTarget,
-  { files = "shipped", followLinks, only, entry }: OpenOptions = {},
+  { files = "shipped", followLinks, only, entry, override: chosen }: OpenOptions = {},
 ): Skill {
   const { kind, path, workspace, findTravel, config } = target;
   if (kind === "folder" && files === "entry") return readSkillEntry(path, entry);
-  const override = config && authorChoices(config.build);
+  const override = chosen ?? (config && authorChoices(config.build));
   const skill =
     kind === "archive"
       ? readSkillArchive(path, override)
