@@ -102,6 +102,8 @@ test("a move is followed, and a new name or a removal is reported and changes no
   upstream.git("mv", "drinks/tea", "drinks/chai");
   upstream.commit({ "drinks/chai/SKILL.md": skillText("chai") });
   expect(update()).toMatchObject({ status: "renamed", renamedTo: "chai" });
+  upstream.commit({ "drinks/chai/SKILL.md": steps().replace('"tea"', "chai").replace("Converts", "Changes") });
+  expect(update()).toMatchObject({ status: "renamed", renamedTo: "chai" });
   upstream.git("rm", "-r", "drinks/chai");
   upstream.commit();
   expect(update().status).toBe("removed");

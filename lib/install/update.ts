@@ -8,7 +8,6 @@ import { digestOfFiles, type Pin, pinLabel, pinOf } from "../place/pin.ts";
 import { type Remotes, withRemotes } from "../remote/remotes.ts";
 import { changeSkillLock, type LockedSkill, readSkillLock } from "../remote/skill-lock.ts";
 import type { OfferedSkill, RemoteSource } from "../remote/source.ts";
-import { skillOf } from "../skill/skill.ts";
 import type { StagedSkill } from "../skill/stage.ts";
 import { configFinder } from "../source/config.ts";
 import { destinationFinder, findInstallProject, findSkillLockPath } from "./destinations.ts";
@@ -16,6 +15,7 @@ import type { PlacementRequest, PlacementResult } from "./install.ts";
 import { type InstallReport, type InstallRequest, notInstallable } from "./install-many.ts";
 import { placePinned, readPinnedCopy } from "./pinned.ts";
 import { prepareRemote } from "./remote-sources.ts";
+import { findRenamed } from "./renamed.ts";
 import { selectLocked } from "./restore.ts";
 import { type Findings, NO_FINDINGS, reviewFiles } from "./review.ts";
 import {
@@ -139,7 +139,8 @@ function skillUpdater(
       const { staged } = next;
       const isMissing = !staged && !offered.some((skill) => skill.path === path);
       if (isMissing || (staged && staged.name !== name)) {
-        const renamedTo = staged?.name ?? findRenamed(await readOld(name, locked), offered);
+        const old = staged ? undefined : await readOld(name, locked);
+        const renamedTo = old ? await findRenamed(old, locked, { source, offered }, remotes) : staged?.name;
         return {
           ...result,
           status: renamedTo ? "renamed" : "removed",
@@ -177,16 +178,6 @@ function skillUpdater(
       return { ...result, status: error.code === "merge_conflict" ? "conflict" : "failed", error };
     }
   };
-}
-
-/** A skill that got a new name and a new folder at once is known by its description. */
-function findRenamed(old: StagedSkill | undefined, offered: readonly OfferedSkill[]): string | undefined {
-  const description = old && skillOf(old.files, { folderName: old.name }).manifest?.description;
-  if (!old || !description) return undefined;
-  const matches = offered.filter(
-    (skill) => skill.description === description || skill.description === description.replaceAll(old.name, skill.name),
-  );
-  return matches.length === 1 ? matches[0]?.name : undefined;
 }
 
 function goneError(name: string, { source, ref }: Pin, renamedTo: string | undefined): SkillzError {
