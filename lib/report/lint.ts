@@ -1,13 +1,13 @@
 import { posix } from "node:path";
 import type { Diagnostic } from "../core/diagnostic.ts";
 import { joinMessages, plural } from "../core/locale.ts";
+import { gitPatch } from "../core/patch.ts";
 import { ALL_RULES } from "../lint/all-rules.ts";
 import type { LintedSkill, LintReport } from "../lint/run.ts";
 import { fails, type SkillFindings, skillJson, summarize, summaryMessage } from "./findings.ts";
 import { githubAnnotations } from "./github.ts";
 import { junitXml, lintSuite } from "./junit.ts";
 import { findingsMarkdown } from "./markdown.ts";
-import { gitPatch } from "./patch.ts";
 import { type Line, line, type Reporter, type View } from "./reporter.ts";
 import { sarifLog } from "./sarif.ts";
 import { skippedJson, skippedLines } from "./skipped.ts";

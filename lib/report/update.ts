@@ -2,11 +2,11 @@
 import { diagnosticJson } from "../core/diagnostic.ts";
 import { errorJson } from "../core/errors.ts";
 import type { Message } from "../core/locale.ts";
+import { gitPatch } from "../core/patch.ts";
 import type { UpdateReport, UpdateResult } from "../install/update.ts";
 import type { ChangedSkillFile, VerdictChange } from "../install/version-changes.ts";
 import { shortVersion } from "../place/pin.ts";
 import { fetchedFindingLines, noteLines } from "./install.ts";
-import { gitPatch } from "./patch.ts";
 import { failureLines, placementExitCode, placementLines, placementsJson } from "./placements.ts";
 import { type Line, line, type Reporter, type View } from "./reporter.ts";
 

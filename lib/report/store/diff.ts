@@ -1,7 +1,7 @@
 import { escapeTerminal } from "../../core/escape.ts";
+import { gitPatch } from "../../core/patch.ts";
 import { changeRecord } from "../../shelf/records.ts";
 import type { ChangeDiff } from "../../store/diff.ts";
-import { gitPatch } from "../patch.ts";
 import { line, type Reporter } from "../reporter.ts";
 import type { Paint } from "../style.ts";
 import { changeHeading } from "./change.ts";
