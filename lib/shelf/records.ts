@@ -79,6 +79,7 @@ export interface ChangeRecord {
   action: ShelfChange["action"];
   created_at: string;
   message?: string;
+  author?: string;
   name?: string;
   description?: string;
   files: PathChange[];
@@ -89,6 +90,7 @@ export function changeRecord({
   action,
   createdAt,
   message,
+  author,
   name,
   description,
   paths,
@@ -98,6 +100,7 @@ export function changeRecord({
     action,
     created_at: createdAt,
     ...(message !== undefined && { message }),
+    ...(author !== undefined && { author }),
     ...(name !== undefined && { name }),
     ...(description !== undefined && { description }),
     files: [...paths],

@@ -20,7 +20,7 @@ interface Revised {
 }
 
 export interface ShelvedSkill extends ShelfContent, Revised {
-  /** Set where `files` is only a part of the skill: see `onlyPath` of `Shelf.update`. */
+  /** Set where `files` is only a part of the skill: see `UpdateOptions.onlyPath`. */
   readonly isPartial?: true;
 }
 
@@ -30,6 +30,19 @@ export interface ShelfEntry extends Omit<ShelvedSkill, "files" | "isPartial"> {
 
 /** Undefined stands for no skill: as `old` it is a creation, as the result a deletion. Throw to refuse. */
 export type ShelfEdit = (old: ShelvedSkill | undefined) => ShelfContent | undefined;
+
+export interface UpdateOptions {
+  /** Who, for the history: a client's name or a user's. */
+  readonly author?: string | undefined;
+  /**
+   * The one file that the edit writes. A shelf may then pass it just the entry file and the files whose paths clash
+   * with that one, and keep the rest as they are. Otherwise each write would cost more than the last, and saving a
+   * skill file by file would be quadratic.
+   */
+  readonly onlyPath?: string | undefined;
+  /** A rename creates the new id with this set to the old one, and then deletes that. */
+  readonly renamedFrom?: string | undefined;
+}
 
 export interface UpdateResult {
   /** After the update. A deletion has one too; a skill that never existed has 0. */
@@ -43,14 +56,8 @@ export interface Shelf {
   /** In the order of the ids. */
   list(): ShelfEntry[];
   open(id: string): ShelvedSkill | undefined;
-  /**
-   * The one write: all of it happens or none, and no other write comes between `old` and the result.
-   *
-   * An edit that writes a single file can name it in `onlyPath`. A shelf may then pass it just the entry file and the
-   * files whose paths clash with that one, and keep the rest as they are. Otherwise each write would cost more than
-   * the last, and saving a skill file by file would be quadratic.
-   */
-  update(id: string, edit: ShelfEdit, message?: string, onlyPath?: string): UpdateResult;
+  /** The one write: all of it happens or none, and no other write comes between `old` and the result. */
+  update(id: string, edit: ShelfEdit, message?: string, options?: UpdateOptions): UpdateResult;
   readonly history?: History;
   /** Takes in what others have changed, where the shelf does not see that by itself. `keepCurrent` calls it. */
   refresh?(): void;
@@ -89,6 +96,7 @@ export interface ShelfChange {
   readonly action: "create" | "edit" | "delete";
   readonly createdAt: string;
   readonly message: string | undefined;
+  readonly author?: string | undefined;
   /** Each is set where this change gave it a new value. */
   readonly name: string | undefined;
   readonly description: string | undefined;

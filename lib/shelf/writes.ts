@@ -23,6 +23,7 @@ export interface WriteRequest {
   /** The revision that the caller last read; 0 where it expects no such skill. */
   readonly base_revision?: number | undefined;
   readonly message?: string | undefined;
+  readonly author?: string | undefined;
 }
 
 export interface ShelfWrite {
@@ -43,7 +44,7 @@ export interface SaveRequest extends WriteRequest {
 
 /** `shelf.update`, refused where the skill has changed since the caller read it. */
 export function updateIfCurrent(shelf: Shelf, request: WriteRequest, edit: ShelfEdit, onlyPath?: string): ShelfWrite {
-  const { id, base_revision: base, message } = request;
+  const { id, base_revision: base, message, author } = request;
   const result = shelf.update(
     id,
     (old) => {
@@ -67,7 +68,7 @@ export function updateIfCurrent(shelf: Shelf, request: WriteRequest, edit: Shelf
       );
     },
     message,
-    onlyPath,
+    { author, onlyPath },
   );
   return { id, ...result };
 }

@@ -17,7 +17,7 @@ interface FileRow {
 
 type VersionRow = FileRow & Pick<FileVersion, "versionId" | "id" | "replacedAt"> & { readonly until: number | null };
 type ChangeRow = Pick<ShelfChange, "revision" | "action" | "createdAt"> &
-  Record<"message" | "name" | "description", string | null>;
+  Record<"message" | "author" | "name" | "description", string | null>;
 
 const FILE = `path, ${SIZE} AS size, executable, since`;
 const VERSION = `${FILE}, id AS versionId, skill_id AS id, replaced_at AS replacedAt, until`;
@@ -163,7 +163,7 @@ export function historyIn(database: Database): History {
     changes(id, { path = null, limit = -1, offset = 0 } = {}) {
       const ofPath = "WHERE skill_id = :id AND path = :path";
       const query = `
-        SELECT revision, action, created_at AS createdAt, message, name, description FROM skill_changes
+        SELECT revision, action, created_at AS createdAt, message, author, name, description FROM skill_changes
         WHERE skill_id = :id AND (:path IS NULL OR revision IN (
           SELECT since FROM skill_files ${ofPath}
           UNION ALL SELECT since FROM skill_versions ${ofPath}
@@ -173,6 +173,7 @@ export function historyIn(database: Database): History {
         sql.all<ChangeRow>(query, { id, path, limit, offset }).map((row) => ({
           ...row,
           message: row.message ?? undefined,
+          author: row.author ?? undefined,
           name: row.name ?? undefined,
           description: row.description ?? undefined,
           paths: readChangedPaths(sql, id, row.revision).filter((changed) => path === null || changed.path === path),

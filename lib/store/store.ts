@@ -38,7 +38,7 @@ export function storeAt(file: string): Store {
     list: () => listSkills(database),
     deleted: () => listDeleted(database),
     open: (id) => openStoredSkill(database, id),
-    update: (id, edit, message, onlyPath) => updateStoredSkill(database, id, edit, message, onlyPath),
+    update: (id, edit, message, options) => updateStoredSkill(database, id, edit, message, options),
     together: (work) => database.write(work),
     close: database.close,
     changedSince: (given) =>

@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { SkillzError } from "../core/errors.ts";
 import { assertWithinLimits, type Files, filesOf, type SkillFile, sha256 } from "../core/files.ts";
-import type { ShelfEdit } from "../shelf/shelf.ts";
+import type { ShelfEdit, UpdateOptions } from "../shelf/shelf.ts";
 import { differenceOf, hasPast, type UpdateResult } from "../shelf/shelf.ts";
 import { foldPath } from "../skill/file-names.ts";
 import { nameHint, nameProblem } from "../skill/name.ts";
@@ -31,13 +31,12 @@ type ChangeKey = { readonly id: string; readonly revision: number; readonly now:
 /** Up to this many files, an edit of one file is shown the whole skill. */
 const SMALL_SKILL_FILES = 100;
 
-/** `onlyPath` is the one file that `edit` writes, if that is known: see `Shelf.update`. */
 export function updateStoredSkill(
   database: Database,
   id: string,
   edit: ShelfEdit,
   message?: string,
-  onlyPath?: string,
+  { author, onlyPath }: UpdateOptions = {},
 ): UpdateResult {
   return database.write((sql) => {
     const totals = readTotals(sql, id);
@@ -68,12 +67,13 @@ export function updateStoredSkill(
       if (file) insert(sql, stamp, path, file);
     }
     sql.run(
-      `INSERT INTO skill_changes (skill_id, revision, action, created_at, message, name, description)
-      VALUES (:id, :revision, :action, :now, :message, :name, :description)`,
+      `INSERT INTO skill_changes (skill_id, revision, action, created_at, message, author, name, description)
+      VALUES (:id, :revision, :action, :now, :message, :author, :name, :description)`,
       {
         ...stamp,
         action: !next ? "delete" : old ? "edit" : "create",
         message: message ? storable(message) : null,
+        author: author ? storable(author) : null,
         name: next && next.name !== old?.name ? next.name : null,
         description: next && next.description !== old?.description ? next.description : null,
       },

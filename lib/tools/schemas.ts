@@ -139,6 +139,7 @@ export const OUTPUTS = {
         action: v.picklist(["create", "edit", "delete"]),
         created_at: string,
         message: v.optional(string),
+        author: v.optional(string),
         name: v.optional(string),
         description: v.optional(string),
         files: v.array(v.object({ path: string, kind: v.picklist(["added", "modified", "deleted"]) })),
