@@ -1,6 +1,8 @@
+import { LAYER_IDS, type LayerId } from "../../lib/eval/layer-ids.ts";
 import { defineCommand } from "../cli/command.ts";
 import { FORMAT_FLAG, REPORT_FILE_FLAGS } from "../cli/flags.ts";
 import { terminalObserver } from "../flags/eval.ts";
+import { FINDING_FLAGS, findingOptions } from "../flags/findings.ts";
 
 export default defineCommand({
   listed: ["verify", 6],
@@ -11,7 +13,13 @@ export default defineCommand({
   usage: "[target…]",
   flags: {
     cheap: { description: { en: "Skip the tasks of run", zh: "跳过 run 的任务" } },
-    strict: { description: { en: "Fail on warnings too", zh: "有警告时也算失败" } },
+    ...FINDING_FLAGS,
+    require: {
+      value: "LAYER",
+      repeatable: true,
+      choices: LAYER_IDS,
+      description: { en: "Fail where this layer would be skipped", zh: "该层被跳过时也算失败" },
+    },
     model: { value: "ID", description: { en: "The model for trigger and run", zh: "trigger 和 run 使用的模型" } },
     format: FORMAT_FLAG,
     ...REPORT_FILE_FLAGS,
@@ -19,12 +27,20 @@ export default defineCommand({
   examples: [
     "skillz check",
     "skillz check ./my-skill --cheap --strict",
+    "skillz check --since origin/main --require trigger",
     "skillz check --format github --junit junit.xml --html report.html",
   ],
-  async run(context, args, { model, cheap, strict }) {
-    const { cwd, env, locale } = context;
+  async run(context, args, flags) {
+    const { model, cheap } = flags;
+    const settings = {
+      ...findingOptions(context, flags),
+      locale: context.locale,
+      model,
+      cheap,
+      require: flags.require as LayerId[],
+    };
     const { checkSkills } = await import("../../lib/eval/check/check.ts");
-    return checkSkills(args, { cwd, env, locale, model, cheap, strict }, terminalObserver(context));
+    return checkSkills(args, settings, terminalObserver(context));
   },
   reporter: async () => (await import("../../lib/report/check/reporter.ts")).checkReporter,
 });

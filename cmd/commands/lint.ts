@@ -1,27 +1,18 @@
-import { UsageError } from "../../lib/core/errors.ts";
-import { parseHostIds } from "../../lib/hosts/table.ts";
 import { defineCommand } from "../cli/command.ts";
 import { FORMAT_FLAG, REPORT_FILE_FLAGS } from "../cli/flags.ts";
+import { excludeEachOther, FINDING_FLAGS, findingOptions } from "../flags/findings.ts";
 
 export default defineCommand({
   listed: ["verify", 1],
   summary: { en: "Find what would break a skill in an agent", zh: "找出会让技能在智能体中失效的问题" },
   usage: "[target…]",
   flags: {
-    strict: { description: { en: "Fail on warnings too", zh: "有警告时也算失败" } },
+    ...FINDING_FLAGS,
     fix: { description: { en: "Repair what has one meaning", zh: "修复含义明确的问题" } },
     diff: {
       description: {
         en: "Print the repairs as a patch; write them only with --fix",
         zh: "以补丁形式输出修复；加上 --fix 才会写入",
-      },
-    },
-    host: {
-      value: "ID",
-      repeatable: true,
-      description: {
-        en: "Judge for this host, in place of the configured ones",
-        zh: "针对该宿主检查，取代配置中的宿主",
       },
     },
     format: FORMAT_FLAG,
@@ -33,19 +24,17 @@ export default defineCommand({
   examples: [
     "skillz lint",
     "skillz lint ./my-skill --fix",
+    "skillz lint --since origin/main",
     "skillz lint my-skill.zip --host claude-ai",
     "skillz lint .agents/skills --strict --format github --junit lint.xml",
   ],
-  async run({ cwd, view }, args, { strict, fix, diff, host, format = "text" }) {
-    if (diff && format !== "text" && format !== "json") {
-      throw new UsageError("bad_usage", {
-        en: `--diff and --format ${format} exclude each other.`,
-        zh: `--diff 和 --format ${format} 不能同时使用。`,
-      });
-    }
+  async run(context, args, flags) {
+    const { fix, diff, accept, format = "text" } = flags;
+    if (diff && format !== "text" && format !== "json") throw excludeEachOther("--diff", `--format ${format}`);
+    if (diff && accept) throw excludeEachOther("--diff", "--accept");
     const { runLint } = await import("../../lib/lint/run.ts");
     const repairs = fix ? "write" : diff ? "preview" : undefined;
-    return runLint(args, { cwd, hosts: parseHostIds(host), fix: repairs, strict, diff, showPath: view.showPath });
+    return runLint(args, { ...findingOptions(context, flags), fix: repairs, diff, showPath: context.view.showPath });
   },
   reporter: async () => (await import("../../lib/report/lint.ts")).lintReporter,
 });

@@ -2,7 +2,8 @@ import { basename } from "node:path";
 import { type Diagnostic, hasErrors } from "../core/diagnostic.ts";
 import { resolveRealPath } from "../core/disk.ts";
 import { toSkillzError } from "../core/errors.ts";
-import { lintEssentials, lintTarget } from "../lint/lint.ts";
+import { lintForBuild } from "../lint/known/for-build.ts";
+import { lintEssentials } from "../lint/lint.ts";
 import { travellingAlone } from "../skill/outside.ts";
 import { errorToDiagnostic, type Skill } from "../skill/skill.ts";
 import type { StagedSkill } from "../skill/stage.ts";
@@ -38,7 +39,7 @@ export async function buildSkill(target: Target, options: BuildOptions = {}): Pr
     const [{ bundle, staged, problems }, findings] = await Promise.all([
       bundleAndStage(target, skill, () => bundler?.bundleScript(target, skill.files, options) ?? NO_BUNDLE),
       Promise.try(() =>
-        options.lint === false ? lintEssentials(skill, target.config.lint) : lintTarget(target, travellingAlone(skill)),
+        options.lint === false ? lintEssentials(skill, target.config.lint) : lintForBuild(target, travellingAlone(skill)),
       ),
     ]);
     const diagnostics = [...findings, ...bundle.diagnostics];

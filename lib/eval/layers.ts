@@ -9,6 +9,7 @@ import { skillTexts } from "../lint/context.ts";
 import type { Model, Usage } from "../model/model.ts";
 import type { Skill } from "../skill/skill.ts";
 import type { SkippedSkill, Target } from "../source/targets.ts";
+import { LAYER_IDS, type LayerId } from "./layer-ids.ts";
 import type { SuiteResult, TestOutcome } from "./run/result.ts";
 import type { TriggerResult } from "./trigger/measure.ts";
 
@@ -35,10 +36,7 @@ export interface Layers {
   readonly run: Layer<SuiteResult>;
 }
 
-export type LayerId = keyof Layers;
-
-/** In the order in which they run. */
-export const LAYER_IDS: readonly LayerId[] = ["lint", "syntax", "types", "tests", "start", "trigger", "run"];
+export { LAYER_IDS, type LayerId };
 
 /** What a report says of a skill, whichever layers have run. */
 export interface SkillOverview {

@@ -7,6 +7,7 @@ import type { HostId } from "../hosts/table.ts";
 import { editFile } from "../place/file.ts";
 import { pluginFinder } from "../plugins/plugin.ts";
 import type { Skill } from "../skill/skill.ts";
+import { loweredFirmRules } from "../source/firm-rules.ts";
 import { type IgnoreTest, ignoreTestFor, withoutIgnored } from "../source/lint-ignore.ts";
 import { lintSettingsOf } from "../source/lint-preset.ts";
 import type { LintSettings } from "../source/lint-settings.ts";
@@ -14,11 +15,14 @@ import { openTarget } from "../source/open.ts";
 import type { SkippedSkill, Target } from "../source/targets.ts";
 import { digestSkill, lintRoot, type SkillDigest } from "./across.ts";
 import { applyAuthorSettings } from "./author-settings.ts";
+import { BUNDLE_RULES } from "./bundle-rules.ts";
 import { skillTexts } from "./context.ts";
 import { type FileChange, fixSkill } from "./fix.ts";
+import { filesWithoutKnown, findKnownFindings, type KnownOptions, type KnownSummary, withoutKnown } from "./known/known.ts";
+import { type FindingOwner, fileOwner, skillOwner } from "./known/owner.ts";
 import { inTextOrder, lint } from "./lint.ts";
 import { lintInPlace, type SkillOnDisk } from "./plugin/placed.ts";
-import { findLintTargets, type LintedFile, lintPluginFiles } from "./plugin/run.ts";
+import { findLintScope, type LintScope, type LintedFile, lintPluginFiles } from "./plugin/run.ts";
 import { rootPlaceOf } from "./roots.ts";
 import type { SiblingSkill } from "./rule.ts";
 
@@ -52,34 +56,73 @@ export interface LintedSkill extends Omit<SkillLint, "digest">, Repairs {
   readonly target: Target;
 }
 
-export interface LintReport {
+export interface LintedRepository {
   readonly skills: readonly LintedSkill[];
   /** Those around the skills, such as a plugin's manifest, that have findings. */
   readonly files: readonly LintedFile[];
-  readonly skipped: readonly SkippedSkill[];
-  readonly fix: LintRunOptions["fix"];
+}
+
+/** The options that `lint` and `check` share. */
+export interface FindingOptions extends KnownOptions, Pick<LintRunOptions, "hosts"> {
   /** Whether warnings fail too. */
   readonly strict: boolean;
+  /** Whether text and Markdown show everything. */
+  readonly verbose: boolean;
+}
+
+/** What the reports of `lint` and `check` share. Their diagnostics are only those that count. */
+export interface FindingsReport extends Pick<FindingOptions, "strict" | "verbose"> {
+  readonly files: readonly LintedFile[];
+  readonly known: KnownSummary | undefined;
+  /** The rules that a configuration lowers, though they cannot be turned off. */
+  readonly loweredInVain: readonly string[];
+}
+
+export interface LintReport extends LintedRepository, FindingsReport {
+  readonly skipped: readonly SkippedSkill[];
+  readonly fix: LintRunOptions["fix"];
   /** Whether the repairs are wanted as a patch. */
   readonly diff: boolean;
 }
 
+/** What only `check` and `build` look for. */
+const BEYOND_LINT = BUNDLE_RULES.map(({ id }) => id);
+
 /** `skillz lint`. Throws a UsageError for a word that leads to no skill, and for invalid configuration. */
-export function runLint(
+export async function runLint(
   words: readonly string[],
-  options: LintRunOptions & Pick<LintReport, "strict" | "diff"> & { readonly cwd: string },
-): LintReport {
-  const { cwd, fix, strict, diff } = options;
-  const found = withoutIgnored(findLintTargets(words, cwd));
-  const { targets, skipped } = found;
+  options: LintRunOptions & FindingOptions & Pick<LintReport, "diff">,
+): Promise<LintReport> {
+  const { cwd, hosts, fix, strict, verbose, diff, showPath } = options;
+  const scope = findLintScope(words, cwd);
+  const { targets, skipped } = withoutIgnored(scope);
+  const linted = lintRepository(scope, options);
+  const judge = (earlier: LintScope) => ownersOf(lintRepository(earlier, { hosts, showPath }));
+  const run = { owners: ownersOf(linted), scope, hasOtherHosts: Boolean(hosts?.length), judge };
+  const known = await findKnownFindings(run, options);
   return {
-    skills: lintTargets(targets, options),
-    files: lintPluginFiles(words, cwd, found),
+    skills: linted.skills.map((skill) => withoutKnown(skill, known)),
+    files: filesWithoutKnown(linted.files, known),
+    known: known?.summary,
+    loweredInVain: loweredFirmRules(targets),
     skipped,
     fix,
     strict,
+    verbose,
     diff,
   };
+}
+
+function ownersOf({ skills, files }: LintedRepository): FindingOwner[] {
+  return [
+    ...skills.map(({ target, diagnostics }) => skillOwner({ target, diagnostics, unjudged: BEYOND_LINT })),
+    ...files.map(fileOwner),
+  ];
+}
+
+/** The skills, and the files around them. */
+export function lintRepository(scope: LintScope, options: LintRunOptions): LintedRepository {
+  return { skills: lintTargets(scope.targets, options), files: lintPluginFiles(scope.folders, withoutIgnored(scope)) };
 }
 
 /**

@@ -1,5 +1,6 @@
 import type { Diagnostic } from "../core/diagnostic.ts";
 import { escapeTerminal } from "../core/escape.ts";
+import { widthOf } from "./width.ts";
 
 /** The line that a diagnostic points at, safe to print, and the columns on screen to underline. */
 export interface Excerpt {
@@ -10,11 +11,6 @@ export interface Excerpt {
 
 const [BEFORE, SHOWN] = [50, 100];
 const PLAIN = /^[ -~]*$/;
-
-/** string-width loads Unicode's tables, which takes longer than linting a skill, and most lines are ASCII. */
-function widthOf(text: string): number {
-  return PLAIN.test(text) ? text.length : (require("string-width") as typeof import("string-width")).default(text);
-}
 
 function visible(text: string): string {
   if (PLAIN.test(text)) return text;

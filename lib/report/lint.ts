@@ -1,27 +1,26 @@
 import { posix } from "node:path";
-import type { Diagnostic } from "../core/diagnostic.ts";
 import { joinMessages, plural } from "../core/locale.ts";
 import { gitPatch } from "../core/patch.ts";
 import { ALL_RULES } from "../lint/all-rules.ts";
 import type { LintedSkill, LintReport } from "../lint/run.ts";
-import { fails, type SkillFindings, skillJson, summarize, summaryMessage } from "./findings.ts";
+import { fails, type SkillFindings, type Summary, skillJson, summarize, summaryMessage } from "./findings.ts";
 import { githubAnnotations } from "./github.ts";
 import { junitXml, lintSuite } from "./junit.ts";
-import { findingsMarkdown } from "./markdown.ts";
+import { reportMarkdown } from "./markdown.ts";
+import { closingLine, failedFiles, fileFindings, fileSuites, filesAndStaleJson, findingBlocks, findingNotices, findingsForPeople, findingsForTools, knownCounts, ruleCountsText, staleWording } from "./overview.ts";
 import { type Line, line, type Reporter, type View } from "./reporter.ts";
 import { sarifLog } from "./sarif.ts";
 import { skippedJson, skippedLines } from "./skipped.ts";
-import { findingsText } from "./text.ts";
 
 function findingsOf({ target, name, diagnostics, sourceLines }: LintedSkill, view: View): SkillFindings {
   return { path: view.showPath(target.path), name, diagnostics, sourceLines, isArchive: target.kind === "archive" };
 }
 
-/** Under --quiet, only what fails. */
-function shownFindings({ skills, strict }: LintReport, view: View): SkillFindings[] {
-  const isShown = (found: Diagnostic): boolean => !view.quiet || fails(found, strict);
-  return skills.map((skill) => findingsOf({ ...skill, diagnostics: skill.diagnostics.filter(isShown) }, view));
+function allFindings({ skills, files }: LintReport, view: View): SkillFindings[] {
+  return [...files.map((file) => fileFindings(file, view)), ...skills.map((skill) => findingsOf(skill, view))];
 }
+
+const summaryOf = ({ skills, files }: LintReport): Summary => ({ ...summarize([...skills, ...files]), skills: skills.length });
 
 /** It applies in the current folder. */
 function patchOf({ target, changes }: LintedSkill, view: View): string {
@@ -30,9 +29,17 @@ function patchOf({ target, changes }: LintedSkill, view: View): string {
 }
 
 function* findingLines(report: LintReport, view: View): Generator<Line> {
-  const shown = shownFindings(report, view).filter(({ diagnostics }) => diagnostics.length > 0);
-  if (shown.length > 0) yield line.result(shown.map((skill) => `${findingsText(skill, view)}\n`).join("\n"));
-  if (shown.length > 0 || !view.quiet) yield line.result(summaryMessage(summarize(report.skills)));
+  const all = allFindings(report, view);
+  const shown = findingsForPeople(all, report, view);
+  if (shown.length === 0 && view.quiet) return;
+  const stale = view.quiet ? undefined : staleWording(report, view);
+  const blocks = [
+    ...findingBlocks(shown, all, view),
+    stale && view.say(stale),
+    ruleCountsText(shown, view),
+    view.say(closingLine(summaryMessage(summaryOf(report)), all, report)),
+  ];
+  yield line.result(blocks.filter(Boolean).join("\n\n"));
 }
 
 function* repairLines({ skills, fix, diff }: LintReport, view: View): Generator<Line> {
@@ -68,29 +75,37 @@ export const lintReporter: Reporter<LintReport> = {
     yield* repairLines(report, view);
     yield* skippedLines(report.skipped);
   },
-  json: ({ skills, skipped, fix, diff }, view) => ({
-    skills: skills.map((skill) => ({
+  json: (report, view) => ({
+    skills: report.skills.map((skill) => ({
       ...skillJson(findingsOf(skill, view), view.locale),
-      fixed: fix === "write" ? skill.fixed : undefined,
-      diff: diff ? patchOf(skill, view) : undefined,
+      fixed: report.fix === "write" ? skill.fixed : undefined,
+      diff: report.diff ? patchOf(skill, view) : undefined,
     })),
-    summary: summarize(skills),
-    skipped: skippedJson(skipped, view),
+    ...filesAndStaleJson(report, view),
+    summary: { ...summaryOf(report), ...knownCounts(report.known) },
+    skipped: skippedJson(report.skipped, view),
   }),
-  sarif: (report, view) => sarifLog(shownFindings(report, view), ALL_RULES, view.locale),
-  github: (report, view) => githubAnnotations(shownFindings(report, view), view.locale),
+  sarif: (report, view) => sarifLog(findingsForTools(allFindings(report, view), report, view), ALL_RULES, view.locale),
+  github: (report, view) => githubAnnotations(findingsForTools(allFindings(report, view), report, view), view.locale),
   markdown(report, view) {
-    const summary = view.say(summaryMessage(summarize(report.skills)));
-    return `## skillz lint\n\n${summary}\n\n${findingsMarkdown(shownFindings(report, view), view.locale)}`;
+    const all = allFindings(report, view);
+    const verdict = closingLine(summaryMessage(summaryOf(report)), all, report);
+    return reportMarkdown({ command: "lint", verdict, shown: findingsForPeople(all, report, view) }, report, view);
   },
-  junit: ({ skills, strict }, view) =>
-    junitXml(skills.map((skill) => lintSuite(findingsOf(skill, view), { strict, locale: view.locale }))),
-  notices: ({ skills }) => skills.flatMap(({ failure }) => (failure ? [line.error(failure)] : [])),
-  exitCode({ skills, strict, fix }) {
+  junit(report, view) {
+    const options = { strict: report.strict, locale: view.locale };
+    return junitXml([...report.skills.map((skill) => lintSuite(findingsOf(skill, view), options)), ...fileSuites(report, view)]);
+  },
+  notices: (report, view) => [
+    ...report.skills.flatMap(({ failure }) => (failure ? [line.error(failure)] : [])),
+    ...findingNotices(report, view),
+  ],
+  exitCode(report) {
+    const { skills, strict, fix } = report;
     const needsWork = ({ failure, diagnostics, changes }: LintedSkill): boolean =>
       failure !== undefined ||
       diagnostics.some((found) => fails(found, strict)) ||
       (fix === "preview" && changes.length > 0);
-    return skills.some(needsWork) ? 1 : 0;
+    return skills.some(needsWork) || failedFiles(report).length > 0 ? 1 : 0;
   },
 };

@@ -4,6 +4,7 @@ import { CHECK_RULES } from "../eval/check/rules.ts";
 import { ALL_RULES } from "../lint/all-rules.ts";
 import { DISCOVERY_RULES } from "../lint/discovery-rules.ts";
 import type { Example, ListedRule } from "../lint/rule.ts";
+import { FIRM_RULES, firmRuleNote } from "../source/firm-rules.ts";
 import { SEVERITY_LABELS } from "./findings.ts";
 
 /** An entry for each id that a diagnostic can have. */
@@ -49,6 +50,7 @@ export function ruleMarkdown(rule: ListedRule, locale: Locale): string {
     `## ${id}`,
     say({ en: `${summary.en}. Level: ${level}.`, zh: `${summary.zh}。级别：${level}。` }),
     say(explanation),
+    ...(FIRM_RULES.includes(id) ? [say(firmRuleNote(id))] : []),
   ];
   if (examples) {
     const flags = examples.hosts?.map((host) => `--host ${host}`).join(" ");

@@ -6,6 +6,7 @@ import { ALL_RULES } from "../lint/all-rules.ts";
 import { type RuleLevel, ruleLevel } from "../lint/levels.ts";
 import type { ListedRule } from "../lint/rule.ts";
 import { configFinder } from "../source/config.ts";
+import { FIRM_RULES } from "../source/firm-rules.ts";
 import { type LintPreset, unknownRule } from "../source/lint-settings.ts";
 import { findWorkspace } from "../source/workspace.ts";
 import { columns } from "./columns.ts";
@@ -39,6 +40,8 @@ export function lookUpRules(
   return { rules: rules.map((rule) => ({ ...rule, level: levelOf(rule) })), preset, explains: id !== undefined };
 }
 
+const FIRM = { en: " (cannot be turned off)", zh: "（无法关闭）" };
+
 export const rulesReporter: Reporter<RulesReport> = {
   text({ rules, preset, explains }, { locale, paint, say }) {
     if (explains) return rules.map((rule) => line.result(ruleMarkdown(rule, locale)));
@@ -46,7 +49,11 @@ export const rulesReporter: Reporter<RulesReport> = {
       en: `These are the levels here, with the ${preset} preset. skillz rules <id> explains a rule.`,
       zh: `以上是此处使用 ${preset} 预设时的级别。运行 skillz rules <id> 可查看某条规则的说明。`,
     };
-    const rows = rules.map(({ id, level, summary }) => [paint.bold(id), level, say(summary)]);
+    const rows = rules.map(({ id, level, summary }) => [
+      paint.bold(id),
+      level,
+      say(summary) + (FIRM_RULES.includes(id) ? paint.dim(say(FIRM)) : ""),
+    ]);
     return [line.result(columns(rows)), line.note(say(note))];
   },
   json: ({ rules, preset, explains }, { locale }) => ({

@@ -10,11 +10,14 @@ import type { Style } from "./style.ts";
 
 const COLORS = { error: "red", warn: "yellow", info: "cyan" } as const;
 
-/** One skill's diagnostics for a terminal, with no final line end. Empty where there are none. */
-export function findingsText(skill: SkillFindings, style: Style): string {
+/**
+ * One skill's diagnostics for a terminal, with no final line end. Empty where there are none.
+ * Where they are only some of its diagnostics, `all` has the others too.
+ */
+export function findingsText(skill: SkillFindings, style: Style, all = skill.diagnostics): string {
   const lines = skill.sourceLines ?? sourceLinesOf(skill.diagnostics, (file) => readFrameText(skill.files?.get(file)));
   // A frame would copy the secret into the log of CI.
-  const secretLines = new Set(skill.diagnostics.filter(({ rule }) => rule === "risk-credential").map(sourceLineKey));
+  const secretLines = new Set(all.filter(({ rule }) => rule === "risk-credential").map(sourceLineKey));
   return skill.diagnostics
     .map((diagnostic) => {
       const key = sourceLineKey(diagnostic);

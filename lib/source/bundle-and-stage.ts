@@ -3,6 +3,7 @@ import { type Diagnostic, hasErrors } from "../core/diagnostic.ts";
 import type { SkillFile } from "../core/files.ts";
 import type { Skill } from "../skill/skill.ts";
 import { type StagedSkill, stage } from "../skill/stage.ts";
+import { withFirmRuleNote } from "./firm-rules.ts";
 import type { Target } from "./targets.ts";
 
 export interface Bundle {
@@ -31,5 +32,6 @@ export const NO_BUNDLE: Bundle = { script: undefined, diagnostics: [], inputs: [
 export async function bundleAndStage(target: Target, skill: Skill, bundler: Bundler): Promise<BundledAndStaged> {
   const bundle = skill.hasBundle ? await bundler(target, skill) : NO_BUNDLE;
   if (hasErrors(bundle.diagnostics)) return { bundle, staged: undefined, problems: [] };
-  return { bundle, ...stage(skill, bundle.script) };
+  const { staged, problems } = stage(skill, bundle.script);
+  return { bundle, staged, problems: problems.map((problem) => withFirmRuleNote(problem, target.config.lint)) };
 }

@@ -4,14 +4,15 @@ import { type Diagnostic, hasErrors } from "../../core/diagnostic.ts";
 import { UsageError } from "../../core/errors.ts";
 import { joinSentences, type Locale, type Message } from "../../core/locale.ts";
 import { relativePosix } from "../../core/paths.ts";
-import { cacheFolder, type Environment } from "../../core/platform.ts";
-import type { HostId } from "../../hosts/table.ts";
-import { lintTargets } from "../../lint/run.ts";
+import { cacheFolder } from "../../core/platform.ts";
+import { type FindingOptions, type FindingsReport, lintRepository } from "../../lint/run.ts";
 import { connectModel } from "../../model/connect.ts";
 import { addUsage, type Model, NO_USAGE, type Usage } from "../../model/model.ts";
 import { settingsFor } from "../../model/settings.ts";
 import { ENTRY_FILE } from "../../skill/manifest.ts";
-import { findTargets, type Target } from "../../source/targets.ts";
+import { loweredFirmRules } from "../../source/firm-rules.ts";
+import { findLintScope, type LintScope } from "../../lint/plugin/run.ts";
+import type { Target } from "../../source/targets.ts";
 import {
   CHEAP_REASON,
   type Layer,
@@ -32,26 +33,21 @@ import { triggerLayer } from "../trigger/layer.ts";
 import { measureTriggers, TRIGGER_STEP } from "../trigger/measure.ts";
 import { triggerPlanner } from "../trigger/plan.ts";
 import { readTriggerSubjects } from "../trigger/read-subjects.ts";
+import { type CheckedFindings, withoutKnownFindings } from "./known.ts";
 import { checkLocally, type LocalResult, NOT_BUILT } from "./local.ts";
+import { withStaleOutput } from "./stale-output.ts";
 
-export interface CheckSettings {
-  readonly cwd: string;
-  readonly env: Environment;
+export interface CheckSettings extends FindingOptions {
   /** Of the transcripts that are kept. */
   readonly locale: Locale;
   readonly model: string | undefined;
   /** Skips the tasks. */
   readonly cheap: boolean;
-  /** A warning fails its layer. */
-  readonly strict: boolean;
-  /** The hosts to lint for, in place of the configured ones. */
-  readonly hosts?: readonly HostId[] | undefined;
   /** Layers that fail where they would be skipped. */
   readonly require?: readonly LayerId[] | undefined;
 }
 
-export interface CheckReport extends LayersReport {
-  readonly strict: boolean;
+export interface CheckReport extends LayersReport, FindingsReport {
   readonly cacheProblem: Message | undefined;
 }
 
@@ -78,18 +74,20 @@ export async function checkSkills(
   settings: CheckSettings,
   observer: EvalObserver,
 ): Promise<CheckReport> {
-  const { cwd, env, strict } = settings;
-  const { targets, skipped } = findTargets(words, cwd, { nested: true });
+  const { cwd, env, strict, verbose } = settings;
+  const scope = findLintScope(words, cwd);
+  const { targets, skipped } = scope;
   const configs = targets.map(({ config }) => config);
   let connection: Promise<Model | Unavailable> | undefined;
   const connect = () =>
     (connection ??= orUnavailable(() => connectModel(settingsFor(configs, { model: settings.model }), env)));
   const context = { ...settings, observer, connect };
 
-  const local = await observer.step({ label: { en: "Skills", zh: "技能" } }, (progress) =>
-    runLocalLayers(targets, settings, progress),
-  );
-  const triggered = await addTriggerLayer(local, context);
+  const local = await observer.step({ label: { en: "Skills", zh: "技能" } }, async (progress) => {
+    const found = await runLocalLayers(scope, settings, progress);
+    return withStaleOutput(await withoutKnownFindings(found, scope, settings, progress.signal));
+  });
+  const triggered = await addTriggerLayer(local.skills, context);
   const ran = await addRunLayer(triggered.skills, context);
 
   const model = await connection;
@@ -100,34 +98,35 @@ export async function checkSkills(
     }),
     skipped,
     cost: model && !("unavailable" in model) ? modelCost(model, addUsage(triggered.usage, ran.usage)) : undefined,
+    files: local.files,
+    known: local.known,
+    loweredInVain: loweredFirmRules(targets),
     strict,
+    verbose,
     cacheProblem: triggered.cacheProblem,
   };
 }
 
 async function runLocalLayers(
-  targets: readonly Target[],
+  scope: LintScope,
   { env, cwd, hosts }: CheckSettings,
   progress: Progress,
-): Promise<Checked[]> {
+): Promise<CheckedFindings<Checked>> {
   let unconfined: ReturnType<typeof withoutSandbox> | undefined;
   const openUnconfined = () => (unconfined ??= withoutSandbox({ env, cwd }));
-  const linted = new Map(
-    lintTargets(targets, { hosts, showPath: (path) => relativePosix(cwd, path) }).map(({ target, diagnostics }) => [
-      target,
-      diagnostics,
-    ]),
-  );
+  const { skills, files } = lintRepository(scope, { hosts, showPath: (path) => relativePosix(cwd, path) });
+  const linted = new Map(skills.map(({ target, diagnostics }) => [target, diagnostics]));
   const work = async (target: Target, signal: AbortSignal): Promise<Checked> => ({
     target,
     ...(await checkLocally(target, linted.get(target), { env, signal, openUnconfined })),
   });
-  const checked = await mapWithProgress(targets, work, availableParallelism(), progress);
+  const checked = await mapWithProgress(scope.targets, work, availableParallelism(), progress);
   const syntax = await syntaxLayers(checked, env, progress.signal);
-  return checked.map((skill, index) => ({
+  const withSyntax = checked.map((skill, index) => ({
     ...skill,
     layers: { ...skill.layers, ...(syntax[index] && { syntax: syntax[index] }) },
   }));
+  return { skills: withSyntax, files };
 }
 
 async function addTriggerLayer(

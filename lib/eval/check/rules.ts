@@ -83,4 +83,13 @@ export const CHECK_RULES: readonly ListedRule[] = [
       zh: "被跳过的层不会导致失败，因此 CI 中丢失的密钥或解释器可能无人察觉。`skillz check --require LAYER` 会让该层被跳过的每个技能都不通过。",
     },
   },
+  {
+    id: "publish-stale",
+    severity: "error",
+    summary: { en: "What was published matches its sources", zh: "已发布的内容与源文件一致" },
+    explanation: {
+      en: "Other people install the committed copies in `skills/`, and not the sources. Run `skillz publish`, and commit what it writes.",
+      zh: "别人安装的是 `skills/` 中已提交的副本，而不是源文件。请运行 `skillz publish`，并提交它写入的文件。",
+    },
+  },
 ];

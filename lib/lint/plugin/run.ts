@@ -9,7 +9,7 @@ import { CONFIGURABLE_RULE_IDS } from "../../core/rule-ids.ts";
 import { type SourceLines, sourceLinesOf } from "../../core/source-lines.ts";
 import { pluginFinder } from "../../plugins/plugin.ts";
 import { errorToDiagnostic } from "../../skill/skill.ts";
-import { type Config, configFinder } from "../../source/config.ts";
+import { configFinder } from "../../source/config.ts";
 import { ignoreTestFor } from "../../source/lint-ignore.ts";
 import { lintSettingsOf } from "../../source/lint-preset.ts";
 import { type FoundTargets, findTargets } from "../../source/targets.ts";
@@ -26,7 +26,6 @@ export interface LintedFile {
   readonly path: string;
   readonly diagnostics: readonly Diagnostic[];
   readonly sourceLines: SourceLines;
-  readonly config: Config;
 }
 
 /** Of one file. Nobody would read more. */
@@ -37,8 +36,18 @@ function foldersNamedBy(words: readonly string[], cwd: string): string[] {
   return words.map((word) => resolve(cwd, expandHome(word, homedir()))).filter(isFolder);
 }
 
+/** What the words of a command line lead to. */
+export interface LintScope extends FoundTargets {
+  /** Those that are searched for plugins and marketplaces. */
+  readonly folders: readonly string[];
+}
+
+export function findLintScope(words: readonly string[], cwd: string): LintScope {
+  return { ...findLintTargets(words, cwd), folders: foldersNamedBy(words, cwd) };
+}
+
 /** The skills to lint. Unlike for other commands, a folder with none is in order if it holds a plugin or marketplace. */
-export function findLintTargets(words: readonly string[], cwd: string): FoundTargets {
+function findLintTargets(words: readonly string[], cwd: string): FoundTargets {
   try {
     return findTargets(words, cwd, { nested: true });
   } catch (error) {
@@ -55,8 +64,8 @@ export function findLintTargets(words: readonly string[], cwd: string): FoundTar
   }
 }
 
-/** Takes the words of the command line, and the skills that they led to. */
-export function lintPluginFiles(words: readonly string[], cwd: string, found: FoundTargets): LintedFile[] {
+/** Takes the folders that were named, and the skills in them. */
+export function lintPluginFiles(folders: readonly string[], found: FoundTargets): LintedFile[] {
   const files = new Map<string, { text: string; locate: ReturnType<typeof locator>; all: Map<string, Diagnostic> }>();
   function add({ path, text }: { path: string; text: string }, diagnostic: Diagnostic): void {
     const file = files.get(path) ?? { text, locate: locator(text), all: new Map() };
@@ -67,7 +76,7 @@ export function lintPluginFiles(words: readonly string[], cwd: string, found: Fo
     if (file.all.size < MAX_FINDINGS) file.all.set(`${rule} ${range} ${message.en}`, { ...diagnostic, ...place });
   }
 
-  for (const folder of findPluginFolders(words, cwd, found)) {
+  for (const folder of findPluginFolders(folders, found)) {
     for (const rule of PLUGIN_RULES) {
       try {
         for (const finding of rule.checkFolder(folder)) {
@@ -91,14 +100,14 @@ export function lintPluginFiles(words: readonly string[], cwd: string, found: Fo
       const author = { levels, preset, isIgnored, commentsIn: commentReader(() => text) };
       const diagnostics = inTextOrder(applyAuthorSettings([...all.values()], author), undefined);
       const sourceLines = sourceLinesOf(diagnostics, () => text);
-      return diagnostics.length > 0 ? [{ path, diagnostics, sourceLines, config }] : [];
+      return diagnostics.length > 0 ? [{ path, diagnostics, sourceLines }] : [];
     });
 }
 
-function findPluginFolders(words: readonly string[], cwd: string, { targets, skipped }: FoundTargets): PluginFolder[] {
+function findPluginFolders(folders: readonly string[], { targets, skipped }: FoundTargets): PluginFolder[] {
   const finder = pluginFinder();
   const skills = new Set([...targets, ...skipped].map(({ path }) => path));
-  const roots = foldersNamedBy(words, cwd).flatMap((folder) => findPluginRoots(folder, skills, finder));
+  const roots = folders.flatMap((folder) => findPluginRoots(folder, skills, finder));
   const skillsOf = new Map(roots.map((root): [string, string[]] => [root, []]));
   for (const { path } of roots.length > 0 ? targets : []) {
     const root = [...ancestorsOf(path)].find((folder) => skillsOf.has(folder));

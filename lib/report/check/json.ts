@@ -1,15 +1,17 @@
 import { diagnosticJson } from "../../core/diagnostic.ts";
 import { translate } from "../../core/locale.ts";
+import type { CheckReport } from "../../eval/check/check.ts";
 import { hasFailedLayer, type LayerId, type LayersReport, layerEntries, type TestedSkill } from "../../eval/layers.ts";
 import { type SkillFindings, skillJson, summarize } from "../findings.ts";
 import { hostResultsJson } from "../hosts.ts";
+import { failedFiles, filesAndStaleJson, knownCounts } from "../overview.ts";
 import type { View } from "../reporter.ts";
 import { suiteJson } from "../run/json.ts";
 import { skippedJson } from "../skipped.ts";
 import { triggerResultJson } from "../trigger/json.ts";
 import { layerCell } from "./table.ts";
 
-export function checkJson(report: LayersReport, view: View): object {
+export function checkJson(report: CheckReport, view: View): object {
   const { locale, showPath } = view;
   const lintFindings = ({ path, name, layers }: TestedSkill): SkillFindings => {
     return { path: showPath(path), name, diagnostics: layers.lint?.diagnostics ?? [] };
@@ -22,8 +24,15 @@ export function checkJson(report: LayersReport, view: View): object {
     hosts: hostResultsJson(skill.hosts, locale),
   }));
   const failed = report.skills.filter(hasFailedLayer).length;
-  const summary = { ...summarize(report.skills.map(lintFindings)), passed: skills.length - failed, failed };
-  return { skills, summary, ...costAndSkippedJson(report, view) };
+  const summary = {
+    ...summarize([...report.skills.map(lintFindings), ...report.files]),
+    skills: skills.length,
+    passed: skills.length - failed,
+    failed,
+    failedFiles: failedFiles(report).length || undefined,
+    ...knownCounts(report.known),
+  };
+  return { skills, ...filesAndStaleJson(report, view), summary, ...costAndSkippedJson(report, view) };
 }
 
 export function costAndSkippedJson({ cost, skipped }: LayersReport, view: View): object {

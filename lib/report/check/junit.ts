@@ -6,18 +6,19 @@ import { taskFindings } from "../../eval/run/layer.ts";
 import { worstOutcome } from "../../eval/run/result.ts";
 import { caseMessage } from "../../eval/trigger/layer.ts";
 import { fullMessage, placeOf } from "../findings.ts";
-import { junitXml, lintSuite, type TestCase } from "../junit.ts";
+import { junitXml, lintSuite, type TestCase, type TestSuite } from "../junit.ts";
 import type { View } from "../reporter.ts";
 import { promptLocation } from "../trigger/wording.ts";
 
 /** A suite for each skill, with a case for each failed lint rule, other layer, prompt and task. */
-export function layersJunit({ skills }: LayersReport, view: View): string {
-  return junitXml(
-    skills.map((skill) => ({
+export function layersJunit({ skills }: LayersReport, view: View, others: readonly TestSuite[] = []): string {
+  return junitXml([
+    ...skills.map((skill) => ({
       name: view.showPath(skill.path),
       cases: layerEntries(skill).flatMap(([id, layer]) => layerCases(skill, id, layer, view)),
     })),
-  );
+    ...others,
+  ]);
 }
 
 function layerCases(skill: TestedSkill, id: LayerId, layer: Layer<unknown>, view: View): readonly TestCase[] {

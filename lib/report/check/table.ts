@@ -3,6 +3,7 @@ import { hasErrors, type Severity } from "../../core/diagnostic.ts";
 import { joinMessages, type Message, plural, verbatim } from "../../core/locale.ts";
 import {
   distinctDiagnostics,
+  hasFailedLayer,
   LAYER_IDS,
   type Layer,
   type LayerId,
@@ -32,6 +33,34 @@ export interface LayerCell {
   readonly tone: Tone;
   /** A few words, or none. */
   readonly summary: Message;
+}
+
+/** A cell that says more than "passed" or "skipped". */
+export function isTelling(cell: LayerCell | undefined): boolean {
+  return cell !== undefined && cell.tone !== "skip" && (cell.tone !== "pass" || cell.summary.en !== "");
+}
+
+export interface LayerTable {
+  readonly skills: readonly TestedSkill[];
+  readonly ids: readonly LayerId[];
+}
+
+/** The skills that have something to say, those that failed first, and the layers that ran for one of them. */
+export function tellingTable(skills: readonly TestedSkill[], verbose: boolean): LayerTable {
+  const rows = skills
+    .filter((skill) => verbose || LAYER_IDS.some((id) => isTelling(layerCell(skill, id))))
+    .sort((a, b) => Number(hasFailedLayer(b)) - Number(hasFailedLayer(a)));
+  const hasRun = (id: LayerId): boolean => rows.some(({ layers }) => layers[id] && layers[id].outcome !== "skip");
+  return { skills: rows, ids: layerColumns(rows).filter((id) => verbose || hasRun(id)) };
+}
+
+/** What the table's abbreviations mean, where it has any. */
+export function tableLegend({ skills }: LayerTable): Message | undefined {
+  if (!skills.some(({ layers }) => layers.trigger?.result)) return undefined;
+  return {
+    en: "P (precision): of the prompts on which a skill fired, those where it should. R (recall): of those where it should, those where it did.",
+    zh: "P（精确率）：技能触发的提示词中，本应触发的比例。R（召回率）：本应触发的提示词中，实际触发的比例。",
+  };
 }
 
 /** The layers that some skill has. */

@@ -1,11 +1,28 @@
+import { hasErrors } from "../../core/diagnostic.ts";
 import { escapeTerminal, oneLine } from "../../core/escape.ts";
 import type { CheckReport } from "../../eval/check/check.ts";
 import { hasFailedLayer, type LayersReport, layerEntries, type TestedSkill } from "../../eval/layers.ts";
 import { columns } from "../columns.ts";
-import { fails, type SkillFindings } from "../findings.ts";
+import {
+  closingLine,
+  failedFiles,
+  findingBlocks,
+  findingsForPeople,
+  ruleCountsText,
+  staleWording,
+} from "../overview.ts";
 import type { View } from "../reporter.ts";
-import { findingsText } from "../text.ts";
-import { LAYER_TITLES, layerCell, layerColumns, layerFindings, skillLabeller, TONE_SIGNS, type Tone } from "./table.ts";
+import { checkFindings, checkVerdict } from "./findings.ts";
+import {
+  LAYER_TITLES,
+  type LayerTable,
+  layerCell,
+  skillLabeller,
+  TONE_SIGNS,
+  type Tone,
+  tableLegend,
+  tellingTable,
+} from "./table.ts";
 import { costWording, skippedLayerWordings, verdictWording } from "./wording.ts";
 
 const COLORS = { pass: "green", warn: "yellow", fail: "red", error: "red", skip: "dim" } as const;
@@ -18,29 +35,37 @@ export function toneText({ paint }: View, tone: Tone, text = ""): string {
 /** A name that a user wrote, made safe for one line of a terminal. */
 export const nameText = (name: string): string => escapeTerminal(oneLine(name));
 
-/** Under --quiet, only the findings that fail the check. */
-export function shownFindings(skill: TestedSkill, strict: boolean, view: View): SkillFindings {
-  const all = layerFindings(skill, view);
-  return view.quiet ? { ...all, diagnostics: all.diagnostics.filter((found) => fails(found, strict)) } : all;
-}
-
 /** Empty under --quiet where nothing failed. */
 export function checkText(report: CheckReport, view: View): string {
   const { quiet, paint, say } = view;
   const skills = quiet ? report.skills.filter(hasFailedLayer) : report.skills;
-  if (skills.length === 0) return "";
+  if (skills.length === 0 && failedFiles(report).length === 0) return "";
   const labelOf = skillLabeller(report.skills, view);
-  const details = skills.flatMap((skill) => [
-    findingsText(shownFindings(skill, report.strict, view), view),
-    ...programOutputs(skill, labelOf(skill), view),
-  ]);
-  const skips = quiet ? [] : skippedLayerWordings(skills, view).map((skip) => paint.dim(say(skip)));
-  const blocks = [...details, tableText(skills, labelOf, view), skips.join("\n"), verdictText(report, view)];
+  const all = checkFindings(report, view);
+  const shown = findingsForPeople(all, report, view);
+  const failing = shown.filter(({ diagnostics }) => hasErrors(diagnostics));
+  const table = tellingTable(skills, report.verbose);
+  const notes = quiet ? [] : [tableLegend(table), ...skippedLayerWordings(skills, view)];
+  const stale = quiet ? undefined : staleWording(report, view);
+  const blocks = [
+    ...findingBlocks(failing, all, view),
+    ...skills.flatMap((skill) => programOutputs(skill, labelOf(skill), view)),
+    ...findingBlocks(shown.slice(failing.length), all, view),
+    tableText(table, labelOf, view),
+    notes.flatMap((note) => (note ? paint.dim(say(note)) : [])).join("\n"),
+    stale && say(stale),
+    ruleCountsText(shown, view),
+    verdictText(report, view, closingLine(checkVerdict(report), all, report)),
+  ];
   return blocks.filter(Boolean).join("\n\n");
 }
 
-export function verdictText({ skills, cost }: LayersReport, { say, paint }: View): string {
-  return say(verdictWording(skills)) + (cost ? `\n${paint.dim(say(costWording(cost)))}` : "");
+export function verdictText(
+  { skills, cost }: LayersReport,
+  { say, paint }: View,
+  verdict = verdictWording(skills),
+): string {
+  return say(verdict) + (cost ? `\n${paint.dim(say(costWording(cost)))}` : "");
 }
 
 /** Each line starts with a bar, so that CI cannot read a program's output as a command. */
@@ -53,9 +78,9 @@ function programOutputs(skill: TestedSkill, label: string, { paint, say }: View)
   });
 }
 
-function tableText(skills: readonly TestedSkill[], labelOf: (skill: TestedSkill) => string, view: View): string {
+function tableText({ skills, ids }: LayerTable, labelOf: (skill: TestedSkill) => string, view: View): string {
   const { paint, say } = view;
-  const ids = layerColumns(skills);
+  if (skills.length === 0) return "";
   const head = [{ en: "Skill", zh: "技能" }, ...ids.map((id) => LAYER_TITLES[id])].map((title) =>
     paint.bold(say(title)),
   );

@@ -58,7 +58,7 @@ function groupWording({ layers, reason, skills }: SkipGroup): Message {
 export function costWording({ model, usage }: ModelCost): Message {
   const [input, output] = [usage.input.toLocaleString("en"), usage.output.toLocaleString("en")];
   return {
-    en: `${model.id}: ${input} tokens in, ${output} out`,
-    zh: `${model.id}：输入 ${input} 个 token，输出 ${output} 个`,
+    en: `Model ${model.id}: ${input} tokens in, ${output} out`,
+    zh: `模型 ${model.id}：输入 ${input} 个 token，输出 ${output} 个`,
   };
 }

@@ -1,21 +1,15 @@
-import { type Diagnostic, diagnosticMessage } from "../../core/diagnostic.ts";
-import type { Locale } from "../../core/locale.ts";
+import type { Locale, Message } from "../../core/locale.ts";
 import { VERSION } from "../../core/version.ts";
 import { hasFailedLayer, type LayersReport, layerEntries, type TestedSkill } from "../../eval/layers.ts";
 import { LAYER_TITLES, layerCell, layerColumns, skillLabeller } from "../check/table.ts";
 import { costWording, skippedLayerWordings, verdictWording } from "../check/wording.ts";
 import type { View } from "../reporter.ts";
+import { findingRow } from "./finding.ts";
 import { hostsSection } from "./hosts.ts";
 import { badge, type Content, html, Markup, section, table } from "./markup.ts";
 import { STYLE } from "./style.ts";
 import { preformatted, tasksPanel } from "./tasks.ts";
 import { rivalrySection, triggerChart } from "./trigger.ts";
-
-function findingRow(diagnostic: Diagnostic): Markup {
-  const { rule, severity, hint, file, start } = diagnostic;
-  const tone = ({ error: "fail", warn: "warn", info: "skip" } as const)[severity];
-  return html`<li>${badge(tone)}<div>${diagnosticMessage(diagnostic)}${hint && html`<small>${hint}</small>`}<small><code>${file}${start && `:${start.line}`}</code> · ${rule}</small></div></li>`;
-}
 
 function panelsOf(skill: TestedSkill, view: View): Markup[] {
   const [trigger, run] = [skill.layers.trigger?.result, skill.layers.run?.result];
@@ -35,7 +29,9 @@ function panelsOf(skill: TestedSkill, view: View): Markup[] {
 
 function body(report: LayersReport, view: View): Content {
   const { skills } = report;
-  const columns = layerColumns(skills);
+  const all = layerColumns(skills);
+  const ran = all.filter((id) => skills.some(({ layers }) => layers[id] && layers[id].outcome !== "skip"));
+  const columns = ran.length > 0 ? ran : all;
   const details = skills.map((skill) => panelsOf(skill, view));
   const labels = skills.map(skillLabeller(skills, view));
   const rows = skills.map((skill, index) => [
@@ -61,8 +57,15 @@ function body(report: LayersReport, view: View): Content {
   ];
 }
 
+/** What a command has to say besides its skills' layers. */
+export interface PageExtras {
+  readonly verdict: Message;
+  readonly fails: boolean;
+  readonly sections: Content;
+}
+
 /** One file that loads nothing and runs nothing. It opens in the reader's language, and a switch shows the other. */
-export function htmlPage(report: LayersReport, command: string, view: View): string {
+export function htmlPage(report: LayersReport, command: string, view: View, extras?: PageExtras): string {
   const { locale } = view;
   const choice = (id: Locale, label: string): Markup =>
     html`<label><input type="radio" name="language" id="${id}" ${id === locale && "checked"}>${label}</label>`;
@@ -72,9 +75,9 @@ export function htmlPage(report: LayersReport, command: string, view: View): str
     <title>skillz ${command}</title><style>${new Markup(STYLE)}</style></head>
     <body><header>
       <div><p class="brand">skillz ${command}<small>${VERSION}</small></p>
-        <h1>${badge(report.skills.some(hasFailedLayer) ? "fail" : "pass", verdictWording(report.skills))}</h1>
+        <h1>${badge(report.skills.some(hasFailedLayer) || extras?.fails ? "fail" : "pass", extras?.verdict ?? verdictWording(report.skills))}</h1>
         ${report.cost && html`<p class="aside">${costWording(report.cost)}</p>`}</div>
       <div class="languages">${choice("en", "English")}${choice("zh-CN", "中文")}</div>
-    </header><main>${body(report, view)}</main></body></html>`;
+    </header><main>${extras?.sections}${body(report, view)}</main></body></html>`;
   return `${page.source}\n`;
 }
