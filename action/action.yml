@@ -15,6 +15,8 @@ inputs:
   strict:
     description: Fail on warnings too.
     default: "false"
+  since:
+    description: Count only findings that are new since this revision. By default, the base of the pull request; false counts all.
   cheap:
     description: Skip the tasks of the run layer.
     default: "false"
@@ -26,7 +28,7 @@ inputs:
   comment-key:
     description: Gives a job its own comment where another job checks the same path.
   github-token:
-    description: Writes the comment, and needs the permission pull-requests write.
+    description: Fetches the base and writes the comment, which needs the permission pull-requests write.
     default: ${{ github.token }}
   version:
     description: The release of skillz to download, such as 0.1.0. By default, the version of this action.
@@ -53,7 +55,7 @@ outputs:
     description: The executable that ran, for later steps.
     value: ${{ steps.setup.outputs.skillz }}
 
-# Three steps, so that each process holds only its own secret: the one that runs the skills' code has no GitHub token.
+# Four steps, so that each process holds only its own secret: the one that runs the skills' code has no GitHub token.
 # Inputs travel as variables, since an expression in a script would become shell.
 runs:
   using: composite
@@ -68,6 +70,15 @@ runs:
         INPUT_LOCALE: ${{ inputs.locale }}
         SKILLZ_ACTION_REF: ${{ github.action_ref }}
         SKILLZ_ACTION_REPOSITORY: ${{ github.action_repository }}
+    - id: base
+      name: Find the base
+      shell: bash
+      run: exec node "$GITHUB_ACTION_PATH/base.mjs"
+      env:
+        INPUT_PATH: ${{ inputs.path }}
+        INPUT_SINCE: ${{ inputs.since }}
+        INPUT_GITHUB_TOKEN: ${{ inputs.github-token }}
+        INPUT_LOCALE: ${{ inputs.locale }}
     - id: check
       name: Check the skills
       shell: bash
@@ -80,6 +91,7 @@ runs:
         INPUT_STRICT: ${{ inputs.strict }}
         INPUT_CHEAP: ${{ inputs.cheap }}
         INPUT_LOCALE: ${{ inputs.locale }}
+        SKILLZ_ACTION_SINCE: ${{ steps.base.outputs.since }}
         SKILLZ_ACTION_PROGRAM: ${{ steps.setup.outputs.skillz }}
     - id: report
       name: Report the results

@@ -1,7 +1,17 @@
-// The second step: one run of `skillz check`. It leaves the verdict to the third, which has to report a failure too.
+// The third step: one run of `skillz check`. It leaves the verdict to the last, which has to report a failure too.
 import { existsSync, mkdtempSync, readFileSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
-import { booleanInput, input, pathsInput, reasonOf, runLogged, say, setOutputs, variable } from "./runner.mjs";
+import {
+  booleanInput,
+  input,
+  pathsInput,
+  reasonOf,
+  repositoryOf,
+  runLogged,
+  say,
+  setOutputs,
+  variable,
+} from "./runner.mjs";
 
 /** The runner's own credentials, and the files through which a process can steer the steps after it. */
 const PRIVATE_NAME = /^(?:INPUT_|ACTIONS_|(?:GH|GITHUB)_(?:\w*TOKEN|ENV|PATH|OUTPUT|STATE|STEP_SUMMARY)$)/i;
@@ -16,25 +26,16 @@ function environment() {
   return Object.fromEntries([...inherited, ...Object.entries(keys).filter(([, key]) => key), ["NO_COLOR", "1"]]);
 }
 
-/**
- * GitHub places an annotation by its path in the repository, which may be checked out below the workspace.
- * The outermost one counts, since a submodule's files have their paths in it too.
- * @param {string} workspace
- * @param {string[]} paths
- */
-function repositoryOf(workspace, [first = "."]) {
-  const folders = first.split("/").map((_, index, parts) => resolve(workspace, ...parts.slice(0, index + 1)));
-  return [workspace, ...folders].find((folder) => existsSync(join(folder, ".git"))) ?? workspace;
-}
-
 async function check() {
   const workspace = variable("GITHUB_WORKSPACE");
   const paths = pathsInput();
   const cwd = repositoryOf(workspace, paths);
   const reports = mkdtempSync(join(variable("RUNNER_TEMP"), "skillz-reports-"));
+  const since = variable("SKILLZ_ACTION_SINCE");
   const args = [
     ...["strict", "cheap"].filter((name) => booleanInput(name, false)).map((name) => `--${name}`),
     ...["model", "locale"].filter(input).map((name) => `--${name}=${input(name)}`),
+    ...(since ? [`--since=${since}`] : []),
     `--reports=${reports}`,
     "--",
     ...paths.map((path) => relative(cwd, resolve(workspace, path)) || "."),
@@ -47,8 +48,9 @@ async function check() {
       code === 0 ? say({ en: `${program} wrote no report.`, zh: `${program} 没有写出报告。` }) : complaint,
     );
   }
-  // Where no skill has failed, only a fault of the run itself explains another code.
-  if (code !== 0 && JSON.parse(readFileSync(json, "utf8")).summary.failed === 0) throw new Error(complaint);
+  const { failed, failedFiles } = JSON.parse(readFileSync(json, "utf8")).summary;
+  // Where nothing has failed, only a fault of the run itself explains another code.
+  if (code !== 0 && !failed && !failedFiles) throw new Error(complaint);
   process.stdout.write(readFileSync(join(reports, "skillz.github.txt")));
   return { reports };
 }

@@ -17,11 +17,12 @@ export const SUMMARY_LIMIT = { most: 1024 * 1024, sizeOf: (text) => Buffer.byteL
  * @typedef {{ rule: string, severity: string, message: string, file: string, line: number }} Finding
  * @typedef {{ path: string, outcome: string, diagnostics: Finding[] }} Skill
  * @typedef {Partial<Record<(typeof LAYERS)[number], { diagnostics?: Finding[] }>>} Layers
- * @typedef {{ skills: (Skill & Layers)[], summary: { passed: number, failed: number } }} Report
+ * @typedef {{ path: string, diagnostics: Finding[] }} OtherFile
+ * @typedef {{ skills: (Skill & Layers)[], files?: OtherFile[], summary: { passed: number, failed: number } }} Report
  */
 
 /** Beside lint, whose findings are the skill's own `diagnostics`. */
-const LAYERS = /** @type {const} */ (["types", "tests", "start", "trigger", "run"]);
+const LAYERS = /** @type {const} */ (["syntax", "types", "tests", "start", "trigger", "run"]);
 
 /** @param {string} text */
 const fenceFor = (text) => "`".repeat(Math.max(2, ...(text.match(/`+/g) ?? []).map((run) => run.length)) + 1);
@@ -36,15 +37,22 @@ export const codeBlock = (text) => `${fenceFor(text)}text\n${text}\n${fenceFor(t
  * What a reader needs most comes first.
  * @param {Report} report
  */
-function sectionsOf({ skills }) {
+function sectionsOf({ skills, files = [] }) {
   const skillRows = (/** @type {string} */ wanted) =>
     skills.filter(({ outcome }) => outcome === wanted).map(({ path }) => `- ${codeSpan(path)}`);
+  const findings = [
+    ...files.flatMap(({ path, diagnostics }) => diagnostics.map((found) => ({ ...found, file: path }))),
+    ...skills.flatMap((skill) =>
+      [...skill.diagnostics, ...LAYERS.flatMap((id) => skill[id]?.diagnostics ?? [])].map((found) => ({
+        ...found,
+        file: `${skill.path}/${found.file}`,
+      })),
+    ),
+  ];
   const findingRows = (/** @type {string} */ wanted) =>
-    skills.flatMap((skill) =>
-      [...skill.diagnostics, ...LAYERS.flatMap((id) => skill[id]?.diagnostics ?? [])]
-        .filter(({ severity }) => severity === wanted)
-        .map(({ rule, message, file, line }) => `- ${codeSpan(`${skill.path}/${file}:${line} ${message} [${rule}]`)}`),
-    );
+    findings
+      .filter(({ severity }) => severity === wanted)
+      .map(({ rule, message, file, line }) => `- ${codeSpan(`${file}:${line} ${message} [${rule}]`)}`);
   // Two layers can find the same mistake in a test file.
   return [
     { title: say({ en: "Failed", zh: "未通过" }), rows: skillRows("fail") },

@@ -1,4 +1,4 @@
-// The third step: the job summary, the outputs, the comment and the verdict. Only this one has the GitHub token.
+// The last step: the job summary, the outputs, the comment and the verdict.
 import { createHash } from "node:crypto";
 import { appendFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -27,14 +27,20 @@ function readResult() {
   const whole = readFileSync(join(reports, "skillz.md"), "utf8");
   /** @type {Render} */
   const render = (limit) => (limit.sizeOf(whole) <= limit.most ? whole : shortReport(report, limit));
-  const { passed, failed } = report.summary;
+  const { passed, failed, failedFiles = 0 } = report.summary;
   const total = passed + failed;
-  return {
-    outputs: { outcome: failed > 0 ? "fail" : "pass", passed, failed, reports },
-    render,
-    failure:
-      failed > 0 &&
+  const failure = [
+    failed > 0 &&
       say({ en: `Skills that failed: ${failed} of ${total}.`, zh: `${total} 个技能中有 ${failed} 个未通过。` }),
+    failedFiles > 0 &&
+      say({ en: `Other files that failed: ${failedFiles}.`, zh: `另有 ${failedFiles} 个文件未通过。` }),
+  ]
+    .filter(Boolean)
+    .join(" ");
+  return {
+    outputs: { outcome: failure ? "fail" : "pass", passed, failed, reports },
+    render,
+    failure,
   };
 }
 

@@ -2,8 +2,8 @@
 import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
-import { appendFileSync } from "node:fs";
-import { isAbsolute, relative, resolve } from "node:path";
+import { appendFileSync, existsSync } from "node:fs";
+import { isAbsolute, join, relative, resolve } from "node:path";
 
 /** @typedef {import("../lib/core/locale.ts").Message} Message */
 
@@ -45,6 +45,17 @@ export function pathsInput() {
   const typed = (input("path") || ".").split("\n").map((line) => line.trim());
   const paths = typed.filter(Boolean).map((path) => relative(workspace, resolve(workspace, path)) || ".");
   return [...new Set(paths.map((path) => (isAbsolute(path) ? path : path.replaceAll("\\", "/"))))].sort();
+}
+
+/**
+ * GitHub places an annotation by its path in the repository, which may be checked out below the workspace.
+ * The outermost one counts, since a submodule's files have their paths in it too.
+ * @param {string} workspace
+ * @param {string[]} paths
+ */
+export function repositoryOf(workspace, [first = "."]) {
+  const folders = first.split("/").map((_, index, parts) => resolve(workspace, ...parts.slice(0, index + 1)));
+  return [workspace, ...folders].find((folder) => existsSync(join(folder, ".git"))) ?? workspace;
 }
 
 /** @param {Record<string, string | number>} outputs */

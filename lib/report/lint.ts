@@ -7,7 +7,20 @@ import { fails, type SkillFindings, type Summary, skillJson, summarize, summaryM
 import { githubAnnotations } from "./github.ts";
 import { junitXml, lintSuite } from "./junit.ts";
 import { reportMarkdown } from "./markdown.ts";
-import { closingLine, failedFiles, fileFindings, fileSuites, filesAndStaleJson, findingBlocks, findingNotices, findingsForPeople, findingsForTools, knownCounts, ruleCountsText, staleWording } from "./overview.ts";
+import {
+  closingLine,
+  failedFiles,
+  fileFindings,
+  fileSuites,
+  filesAndStaleJson,
+  findingBlocks,
+  findingNotices,
+  findingsForPeople,
+  findingsForTools,
+  knownCounts,
+  ruleCountsText,
+  staleWording,
+} from "./overview.ts";
 import { type Line, line, type Reporter, type View } from "./reporter.ts";
 import { sarifLog } from "./sarif.ts";
 import { skippedJson, skippedLines } from "./skipped.ts";
@@ -20,7 +33,10 @@ function allFindings({ skills, files }: LintReport, view: View): SkillFindings[]
   return [...files.map((file) => fileFindings(file, view)), ...skills.map((skill) => findingsOf(skill, view))];
 }
 
-const summaryOf = ({ skills, files }: LintReport): Summary => ({ ...summarize([...skills, ...files]), skills: skills.length });
+const summaryOf = ({ skills, files }: LintReport): Summary => ({
+  ...summarize([...skills, ...files]),
+  skills: skills.length,
+});
 
 /** It applies in the current folder. */
 function patchOf({ target, changes }: LintedSkill, view: View): string {
@@ -94,7 +110,10 @@ export const lintReporter: Reporter<LintReport> = {
   },
   junit(report, view) {
     const options = { strict: report.strict, locale: view.locale };
-    return junitXml([...report.skills.map((skill) => lintSuite(findingsOf(skill, view), options)), ...fileSuites(report, view)]);
+    return junitXml([
+      ...report.skills.map((skill) => lintSuite(findingsOf(skill, view), options)),
+      ...fileSuites(report, view),
+    ]);
   },
   notices: (report, view) => [
     ...report.skills.flatMap(({ failure }) => (failure ? [line.error(failure)] : [])),
