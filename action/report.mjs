@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { appendFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { keepComment, Refusal } from "./comment.mjs";
-import { COMMENT_LIMIT, codeBlock, codeSpan, SUMMARY_LIMIT, shortReport } from "./markdown.mjs";
+import { COMMENT_LIMIT, codeBlock, codeSpan, SUMMARY_LIMIT, fitted } from "./markdown.mjs";
 import { annotate, booleanInput, input, pathsInput, reasonOf, say, setOutputs, step, variable } from "./runner.mjs";
 
 /** @typedef {{ number: number, head: { sha: string, repo: { full_name: string } | null } }} PullRequest */
@@ -26,7 +26,7 @@ function readResult() {
   const report = JSON.parse(readFileSync(join(reports, "skillz.json"), "utf8"));
   const whole = readFileSync(join(reports, "skillz.md"), "utf8");
   /** @type {Render} */
-  const render = (limit) => (limit.sizeOf(whole) <= limit.most ? whole : shortReport(report, limit));
+  const render = (limit) => fitted(whole, limit);
   const { passed, failed, failedFiles = 0 } = report.summary;
   const total = passed + failed;
   const failure = [

@@ -95,22 +95,35 @@ describe("a pull request", () => {
     expect(commands[0]).toMatchObject({ file: "lib/odd, 1/SKILL.md", title: "name-matches-dir" });
   });
 
-  test("a report past a size limit is shortened, loses failures last, and counts what it loses", async () => {
-    const links = Array.from({ length: 20 }, (_, at) => `[a](${"面_".repeat(40)}/${"_".repeat(260)}${at}.md)\n\n`).join(
-      "",
-    );
-    const names = Array.from({ length: 60 }, (_, at) => `skill-${at}`);
-    using repo = repository(Object.fromEntries(names.map((name) => [`${name}/SKILL.md`, skillText(name, links)])));
-    const { summary, outputs } = await repo.run();
-    const { errors, warnings } = JSON.parse(readFileSync(join(outputs.reports, "skillz.json"), "utf8")).summary;
-    const [{ body }] = repo.github.comments;
-    const countRows = (text) => text.match(/^- /gm).length;
-    expect(readFileSync(join(outputs.reports, "skillz.md")).length).toBeGreaterThan(1024 * 1024);
-    expect(Buffer.byteLength(summary)).toBeLessThanOrEqual(1024 * 1024);
-    expect(countRows(summary)).toBe(names.length + errors + warnings);
-    expect(body.length).toBeWithin(63_000, 65_537);
-    expect(body).toContain(`size limit: ${countRows(summary) - countRows(body)}.`);
-    expect(body.match(/^- `+ skill-\d+ `+$/gm)).toHaveLength(names.length);
+  test("counts only what it adds, and fetches its base into a shallow clone", async () => {
+    const upstream = new Scratch({ ...GOOD, ...BROKEN });
+    const git = (...args) => upstream.exec("git", ["-c", "user.name=a", "-c", "user.email=a@b.test", ...args]);
+    for (const args of [["init"], ["add", "."], ["commit", "-m", "a"]]) git(...args);
+    const sha = git("rev-parse", "HEAD").stdout.trim();
+    upstream.write({ "skills/good/SKILL.md": skillText("good", "See [b](b.md).\n") });
+    git("commit", "-am", "b");
+    using repo = repository({});
+    git("clone", "--depth=1", `file://${upstream.dir}`, repo.scratch.dir);
+    const basedOn = (sha) => ({ event: { pull_request: { ...pullFrom(REPOSITORY).pull_request, base: { sha } } } });
+    const annotated = ({ commands }) => commands.flatMap(({ file }) => file ?? []);
+
+    const added = await repo.run({}, basedOn(sha));
+    expect(added.code).toBe(1);
+    expect(annotated(added)).toEqual(["skills/good/SKILL.md"]);
+    expect(repo.github.comments[0].body).toContain("1 finding not new");
+    expect(annotated(await repo.run({ since: "false" }, basedOn(sha)))).toHaveLength(2);
+    const lost = await repo.run({}, basedOn(HEAD));
+    expect(annotated(lost)).toHaveLength(2);
+    expect(remarks(lost)[0]).toContain("could not be fetched, so every finding counts");
+  });
+
+  test("fails for a manifest, though every skill passes", async () => {
+    using repo = repository({ ...GOOD, ".claude-plugin/plugin.json": "{" });
+    expect(await repo.run()).toMatchObject({
+      code: 1,
+      outputs: { outcome: "fail", failed: "0" },
+      commands: [{ file: ".claude-plugin/plugin.json" }, { text: "Other files that failed: 1." }],
+    });
   });
 });
 

@@ -177,8 +177,13 @@ describe("what is missing is a skip that says why", () => {
   test("a key", () => {
     const { code, stdout } = new Scratch(tree).run(["check"]);
     expect(code).toBe(0);
+    expect(stdout).toMatch(/^Trigger and Run skipped: ANTHROPIC_API_KEY is not set.*\n\n1 skill: 1 passed/);
+  });
+
+  test("what the skill does not have, under --verbose", () => {
+    const { stdout } = new Scratch(tree).run(["check", "--verbose"]);
     expect(stdout).toMatch(/Skill +Lint +Syntax +Types +Tests +Start +Trigger +Run\ngood +✓ +(– skipped\s+){6}/);
-    expect(stdout).toContain("Trigger and Run skipped: ANTHROPIC_API_KEY is not set");
+    expect(stdout).toContain("Types skipped: no src/main.ts");
   });
 
   test("a sandbox", async () => {
@@ -205,7 +210,7 @@ describe("what is missing is a skip that says why", () => {
 
 test("--cheap runs no task, and Markdown has skill-test's cells", async () => {
   const tree = { ...BROKEN, ...skill("good", { "SKILL.test.yaml": SPEC }) };
-  const { result, mock } = await check(tree, ["--cheap", "--format", "markdown", "--model", "gpt-6-luna"]);
+  const { result, mock } = await check(tree, ["--cheap", "--verbose", "--format=markdown", "--model", "gpt-6-luna"]);
   expect(mock.requests.filter(isAgent)).toEqual([]);
   expect(mock.requests[0].provider).toBe("openai");
   expect(result.stdout).toContain("| Skill | Lint | Syntax | Types | Tests | Start | Trigger | Run |");
@@ -246,7 +251,7 @@ test("--quiet prints only what failed", () => {
 
 test("a skill's name stays text in Markdown", () => {
   const scratch = new Scratch({ "odd/SKILL.md": skillText("<img src=x> | [a](b)") });
-  const page = new MarkdownIt({ html: true }).render(scratch.run(["check", "--format", "markdown"]).stdout);
+  const page = new MarkdownIt({ html: true }).render(scratch.run(["check", "--verbose", "--format", "markdown"]).stdout);
   expect(page).toContain("<td>&lt;img src=x&gt; | [a](b)</td>");
   expect(page).not.toMatch(/<img|<a /);
 });
@@ -282,5 +287,5 @@ test("lint, hosts and check judge the same skills, and a table tells apart two o
   }
   expect(scratch.run(["check", "--html", "a.html"]).stdout).toMatch(/^demo\/more\/demo +✗/m);
   expect(scratch.read("a.html")).toContain(">demo/more/demo</a>");
-  expect(scratch.run(["check", "--format", "markdown"]).stdout).toMatch(/^\| demo \| ❌.* \| demo\/more\/demo \|$/m);
+  expect(scratch.run(["check", "--verbose", "--format", "markdown"]).stdout).toContain("| demo/more/demo | ❌");
 });

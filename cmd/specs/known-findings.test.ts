@@ -79,6 +79,25 @@ describe.each([
     expect(counted(scratch)).toEqual(["a:5 ref-missing"]);
   });
 
+  test("follows a skill whose folder is renamed, but not a copy", () => {
+    const scratch = start({ ...skill("a"), ...levels({ "description-similar": "off" }) });
+    expect(counted(scratch.write(skill("copy")))).toEqual(["copy:5 ref-missing"]);
+    scratch.remove("skills/copy");
+    renameSync(scratch.path("skills/a"), scratch.path("skills/b"));
+    expect(counted(scratch)).toEqual(["a:2 name-matches-dir"]);
+    expect(counted(scratch.write(skill("b")))).toEqual([]);
+  });
+
+  test("covers a manifest, and a repository with no skill", () => {
+    const manifest = (...skills) => ({ ".claude-plugin/plugin.json": JSON.stringify({ name: "ops", skills }) });
+    const scratch = start(manifest("./gone"));
+    expect(json(scratch, ["check", ...flags]).files).toEqual([]);
+    scratch.write(manifest("./lost", "./gone"));
+    expect(json(scratch, ["lint", ...flags]).files).toMatchObject([
+      { path: ".claude-plugin/plugin.json", diagnostics: [{ message: expect.stringContaining("./lost") }] },
+    ]);
+  });
+
   test("check leaves out an old syntax error, but never a failing test", () => {
     const scratch = start(
       { ...skill("a"), "skills/a/scripts/x.mjs": "let = = 1;\n", "skills/a/SKILL.test.yaml": "test: exit 1\n" },
@@ -107,6 +126,12 @@ describe("skillz.accepted.json", () => {
     expect(before).toContain("name-duplicate");
     for (const name of ["a", "c"]) scratch.run(["lint", `skills/${name}`, "--accept"]);
     expect(scratch.read(FILE)).toBe(before);
+  });
+
+  test("is read with CRLF and a byte order mark", () => {
+    const scratch = accepted(skill("a"));
+    scratch.write({ [FILE]: `\uFEFF${scratch.read(FILE).replaceAll("\n", "\r\n")}` });
+    expect(scratch.run(["lint"]).code).toBe(0);
   });
 
   test("a warning that has become an error is new", () => {
@@ -159,16 +184,6 @@ describe("skillz.accepted.json", () => {
 
 describe("--since", () => {
   const since = (scratch) => places(json(scratch, ["lint", "--since", "HEAD"]));
-  const quiet = levels({ "description-similar": "off" });
-
-  test("follows a skill whose folder is renamed, but not a copy", () => {
-    const scratch = repository({ ...skill("a"), ...quiet });
-    expect(since(scratch.write(skill("copy")))).toEqual(["copy:5 ref-missing"]);
-    scratch.remove("skills/copy");
-    renameSync(scratch.path("skills/a"), scratch.path("skills/b"));
-    expect(since(scratch)).toEqual(["a:2 name-matches-dir"]);
-    expect(since(scratch.write(skill("b")))).toEqual([]);
-  });
 
   test("judges the old revision with today's configuration", () => {
     const scratch = repository({ ...skill("a"), ".skillkitrc.json": "not JSON" });

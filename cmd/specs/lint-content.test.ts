@@ -15,7 +15,7 @@ test("missing, unshipped and misspelt files are told apart, and --fix mends the 
   expect(result.code).toBe(1);
   expect(found(result)).toEqual([
     "ref-missing error SKILL.md:5",
-    "ref-not-shipped error SKILL.md:6",
+    "ref-not-shipped warn SKILL.md:6",
     "ref-case error SKILL.md:7",
   ]);
   scratch.run(["lint", "demo", "--fix"]);

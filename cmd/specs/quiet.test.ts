@@ -126,3 +126,19 @@ test("check takes --host and --require", () => {
   expect(scratch.run(["check", "--require", "trigger"]).stdout).toContain("[layer-required]");
   expect(scratch.run(["check", "--require", "triger"]).code).toBe(2);
 });
+
+test("every format shows the findings of a manifest, and can be written over", () => {
+  const scratch = new Scratch({ ".claude-plugin/plugin.json": "{" });
+  for (const locale of ["zh-CN", "en"]) {
+    const { code, stderr } = scratch.run(["check", "--reports", "out", "--locale", locale]);
+    expect({ code, stderr }).toEqual({ code: 1, stderr: "" });
+  }
+  expect(scratch.list("out")).toHaveLength(6);
+  const reports = scratch.list("out").map((name) => scratch.read(`out/${name}`));
+  for (const format of ["text", "json", "sarif", "github", "markdown"])
+    reports.push(scratch.run(["lint", "--format", format, "--junit", "lint.xml"]).stdout);
+  for (const report of [...reports, scratch.read("lint.xml")]) {
+    expect(report).toContain(".claude-plugin/plugin.json");
+    expect(report).toContain("plugin-json");
+  }
+});

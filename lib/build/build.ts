@@ -39,7 +39,9 @@ export async function buildSkill(target: Target, options: BuildOptions = {}): Pr
     const [{ bundle, staged, problems }, findings] = await Promise.all([
       bundleAndStage(target, skill, () => bundler?.bundleScript(target, skill.files, options) ?? NO_BUNDLE),
       Promise.try(() =>
-        options.lint === false ? lintEssentials(skill, target.config.lint) : lintForBuild(target, travellingAlone(skill)),
+        options.lint === false
+          ? lintEssentials(skill, target.config.lint)
+          : lintForBuild(target, travellingAlone(skill)),
       ),
     ]);
     const diagnostics = [...findings, ...bundle.diagnostics];

@@ -11,7 +11,7 @@ export const REPORT_FILES = {
   json: {
     name: "skillz.json",
     signature:
-      /^\{\s*"version": 1,\s*"skills": \[(?:\],\s*"summary": \{|\s*\{\s*"path": ".*",\s*"name": ".*",\s*"diagnostics": \[)/,
+      /^\{\s*"version": 1,\s*"skills": \[(?:\],\s*"(?:files|summary)": [[{]|\s*\{\s*"path": ".*",\s*"name": ".*",\s*"diagnostics": \[)/,
   },
   // The heading, and the count of skills below it.
   markdown: { name: "skillz.md", signature: /^## skillz (?:check|lint)\r?\n\r?\n\d+ (?:skills?: |个技能：)\d+ / },

@@ -104,6 +104,7 @@ const CHECK_RULE_IDS = [
   "task-failed",
   "task-error",
   "layer-required",
+  "publish-stale",
 ] as const;
 
 /** What a search for installed skills reports. */

@@ -18,6 +18,8 @@ export interface Layer<Result = never> {
   readonly outcome: TestOutcome | "skip";
   /** Why it was skipped. */
   readonly reason?: Message | undefined;
+  /** True where it was skipped since the skill has nothing for it. Text and Markdown say so only on request. */
+  readonly isEmpty?: boolean | undefined;
   /** Each failure is one, so that a wrong prompt is annotated at its line like any finding of lint. */
   readonly diagnostics: readonly Diagnostic[];
   /** What a program that failed has printed. */
@@ -91,6 +93,10 @@ export const CHEAP_REASON: Message = { en: "--cheap was given", zh: "指定了 -
 
 export function skippedLayer(reason: Message, diagnostics: readonly Diagnostic[] = []): Layer {
   return { outcome: "skip", reason, diagnostics };
+}
+
+export function emptyLayer(reason: Message, diagnostics: readonly Diagnostic[] = []): Layer {
+  return { ...skippedLayer(reason, diagnostics), isEmpty: true };
 }
 
 /** A layer that is nothing but its findings. */

@@ -18,11 +18,17 @@ import { applyAuthorSettings } from "./author-settings.ts";
 import { BUNDLE_RULES } from "./bundle-rules.ts";
 import { skillTexts } from "./context.ts";
 import { type FileChange, fixSkill } from "./fix.ts";
-import { filesWithoutKnown, findKnownFindings, type KnownOptions, type KnownSummary, withoutKnown } from "./known/known.ts";
+import {
+  filesWithoutKnown,
+  findKnownFindings,
+  type KnownOptions,
+  type KnownSummary,
+  withoutKnown,
+} from "./known/known.ts";
 import { type FindingOwner, fileOwner, skillOwner } from "./known/owner.ts";
 import { inTextOrder, lint } from "./lint.ts";
 import { lintInPlace, type SkillOnDisk } from "./plugin/placed.ts";
-import { findLintScope, type LintScope, type LintedFile, lintPluginFiles } from "./plugin/run.ts";
+import { findLintScope, type LintedFile, type LintScope, lintPluginFiles } from "./plugin/run.ts";
 import { rootPlaceOf } from "./roots.ts";
 import type { SiblingSkill } from "./rule.ts";
 

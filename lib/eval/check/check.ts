@@ -5,15 +5,15 @@ import { UsageError } from "../../core/errors.ts";
 import { joinSentences, type Locale, type Message } from "../../core/locale.ts";
 import { relativePosix } from "../../core/paths.ts";
 import { cacheFolder } from "../../core/platform.ts";
+import { findLintScope, type LintScope } from "../../lint/plugin/run.ts";
 import { type FindingOptions, type FindingsReport, lintRepository } from "../../lint/run.ts";
 import { connectModel } from "../../model/connect.ts";
 import { addUsage, type Model, NO_USAGE, type Usage } from "../../model/model.ts";
 import { settingsFor } from "../../model/settings.ts";
 import { ENTRY_FILE } from "../../skill/manifest.ts";
 import { loweredFirmRules } from "../../source/firm-rules.ts";
-import { findLintScope, type LintScope } from "../../lint/plugin/run.ts";
 import type { Target } from "../../source/targets.ts";
-import {
+import { emptyLayer,
   CHEAP_REASON,
   type Layer,
   type LayerId,
@@ -173,7 +173,7 @@ async function addRunLayer(
 /** A skill's tasks, or its skipped layer where it has none to run. */
 function readSuite({ target, staged }: Checked): TaskSuite | Layer {
   const list = readTasks(target);
-  if (hasNoTasks(list)) return skippedLayer(NO_TASKS, list.problems);
+  if (hasNoTasks(list)) return emptyLayer(NO_TASKS, list.problems);
   if (!staged) return unavailableLayer(NOT_BUILT, list.problems);
   return { ...list, location: target, staged: hasErrors(list.problems) ? undefined : staged };
 }

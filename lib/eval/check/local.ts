@@ -16,15 +16,15 @@ import { errorToDiagnostic, type Skill } from "../../skill/skill.ts";
 import type { StagedSkill } from "../../skill/stage.ts";
 import type { Target } from "../../source/targets.ts";
 import { clip } from "../clip.ts";
-import { distinctDiagnostics, findingsLayer, type Layer, type Layers, skippedLayer } from "../layers.ts";
+import { emptyLayer, distinctDiagnostics, findingsLayer, type Layer, type Layers, skippedLayer } from "../layers.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
 import { findMissingRunner, readTestCommand, runTestCommand, TEST_MINUTES } from "../test/command.ts";
 import { startScript } from "./start.ts";
 
 const TEST_OUTPUT = 32_000;
 
-const NO_SOURCES = skippedLayer({ en: `no ${BUNDLE_SOURCE}`, zh: `没有 ${BUNDLE_SOURCE}` });
-const NO_TESTS: Layers["tests"] = skippedLayer({
+const NO_SOURCES = emptyLayer({ en: `no ${BUNDLE_SOURCE}`, zh: `没有 ${BUNDLE_SOURCE}` });
+const NO_TESTS: Layers["tests"] = emptyLayer({
   en: `no ${BUNDLE_SOURCE}, and no test command in SKILL.test.yaml`,
   zh: `没有 ${BUNDLE_SOURCE}，SKILL.test.yaml 中也没有 test 命令`,
 });
@@ -104,7 +104,7 @@ async function unitTestsLayer(
   const options = { env: withoutModelKeys(env), capture: true, signal: AbortSignal.any([signal, deadline]) };
   const packages = [target, ...sharedPackageIn(inputs, target.workspace)];
   const { outcome, diagnostics, passed, failed, output } = await runUnitTests(packages, options);
-  if (outcome === "none") return skippedLayer({ en: "no src/**/*.test.ts", zh: "没有 src/**/*.test.ts" });
+  if (outcome === "none") return emptyLayer({ en: "no src/**/*.test.ts", zh: "没有 src/**/*.test.ts" });
   if (outcome === "pass") return { outcome, diagnostics: [], result: { passed, failed } };
   const uncompiled = packages.flatMap(({ path }, index) =>
     (diagnostics[index] ?? []).map((found) => ({ ...found, file: relativePosix(target.path, join(path, found.file)) })),
@@ -129,7 +129,7 @@ async function startLayer(
 ): Promise<Layers["start"]> {
   // Only the bundle is started. Any other script might ignore --help and do its real work, such as deleting files.
   if (!staged.files.has(BUNDLE_FILE))
-    return skippedLayer({ en: `no ${BUNDLE_FILE} to start`, zh: `没有可启动的 ${BUNDLE_FILE}` });
+    return emptyLayer({ en: `no ${BUNDLE_FILE} to start`, zh: `没有可启动的 ${BUNDLE_FILE}` });
   const version = findNode(withoutModelKeys(env))?.version;
   const sandbox = await openUnconfined();
   const node = sandbox.interpreters.find(({ names }) => names.includes("node"));

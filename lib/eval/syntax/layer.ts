@@ -7,7 +7,7 @@ import { applyTargetSettings } from "../../lint/author-settings.ts";
 import { withoutModelKeys } from "../../model/keys.ts";
 import type { Skill } from "../../skill/skill.ts";
 import type { Target } from "../../source/targets.ts";
-import { findingsLayer, type Layer, skippedLayer } from "../layers.ts";
+import { emptyLayer, findingsLayer, type Layer, skippedLayer } from "../layers.ts";
 import type { ParseVerdict, ScriptParser, SyntaxFault } from "./parser.ts";
 import { readScriptText, readShippedScripts, type ScriptLanguage, type ShippedScript } from "./scripts.ts";
 
@@ -21,7 +21,7 @@ const PARSERS: Readonly<Record<ScriptLanguage, () => Promise<ScriptParser>>> = {
 const BATCH_BYTES = 16 * 2 ** 20;
 /** Each makes an interpreter load a file before it looks at its arguments. */
 const NO_PRELOADS = { NODE_OPTIONS: undefined, BASH_ENV: undefined, ENV: undefined };
-const NO_SCRIPTS = skippedLayer({
+const NO_SCRIPTS = emptyLayer({
   en: "no Python, shell or JavaScript file",
   zh: "没有 Python、shell 或 JavaScript 文件",
 });

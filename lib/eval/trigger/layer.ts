@@ -1,7 +1,7 @@
 import type { Diagnostic } from "../../core/diagnostic.ts";
 import { oneLine } from "../../core/escape.ts";
 import { joinSentences, type Message, plural } from "../../core/locale.ts";
-import { findingsLayer, type Layer, skippedLayer } from "../layers.ts";
+import { emptyLayer, findingsLayer, type Layer, skippedLayer } from "../layers.ts";
 import { promptTitle } from "../run/task.ts";
 import type { TriggerResult } from "./measure.ts";
 import { NO_PROMPTS, type TriggerPlan } from "./plan.ts";
@@ -11,7 +11,7 @@ import type { TriggerCase } from "./score.ts";
 export function triggerLayer(plan: TriggerPlan, result: TriggerResult | undefined): Layer<TriggerResult> {
   const { status, problems, notice } = plan;
   if (status === "invalid") return findingsLayer(problems);
-  if (status === "empty") return skippedLayer(NO_PROMPTS, problems);
+  if (status === "empty") return emptyLayer(NO_PROMPTS, problems);
   if (!result) return skippedLayer({ en: "no model was asked", zh: "没有询问模型" }, problems);
   const wrong = result.cases.filter(({ outcome }) => outcome !== "pass").map((found) => diagnose(found, notice));
   const outcome = result.failed > 0 ? "fail" : result.errors > 0 ? "error" : "pass";

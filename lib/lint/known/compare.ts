@@ -5,6 +5,7 @@ import { isWithin } from "../../core/paths.ts";
 import { isArchiveName } from "../../source/read-archive.ts";
 import { ROOT_RULES } from "../all-rules.ts";
 import { type AcceptedFindings, readAccepted, writeAccepted } from "./accepted-file.ts";
+import { followMoves } from "./accepted-moves.ts";
 import { ACCEPTED_FILE, type AcceptedFinder } from "./find-accepted.ts";
 import { type FindingIdentity, type IdentifiedFinding, identifyFindings, matchFindings } from "./identity.ts";
 import type { JudgedRun, KnownFindings, KnownOptions, StaleFinding } from "./known.ts";
@@ -36,13 +37,15 @@ export async function compareWithKnown(
   const written: string[] = [];
   const isGone = goneTest(run);
   for (const { folder, owners, entries } of homes) {
+    const identified = new Map(owners.map((owner) => [owner.path, identify(owner)]));
+    followMoves(entries, identified);
     for (const [path, findings] of entries) {
       if (!isGone(path)) continue;
       for (const finding of findings) stale.push({ ...finding, path });
       entries.delete(path);
     }
     for (const owner of owners) {
-      const today = identify(owner);
+      const today = identified.get(owner.path) ?? [];
       const old = matchFindings(today, earlier?.get(owner) ?? []).matched;
       // Of two alike findings, the one that is accepted is the old one.
       const oldFirst = today.toSorted((a, b) => Number(old.has(b)) - Number(old.has(a)));

@@ -10,12 +10,15 @@ export async function lintForBuild(target: Target, skill: Skill): Promise<Diagno
   const diagnostics = lintTarget(target, skill);
   const place = diagnostics.some(({ severity }) => severity !== "info") ? acceptedFinder()(target.realPath) : undefined;
   if (!place?.exists) return diagnostics;
-  const [{ readAccepted }, { identifyFindings, matchFindings }] = await Promise.all([
+  const [{ readAccepted }, { followMoves }, { identifyFindings, matchFindings }] = await Promise.all([
     import("./accepted-file.ts"),
+    import("./accepted-moves.ts"),
     import("./identity.ts"),
   ]);
   const today = identifyFindings(diagnostics, skillOwner({ target, skill, diagnostics }).readTexts());
-  const { matched } = matchFindings(today, readAccepted(place.folder).get(target.realPath) ?? []);
+  const accepted = readAccepted(place.folder);
+  followMoves(accepted, new Map([[target.realPath, today]]));
+  const { matched } = matchFindings(today, accepted.get(target.realPath) ?? []);
   const essential = new Set<string>(lintEssentials(skill, target.config.lint).map(({ rule }) => rule));
   return today.filter((found) => !matched.has(found) || essential.has(found.rule)).map(({ diagnostic }) => diagnostic);
 }

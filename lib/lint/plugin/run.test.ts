@@ -2,7 +2,8 @@ import { describe, expect, test } from "bun:test";
 import { basename } from "node:path";
 import { Scratch, skillText } from "../../../cmd/specs/harness.ts";
 import { ALL_RULES } from "../all-rules.ts";
-import { runLint } from "../run.ts";
+import { lintRepository } from "../run.ts";
+import { findLintScope } from "./run.ts";
 
 const MANIFEST = ".claude-plugin/plugin.json";
 const MARKET = ".claude-plugin/marketplace.json";
@@ -28,8 +29,7 @@ const PLUGIN = { ...manifest(), ...skill() };
 const ON_DISK = ALL_RULES.filter((rule) => rule.checkFolder || rule.checkPlaced);
 
 function lintTree(tree, words = ["."]) {
-  const options = { cwd: new Scratch(tree).dir, strict: false, diff: false, showPath: basename };
-  const { skills, files } = runLint(words, options);
+  const { skills, files } = lintRepository(findLintScope(words, new Scratch(tree).dir), { showPath: basename });
   return [...skills, ...files]
     .flatMap(({ diagnostics }) => diagnostics)
     .filter(({ rule }) => ON_DISK.some(({ id }) => id === rule));

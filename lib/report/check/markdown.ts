@@ -24,7 +24,7 @@ const markdownOf = (message: Message, { locale }: View): string => escapeMarkdow
 
 export function checkMarkdown(report: CheckReport, view: View): string {
   const all = checkFindings(report, view);
-  const skips = skippedLayerWordings(report.skills, view).map((skip) => `- ${markdownOf(skip, view)}`);
+  const skips = skippedLayerWordings(report.skills, view, report.verbose).map((skip) => `- ${markdownOf(skip, view)}`);
   const parts = {
     command: "check",
     verdict: closingLine(checkVerdict(report), all, report),

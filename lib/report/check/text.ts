@@ -45,7 +45,7 @@ export function checkText(report: CheckReport, view: View): string {
   const shown = findingsForPeople(all, report, view);
   const failing = shown.filter(({ diagnostics }) => hasErrors(diagnostics));
   const table = tellingTable(skills, report.verbose);
-  const notes = quiet ? [] : [tableLegend(table), ...skippedLayerWordings(skills, view)];
+  const notes = quiet ? [] : [tableLegend(table), ...skippedLayerWordings(skills, view, report.verbose)];
   const stale = quiet ? undefined : staleWording(report, view);
   const blocks = [
     ...findingBlocks(failing, all, view),

@@ -26,14 +26,14 @@ interface SkipGroup {
   readonly skills: readonly string[];
 }
 
-/** One line for each reason why layers were skipped. */
-export function skippedLayerWordings(skills: readonly TestedSkill[], view: View): Message[] {
+/** One line for each reason why layers were skipped. Unless `verbose`, that a skill has nothing for a layer is not one. */
+export function skippedLayerWordings(skills: readonly TestedSkill[], view: View, verbose = true): Message[] {
   const labelOf = skillLabeller(skills, view);
   const groups = new Map<string, SkipGroup>();
   for (const id of LAYER_IDS) {
     for (const [, members] of Map.groupBy(skills, ({ layers }) => layers[id]?.reason?.en)) {
-      const reason = members[0]?.layers[id]?.reason;
-      if (!reason) continue;
+      const { reason, isEmpty } = members[0]?.layers[id] ?? {};
+      if (!reason || (isEmpty && !verbose)) continue;
       const names = members.length === skills.length ? [] : members.map(labelOf);
       const key = JSON.stringify([reason.en, names]);
       groups.set(key, { layers: [...(groups.get(key)?.layers ?? []), id], reason, skills: names });
