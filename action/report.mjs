@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { appendFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { keepComment, Refusal } from "./comment.mjs";
-import { COMMENT_LIMIT, codeBlock, codeSpan, SUMMARY_LIMIT, fitted } from "./markdown.mjs";
+import { COMMENT_LIMIT, codeBlock, codeSpan, fitted, SUMMARY_LIMIT } from "./markdown.mjs";
 import { annotate, booleanInput, input, pathsInput, reasonOf, say, setOutputs, step, variable } from "./runner.mjs";
 
 /** @typedef {{ number: number, head: { sha: string, repo: { full_name: string } | null } }} PullRequest */

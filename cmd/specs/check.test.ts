@@ -251,7 +251,9 @@ test("--quiet prints only what failed", () => {
 
 test("a skill's name stays text in Markdown", () => {
   const scratch = new Scratch({ "odd/SKILL.md": skillText("<img src=x> | [a](b)") });
-  const page = new MarkdownIt({ html: true }).render(scratch.run(["check", "--verbose", "--format", "markdown"]).stdout);
+  const page = new MarkdownIt({ html: true }).render(
+    scratch.run(["check", "--verbose", "--format", "markdown"]).stdout,
+  );
   expect(page).toContain("<td>&lt;img src=x&gt; | [a](b)</td>");
   expect(page).not.toMatch(/<img|<a /);
 });

@@ -96,7 +96,9 @@ test("a GitHub annotation is one line, whatever its text", () => {
 
 test("in Markdown a skill's text stays text, in its own cell", () => {
   always((text) => {
-    const html = new MarkdownIt({ html: true, linkify: true }).render(findingsMarkdown([skillOf(text)], true, { locale: "en" }));
+    const html = new MarkdownIt({ html: true, linkify: true }).render(
+      findingsMarkdown([skillOf(text)], true, { locale: "en" }),
+    );
     expect([...new Set(html.match(/(?<=<)\w+/g))]).toEqual(["table", "thead", "tr", "th", "tbody", "td", "code"]);
     expect(html).toMatch(/<td><code>bom<\/code><\/td>\n<td>x/);
   });

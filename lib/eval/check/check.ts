@@ -13,8 +13,9 @@ import { settingsFor } from "../../model/settings.ts";
 import { ENTRY_FILE } from "../../skill/manifest.ts";
 import { loweredFirmRules } from "../../source/firm-rules.ts";
 import type { Target } from "../../source/targets.ts";
-import { emptyLayer,
+import {
   CHEAP_REASON,
+  emptyLayer,
   type Layer,
   type LayerId,
   type Layers,

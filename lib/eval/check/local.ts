@@ -16,7 +16,7 @@ import { errorToDiagnostic, type Skill } from "../../skill/skill.ts";
 import type { StagedSkill } from "../../skill/stage.ts";
 import type { Target } from "../../source/targets.ts";
 import { clip } from "../clip.ts";
-import { emptyLayer, distinctDiagnostics, findingsLayer, type Layer, type Layers, skippedLayer } from "../layers.ts";
+import { distinctDiagnostics, emptyLayer, findingsLayer, type Layer, type Layers, skippedLayer } from "../layers.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
 import { findMissingRunner, readTestCommand, runTestCommand, TEST_MINUTES } from "../test/command.ts";
 import { startScript } from "./start.ts";

@@ -69,7 +69,8 @@ export interface Matching<Earlier> {
 const kindOf = ({ file, rule, mark }: FindingIdentity): string => JSON.stringify([file, rule, mark]);
 
 /** Equal where the level and the line around the finding are unchanged too. */
-export const identityKey = (identity: FindingIdentity): string => kindOf(identity) + identity.severity + identity.context;
+export const identityKey = (identity: FindingIdentity): string =>
+  kindOf(identity) + identity.severity + identity.context;
 
 /** From the surest pairs to the loosest. */
 const PAIRINGS: readonly ((identity: FindingIdentity) => string)[] = [
