@@ -1,12 +1,14 @@
 /// <reference lib="es2024.collection" />
 // A layer is one kind of test of a skill. `check` runs all of them; `trigger` and `run` each run one.
+
+import type { Agent } from "../agent/agent.ts";
 import { type Diagnostic, hasErrors } from "../core/diagnostic.ts";
 import type { Message } from "../core/locale.ts";
 import { type SourceLines, sourceLinesOf } from "../core/source-lines.ts";
 import { compareHosts, type HostResult } from "../hosts/compare.ts";
 import { HOST_IDS } from "../hosts/table.ts";
 import { skillTexts } from "../lint/context.ts";
-import type { Model, Usage } from "../model/model.ts";
+import type { Usage } from "../model/model.ts";
 import type { Skill } from "../skill/skill.ts";
 import type { SkippedSkill, Target } from "../source/targets.ts";
 import { LAYER_IDS, type LayerId } from "./layer-ids.ts";
@@ -56,7 +58,7 @@ export interface TestedSkill extends SkillOverview {
 }
 
 export interface ModelCost {
-  readonly model: Pick<Model, "provider" | "id">;
+  readonly model: Pick<Agent, "provider" | "id">;
   readonly usage: Usage;
 }
 
@@ -86,8 +88,7 @@ export function testedSkill(target: Target, skill: Skill, layers: Partial<Layers
   return { ...skillOverview(target, skill), layers, sourceLines: sourceLinesOf(diagnostics, skillTexts(skill).textAt) };
 }
 
-/** Without the model's endpoint, which may hold a token. */
-export const modelCost = ({ provider, id }: Model, usage: Usage): ModelCost => ({ model: { provider, id }, usage });
+export const modelCost = ({ provider, id }: Agent, usage: Usage): ModelCost => ({ model: { provider, id }, usage });
 
 export const CHEAP_REASON: Message = { en: "--cheap was given", zh: "指定了 --cheap" };
 

@@ -79,18 +79,6 @@ export function addUsage(a: Usage, b: Usage): Usage {
   return { input: a.input + b.input, output: a.output + b.output };
 }
 
-/** A model that adds up what is spent through it. Only requests that were answered count. */
-export function metered(model: Model): { model: Model; spent: { readonly usage: Usage; readonly requests: number } } {
-  const spent = { usage: NO_USAGE, requests: 0 };
-  const send: Model["send"] = async (request, signal) => {
-    const reply = await model.send(request, signal);
-    spent.requests++;
-    spent.usage = addUsage(spent.usage, reply.usage);
-    return reply;
-  };
-  return { model: { ...model, send }, spent };
-}
-
 const STOP_WORDINGS: Readonly<Record<Exclude<Reply["stop"], "complete">, Message>> = {
   refused: { en: "The model refused to answer.", zh: "模型拒绝回答。" },
   "cut-off": { en: "The reply was cut off.", zh: "回复被截断。" },

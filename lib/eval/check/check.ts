@@ -1,5 +1,7 @@
 // `skillz check`: every layer that can run on this machine, for each skill.
 import { availableParallelism } from "node:os";
+import type { Agent } from "../../agent/agent.ts";
+import { connectAgent } from "../../agent/connect.ts";
 import { type Diagnostic, hasErrors } from "../../core/diagnostic.ts";
 import { UsageError } from "../../core/errors.ts";
 import { joinSentences, type Locale, type Message } from "../../core/locale.ts";
@@ -7,9 +9,7 @@ import { relativePosix } from "../../core/paths.ts";
 import { cacheFolder } from "../../core/platform.ts";
 import { findLintScope, type LintScope } from "../../lint/plugin/run.ts";
 import { type FindingOptions, type FindingsReport, lintRepository } from "../../lint/run.ts";
-import { connectModel } from "../../model/connect.ts";
-import { addUsage, type Model, NO_USAGE, type Usage } from "../../model/model.ts";
-import { settingsFor } from "../../model/settings.ts";
+import { addUsage, NO_USAGE, type Usage } from "../../model/model.ts";
 import { ENTRY_FILE } from "../../skill/manifest.ts";
 import { loweredFirmRules } from "../../source/firm-rules.ts";
 import type { Target } from "../../source/targets.ts";
@@ -65,8 +65,8 @@ interface Unavailable {
 
 interface CheckContext extends CheckSettings {
   readonly observer: EvalObserver;
-  /** Gives the one model of this check. It is not asked for where no skill has prompts or tasks. */
-  connect(): Promise<Model | Unavailable>;
+  /** Gives the one agent of this check. It is not asked for where no skill has prompts or tasks. */
+  connect(): Promise<Agent | Unavailable>;
 }
 
 /** Throws a UsageError for a bad key or model, and the reason of an abort. */
@@ -79,9 +79,9 @@ export async function checkSkills(
   const scope = findLintScope(words, cwd);
   const { targets, skipped } = scope;
   const configs = targets.map(({ config }) => config);
-  let connection: Promise<Model | Unavailable> | undefined;
+  let connection: Promise<Agent | Unavailable> | undefined;
   const connect = () =>
-    (connection ??= orUnavailable(() => connectModel(settingsFor(configs, { model: settings.model }), env)));
+    (connection ??= orUnavailable(() => connectAgent({ env, modelSettings: { model: settings.model } }, configs)));
   const context = { ...settings, observer, connect };
 
   const local = await observer.step({ label: { en: "Skills", zh: "技能" } }, async (progress) => {
@@ -91,14 +91,14 @@ export async function checkSkills(
   const triggered = await addTriggerLayer(local.skills, context);
   const ran = await addRunLayer(triggered.skills, context);
 
-  const model = await connection;
+  const agent = await connection;
   return {
     skills: ran.skills.map(({ target, skill, layers }) => {
       const required = failOnSkips(layers, settings.require ?? []);
       return testedSkill(target, skill, strict ? failOnWarnings(required) : required);
     }),
     skipped,
-    cost: model && !("unavailable" in model) ? modelCost(model, addUsage(triggered.usage, ran.usage)) : undefined,
+    cost: agent && !("unavailable" in agent) ? modelCost(agent, addUsage(triggered.usage, ran.usage)) : undefined,
     files: local.files,
     known: local.known,
     loweredInVain: loweredFirmRules(targets),
@@ -137,17 +137,17 @@ async function addTriggerLayer(
   const planFor = triggerPlanner();
   const planned = readTriggerSubjects(skills).map((subject) => ({ ...subject, plan: planFor(subject) }));
   const plans = planned.map(({ plan }) => plan);
-  const model = plans.some(({ status }) => status !== "empty") ? await connect() : undefined;
+  const agent = plans.some(({ status }) => status !== "empty") ? await connect() : undefined;
   const measured =
-    model && !("unavailable" in model)
+    agent && !("unavailable" in agent)
       ? await observer.step({ label: TRIGGER_STEP }, (progress) =>
-          measureTriggers(plans, { model, cacheFolder: cacheFolder(env) }, progress),
+          measureTriggers(plans, { agent, cacheFolder: cacheFolder(env) }, progress),
         )
       : undefined;
   const withLayer = planned.map(({ plan, ...skill }) => {
     const trigger =
-      model && "unavailable" in model && plan.status !== "empty"
-        ? unavailableLayer(model.unavailable, plan.problems)
+      agent && "unavailable" in agent && plan.status !== "empty"
+        ? unavailableLayer(agent.unavailable, plan.problems)
         : triggerLayer(plan, measured?.results.get(plan));
     return { ...skill, layers: { ...skill.layers, trigger } };
   });
@@ -189,13 +189,13 @@ async function runSuiteLayers(
     usage: NO_USAGE,
   });
   if (suites.length === 0) return { layers: new Map(), usage: NO_USAGE };
-  const model = await connect();
-  if ("unavailable" in model) return skipAll(model);
+  const agent = await connect();
+  if ("unavailable" in agent) return skipAll(agent);
   const projects = skills.map(({ target }) => target.workspace ?? target.path);
   const sandbox = await orUnavailable(() => openSandbox({ env, cwd, projects }));
   if ("unavailable" in sandbox) return skipAll(sandbox);
   const { results, usage } = await observer.step({ label: TASKS_STEP }, (progress) =>
-    runSuites(suites, { model, sandbox, runs: 1, baseline: false, locale }, progress),
+    runSuites(suites, { agent, sandbox, runs: 1, baseline: false, locale }, progress),
   );
   return { layers: new Map([...results].map(([suite, result]) => [suite, runLayer(result)])), usage };
 }

@@ -1,3 +1,5 @@
+import type { Agent } from "../../agent/agent.ts";
+import { COMMAND_SECONDS } from "../../agent/model/tools.ts";
 import { SkillzError } from "../../core/errors.ts";
 import { oneLine } from "../../core/escape.ts";
 import { textOf } from "../../core/files.ts";
@@ -5,11 +7,9 @@ import { type Message, verbatim } from "../../core/locale.ts";
 import type { ProcessResult } from "../../core/process.ts";
 import { clip } from "../clip.ts";
 import type { WorkFolder } from "../sandbox/work-folder.ts";
-import type { AgentRequest } from "./agent.ts";
 import { type AgentWork, grade } from "./grader.ts";
 import type { CheckResult } from "./result.ts";
 import type { Condition, TaskCheck, TextPattern } from "./task.ts";
-import { COMMAND_SECONDS } from "./tools.ts";
 
 const QUOTED = 200;
 const NOT_FOUND = 127;
@@ -20,13 +20,20 @@ interface Observation {
   readonly evidence: Message;
 }
 
+interface CheckSetting {
+  readonly workFolder: WorkFolder;
+  /** Grades the rubrics. */
+  readonly agent: Agent;
+  readonly signal: AbortSignal;
+}
+
 /** Checks a finished run. Rubrics are graded first, and together, before a check's command can change a file. */
-export async function runChecks(work: AgentWork, { workFolder, model, signal }: AgentRequest): Promise<CheckResult[]> {
+export async function runChecks(work: AgentWork, { workFolder, agent, signal }: CheckSetting): Promise<CheckResult[]> {
   const rubrics = work.task.checks.filter((check) => check.kind === "rubric");
   const grades = await grade(
     work,
     rubrics.map(({ criterion }) => criterion),
-    model,
+    agent,
     signal,
   );
   const find = async (check: TaskCheck): Promise<Observation> => {

@@ -1,20 +1,10 @@
+import type { TranscriptStep } from "../../agent/agent.ts";
 import type { Diagnostic } from "../../core/diagnostic.ts";
 import type { Message } from "../../core/locale.ts";
 import type { Usage } from "../../model/model.ts";
 
 /** An `error` says nothing about the skill: a request failed, or the run could not be judged. */
 export type TestOutcome = "pass" | "fail" | "error";
-
-/** What the model said, or one call of a tool with its result. */
-export type TranscriptStep =
-  | { readonly kind: "text"; readonly text: string }
-  | {
-      readonly kind: "tool";
-      readonly tool: string;
-      readonly input: unknown;
-      readonly result: string;
-      readonly isError: boolean;
-    };
 
 export interface CheckResult {
   readonly label: string;

@@ -1,14 +1,20 @@
 import { join } from "node:path";
+import type { Agent, WorkLog } from "../../agent/agent.ts";
 import { toSkillzError, UsageError } from "../../core/errors.ts";
 import type { Locale } from "../../core/locale.ts";
+import type { StagedSkill } from "../../skill/stage.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
 import { WorkFolder } from "../sandbox/work-folder.ts";
-import { type AgentLog, type AgentRequest, runAgent } from "./agent.ts";
 import { runChecks } from "./checks.ts";
 import { keepOutputs, keepTranscript } from "./keep.ts";
 import type { TaskRun } from "./result.ts";
+import type { Task } from "./task.ts";
 
-export interface TaskJob extends Omit<AgentRequest, "workFolder" | "signal"> {
+export interface TaskJob {
+  readonly task: Task;
+  /** Undefined for the baseline. */
+  readonly skill: StagedSkill | undefined;
+  readonly agent: Agent;
   readonly sandbox: Sandbox;
   /** The skill's record folder, and this run's folder within it. */
   readonly records: string;
@@ -18,22 +24,21 @@ export interface TaskJob extends Omit<AgentRequest, "workFolder" | "signal"> {
 
 /** One run of one task, in a work folder of its own. Throws only what must stop every run: an abort, or a UsageError. */
 export async function runTask(job: TaskJob, signal: AbortSignal): Promise<TaskRun> {
-  const { task, skill, sandbox, folder } = job;
+  const { task, skill, agent, sandbox, folder } = job;
   const kept = join(job.records, folder);
-  const log: AgentLog = { transcript: [], turns: 0, tokens: 0 };
+  const log: WorkLog = { transcript: [], turns: 0, tokens: 0 };
   const facts = { seconds: 0, outputs: [] as string[], leftOut: [] as string[] };
 
   async function work(workFolder: WorkFolder): Promise<Pick<TaskRun, "outcome" | "reason" | "checks">> {
-    const request = { ...job, workFolder, signal };
     const started = performance.now();
-    const [ended] = await Promise.allSettled([runAgent(request, log)]);
+    const [ended] = await Promise.allSettled([agent.work({ task, skill, workFolder }, log, { signal })]);
     facts.seconds = Math.round(performance.now() - started) / 1000;
     const { outputs, leftOut } = keepOutputs(workFolder, task.inputs, kept);
     facts.outputs = [...outputs.keys()];
     facts.leftOut = leftOut;
     if (ended.status === "rejected") throw ended.reason;
     const { reply, limit } = ended.value;
-    const checks = await runChecks({ task, transcript: log.transcript, reply, outputs }, request);
+    const checks = await runChecks({ task, transcript: log.transcript, reply, outputs }, { workFolder, agent, signal });
     return { outcome: !limit && checks.every(({ passed }) => passed) ? "pass" : "fail", reason: limit, checks };
   }
 

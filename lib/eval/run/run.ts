@@ -1,11 +1,10 @@
 // `skillz run`: find the skills, build each, and give its tasks to an agent.
+
+import { type AgentChoice, connectAgent } from "../../agent/connect.ts";
 import { buildSkill } from "../../build/build.ts";
 import { type Diagnostic, hasErrors } from "../../core/diagnostic.ts";
 import { UsageError } from "../../core/errors.ts";
 import type { Locale, Message } from "../../core/locale.ts";
-import type { Environment } from "../../core/platform.ts";
-import { connectModel } from "../../model/connect.ts";
-import { type ModelSettings, settingsFor } from "../../model/settings.ts";
 import type { Skill } from "../../skill/skill.ts";
 import { openTarget } from "../../source/open.ts";
 import { findTargets, type Target } from "../../source/targets.ts";
@@ -26,13 +25,10 @@ import { runLayer } from "./layer.ts";
 import { hasNoTasks, NO_TASKS, readTasks, type TaskList } from "./read-tasks.ts";
 import { runSuites, type SuiteResults, TASKS_STEP, type TaskSuite } from "./suites.ts";
 
-export interface RunSettings {
+export interface RunSettings extends AgentChoice {
   readonly cwd: string;
-  readonly env: Environment;
   /** Of the transcripts that are kept. */
   readonly locale: Locale;
-  /** They outrank the skills' configurations. */
-  readonly modelSettings: ModelSettings;
   /** For each task. The default is 1. */
   readonly runs: number | undefined;
   /** Also runs each task without the skill. */
@@ -78,7 +74,7 @@ export async function testTasks(
   if (runnable.length === 0) return { ...report, skills: prepared.map((one) => withRunLayer(one)) };
 
   const configs = runnable.map(({ target }) => target.config);
-  const model = connectModel(settingsFor(configs, settings.modelSettings), env);
+  const agent = await connectAgent(settings, configs);
   if (!settings.sandboxed) {
     observer.warn({ en: "The model's commands run without a sandbox.", zh: "模型的命令将在没有沙箱的情况下运行。" });
   }
@@ -88,9 +84,9 @@ export async function testTasks(
     : await withoutSandbox({ env, cwd });
   const suites = runnable.map(({ suite }) => suite);
   const { results, usage } = await observer.step({ label: TASKS_STEP }, (progress) =>
-    runSuites(suites, { model, sandbox, runs, baseline, locale }, progress),
+    runSuites(suites, { agent, sandbox, runs, baseline, locale }, progress),
   );
-  return { ...report, skills: prepared.map((one) => withRunLayer(one, results)), cost: modelCost(model, usage) };
+  return { ...report, skills: prepared.map((one) => withRunLayer(one, results)), cost: modelCost(agent, usage) };
 }
 
 /** Builds the skill with only the essential rules: a task is about what the skill does, and lint about the rest. */

@@ -1,7 +1,8 @@
+import { type Agent, metered } from "../../agent/agent.ts";
 import { hasErrors } from "../../core/diagnostic.ts";
 import { toSkillzError } from "../../core/errors.ts";
 import type { Locale, Message } from "../../core/locale.ts";
-import { addUsage, type Model, metered, NO_USAGE, type Usage } from "../../model/model.ts";
+import { addUsage, NO_USAGE, type Usage } from "../../model/model.ts";
 import { errorToDiagnostic } from "../../skill/skill.ts";
 import type { StagedSkill } from "../../skill/stage.ts";
 import { mapWithProgress, type Progress } from "../progress.ts";
@@ -16,7 +17,7 @@ import type { Task } from "./task.ts";
 export const TASKS_STEP: Message = { en: "Task runs", zh: "任务运行" };
 
 export interface SuiteSettings {
-  readonly model: Model;
+  readonly agent: Agent;
   readonly sandbox: Sandbox;
   /** For each task, and as many again for the baseline. */
   readonly runs: number;
@@ -52,7 +53,7 @@ export async function runSuites(
   const scheduled = suites.map((suite) => scheduleSuite(suite, settings));
   const jobs = scheduled.flatMap(({ tasks }) => tasks.flatMap((task) => task.jobs));
   const work = async (job: TaskJob, signal: AbortSignal) => [job, await runTask(job, signal)] as const;
-  const finished = new Map(await mapWithProgress(jobs, work, settings.model.concurrency, progress));
+  const finished = new Map(await mapWithProgress(jobs, work, settings.agent.concurrency, progress));
   return {
     results: new Map(scheduled.map((one) => [one.suite, suiteResult(one, finished, settings)])),
     usage: scheduled.map(({ spent }) => spent.usage).reduce(addUsage, NO_USAGE),
@@ -63,7 +64,7 @@ export async function runSuites(
 function scheduleSuite(suite: TaskSuite, settings: SuiteSettings): ScheduledSuite {
   const { sandbox, locale } = settings;
   const { staged, problems } = suite;
-  const { model, spent } = metered(settings.model);
+  const { agent, spent } = metered(settings.agent);
   const withoutRuns = { suite, spent, diagnostics: problems, tasks: [] };
   if (!staged) return withoutRuns;
   let records: string;
@@ -78,7 +79,7 @@ function scheduleSuite(suite: TaskSuite, settings: SuiteSettings): ScheduledSuit
     for (let run = 1; run <= settings.runs; run++) {
       for (const skill of settings.baseline ? [staged, undefined] : [staged]) {
         const folder = `task-${index + 1}/${skill ? "with-skill" : "baseline"}-${run}`;
-        jobs.push({ task, skill, model, sandbox, locale, records, folder });
+        jobs.push({ task, skill, agent, sandbox, locale, records, folder });
       }
     }
     return { task, jobs };
@@ -101,7 +102,7 @@ function suiteResult(
   const errors = [...runs, ...baseline].filter(({ outcome }) => outcome === "error");
   return {
     outcome: hasErrors(diagnostics) ? "fail" : worstOutcome([...runs, ...errors]),
-    model: settings.model.id,
+    model: settings.agent.id,
     sandboxed: settings.sandbox.confined,
     folder,
     ...meanFigures(runs),

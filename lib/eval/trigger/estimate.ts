@@ -1,7 +1,7 @@
+import type { OfferedCatalog } from "../../agent/agent.ts";
 import { createSearchIndex, type SearchIndex } from "../../search/search.ts";
 import { memoized } from "../memoized.ts";
 import type { LabelledPrompt } from "../spec/prompts.ts";
-import type { OfferedCatalog } from "./offered.ts";
 import type { TriggerPlan } from "./plan.ts";
 
 export interface EstimatedCase extends LabelledPrompt {

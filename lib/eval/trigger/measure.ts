@@ -1,10 +1,10 @@
+import { type Agent, metered, type Probe } from "../../agent/agent.ts";
 import { sha256 } from "../../core/files.ts";
 import type { Message } from "../../core/locale.ts";
-import { type Model, ModelError, metered, type Usage } from "../../model/model.ts";
+import { ModelError, type Usage } from "../../model/model.ts";
 import { mapWithProgress, type Progress } from "../progress.ts";
 import type { LabelledPrompt } from "../spec/prompts.ts";
 import { DecisionCache } from "./cache.ts";
-import { type DecisionRequest, decide, decisionSetup } from "./decide.ts";
 import type { TriggerPlan } from "./plan.ts";
 import { type PromptRun, scorePrompt, type TriggerCase, type TriggerScores, totalScores } from "./score.ts";
 
@@ -14,7 +14,7 @@ const DEFAULT_RUNS = 3;
 const DEFAULT_THRESHOLD = 0.5;
 
 export interface MeasureSettings {
-  readonly model: Model;
+  readonly agent: Agent;
   /** For each prompt. It outranks a test file's own number. */
   readonly runs?: number | undefined;
   /** skillz's cache folder. Without one, nothing is read or kept. */
@@ -39,25 +39,27 @@ export interface TriggerMeasurement {
 }
 
 /** One run of one prompt. */
-interface Job extends DecisionRequest {
+interface Job {
+  readonly probe: Probe;
+  readonly prompt: string;
   /** Its key in the cache. */
   readonly digest: string;
 }
 
-/** Asks the model. Throws a UsageError for a bad key or model, and the signal's reason once it is aborted. */
+/** Asks the agent. Throws a UsageError for a bad key or model, and the signal's reason once it is aborted. */
 export async function measureTriggers(
   plans: readonly TriggerPlan[],
   settings: MeasureSettings,
   progress: Progress,
 ): Promise<TriggerMeasurement> {
-  const { model, spent } = metered(settings.model);
+  const { agent, spent } = metered(settings.agent);
   const cache = settings.cacheFolder === undefined ? undefined : new DecisionCache(settings.cacheFolder);
   let cachedRuns = 0;
   async function runJob(job: Job, signal: AbortSignal): Promise<PromptRun> {
     const cached = cache?.get(job.digest);
     if (cached) cachedRuns++;
     try {
-      const loaded = cached ?? (await decide(model, job, signal));
+      const loaded = cached ?? (await job.probe.decide(job.prompt, { signal }));
       if (!cached) cache?.set(job.digest, loaded);
       return { loaded };
     } catch (error) {
@@ -70,11 +72,11 @@ export async function measureTriggers(
     .filter(({ status }) => status === "ready")
     .map((plan) => {
       const runs = settings.runs ?? plan.runs ?? DEFAULT_RUNS;
-      return { plan, runs, jobs: jobsByPrompt(model, plan, runs) };
+      return { plan, runs, jobs: jobsByPrompt(agent, plan, runs) };
     });
   const allJobs = scheduled.flatMap(({ jobs }) => [...jobs.values()].flat());
   const work = async (job: Job, signal: AbortSignal) => [job, await runJob(job, signal)] as const;
-  const finished = new Map(await mapWithProgress(allJobs, work, model.concurrency, progress));
+  const finished = new Map(await mapWithProgress(allJobs, work, agent.concurrency, progress));
 
   const results = scheduled.map(({ plan, runs, jobs }): TriggerResult => {
     const threshold = plan.threshold ?? DEFAULT_THRESHOLD;
@@ -91,18 +93,15 @@ export async function measureTriggers(
 
 /** Empty for a skill that the model never sees: no request is needed to learn that it is never loaded. */
 function jobsByPrompt(
-  { provider, endpoint, id }: Model,
+  agent: Agent,
   { catalog, entry, prompts }: TriggerPlan,
   runs: number,
 ): Map<LabelledPrompt, Job[]> {
   if (!entry) return new Map();
-  const setup = decisionSetup(catalog);
-  const skill = entry.skill.name;
-  // The catalog is long, so it is hashed once and not for each run.
-  const shared = sha256(JSON.stringify([provider, endpoint, id, setup, skill]));
+  const probe = agent.probe(catalog, entry.skill.name);
   const jobsFor = ({ prompt }: LabelledPrompt): Job[] =>
     Array.from({ length: runs }, (_, run) => {
-      return { catalog, setup, skill, prompt, digest: sha256(JSON.stringify([shared, prompt, run])) };
+      return { probe, prompt, digest: sha256(JSON.stringify([probe.digest, prompt, run])) };
     });
   return new Map(prompts.map((prompt) => [prompt, jobsFor(prompt)]));
 }

@@ -1,4 +1,5 @@
-import { type CatalogEntry, type CatalogSkill, isListed } from "../../catalog/entries.ts";
+import type { OfferedCatalog, SkillFiles } from "../../agent/agent.ts";
+import { type CatalogSkill, isListed } from "../../catalog/entries.ts";
 import { hostCatalog } from "../../catalog/host.ts";
 import { hostInstruction } from "../../catalog/host-text.ts";
 import { buildCatalog } from "../../catalog/render.ts";
@@ -9,17 +10,8 @@ import type { Activation } from "../../hosts/traits.ts";
 import { unreadable } from "../../hosts/whole-skill.ts";
 import type { Skill } from "../../skill/skill.ts";
 
-/** The skills that compete for a prompt, as the model sees them. */
-export interface OfferedCatalog {
-  /** How to load a skill, and the catalog. It holds no body and no path of this machine. */
-  readonly text: string;
-  readonly activation: Activation;
-  /** By name. Skills that the model is not told of are not here. */
-  readonly listed: ReadonlyMap<string, CatalogEntry>;
-}
-
 /** A skill as it enters a catalog, or why it does not. */
-export type CatalogCandidate = CatalogSkill | { readonly absent: Message };
+export type CatalogCandidate = (CatalogSkill & SkillFiles) | { readonly absent: Message };
 
 const OWN_ACTIVATION: Activation = { tool: "load_skill", parameter: "name", takes: "name" };
 
@@ -27,16 +19,18 @@ export const OPTED_OUT: Message = { en: "it opts out of model invocation", zh: "
 
 /** With a host, the name and description are those that the host reads. */
 export function catalogCandidate(skill: Skill, host: HostId | undefined): CatalogCandidate {
-  const { manifest, name } = skill;
+  const { manifest, name, files } = skill;
   if (!manifest) return { absent: unreadable(skill).reason };
   const { description, data: metadata } = manifest;
   const verdict = host && hostVerdicts([host], skill).get(host);
   if (!verdict) {
-    if (description) return { name, description, metadata };
+    if (description) return { name, description, metadata, files };
     return { absent: { en: "it has no description", zh: "它没有 description" } };
   }
   if (!verdict.loads) return { absent: verdict.reason };
-  return verdict.hidden ? { absent: OPTED_OUT } : { name: verdict.name, description: verdict.description, metadata };
+  return verdict.hidden
+    ? { absent: OPTED_OUT }
+    : { name: verdict.name, description: verdict.description, metadata, files };
 }
 
 /** Of several skills with one name, the first stays. */
@@ -44,7 +38,12 @@ export function offerCatalog(candidates: readonly CatalogCandidate[], host: Host
   const present = candidates.filter((candidate) => "name" in candidate).reverse();
   const skills = [...new Map(present.map((skill) => [skill.name, skill])).values()];
   const { text, entries, activation } = host ? hostCatalog(host, skills) : ownCatalog(skills);
-  return { text, activation, listed: new Map(entries.filter(isListed).map((entry) => [entry.skill.name, entry])) };
+  return {
+    text,
+    activation,
+    skills,
+    listed: new Map(entries.filter(isListed).map((entry) => [entry.skill.name, entry])),
+  };
 }
 
 function ownCatalog(skills: readonly CatalogSkill[]) {

@@ -1,3 +1,4 @@
+import type { OfferedCatalog } from "../../agent/agent.ts";
 import { type CatalogEntry, optsOutOfModelInvocation } from "../../catalog/entries.ts";
 import { hasErrors } from "../../core/diagnostic.ts";
 import type { Message } from "../../core/locale.ts";
@@ -5,7 +6,7 @@ import { HOSTS, type HostId } from "../../hosts/table.ts";
 import type { Skill } from "../../skill/skill.ts";
 import { memoized } from "../memoized.ts";
 import type { PromptSet } from "../spec/prompts.ts";
-import { type CatalogCandidate, catalogCandidate, type OfferedCatalog, OPTED_OUT, offerCatalog } from "./offered.ts";
+import { type CatalogCandidate, catalogCandidate, OPTED_OUT, offerCatalog } from "./offered.ts";
 
 /** A skill to test. It need not be on the disk. */
 export interface TriggerSubject {

@@ -1,10 +1,10 @@
 // `skillz trigger`: find the skills, plan what the model sees, then measure or estimate.
+
+import { type AgentChoice, connectAgent } from "../../agent/connect.ts";
 import { UsageError } from "../../core/errors.ts";
 import type { Message } from "../../core/locale.ts";
-import { cacheFolder, type Environment } from "../../core/platform.ts";
+import { cacheFolder } from "../../core/platform.ts";
 import { parseHostIds } from "../../hosts/table.ts";
-import { connectModel } from "../../model/connect.ts";
-import { type ModelSettings, settingsFor } from "../../model/settings.ts";
 import { openTarget } from "../../source/open.ts";
 import { findTargets, type SkippedSkill } from "../../source/targets.ts";
 import { type ModelCost, modelCost, type SkillOverview, skillOverview } from "../layers.ts";
@@ -15,11 +15,8 @@ import { measureTriggers, TRIGGER_STEP, type TriggerMeasurement, type TriggerRes
 import { type TriggerPlan, triggerPlanner } from "./plan.ts";
 import { readTriggerSubjects } from "./read-subjects.ts";
 
-export interface TriggerSettings {
+export interface TriggerSettings extends AgentChoice {
   readonly cwd: string;
-  readonly env: Environment;
-  /** They outrank the skills' configurations. */
-  readonly modelSettings: ModelSettings;
   /** For each prompt. */
   readonly runs: number | undefined;
   /** Paths of more skills that compete for the prompts. */
@@ -80,16 +77,16 @@ export async function testTriggers(
     return { skills: skills.map((skill) => Object.assign(skill, { estimate: estimates.get(skill.plan) })), skipped };
   }
 
-  const model = connectModel(settingsFor(configs, settings.modelSettings), env, OFFLINE_HINT);
+  const agent = await connectAgent(settings, configs, OFFLINE_HINT);
   const cache = settings.useCache ? cacheFolder(env) : undefined;
   const { results, usage, requests, cachedRuns, cacheProblem } = await observer.step(
     { label: TRIGGER_STEP, resumeHint: cache ? RESUME_HINT : undefined },
-    (progress) => measureTriggers(plans, { model, runs, cacheFolder: cache }, progress),
+    (progress) => measureTriggers(plans, { agent, runs, cacheFolder: cache }, progress),
   );
   return {
     skills: skills.map((skill) => Object.assign(skill, { result: results.get(skill.plan) })),
     skipped,
-    cost: { ...modelCost(model, usage), requests, cachedRuns },
+    cost: { ...modelCost(agent, usage), requests, cachedRuns },
     cacheProblem,
   };
 }

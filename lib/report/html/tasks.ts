@@ -1,5 +1,6 @@
+import type { TranscriptStep } from "../../agent/agent.ts";
 import { type Message, plural } from "../../core/locale.ts";
-import type { SuiteResult, TaskResult, TaskRun, TranscriptStep } from "../../eval/run/result.ts";
+import type { SuiteResult, TaskResult, TaskRun } from "../../eval/run/result.ts";
 import { isRecord } from "../../eval/spec/data-file.ts";
 import type { View } from "../reporter.ts";
 import { FIGURE_TITLES, figureRows, taskTally } from "../run/wording.ts";

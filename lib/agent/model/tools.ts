@@ -5,13 +5,13 @@ import { joinSentences } from "../../core/locale.ts";
 import type { ProcessResult } from "../../core/process.ts";
 import type { ToolCall, ToolCallResult, ToolSpec } from "../../model/model.ts";
 import { defineTool, describeTool, runTool, type Tool, textInput } from "../../tools/tool.ts";
-import type { WorkFolder } from "../sandbox/work-folder.ts";
+import type { Workplace } from "../agent.ts";
 
 export const COMMAND_SECONDS = 120;
 const PAGE_CHARACTERS = 32_000;
 
 interface AgentToolContext {
-  readonly workFolder: WorkFolder;
+  readonly workFolder: Workplace;
   readonly signal: AbortSignal;
 }
 
@@ -71,6 +71,11 @@ const runCommand = defineTool({
 const TOOLS: readonly Tool<AgentToolContext, Answer | Promise<Answer>>[] = [readFile, writeFile, runCommand];
 
 export const AGENT_TOOL_SPECS: readonly ToolSpec[] = TOOLS.map(describeTool);
+
+/** The shell command that a call asks for, if it is one. */
+export function commandOf({ name, input }: ToolCall): string | undefined {
+  return name === runCommand.name && v.is(runCommand.input, input) ? input.command : undefined;
+}
 
 /** A call that goes wrong is answered with the error, so that the model can correct it. Only an abort is thrown. */
 export async function answerToolCall(

@@ -2,7 +2,7 @@ import * as v from "valibot";
 import type { Activation } from "../../hosts/traits.ts";
 import { type Model, ModelError, type ModelRequest, stopError, type ToolCall, type Turn } from "../../model/model.ts";
 import { defineTool, describeTool, textInput } from "../../tools/tool.ts";
-import type { OfferedCatalog } from "./offered.ts";
+import type { OfferedCatalog } from "../agent.ts";
 
 const MAX_TURNS = 8;
 
@@ -14,7 +14,7 @@ const RESULTS = {
 };
 
 /** All that a run sends, but for its prompt. */
-export interface DecisionSetup extends Omit<ModelRequest, "turns"> {
+interface DecisionSetup extends Omit<ModelRequest, "turns"> {
   readonly results: typeof RESULTS;
 }
 
@@ -53,7 +53,7 @@ function skillLoadedBy({ name, input }: ToolCall, catalog: OfferedCatalog): stri
   return name === tool.name && v.is(tool.input, input) ? tool.run(catalog, input) : undefined;
 }
 
-export interface DecisionRequest {
+interface DecisionRequest {
   readonly catalog: OfferedCatalog;
   readonly setup: DecisionSetup;
   /** The skill under test. Once it is loaded, the rest of the conversation can change nothing. */

@@ -3,39 +3,14 @@ import { textOf } from "../../core/files.ts";
 import { type Message, plural } from "../../core/locale.ts";
 import { type Model, ModelError, stopError, type ToolCallResult, type Turn } from "../../model/model.ts";
 import { ENTRY_FILE } from "../../skill/manifest.ts";
-import type { StagedSkill } from "../../skill/stage.ts";
-import type { WorkFolder } from "../sandbox/work-folder.ts";
-import type { TranscriptStep } from "./result.ts";
-import type { Task } from "./task.ts";
-import { AGENT_TOOL_SPECS, answerToolCall } from "./tools.ts";
+import type { AgentTask, WorkEnding, WorkLog, WorkRequest } from "../agent.ts";
+import { AGENT_TOOL_SPECS, answerToolCall, commandOf } from "./tools.ts";
 
 export const MAX_REPLY_TOKENS = 16_000;
 const LISTED_INPUTS = 100;
 
-/** Filled in as the agent works, so that it is there to keep when a request fails. */
-export interface AgentLog {
-  readonly transcript: TranscriptStep[];
-  turns: number;
-  tokens: number;
-}
-
-export interface AgentEnding {
-  /** The agent's last words. Empty where it ran into a limit. */
-  readonly reply: string;
-  readonly limit?: Message;
-}
-
-export interface AgentRequest {
-  readonly task: Task;
-  /** Undefined for the baseline. */
-  readonly skill: StagedSkill | undefined;
-  readonly workFolder: WorkFolder;
-  readonly model: Model;
-  readonly signal: AbortSignal;
-}
-
 /** The skill is already loaded, as it is once a host has chosen it. Whether a host would is for `trigger` to say. */
-function systemPrompt({ skill, workFolder }: AgentRequest): string {
+function systemPrompt({ skill, workFolder }: WorkRequest): string {
   const role = `You are an agent with tools to read files, write files and run commands. Your working folder is ${workFolder.path}. Leave there any file that you produce. There is no network, and nobody can answer a question: finish the task, then reply with the result.`;
   const entry = skill?.files.get(ENTRY_FILE);
   if (!skill || !entry) return role;
@@ -44,17 +19,17 @@ function systemPrompt({ skill, workFolder }: AgentRequest): string {
   return `${role}\n\nA skill has been loaded for this task. Its files are in ${folder}, which is read-only, and the relative paths in its instructions start there. All that follows is its ${ENTRY_FILE}.\n\n${instructions}`;
 }
 
-function userPrompt({ prompt, inputs }: Task): string {
+function userPrompt({ prompt, inputs }: AgentTask): string {
   if (inputs.size === 0) return prompt;
   const more = inputs.size > LISTED_INPUTS ? `, and ${inputs.size - LISTED_INPUTS} more` : "";
   return `${prompt.trimEnd()}\n\nFiles in the working folder: ${JSON.stringify([...inputs.keys()].slice(0, LISTED_INPUTS))}${more}`;
 }
 
 /** Lets the model work until it stops calling tools, or reaches a limit. Throws what `Model.send` throws. */
-export async function runAgent(request: AgentRequest, log: AgentLog): Promise<AgentEnding> {
-  const { task, workFolder, model } = request;
+export async function work(model: Model, request: WorkRequest, log: WorkLog, stop: AbortSignal): Promise<WorkEnding> {
+  const { task, workFolder } = request;
   const deadline = AbortSignal.timeout(task.seconds * 1000);
-  const signal = AbortSignal.any([request.signal, deadline]);
+  const signal = AbortSignal.any([stop, deadline]);
   const system = systemPrompt(request);
   const turns: Turn[] = [{ role: "user", text: userPrompt(task) }];
 
@@ -84,10 +59,11 @@ export async function runAgent(request: AgentRequest, log: AgentLog): Promise<Ag
         kind: "tool",
         tool: call.name,
         input: call.input,
+        command: commandOf(call),
         result: result.text,
         isError: !!result.isError,
       });
-      request.signal.throwIfAborted();
+      stop.throwIfAborted();
       if (deadline.aborted) return unfinished({ en: `${task.seconds} s`, zh: `${task.seconds} 秒` });
     }
     turns.push({ role: "assistant", reply }, { role: "tool", results });
@@ -95,11 +71,11 @@ export async function runAgent(request: AgentRequest, log: AgentLog): Promise<Ag
   return unfinished({ en: plural(task.maxTurns, "turn"), zh: `${task.maxTurns} 轮` });
 }
 
-function unfinished({ en, zh }: Message): AgentEnding {
+function unfinished({ en, zh }: Message): WorkEnding {
   return { reply: "", limit: { en: `The agent did not finish within ${en}.`, zh: `智能体未能在 ${zh}内完成。` } };
 }
 
-function waitedTooLong({ seconds }: Task): ModelError {
+function waitedTooLong({ seconds }: AgentTask): ModelError {
   return new ModelError("timeout", {
     en: `The task's ${seconds} s ran out while waiting for the model.`,
     zh: `等待模型响应时，任务的 ${seconds} 秒时限已用完。`,
