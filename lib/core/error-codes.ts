@@ -62,6 +62,8 @@ export type ErrorCode =
   | "output_missing"
   | "outside_work_folder"
   | "path_escape"
+  | "prompt_cut"
+  | "quota"
   | "read_only"
   | "receipt_too_new"
   | "refused"
@@ -75,4 +77,5 @@ export type ErrorCode =
   | "unknown_host"
   | "unknown_model"
   | "unknown_rule"
+  | "unparsed_call"
   | "unsupported";

@@ -5,16 +5,22 @@ import type { Reply, Turn } from "./model.ts";
 import { otherThan, tokenCount } from "./reply-parts.ts";
 import { clientOptions, type Transport, withoutError } from "./transport.ts";
 
+/** This API needs a limit, and thinking counts toward it. */
+const DEFAULT_MAX_TOKENS = 32_000;
+
+/** Has the provider keep all up to this block. */
+const CACHED = { cache_control: { type: "ephemeral" } } as const;
+
 export function anthropicTransport(choice: ModelChoice): Transport {
   const client = new Anthropic({ ...clientOptions(choice), webhookKey: null, openTelemetry: false });
-  const send: Transport["send"] = async ({ system, turns, tools, maxTokens }, signal) => {
+  const send: Transport["send"] = async ({ system, turns, tools }, signal) => {
     const body: Anthropic.MessageCreateParamsNonStreaming = {
       model: choice.id,
-      max_tokens: maxTokens,
-      messages: turns.map(messageOf),
+      max_tokens: choice.maxTokens ?? DEFAULT_MAX_TOKENS,
+      messages: turns.map((turn, index) => messageOf(turn, index === turns.length - 1)),
     };
     // Many requests start with the same tools and system text, and a cached prefix is billed at a fraction.
-    if (system) body.system = [{ type: "text", text: system, cache_control: { type: "ephemeral" } }];
+    if (system) body.system = [{ type: "text", text: system, ...CACHED }];
     if (tools.length > 0) {
       body.tools = tools.map(({ name, description, parameters }) => {
         return { name, description, input_schema: { ...parameters, type: "object" } };
@@ -25,11 +31,13 @@ export function anthropicTransport(choice: ModelChoice): Transport {
   return { send, errors: Anthropic };
 }
 
-function messageOf(turn: Turn): Anthropic.MessageParam {
+function messageOf(turn: Turn, isLast: boolean): Anthropic.MessageParam {
   if (turn.role === "user") return { role: "user", content: turn.text };
   if (turn.role === "assistant") return { role: "assistant", content: turn.reply.native as Anthropic.ContentBlock[] };
-  const content = turn.results.map(({ callId, text, isError = false }): Anthropic.ToolResultBlockParam => {
-    return { type: "tool_result", tool_use_id: callId, content: text, is_error: isError };
+  const content = turn.results.map(({ callId, text, isError = false }, index): Anthropic.ToolResultBlockParam => {
+    // The next request repeats this one, so it can read the whole conversation from the cache.
+    const mark = isLast && index === turn.results.length - 1 && CACHED;
+    return { type: "tool_result", tool_use_id: callId, content: text, is_error: isError, ...mark };
   });
   return { role: "user", content };
 }

@@ -5,6 +5,8 @@ import type { Provider } from "./model.ts";
 import type { ModelSettings } from "./settings.ts";
 
 export const DEFAULT_MODEL = "claude-sonnet-5-6";
+/** What Anthropic's SDK allows for a reply of 32,000 tokens. */
+const DEFAULT_REQUEST_SECONDS = 900;
 
 /** All that a request needs. It holds the key, so it stays inside lib/model. */
 export interface ModelChoice {
@@ -14,6 +16,9 @@ export interface ModelChoice {
   readonly key: string | undefined;
   readonly organization: string | undefined;
   readonly project: string | undefined;
+  readonly workspace: string | undefined;
+  /** Undefined leaves the length of a reply to the server, which knows what its context holds. */
+  readonly maxTokens: number | undefined;
   readonly concurrency: number;
   readonly retries: number;
   readonly timeoutMs: number;
@@ -46,9 +51,11 @@ export function chooseModel(settings: ModelSettings, env: Environment, alternati
     endpoint: endpointOf(provider, id, env, alternative),
     organization: provider === "openai" ? read(env, "OPENAI_ORG_ID") : undefined,
     project: provider === "openai" ? read(env, "OPENAI_PROJECT_ID") : undefined,
+    workspace: provider === "anthropic" ? read(env, "ANTHROPIC_WORKSPACE_ID") : undefined,
+    maxTokens: settings.maxTokens,
     concurrency: settings.concurrency ?? 8,
     retries: settings.retries ?? 2,
-    timeoutMs: Math.ceil((settings.requestSeconds ?? 240) * 1000),
+    timeoutMs: Math.ceil((settings.requestSeconds ?? DEFAULT_REQUEST_SECONDS) * 1000),
   };
 }
 

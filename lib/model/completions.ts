@@ -10,7 +10,7 @@ import { type Transport, withoutError } from "./transport.ts";
 /** Ollama, llama.cpp and any other server that speaks Chat Completions. */
 export function completionsTransport(choice: ModelChoice): Transport {
   const client = openaiClient(choice);
-  const send: Transport["send"] = async ({ system, turns, tools, maxTokens }, signal) => {
+  const send: Transport["send"] = async ({ system, turns, tools }, signal) => {
     const functions = tools.map(({ name, description, parameters }) => {
       return { type: "function" as const, function: { name, description, parameters: { ...parameters } } };
     });
@@ -20,7 +20,7 @@ export function completionsTransport(choice: ModelChoice): Transport {
         messages: [{ role: "system", content: system }, ...turns.flatMap(messagesOf)],
         ...(functions.length > 0 && { tools: functions }),
         // OpenAI has renamed it to max_completion_tokens, which Ollama does not know.
-        max_tokens: maxTokens,
+        ...(choice.maxTokens && { max_tokens: choice.maxTokens }),
       },
       { signal },
     );

@@ -8,7 +8,6 @@ const ASK: ModelRequest = {
   system: "Be brief.",
   turns: [{ role: "user", text: "Weigh it." }],
   tools: [{ name: "weigh", description: "Weighs.", parameters: { type: "object", properties: {} } }],
-  maxTokens: 100,
 };
 
 const failureOf = (reply: Promise<unknown>) => reply.then(() => expect.unreachable()).catch((error) => error);
@@ -60,10 +59,11 @@ describe.each(Object.entries(MOCK_MODELS))("%s", (provider, model) => {
     [{ fault: "hang", midway: true }, "timeout"],
   ])("reports %j as the failure of one request", async (answer, code) => {
     using mock = await startMock(() => answer);
-    const settings = { model, retries: 0, requestSeconds: code === "timeout" ? 0.1 : 60 };
+    const settings = { model, ...(code === "timeout" ? { requestSeconds: 0.1 } : { retries: 0 }) };
     const error = await failureOf(connectModel(settings, mock.env).send(ASK));
     expect(error).toBeInstanceOf(ModelError);
     expect(error.code).toBe(code);
+    expect(mock.requests.length).toBeLessThan(2);
   });
 
   test.each([
@@ -95,6 +95,61 @@ describe.each(Object.entries(MOCK_MODELS))("%s", (provider, model) => {
     expect(mock.rejections).toHaveLength(2);
   });
 
+  test.each<[Answer, string]>([
+    [{ status: 402 }, "quota"],
+    [{ status: 400, message: "Your credit balance is too low to access the API." }, "quota"],
+    [{ status: 400, message: "You have reached your specified API usage limits." }, "quota"],
+    [{ status: 429, error: { code: "insufficient_quota" } }, "quota"],
+    [{ status: 429, error: { details: { error_code: "enforced_spend_limit_reached" } } }, "quota"],
+    [{ raw: '{"error":{"code":402,"message":"Pay first"}}' }, "quota"],
+    [{ status: 400, message: "anthropic-workspace-id is required for this key" }, "bad_key"],
+    [{ status: 403 }, "bad_key"],
+    [{ status: 400, message: '"auto" tool choice requires --enable-auto-tool-choice' }, "unknown_model"],
+    [{ status: 500, message: "tools param requires --jinja flag" }, "unknown_model"],
+  ])("%j stops everything, and is not retried", async (answer, code) => {
+    using mock = await startMock(() => answer);
+    const error = await failureOf(connectModel({ model }, mock.env).send(ASK));
+    expect(error).toBeInstanceOf(UsageError);
+    expect([error.code, mock.requests.length]).toEqual([code, 1]);
+  });
+
+  test("retries a gateway's 200 that holds a 502, and blames a flagged input on that request alone", async () => {
+    const answers: Answer[] = [
+      { raw: '{"error":{"code":502,"message":"Upstream is down"}}' },
+      { status: 429, message: "You exceeded your current quota for this minute" },
+      { status: 403, error: { metadata: { reasons: ["violence"], flagged_input: "Weigh it." } } },
+    ];
+    using mock = await startMock(() => answers.shift() ?? {});
+    const error = await failureOf(connectModel({ model }, mock.env).send(ASK));
+    expect(error).toBeInstanceOf(ModelError);
+    expect(error.message).toContain("answered 403");
+  });
+
+  test.each(["Some words, and more. ".repeat(1500), "把表格里的数字加起来。".repeat(1200)])(
+    "a prompt that the server cut is an error, and one that it read is not (%#)",
+    async (system) => {
+      const counts = [7900, 2050];
+      using mock = await startMock(() => ({ text: "No.", usage: { input: counts.shift() ?? 0 } }));
+      const send = () => connectModel({ model }, mock.env).send({ ...ASK, system });
+      expect((await send()).stop).toBe("complete");
+      const message = expect.stringContaining("OLLAMA_CONTEXT_LENGTH");
+      expect(await failureOf(send())).toMatchObject({ code: "prompt_cut", message });
+    },
+  );
+
+  test("maxTokens is sent where it is set, or where the API needs it", async () => {
+    using mock = await startMock(() => ({}));
+    for (const maxTokens of [500, undefined]) await connectModel({ model, maxTokens }, mock.env).send(ASK);
+    const sent = mock.requests.map(({ body }) => body.max_tokens ?? body.max_output_tokens);
+    expect(sent).toEqual([500, provider === "anthropic" ? 32_000 : undefined]);
+  });
+
+  test("only Anthropic is told the workspace", async () => {
+    using mock = await startMock(() => ({}));
+    await connectModel({ model }, { ...mock.env, ANTHROPIC_WORKSPACE_ID: "wrkspc_1\n" }).send(ASK);
+    expect(mock.requests[0]?.headers["anthropic-workspace-id"]).toBe(provider === "anthropic" ? "wrkspc_1" : undefined);
+  });
+
   test("a key that the server echoes is blanked", async () => {
     const answers: Answer[] = [{ status: 400, message: `Saw ${MOCK_KEY}` }, { text: `Saw ${MOCK_KEY}` }];
     using mock = await startMock(() => answers.shift() ?? {});
@@ -118,6 +173,32 @@ test("a compatible server gets no key unless one is set, and its broken argument
   const reply = await connectModel({ model: "qwen3:8b" }, { OPENAI_BASE_URL: `${mock.url}/v1/` }).send(ASK);
   expect(reply.calls[0]?.input).toBe("{oops");
   expect(mock.requests[0]?.headers.authorization).toBeUndefined();
+});
+
+test.each([
+  ['<tool_call>\n{"name": "weigh", "arguments": {}}\n</tool_call>', "unparsed-call"],
+  ['```json\n{"arguments": {"what": "salt"}, "name": "weigh"}\n```', "unparsed-call"],
+  ["<function=weigh>\n<parameter=what>salt</parameter></function>", "unparsed-call"],
+  ["[TOOL_CALLS]weigh[ARGS]{}", "unparsed-call"],
+  ['[weigh(what="salt")]', "unparsed-call"],
+  ["I would weigh it, but need no tool.", "complete"],
+  ['The schema is {"name": "measure", "parameters": {}}', "complete"],
+] as const)("the text %j is %s", async (text, stop) => {
+  using mock = await startMock(() => ({ text }));
+  expect((await connectModel({ model: MOCK_MODELS.compatible }, mock.env).send(ASK)).stop).toBe(stop);
+});
+
+test("Anthropic is asked to cache the conversation up to its last tool result", async () => {
+  using mock = await startMock(() => ({ calls: [{ name: "weigh", input: {} }] }));
+  const client = connectModel({}, mock.env);
+  const turns = [...ASK.turns];
+  for (let turn = 0; turn < 3; turn++) {
+    const reply = await client.send({ ...ASK, turns });
+    const results = reply.calls.map(({ id }) => ({ callId: id, text: "3 g" }));
+    turns.push({ role: "assistant", reply }, { role: "tool", results });
+  }
+  const marked = mock.requests[2]?.body.messages.map((one: object) => JSON.stringify(one).includes("cache_control"));
+  expect(marked).toEqual([false, false, false, false, true]);
 });
 
 test("a reply without a count of tokens is still an answer", async () => {

@@ -3,6 +3,7 @@ import type { Environment } from "../core/platform.ts";
 import { chooseModel, type ModelChoice } from "./choose.ts";
 import { toModelFailure } from "./failures.ts";
 import { withoutKey } from "./keys.ts";
+import { assertPromptWasRead, hasUnparsedCall } from "./local-faults.ts";
 import { type Model, ModelError } from "./model.ts";
 import type { ModelSettings } from "./settings.ts";
 import type { Transport } from "./transport.ts";
@@ -41,8 +42,9 @@ export function connectModel(settings: ModelSettings, env: Environment, alternat
       const { send, errors } = await transport;
       try {
         const reply = await send(request, signal);
+        assertPromptWasRead(request, reply);
         failuresInRow = 0;
-        return withoutKey(reply, choice.key);
+        return withoutKey(hasUnparsedCall(request, reply) ? { ...reply, stop: "unparsed-call" } : reply, choice.key);
       } catch (error) {
         signal?.throwIfAborted();
         failuresInRow++;

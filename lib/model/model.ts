@@ -1,3 +1,4 @@
+import type { ErrorCode } from "../core/error-codes.ts";
 import { SkillzError } from "../core/errors.ts";
 import type { Message } from "../core/locale.ts";
 
@@ -32,7 +33,7 @@ export interface Reply {
   /** Empty when the model has finished. The next turn must answer each one. */
   readonly calls: readonly ToolCall[];
   /** Only a `complete` reply says what the model would do. */
-  readonly stop: "complete" | "refused" | "cut-off";
+  readonly stop: "complete" | "refused" | "cut-off" | "unparsed-call";
   readonly usage: Usage;
   /** The provider's own form, as plain JSON. It is sent back unchanged, since thinking is signed or encrypted. */
   readonly native: unknown;
@@ -48,8 +49,6 @@ export interface ModelRequest {
   readonly system: string;
   readonly turns: readonly Turn[];
   readonly tools: readonly ToolSpec[];
-  /** Thinking counts toward it. */
-  readonly maxTokens: number;
 }
 
 export type Provider = "anthropic" | "openai" | "compatible";
@@ -63,7 +62,7 @@ export interface Model {
   readonly concurrency: number;
   /**
    * Throws a ModelError where this request failed, a UsageError where every request would (a bad key, an unknown
-   * model), and the signal's reason once it is aborted.
+   * model, no credit), and the signal's reason once it is aborted.
    */
   send(request: ModelRequest, signal?: AbortSignal): Promise<Reply>;
 }
@@ -79,12 +78,25 @@ export function addUsage(a: Usage, b: Usage): Usage {
   return { input: a.input + b.input, output: a.output + b.output };
 }
 
-const STOP_WORDINGS: Readonly<Record<Exclude<Reply["stop"], "complete">, Message>> = {
-  refused: { en: "The model refused to answer.", zh: "模型拒绝回答。" },
-  "cut-off": { en: "The reply was cut off.", zh: "回复被截断。" },
+const STOP_ERRORS: Readonly<Record<Exclude<Reply["stop"], "complete">, readonly [ErrorCode, Message]>> = {
+  refused: ["refused", { en: "The model refused to answer.", zh: "模型拒绝回答。" }],
+  "cut-off": [
+    "cut_off",
+    {
+      en: "The reply was cut off. Raise maxTokens in .skillkitrc.json, or the server's context.",
+      zh: "回复被截断。请调高 .skillkitrc.json 中的 maxTokens，或加大服务器的上下文。",
+    },
+  ],
+  "unparsed-call": [
+    "unparsed_call",
+    {
+      en: "The model's tool call came back as plain text. Check the server's chat template and tool parser.",
+      zh: "模型的工具调用以纯文本形式返回。请检查服务器的对话模板和工具解析器。",
+    },
+  ],
 };
 
-/** The error that a refused or cut-off reply amounts to. */
+/** The error that a reply amounts to, unless it is complete. */
 export function stopError({ stop }: Reply): ModelError | undefined {
-  return stop === "complete" ? undefined : new ModelError(stop === "refused" ? stop : "cut_off", STOP_WORDINGS[stop]);
+  return stop === "complete" ? undefined : new ModelError(...STOP_ERRORS[stop]);
 }

@@ -10,7 +10,7 @@ import { type Transport, withoutError } from "./transport.ts";
 /** OpenAI's own models, whose newest refuse tools on Chat Completions. */
 export function responsesTransport(choice: ModelChoice): Transport {
   const client = openaiClient(choice);
-  const send: Transport["send"] = async ({ system, turns, tools, maxTokens }, signal) => {
+  const send: Transport["send"] = async ({ system, turns, tools }, signal) => {
     const response = await client.responses.create(
       {
         model: choice.id,
@@ -19,10 +19,9 @@ export function responsesTransport(choice: ModelChoice): Transport {
         tools: tools.map(({ name, description, parameters }) => {
           return { type: "function", name, description, parameters: { ...parameters }, strict: false };
         }),
-        max_output_tokens: maxTokens,
-        // Nothing is kept at OpenAI, so the reasoning has to travel with the conversation.
+        ...(choice.maxTokens && { max_output_tokens: choice.maxTokens }),
+        // Nothing is kept at OpenAI, so the reasoning, which comes encrypted, has to travel with the conversation.
         store: false,
-        include: ["reasoning.encrypted_content"],
       },
       { signal },
     );

@@ -11,6 +11,8 @@ export const modelSettingsEntries = {
   model: v.optional(v.pipe(v.string(), v.nonEmpty())),
   concurrency: v.optional(whole(1, 256)),
   retries: v.optional(whole(0, 20)),
+  /** Of one reply, thinking included. */
+  maxTokens: v.optional(whole(16, 1_000_000)),
   /** For each attempt. */
   requestSeconds: v.optional(v.pipe(v.number(), v.gtValue(0), v.maxValue(3600))),
 };
@@ -38,6 +40,7 @@ export function settingsFor(configs: readonly ModelSettings[], flags: ModelSetti
     model: first("model"),
     concurrency: first("concurrency"),
     retries: first("retries"),
+    maxTokens: first("maxTokens"),
     requestSeconds: first("requestSeconds"),
   };
 }

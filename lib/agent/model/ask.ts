@@ -2,7 +2,6 @@ import * as v from "valibot";
 import { type Model, stopError, type Turn } from "../../model/model.ts";
 import { describeTool } from "../../tools/tool.ts";
 import type { Question } from "../agent.ts";
-import { MAX_REPLY_TOKENS } from "./work.ts";
 
 const TRIES = 2;
 
@@ -13,7 +12,7 @@ export async function ask<Input extends Record<string, unknown>, Answer>(
   signal: AbortSignal,
 ): Promise<Answer | undefined> {
   const text = `Call ${form.name} once, with ${wanted}.`;
-  const request = { system: `${instructions} ${text}`, tools: [describeTool(form)], maxTokens: MAX_REPLY_TOKENS };
+  const request = { system: `${instructions} ${text}`, tools: [describeTool(form)] };
   const turns: Turn[] = [{ role: "user", text: prompt }];
   for (let tried = 0; tried < TRIES; tried++) {
     const reply = await model.send({ ...request, turns }, signal);

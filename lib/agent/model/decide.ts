@@ -42,7 +42,6 @@ export function decisionSetup({ text, activation }: OfferedCatalog): DecisionSet
   return {
     system: `You are an agent that helps a user with their work.\n\n${text.trim()}\n\n${brevity}`,
     tools: [describeTool(skillTool(activation))],
-    maxTokens: 8192,
     results: RESULTS,
   };
 }

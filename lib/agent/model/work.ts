@@ -6,7 +6,6 @@ import { ENTRY_FILE } from "../../skill/manifest.ts";
 import type { AgentTask, WorkEnding, WorkLog, WorkRequest } from "../agent.ts";
 import { AGENT_TOOL_SPECS, answerToolCall, commandOf } from "./tools.ts";
 
-export const MAX_REPLY_TOKENS = 16_000;
 const LISTED_INPUTS = 100;
 
 /** The skill is already loaded, as it is once a host has chosen it. Whether a host would is for `trigger` to say. */
@@ -34,12 +33,10 @@ export async function work(model: Model, request: WorkRequest, log: WorkLog, sto
   const turns: Turn[] = [{ role: "user", text: userPrompt(task) }];
 
   while (log.turns < task.maxTurns) {
-    const reply = await model
-      .send({ system, turns, tools: AGENT_TOOL_SPECS, maxTokens: MAX_REPLY_TOKENS }, signal)
-      .catch((error) => {
-        // A slow server is not the skill's fault.
-        throw error === deadline.reason ? waitedTooLong(task) : error;
-      });
+    const reply = await model.send({ system, turns, tools: AGENT_TOOL_SPECS }, signal).catch((error) => {
+      // A slow server is not the skill's fault.
+      throw error === deadline.reason ? waitedTooLong(task) : error;
+    });
     log.turns++;
     log.tokens += reply.usage.input + reply.usage.output;
     if (reply.text) log.transcript.push({ kind: "text", text: reply.text });
