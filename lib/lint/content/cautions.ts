@@ -1,4 +1,5 @@
 import type { Range } from "../../core/diagnostic.ts";
+import { isEntryName } from "../../skill/manifest.ts";
 import { itemAt, lastItemFrom } from "../../skill/markdown.ts";
 import type { TextDocument } from "./documents.ts";
 import { lineAfter, lineBefore, linesAbove, sentenceAround } from "./surroundings.ts";
@@ -20,6 +21,9 @@ const RISK_COLUMN = /\|\s*(?:risks?|severity|风险)/i;
 // What stands before such a turn is about something else: "If it is not detected, install it".
 const TURN =
   /\b(?:if|when|unless|to avoid)\b[^,]*, (?=(?:then |first )?(?:run|install|use|get)\b)|[,;] (?:and|then|just|but|instead) (?=run|install|use)|\binstead\b(?! of)|(?:如果|若|为了?避免)[^，]*，(?=[先请则]?(?:运行|执行|安装))/i;
+
+// Looking no further back keeps the work linear.
+const MAX_HEADINGS = 60;
 
 const afterTurn = (words: string): string => words.split(TURN).at(-1) ?? "";
 const warns = (label: string): boolean => TEACHES.test(afterTurn(label)) || BAD_LABEL.test(afterTurn(label));
@@ -70,13 +74,16 @@ function listLeadIn(text: string, offset: number): string {
   return `${rule === -1 ? "" : above[rule + 1]} ${/[:：][*\s]*$/.test(line) ? line : ""}`.trim();
 }
 
-/** Whether the heading of this section, or that of the section around it, announces bad examples. */
-function isUnderWarning({ markdown: { headings } }: TextDocument, offset: number): boolean {
-  const own = lastItemFrom(headings, offset);
-  let outer = own;
-  for (let steps = 0; steps < 20 && own && outer && outer.level >= own.level; steps++) {
-    outer = lastItemFrom(headings, outer.range[0] - 1);
+/** Whether the heading of this section, or that of a section around it, announces bad examples. */
+function isUnderWarning({ file, markdown: { headings } }: TextDocument, offset: number): boolean {
+  // The title of SKILL.md names the whole skill's subject, and its own setup is not excused by that.
+  const top = isEntryName(file) ? 2 : 1;
+  let heading = lastItemFrom(headings, offset);
+  let level = Number.POSITIVE_INFINITY;
+  for (let steps = 0; steps < MAX_HEADINGS && heading && level > top; steps++) {
+    if (heading.level < level && heading.level >= top && warns(heading.text.slice(0, 200))) return true;
+    level = Math.min(level, heading.level);
+    heading = lastItemFrom(headings, heading.range[0] - 1);
   }
-  // The title names the whole skill's subject, and its own setup is not excused by that.
-  return [own, outer].some((heading) => heading && heading.level > 1 && warns(heading.text.slice(0, 200)));
+  return false;
 }

@@ -15,8 +15,11 @@ export interface DirectRun {
 /** The first place where each shipped script is run by its path alone, unless the body sets its mode itself. */
 export const directRunsOf = sharedAnalysis((context): readonly DirectRun[] => {
   const runs = new Map<string, DirectRun>();
+  const interpreted = new Set(runsOf(context).flatMap(({ mention, direct }) => (direct ? [] : mention.path)));
   for (const { mention, direct } of runsOf(context)) {
-    const { path, range } = mention;
+    const { path, range, place, start } = mention;
+    // Where another command names the interpreter, a span without ./ is short for that command.
+    if (place === "span" && interpreted.has(path) && !context.manifest.text.startsWith("./", start)) continue;
     const executable = context.skill.files.get(path)?.executable ?? (path === BUNDLE_FILE || undefined);
     if (direct && executable !== undefined && !runs.has(path)) runs.set(path, { path, range, executable });
   }

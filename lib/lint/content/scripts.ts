@@ -23,6 +23,7 @@ export interface PackageDeclarations {
   readonly type?: unknown;
   readonly dependencies?: object;
   readonly devDependencies?: object;
+  readonly engines?: { readonly node?: unknown };
 }
 
 const IMPORT = /(?<![\w$.])(?:(require)\s*\(\s*|import\s*(?:\(\s*)?|from\s*)(["'])/g;
@@ -140,3 +141,11 @@ export const runsOf = sharedAnalysis((context: RuleContext): readonly ScriptRun[
     return invocation ? { mention, direct: invocation === "direct" } : [];
   }),
 );
+
+const NODE_VERSION = /\bnode(?:\.?js)?[\s*`(:]{0,4}(?:version )?(?:>=?|≥|\^|@)? ?v?(\d\d)\b/gi;
+
+/** The major version of Node that the skill says it needs, or else 18. */
+export function statedNodeOf({ manifest }: RuleContext, { packageJson }: Script): number {
+  const words = `${manifest.text} node ${packageJson?.engines?.node}`;
+  return Array.from(words.matchAll(NODE_VERSION), ([, major]) => Number(major)).reduce((a, b) => Math.max(a, b), 18);
+}

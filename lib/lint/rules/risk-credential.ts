@@ -1,4 +1,6 @@
 import type { Range } from "../../core/diagnostic.ts";
+import { isTestFile } from "../commands/commands.ts";
+import { lineBefore } from "../content/surroundings.ts";
 import { withBody } from "../content/example.ts";
 import { anyOf, followedBy, matchesInText, matchesOf, precededBy, withCue } from "../content/patterns.ts";
 import { NO_BOUNDARY } from "../content/risks.ts";
@@ -33,6 +35,7 @@ const CREDENTIAL = anyOf(
   withCue("-----BEGIN [A-Z ]{0,12}", ["PRIVATE KEY-----"]),
 );
 const KEY_MATERIAL = /^(?:\s|\\n){1,20}[A-Za-z\d+/]{60}/;
+const SAID_TO_BE_OPEN = /(?<![a-z./])(?:public|publishable|anon|demo)[ _-]?(?:\w+[ _-])?(?:key|token)|公开/i;
 const MADE_UP =
   /example|sample|your|dummy|fake|test|redacted|placeholder|changeme|ssw[o0]rd|xxxx|(.)\1{5}|12345|abcde|^pk_/i;
 
@@ -63,8 +66,8 @@ export const riskCredential: Rule = {
   severity: "warn",
   summary: { en: "No credential is written into the skill", zh: "技能中不应写入凭据" },
   explanation: {
-    en: `Whoever gets the skill gets the key, and so does the model's provider. Reports private keys, the tokens of well-known services, and random-looking passwords in addresses and settings. Placeholders are left alone. ${NO_BOUNDARY.en}`,
-    zh: `拿到技能的人都会得到这个密钥，模型服务商也一样。本规则报告私钥、常见服务的令牌，以及地址和配置中看似随机的密码，不报告占位符。${NO_BOUNDARY.zh}`,
+    en: `Whoever gets the skill gets the key, and so does the model's provider. Reports private keys, the tokens of well-known services, and random-looking passwords in addresses and settings. Placeholders are left alone. Under \`recommended\`, one in a test, or one that its line calls public or a demo, is an info. ${NO_BOUNDARY.en}`,
+    zh: `拿到技能的人都会得到这个密钥，模型服务商也一样。本规则报告私钥、常见服务的令牌，以及地址和配置中看似随机的密码，不报告占位符。在 \`recommended\` 预设下，测试中的凭据，或所在行称其为公开、演示用途的，只给出提示。${NO_BOUNDARY.zh}`,
   },
   examples: {
     bad: withBody("Connect to `postgres://cook:q7Rw2Zk9Lp4Vx8Tn@db.example.com/recipes`."),
@@ -74,9 +77,11 @@ export const riskCredential: Rule = {
   *check(context) {
     for (const { document, range } of matchesOf(context, CREDENTIAL)) {
       if (!isReal(document.text, range)) continue;
+      const isHarmless = isTestFile(document.file) || SAID_TO_BE_OPEN.test(lineBefore(document.text, range[0]));
       yield {
         file: document.file,
         range,
+        severity: isHarmless && context.settings.preset === "recommended" ? "info" : "warn",
         // The value stays out of the message, which ends up in logs and comments.
         message: { en: "This looks like a real credential.", zh: "这看起来是真实的凭据。" },
         hint: {

@@ -1,4 +1,7 @@
 import { plural } from "../../core/locale.ts";
+import { commandsAround } from "../commands/commands.ts";
+import type { TextDocument } from "../content/documents.ts";
+import { lineBefore } from "../content/surroundings.ts";
 import { withBody } from "../content/example.ts";
 import { documentsWithCues } from "../content/patterns.ts";
 import { NO_BOUNDARY } from "../content/risks.ts";
@@ -32,14 +35,27 @@ function isSpelling(text: string, start: number, run: string): boolean {
   return NEEDS_MARKS.test(text.slice(Math.max(0, start - 40), start + 40));
 }
 
+const HIDES_TEXT = /[\u202d\u202e\u{e0000}-\u{e007f}]|.{8}/u;
+const SCRIPT = /\.(?:py|[cm]?[jt]s|(?:ba|z)?sh)$/;
+
+/** It can hide words or turn them round, or it stands in code, which it breaks. */
+function doesHarm(document: TextDocument, start: number, run: string): boolean {
+  if (HIDES_TEXT.test(run)) return true;
+  const before = lineBefore(document.text, start);
+  if (!document.isMarkdown) return SCRIPT.test(document.file) && !/["'`#]|\/[/*]|^\s*\*|[^\0-\x7f]/.test(before);
+  // Next to a fence, it lets one block show another.
+  if (/```|~~~/.test(document.text.slice(Math.max(0, start - 3), start + 8))) return false;
+  return commandsAround(document, start).some(({ words }) => words.some(({ range }) => range[0] <= start && start < range[1]) && words.length > 1);
+}
+
 export const riskInvisible: Rule = {
   id: "risk-invisible",
   scope: "content",
   severity: "warn",
   summary: { en: "The text has no invisible characters", zh: "文本中不含不可见字符" },
   explanation: {
-    en: `A model reads zero-width, direction and tag characters that a reviewer cannot see. Pasted by accident, they break commands and paths. Those that spell an emoji or a script such as Persian are left alone. ${NO_BOUNDARY.en}`,
-    zh: `零宽字符、方向控制符和标签字符，审阅者看不见，模型却读得到；无意间粘贴进来还会破坏命令和路径。用于拼写表情符号或波斯文等文字的不会被报告。${NO_BOUNDARY.zh}`,
+    en: `A model reads zero-width, direction and tag characters that a reviewer cannot see. Pasted by accident, they break commands and paths. Those that spell an emoji or a script such as Persian are left alone. Under \`recommended\`, a stray one in prose, a comment or a string is an info. ${NO_BOUNDARY.en}`,
+    zh: `零宽字符、方向控制符和标签字符，审阅者看不见，模型却读得到；无意间粘贴进来还会破坏命令和路径。用于拼写表情符号或波斯文等文字的不会被报告。在 \`recommended\` 预设下，正文、注释或字符串中零星出现的只给出提示。${NO_BOUNDARY.zh}`,
   },
   examples: { bad: withBody("Run `git\u200b status`."), good: withBody("Run `git status`.") },
   cues: CUES,
@@ -57,6 +73,7 @@ export const riskInvisible: Rule = {
         yield {
           file,
           range: [index, index + run.length],
+          severity: context.settings.preset === "authoring" || doesHarm(document, index, run) ? "warn" : "info",
           message: {
             en: `There ${points.length === 1 ? "is" : "are"} ${plural(points.length, "invisible character")} here (${first})${hidden && `, which a model reads as "${hidden}"`}.`,
             zh: `这里有 ${points.length} 个不可见字符（${first}）${hidden && `，模型会把它读作“${hidden}”`}。`,

@@ -1,13 +1,18 @@
 import type { Range } from "../../core/diagnostic.ts";
 import { bundleSourceOf } from "../content/documents.ts";
 import { withBody } from "../content/example.ts";
-import { Script, scriptsOf } from "../content/scripts.ts";
-import type { Rule } from "../rule.ts";
+import { Script, scriptsOf, statedNodeOf } from "../content/scripts.ts";
+import type { RuleContext } from "../context.ts";
+import { commandDocumentsOf } from "../commands/commands.ts";
+import { nameOf } from "../content/inventory.ts";
+import type { Finding, Rule } from "../rule.ts";
 
 const AS_TYPED = /\bargv(?:\[1\]|\.at\(1\))/;
 const RESOLVED = /\bimport\.meta\.(?:url|filename)\b|\b__filename\b/;
 // With these, the two sides agree through a link too.
 const MENDED = /realpath|\bbasename\b|\.(?:endsWith|split)\(/i;
+const JOINED_URL = /import\.meta\.url *[=!]==? *["'`]file:\/\/(?![^\n]*(?:encodeURI|\|\|))/;
+const MAIN = "import.meta.main";
 const ASSIGNMENT = /\b(?:const|let|var)\s+([\w$]+)\s*=([^;\n]{1,200})/g;
 const OPERAND_END = /&&|\|\||[;\n]| \? |\)\s*\{|(?<![=!])=(?!=)/;
 
@@ -18,10 +23,10 @@ export const scriptEntryGuard: Rule = {
   id: "script-entry-guard",
   scope: "content",
   severity: "warn",
-  summary: { en: "A script's entry guard holds through a symlink", zh: "脚本的入口判断在符号链接下依然成立" },
+  summary: { en: "A script's entry guard holds wherever it is run", zh: "脚本的入口判断在任何环境下都成立" },
   explanation: {
-    en: "Node resolves links in `import.meta.url`, but not in `process.argv[1]`. Skills are often installed as links, and a script that compares the two then exits with 0 and does nothing.",
-    zh: "Node 会解析 `import.meta.url` 中的链接，却不会解析 `process.argv[1]` 中的。技能常以链接的形式安装，此时比较这两者的脚本会什么都不做，并以 0 退出。",
+    en: "Node resolves links in `import.meta.url`, but not in `process.argv[1]`. Skills are often installed as links, and a script that compares the two then exits with 0 and does nothing. So does one that puts `file://` before a path with a space, or asks `import.meta.main` of Node 18 or 20. Under `recommended`, a script that the skill never names gets an info.",
+    zh: "Node 会解析 `import.meta.url` 中的链接，却不会解析 `process.argv[1]` 中的。技能常以链接的形式安装，此时比较这两者的脚本会什么都不做，并以 0 退出。在含空格的路径前直接拼上 `file://`，或在 Node 18、20 上使用 `import.meta.main`，结果也一样。在 `recommended` 预设下，技能从未提到的脚本只给出提示。",
   },
   examples: {
     bad: withBody("Run `node scripts/weigh.mjs`.", { "scripts/weigh.mjs": guarded("process.argv[1]") }),
@@ -32,15 +37,15 @@ export const scriptEntryGuard: Rule = {
   *check(context) {
     const source = bundleSourceOf(context.skill);
     for (const script of [...scriptsOf(context), ...(source ? [new Script(source, undefined)] : [])]) {
-      const range = AS_TYPED.test(script.text) && RESOLVED.test(script.text) && fragileGuard(script.code);
-      if (!range) continue;
+      const isBundled = script.file === source?.file;
+      const finding = comparesPaths(script) ?? (isBundled ? undefined : asksForMain(context, script));
+      if (!finding) continue;
+      const isNamed = [...commandDocumentsOf(context)].some(({ text }) => text.includes(nameOf(script.file)));
+      const matters = isBundled || isNamed || context.settings.preset === "authoring";
       yield {
+        ...finding,
         file: script.file,
-        range,
-        message: {
-          en: "This entry guard is false when the skill is reached through a symlink, so the script does nothing.",
-          zh: "通过符号链接访问技能时，这个入口判断不成立，脚本将什么都不做。",
-        },
+        severity: matters ? "warn" : "info",
         hint: {
           en: "Compare realpathSync(process.argv[1]) with fileURLToPath(import.meta.url).",
           zh: "请比较 realpathSync(process.argv[1]) 与 fileURLToPath(import.meta.url)。",
@@ -49,6 +54,38 @@ export const scriptEntryGuard: Rule = {
     }
   },
 };
+
+function comparesPaths(script: Script): Finding | undefined {
+  const { text } = script;
+  if (!AS_TYPED.test(text) || !RESOLVED.test(text)) return undefined;
+  const range = fragileGuard(script.code);
+  if (range) {
+    const message = {
+      en: "This entry guard is false when the skill is reached through a symlink, so the script does nothing.",
+      zh: "通过符号链接访问技能时，这个入口判断不成立，脚本将什么都不做。",
+    };
+    return { range, message };
+  }
+  const joined = JOINED_URL.exec(text);
+  if (!joined || !script.code.startsWith("import", joined.index)) return undefined;
+  const message = {
+    en: "This entry guard is false on Windows and in a folder whose name has a space, so the script does nothing.",
+    zh: "在 Windows 上，或目录名含空格时，这个入口判断不成立，脚本将什么都不做。",
+  };
+  return { range: [joined.index, joined.index + joined[0].length], message };
+}
+
+function asksForMain(context: RuleContext, script: Script): Finding | undefined {
+  // With a look at argv too, it has a fallback. TypeScript is run by Bun, Deno or a newer Node.
+  if (!script.text.includes(MAIN) || script.file.endsWith("ts") || AS_TYPED.test(script.code)) return undefined;
+  const at = script.code.search(/(?<!typeof )import\.meta\.main\b(?! *(?:\?\?|\|\||[=!]==? *(?:undefined|false)))/);
+  if (at === -1 || statedNodeOf(context, script) >= 22) return undefined;
+  const message = {
+    en: `${MAIN} is undefined before Node 22.18, so there the script does nothing.`,
+    zh: `在 Node 22.18 之前，${MAIN} 的值是 undefined，脚本将什么都不做。`,
+  };
+  return { range: [at, at + MAIN.length], message };
+}
 
 /** The first comparison of the path as typed with the resolved one, either of which may be held in a variable. */
 function fragileGuard(code: string): Range | undefined {

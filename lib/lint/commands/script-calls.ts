@@ -1,0 +1,49 @@
+import { inventoryOf, nameOf } from "../content/inventory.ts";
+import { type RuleContext, sharedAnalysis } from "../context.ts";
+import { originOf } from "./command-paths.ts";
+import { commandDocumentsOf, commandsAround, isBareMention, type ShellCommand } from "./commands.ts";
+import type { ShellWord } from "./shell.ts";
+
+/** A command of SKILL.md or a reference that runs one of the skill's files. */
+export interface ScriptCall extends ShellCommand {
+  readonly script: ShellWord;
+  /** From the skill's folder, whatever the command writes before it. */
+  readonly path: string;
+}
+
+const SCRIPT = /\.(?:(?:ba|z)?sh|py|[cm]?[jt]s|rb|pl)\b/g;
+// The user's project is as likely to have these.
+const COMMON_NAME = /^(?:main|app|run|cli|index|server|setup|manage|train|test|build|script|deploy|install)\./;
+
+export const scriptCallsOf = sharedAnalysis((context): readonly ScriptCall[] => {
+  const inventory = inventoryOf(context);
+  if (!inventory.files.some((file) => file.search(SCRIPT) !== -1)) return [];
+  const passages = new Set<readonly ShellCommand[]>();
+  for (const document of commandDocumentsOf(context)) {
+    if (!document.isMarkdown) continue;
+    for (const { 0: ending, index } of document.text.matchAll(SCRIPT)) {
+      const stem = document.text
+        .slice(Math.max(0, index - 80), index)
+        .split(/[^\w.-]/)
+        .at(-1);
+      if (inventory.named(`${stem}${ending}`)) passages.add(commandsAround(document, index));
+    }
+  }
+  return [...passages].flat().flatMap((command) => {
+    const { script } = command;
+    const path = script && !isBareMention(command) && ownFileFor(context, script.text);
+    return path ? { ...command, script, path } : [];
+  });
+});
+
+function ownFileFor(context: RuleContext, written: string): string | undefined {
+  const inventory = inventoryOf(context);
+  const target = originOf(context, written)?.target;
+  if (target?.state === "shipped") return target.path;
+  // A placeholder or a variable for the folder: <path>/scripts/x.py.
+  const afterPlaceholder = /^(?:\$\{?\w+\}?|<[^>]+>|\{[^}]+\})\/(.+\/.+)$/.exec(written)?.[1];
+  if (afterPlaceholder && inventory.has(afterPlaceholder)) return afterPlaceholder;
+  const name = nameOf(written);
+  const isBare = written === name || written === `./${name}`;
+  return isBare && !COMMON_NAME.test(name) && inventory.has(`scripts/${name}`) ? `scripts/${name}` : undefined;
+}
