@@ -1,6 +1,6 @@
 // Which folders are plugins, and which skills each loads.
+import { existsSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
-import { isFolder } from "../core/disk.ts";
 import { isWithin } from "../core/paths.ts";
 import { remembered } from "../core/remembered.ts";
 import {
@@ -122,7 +122,7 @@ function findSkillPaths(root: string, format: PluginFormat, manifest?: JsonFile,
     .flatMap((definition) => declaredPaths(definition, "skills"))
     .map(({ written }) => resolve(root, written));
   // Claude Code takes a plugin with no folder of skills as one skill.
-  if (declared.length === 0) return format === "claude" && !isFolder(usual) ? [usual, root] : [usual];
+  if (declared.length === 0) return format === "claude" && !existsSync(usual) ? [usual, root] : [usual];
   // Entries that share the marketplace's own folder each pick their skills from it.
   const picksSkills = entry?.marketplaceRoot === root && entry.data.skills !== undefined;
   return format === "claude" && !picksSkills ? [usual, ...declared] : declared;

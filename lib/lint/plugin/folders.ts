@@ -1,4 +1,5 @@
 // Finds the plugins and marketplaces below the folders that are linted.
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { isWithin } from "../../core/paths.ts";
 import { listEntries } from "../../plugins/components.ts";
@@ -27,7 +28,7 @@ export function findPluginRoots(searched: string, skills: ReadonlySet<string>, f
       const marketplaces = finder.marketplacesAt(folder);
       if (marketplaces.length > 0 || finder.pluginsAt(folder).length > 0) roots.add(folder);
       for (const { source } of marketplaces.flatMap((marketplace) => marketplace.entries)) {
-        if (source && isWithin(folder, source.folder)) roots.add(source.folder);
+        if (source && isWithin(folder, source.folder) && existsSync(source.folder)) roots.add(source.folder);
       }
     }
     if (route.length > 0 && entries.some(({ name }) => isEntryName(name))) return;

@@ -71,6 +71,7 @@ test.each([
   ["a path that leaves the plugin", manifest({ skills: "../skills" }), "error plugin-path plugin.json"],
   ["a folder of agents", { ...manifest({ agents: "./agents" }), ...agent("name: taster") }, "error plugin-path plugin.json"],
   ["a skill one folder too deep", { "skills/more/oven/SKILL.md": skillText("oven") }, "info plugin-skill-unlisted plugin.json"],
+  ["commands both inside and beside the manifest's folder", { ".claude-plugin/commands/a.md": "A.\n", "commands/b.md": "B.\n" }, "warn plugin-layout plugin.json"],
   ["a stale version in an entry", { ...manifest({ version: "1.10.0" }), ...market({ version: "1.9.0" }) }, "info plugin-version marketplace.json"],
   ["an agent with broken YAML", agent("description: Tastes. Examples:\n<example>\nuser: hi"), "error plugin-frontmatter taster.md"],
   ["a colon that Claude Code repairs", agent("description: Use when: asked"), "info plugin-frontmatter taster.md"],
@@ -94,6 +95,7 @@ test.each([
 // biome-ignore format: one case a line
 test.each([
   ["another program's plugin.json", { "plugin.json": "{id: 1}" }],
+  ["a deep skill that is linked into place", { "skills/more/oven/SKILL.md": skillText("oven"), "skills/oven": { link: "more/oven" } }],
   ["fixtures", { [`tests/fixtures/broken/${MANIFEST}`]: "{" }],
   ["a template", { [`templates/new/${MANIFEST}`]: "{{name}}" }],
   ["an ignored file", { [MARKET]: "{", ".skillkitrc.json": json({ lint: { ignore: ["marketplace.json"] } }) }],
@@ -115,6 +117,20 @@ test("a finding has the line of its value", () => {
 
 test("a manifest above the target is not checked", () => {
   expect(lintTree({ ...PLUGIN, [MARKET]: "{" }, ["skills"])).toBeEmpty();
+});
+
+test("nor is the entry above a plugin that is the target", () => {
+  const tree = { ...market({ source: "./ops", skills: ["./gone"] }), "ops/skills/tidy/SKILL.md": skillText("tidy") };
+  expect(lintTree(tree, ["ops"])).toBeEmpty();
+});
+
+test("a skill is missed among entries of one skill each", () => {
+  const tree = { ...market({ source: "./skills/tidy" }), ...skill(), "skills/oven/SKILL.md": skillText("oven") };
+  expect(summaryOf(lintTree(tree))).toEqual(["warn plugin-skill-unlisted marketplace.json"]);
+});
+
+test("a source that no disk can hold is reported", () => {
+  expect(summaryOf(lintTree(market({ source: "./a\0b" })))).toEqual(["error plugin-path marketplace.json"]);
 });
 
 test("a folder with neither a skill nor a manifest is still refused", () => {

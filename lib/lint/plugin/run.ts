@@ -4,7 +4,7 @@ import { basename, dirname, resolve } from "node:path";
 import { type Diagnostic, locator } from "../../core/diagnostic.ts";
 import { ancestorsOf, isFolder, resolveRealPath } from "../../core/disk.ts";
 import { SkillzError, toSkillzError } from "../../core/errors.ts";
-import { compareText, expandHome } from "../../core/paths.ts";
+import { compareText, expandHome, isWithin } from "../../core/paths.ts";
 import { CONFIGURABLE_RULE_IDS } from "../../core/rule-ids.ts";
 import { type SourceLines, sourceLinesOf } from "../../core/source-lines.ts";
 import { pluginFinder } from "../../plugins/plugin.ts";
@@ -90,7 +90,9 @@ export function lintPluginFiles(folders: readonly string[], found: FoundTargets)
   }
 
   const configFor = configFinder(CONFIGURABLE_RULE_IDS);
-  return [...files]
+  // A plugin is also described by its entry in a marketplace, which may lie above what was asked for.
+  const asked = [...files].filter(([path]) => folders.some((folder) => isWithin(folder, path)));
+  return asked
     .sort(([a], [b]) => compareText(a, b))
     .flatMap(([path, { text, all }]) => {
       const realPath = resolveRealPath(dirname(path));

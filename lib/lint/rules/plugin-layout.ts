@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { statIfExists } from "../../core/disk.ts";
+import { isFile, statIfExists } from "../../core/disk.ts";
 import { isWithin } from "../../core/paths.ts";
 import { listEntries } from "../../plugins/components.ts";
 import { DEFAULT_COMPONENTS } from "../../plugins/formats.ts";
@@ -37,7 +37,7 @@ export const pluginLayout: PluginRule = {
     for (const { name } of listEntries(join(root, HIDDEN))) {
       const proper = PROPER_PLACES.get(name);
       const misplaced = `${HIDDEN}/${name}`;
-      if (proper === undefined || statIfExists(join(root, proper))) continue;
+      if (proper === undefined || isCopyOf(join(root, misplaced), join(root, proper))) continue;
       if (definitions.some(({ file }) => file.text.includes(misplaced))) continue;
       if (entries.some((entry) => entry.source && isWithin(join(root, misplaced), entry.source.folder))) continue;
       yield {
@@ -48,3 +48,9 @@ export const pluginLayout: PluginRule = {
     }
   },
 };
+
+/** Nothing is lost where the proper place has all the same names. */
+function isCopyOf(misplaced: string, proper: string): boolean {
+  if (!statIfExists(proper)) return false;
+  return isFile(proper) || listEntries(misplaced).every(({ name }) => statIfExists(join(proper, name)));
+}
