@@ -6,6 +6,11 @@ import { bom } from "./rules/bom.ts";
 import { catalogBudget } from "./rules/catalog-budget.ts";
 import { claudeArguments } from "./rules/claude-arguments.ts";
 import { claudeCommand } from "./rules/claude-command.ts";
+import { commandAuthorPath } from "./rules/command-author-path.ts";
+import { commandFixedPlace } from "./rules/command-fixed-place.ts";
+import { commandFlag } from "./rules/command-flag.ts";
+import { commandTarget } from "./rules/command-target.ts";
+import { commandVariable } from "./rules/command-variable.ts";
 import { compatibilityLength } from "./rules/compatibility-length.ts";
 import { descriptionCut } from "./rules/description-cut.ts";
 import { descriptionLength } from "./rules/description-length.ts";
@@ -62,7 +67,9 @@ import { riskOverride } from "./rules/risk-override.ts";
 import { scriptEntryGuard } from "./rules/script-entry-guard.ts";
 import { scriptImport } from "./rules/script-import.ts";
 import { scriptInterpreter } from "./rules/script-interpreter.ts";
+import { scriptLineEndings } from "./rules/script-line-endings.ts";
 import { scriptNotExecutable } from "./rules/script-not-executable.ts";
+import { scriptOwnFolder } from "./rules/script-own-folder.ts";
 import { scriptRequire } from "./rules/script-require.ts";
 import { suppressionUnknownRule } from "./rules/suppression-unknown-rule.ts";
 
@@ -74,6 +81,11 @@ export const RULES_WITH_A_FILE = [
   catalogBudget,
   claudeArguments,
   claudeCommand,
+  commandAuthorPath,
+  commandFixedPlace,
+  commandFlag,
+  commandTarget,
+  commandVariable,
   compatibilityLength,
   descriptionCut,
   descriptionLength,
@@ -130,7 +142,9 @@ export const RULES_WITH_A_FILE = [
   scriptEntryGuard,
   scriptImport,
   scriptInterpreter,
+  scriptLineEndings,
   scriptNotExecutable,
+  scriptOwnFolder,
   scriptRequire,
   suppressionUnknownRule,
 ];
