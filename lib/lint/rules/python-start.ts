@@ -1,0 +1,116 @@
+import { posix } from "node:path";
+import { parentsOf } from "../../core/paths.ts";
+import { withBody } from "../content/example.ts";
+import { inventoryOf } from "../content/inventory.ts";
+import type { RuleContext } from "../context.ts";
+import { isInstalledByName, isToldToInstall } from "../python/declarations.ts";
+import { importsReachedFrom, setsPythonPath } from "../python/origins.ts";
+import { addedFoldersOf } from "../python/search-path.ts";
+import { type PythonFile, pythonFilesOf } from "../python/source.ts";
+import { type PythonStart, startsOf } from "../python/starts.ts";
+import type { Finding, Rule } from "../rule.ts";
+
+const FILES = { "scripts/scale.py": "from scripts.units import GRAMS\n", "scripts/units.py": "GRAMS = 28\n" };
+
+export const pythonStart: Rule = {
+  id: "python-start",
+  scope: "content",
+  severity: "error",
+  summary: { en: "A Python script works the way SKILL.md starts it", zh: "Python 脚本能按 SKILL.md 写的方式启动" },
+  explanation: {
+    en: "`python scripts/x.py` looks for modules in `scripts/` alone, so a relative import fails, and so does `import scripts.y`. Plain `python` also ignores a PEP 723 block: that is a warning, unless the skill says to install the packages.",
+    zh: "`python scripts/x.py` 只会在 `scripts/` 中查找模块，所以相对导入和 `import scripts.y` 都会失败。直接用 `python` 运行也会忽略 PEP 723 块：除非技能写明了要安装这些包，否则会给出警告。",
+  },
+  examples: {
+    bad: withBody("Run `python3 scripts/scale.py`.", FILES),
+    good: withBody("Run `python3 scripts/scale.py`.", { ...FILES, "scripts/scale.py": "from units import GRAMS\n" }),
+  },
+  *check(context) {
+    const starts = startsOf(context);
+    for (const source of new Set(starts.map((start) => start.source))) {
+      const finding = relativeImport(source) ?? importFromAbove(context, source);
+      if (finding) yield finding;
+    }
+    // One habit is the cause of all such commands, so the first stands for them.
+    const withRunner = new Set(starts.filter(({ readsMetadata }) => readsMetadata).map(({ source }) => source));
+    for (const start of starts) {
+      const finding = start.isPlain && !withRunner.has(start.source) && ignoredBlock(context, start);
+      if (finding) return yield finding;
+    }
+  },
+};
+
+function relativeImport(source: PythonFile): Finding | undefined {
+  const found = source.imports.find((one) => !one.top && source.needOf(one) === "always");
+  if (!found || source.code.includes("__package__")) return undefined;
+  return {
+    file: source.file,
+    range: found.range,
+    message: {
+      en: "SKILL.md runs this file by its path, and Python then refuses a relative import.",
+      zh: "SKILL.md 按路径运行该文件，此时 Python 不允许相对导入。",
+    },
+    hint: {
+      en: "Import a module beside it without the dot, or start it with python -m.",
+      zh: "导入同目录的模块时请去掉点号，或改用 python -m 启动。",
+    },
+  };
+}
+
+function importFromAbove(context: RuleContext, script: PythonFile): Finding | undefined {
+  const reached = importsReachedFrom(context, script);
+  const folder = posix.dirname(script.file);
+  const inventory = inventoryOf(context);
+  const isBeside = (top: string): boolean => [top, `${top}.py`].some((name) => inventory.has(posix.join(folder, name)));
+  const found = reached.find(
+    (one) => one.origin.kind === "skill" && !isBeside(one.top) && one.source.needOf(one) === "always",
+  );
+  if (!found || setsPythonPath(context) || inventory.named("pyproject.toml") || inventory.named("setup.py"))
+    return undefined;
+  const loaded = new Set([script, ...reached.map(({ source }) => source)]);
+  // A module beside the script may be there only to extend the path.
+  const helpers = reached.flatMap(({ top, origin }) =>
+    origin.kind === "beside" ? [posix.join(folder, `${top}.py`)] : [],
+  );
+  const extenders = pythonFilesOf(context).filter((source) => loaded.has(source) || helpers.includes(source.file));
+  const added = extenders.flatMap(addedFoldersOf);
+  const mayHold = (path: string | undefined): boolean =>
+    path === undefined ||
+    /^(?:\/|\.\.)/.test(path) ||
+    [found.top, `${found.top}.py`].some((name) => inventory.has(posix.join(path, name)));
+  if (
+    added.some(mayHold) ||
+    (!parentsOf(found.source.file).includes(found.top) && isInstalledByName(context, found.top))
+  )
+    return undefined;
+  return {
+    file: found.source.file,
+    range: found.range,
+    message: {
+      en: `SKILL.md runs ${script.file} by its path, so Python looks for ${found.top} in ${folder}/, where it is not.`,
+      zh: `SKILL.md 按路径运行 ${script.file}，所以 Python 会在 ${folder}/ 中查找 ${found.top}，而它不在那里。`,
+    },
+    hint: {
+      en: `Write the import as seen from ${folder}/, or start the script with python -m from the skill's folder.`,
+      zh: `请按从 ${folder}/ 出发的路径书写导入，或在技能文件夹中用 python -m 启动脚本。`,
+    },
+  };
+}
+
+function ignoredBlock(context: RuleContext, { source, range }: PythonStart): Finding | undefined {
+  if (!source.metadata?.dependencies.length || /["']uv["']/.test(source.text)) return undefined;
+  const lacking = importsReachedFrom(context, source).find(
+    (one) =>
+      one.origin.kind === "package" && one.source.needOf(one) !== "optional" && !isToldToInstall(context, one.top),
+  );
+  if (!lacking) return undefined;
+  return {
+    range,
+    severity: "warn",
+    message: {
+      en: `Plain python ignores the PEP 723 block of ${source.file}, so nothing installs ${lacking.top}.`,
+      zh: `直接用 python 运行会忽略 ${source.file} 的 PEP 723 块，因此 ${lacking.top} 不会被安装。`,
+    },
+    hint: { en: "Start it with uv run.", zh: "请改用 uv run 启动。" },
+  };
+}
