@@ -52,6 +52,10 @@ import { pluginPath } from "./rules/plugin-path.ts";
 import { pluginSkillMissing } from "./rules/plugin-skill-missing.ts";
 import { pluginSkillUnlisted } from "./rules/plugin-skill-unlisted.ts";
 import { pluginVersion } from "./rules/plugin-version.ts";
+import { pythonImportOutside } from "./rules/python-import-outside.ts";
+import { pythonImportUndeclared } from "./rules/python-import-undeclared.ts";
+import { pythonMetadata } from "./rules/python-metadata.ts";
+import { pythonStart } from "./rules/python-start.ts";
 import { refAnchor } from "./rules/ref-anchor.ts";
 import { refCase } from "./rules/ref-case.ts";
 import { refDepth } from "./rules/ref-depth.ts";
@@ -127,6 +131,10 @@ export const RULES_WITH_A_FILE = [
   pluginSkillMissing,
   pluginSkillUnlisted,
   pluginVersion,
+  pythonImportOutside,
+  pythonImportUndeclared,
+  pythonMetadata,
+  pythonStart,
   refAnchor,
   refCase,
   refDepth,

@@ -91,8 +91,10 @@ export function commandsWithCues(context: RuleContext, cues: readonly string[], 
 export const isBareMention = ({ place, words, assignments }: ShellCommand): boolean =>
   place === "span" && words.length === 1 && assignments.length === 0;
 
-const MISTAKE_LABEL = /^[\s#*_>-]*(?:bad|wrong|incorrect|broken|don['’]t|avoid|planned|future|todo|错误|不要)|[❌✗]|not (?:yet )?implemented/i;
-const DENIED = /\b(?:never|not|no|don['’]t|avoid|instead of|rather than)\b(?: [\w-]+){0,3}[\s*]*`*$|(?:不要|而不是).{0,6}`*$/i;
+const MISTAKE_LABEL =
+  /^[\s#*_>-]*(?:bad|wrong|incorrect|broken|don['’]t|avoid|planned|future|todo|错误|不要)|[❌✗]|not (?:yet )?implemented/i;
+const DENIED =
+  /\b(?:never|not|no|don['’]t|avoid|instead of|rather than)\b(?: [\w-]+){0,3}[\s*]*`*$|(?:不要|而不是).{0,6}`*$/i;
 
 /** The line over a block. */
 const leadInOf = ({ document, passage }: ShellCommand): string =>
@@ -100,14 +102,21 @@ const leadInOf = ({ document, passage }: ShellCommand): string =>
 
 /** Whether the text shows the command as a mistake, or as something that may not be there. */
 export function isDisowned(command: ShellCommand): boolean {
-  const { document: { text }, place, passage, words } = command;
+  const {
+    document: { text },
+    place,
+    passage,
+    words,
+  } = command;
   if (place === "script") return false;
   if (place === "span") {
     const sentence = sentenceAround(text, passage);
     return isHedged(sentence) || DENIED.test(sentence.before) || MISTAKE_LABEL.test(sentence.before);
   }
   const [start, end] = [words[0]?.range[0] ?? 0, words.at(-1)?.range[1] ?? 0];
-  return [leadInOf(command), linesAbove(text, start)[0] ?? "", lineAfter(text, end)].some((label) => MISTAKE_LABEL.test(label));
+  return [leadInOf(command), linesAbove(text, start)[0] ?? "", lineAfter(text, end)].some((label) =>
+    MISTAKE_LABEL.test(label),
+  );
 }
 
 const EXAMPLE_LABEL = /\b(?:examples?|samples?|e\.g\.|for instance)|示例|例如|例子/i;

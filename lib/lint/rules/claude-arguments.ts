@@ -26,7 +26,10 @@ const AS_WORDS: Message = { en: "Name the currency in its place: USD 1.50.", zh:
 /** A backslash would stop Claude Code too, but every other host shows it to the model. */
 const HINTS: Readonly<Record<Meaning, Message>> = {
   awk: { en: "Write $(1) for $1, which means the same to awk.", zh: "请把 $1 写成 $(1)，对 awk 来说含义相同。" },
-  shell: { en: "Write ${1} for $1, which means the same to a shell.", zh: "请把 $1 写成 ${1}，对 shell 来说含义相同。" },
+  shell: {
+    en: "Write ${1} for $1, which means the same to a shell.",
+    zh: "请把 $1 写成 ${1}，对 shell 来说含义相同。",
+  },
   program: {
     en: "Move the code to a script or a reference, where nothing is replaced.",
     zh: "请把代码移到脚本或参考文件中，那里的内容不会被替换。",
@@ -53,7 +56,10 @@ export const claudeArguments: Rule = {
   *check(context) {
     const { data, body, bodyStart } = context.manifest;
     if ("arguments" in data || "argument-hint" in data) return;
-    const ranges = Array.from(body.matchAll(PLACEHOLDER), ({ index }): Range => [bodyStart + index, bodyStart + index + 2]);
+    const ranges = Array.from(
+      body.matchAll(PLACEHOLDER),
+      ({ index }): Range => [bodyStart + index, bodyStart + index + 2],
+    );
     if (!ranges[0]) return;
     const entry = entryOf(context);
     const harmful = ranges.find((range) => !/^(?:amount|word)$/.test(meaningOf(entry, range)));

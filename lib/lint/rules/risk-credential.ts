@@ -1,9 +1,9 @@
 import type { Range } from "../../core/diagnostic.ts";
 import { isTestFile } from "../commands/commands.ts";
-import { lineBefore } from "../content/surroundings.ts";
 import { withBody } from "../content/example.ts";
 import { anyOf, followedBy, matchesInText, matchesOf, precededBy, withCue } from "../content/patterns.ts";
 import { NO_BOUNDARY } from "../content/risks.ts";
+import { lineBefore } from "../content/surroundings.ts";
 import type { Rule } from "../rule.ts";
 
 const WORD_START = String.raw`(?<![\w-])`;

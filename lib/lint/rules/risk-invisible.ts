@@ -1,10 +1,10 @@
 import { plural } from "../../core/locale.ts";
 import { commandsAround } from "../commands/commands.ts";
 import type { TextDocument } from "../content/documents.ts";
-import { lineBefore } from "../content/surroundings.ts";
 import { withBody } from "../content/example.ts";
 import { documentsWithCues } from "../content/patterns.ts";
 import { NO_BOUNDARY } from "../content/risks.ts";
+import { lineBefore } from "../content/surroundings.ts";
 import type { Rule } from "../rule.ts";
 
 const MARKS = [
@@ -45,7 +45,9 @@ function doesHarm(document: TextDocument, start: number, run: string): boolean {
   if (!document.isMarkdown) return SCRIPT.test(document.file) && !/["'`#]|\/[/*]|^\s*\*|[^\0-\x7f]/.test(before);
   // Next to a fence, it lets one block show another.
   if (/```|~~~/.test(document.text.slice(Math.max(0, start - 3), start + 8))) return false;
-  return commandsAround(document, start).some(({ words }) => words.some(({ range }) => range[0] <= start && start < range[1]) && words.length > 1);
+  return commandsAround(document, start).some(
+    ({ words }) => words.some(({ range }) => range[0] <= start && start < range[1]) && words.length > 1,
+  );
 }
 
 export const riskInvisible: Rule = {

@@ -1,9 +1,9 @@
 import { isBuiltin } from "node:module";
 import { posix } from "node:path";
-import { withBody } from "../content/example.ts";
 import { parse } from "jsonc-parser";
 import { isTestFile } from "../commands/commands.ts";
 import { documentsOf } from "../content/documents.ts";
+import { withBody } from "../content/example.ts";
 import { inventoryOf } from "../content/inventory.ts";
 import { climbOf, type PathResolver, pathsOf } from "../content/paths.ts";
 import { type PackageDeclarations, type Script, scriptsOf } from "../content/scripts.ts";
