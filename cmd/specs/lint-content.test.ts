@@ -90,7 +90,7 @@ test("the scripts that are reported do fail in Node, and work once the hint is f
   const counting = 'require("node:os");\nconsole.log("ran");\n';
   const scratch = new Scratch({
     "package.json": '{"type": "module"}',
-    "demo/SKILL.md": skillText("demo"),
+    "demo/SKILL.md": skillText("demo", "Run `node scripts/fragile.mjs`.\n"),
     "demo/scripts/count.js": counting,
     "demo/scripts/count.cjs": counting,
     "demo/scripts/fragile.mjs": guarded("process.argv[1]"),

@@ -95,7 +95,7 @@ describe("a reference that leaves the skill", () => {
       expect(result.code).toBe(0);
       expect(levels(diagnosticsOf(result))).toEqual(["ref-depth warn"]);
     }
-    expect(scratch.run(["install", "skills/one", "--host", "codex"]).output).toContain("installed alone");
+    expect(scratch.run(["install", "skills/one", "--host", "codex"]).output).toMatch(/warn.*installed alone/);
   });
 });
 

@@ -4,11 +4,13 @@ import type { Message } from "../core/locale.ts";
 import { type SourceLines, sourceLinesOf } from "../core/source-lines.ts";
 import type { HostId } from "../hosts/table.ts";
 import { SKILL_RULES } from "../lint/all-rules.ts";
+import { applyAuthorSettings } from "../lint/author-settings.ts";
 import { skillTexts } from "../lint/context.ts";
 import { ruleSet, runRules } from "../lint/engine.ts";
 import { inTextOrder } from "../lint/lint.ts";
 import { skillOf } from "../skill/skill.ts";
 import type { StagedSkill } from "../skill/stage.ts";
+import { IGNORES_NOTHING } from "../source/lint-ignore.ts";
 import type { LintConfig } from "../source/lint-settings.ts";
 import type { InstallOrigin } from "./sources.ts";
 import type { HostWarning } from "./warnings.ts";
@@ -39,7 +41,13 @@ export const isRisk = ({ rule }: Diagnostic): boolean => rule.startsWith("risk-"
 export function reviewFiles({ name, files }: StagedSkill, settings: LintConfig, hosts: readonly HostId[]): Findings {
   const skill = skillOf(files, { folderName: name });
   const texts = skillTexts(skill);
-  const found = runRules(skill, { ...settings, preset: "recommended", hosts: [...hosts] }, REVIEW_RULES, texts);
+  const preset = "recommended";
+  const found = applyAuthorSettings(runRules(skill, { ...settings, preset, hosts: [...hosts] }, REVIEW_RULES, texts), {
+    levels: settings.rules,
+    preset,
+    isIgnored: IGNORES_NOTHING,
+    commentsIn: () => [],
+  });
   const shown = found.filter(({ rule, severity }) => severity !== "info" && rule !== "host-drops");
   const diagnostics = inTextOrder(
     shown.map((diagnostic) => ({ ...diagnostic, fix: undefined })),

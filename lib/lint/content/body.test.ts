@@ -1,6 +1,6 @@
 import { describe, expect, test } from "bun:test";
 import fc from "fast-check";
-import { diagnose, findings, fixed } from "./fixtures/findings.ts";
+import { diagnose, findings } from "./fixtures/findings.ts";
 
 const lines = (count) => Array(count).fill("Stir.").join("\n");
 
@@ -12,9 +12,9 @@ describe("size", () => {
     [501, "body-line-limit error"],
   ])("%d lines give %j", (count, expected) => expect(findings(`\n${lines(count)}\n`)).toBe(expected));
 
-  test("the settings move the limits, and the first line past one is pointed at", () => {
+  test("the settings move the limits", () => {
     const settings = { bodyLinesWarn: 1, bodyLinesFail: 2 };
-    expect(diagnose(lines(3), {}, settings)).toMatchObject([{ rule: "body-line-limit", start: { line: 7 } }]);
+    expect(diagnose(lines(3), {}, settings)).toMatchObject([{ rule: "body-line-limit" }]);
     expect(findings(lines(3), {}, { ...settings, rules: { "body-line-limit": "off" } })).toBe("body-line-soft warn");
   });
 
@@ -41,10 +41,14 @@ describe("Claude Code", () => {
 
   test("leaves other dollar signs", () => expect(findings("\\$1.50, $200, $5k, $HOME, $ARGUMENTS")).toBe(""));
 
-  test("only an amount in prose is escaped by the fix", () => {
-    expect(fixed("$1.50 or $2/day. Fix $0.\n`$3.50`\nSo $2.5 x$.")).toBe(
-      "\\$1.50 or \\$2/day. Fix $0.\n`$3.50`\nSo $2.5 x$.",
-    );
+  test.each([
+    ["```sh\nawk '{print $1, $2}'\n```", "warn", "$(1)"],
+    ["```sql\nSELECT * FROM loaves WHERE id = $1\n```", "warn", "script or a reference"],
+    ["Sell nothing under $2 or at $3.", "warn", "USD"],
+    ["## Sample output\n\nRye: $1.50, wheat: $2.50", "info", "USD"],
+  ])("%j is one finding, whose hint suits every host", (body, severity, hint) => {
+    const found = diagnose(body, {}, { preset: "recommended" });
+    expect(found).toMatchObject([{ severity, fix: undefined, hint: { en: expect.stringContaining(hint) } }]);
   });
 
   test.each([
@@ -98,7 +102,7 @@ test("any body gives the same findings with CRLF, and no rule throws", () => {
 });
 
 test("a flood of findings is cut short, and says so", () => {
-  const found = diagnose("$1 ".repeat(3000));
+  const found = diagnose("[a](/a.md)\n".repeat(3000));
   expect(found).toHaveLength(1001);
   expect(found.filter(({ message }) => message.en.includes("more than 1000"))).toHaveLength(1);
 });

@@ -76,9 +76,10 @@ export const guidesOf = sharedAnalysis((context): readonly TextDocument[] => {
   const nested = new Set(nestedSkillsIn(context.skill.files));
   const isNested = (file: string): boolean =>
     nested.size > 0 && parentsOf(file).some((folder) => nested.has(`${folder}/`));
+  // A file with no white space is a link that Git checked out as text.
   return documentsOf(context).filter(
-    ({ file, isMarkdown }, index) =>
-      index === 0 || (isMarkdown && !isSample(file) && !FOR_PEOPLE.test(file) && !isNested(file)),
+    ({ file, text, isMarkdown }, index) =>
+      index === 0 || (isMarkdown && /\s/.test(text) && !isSample(file) && !FOR_PEOPLE.test(file) && !isNested(file)),
   );
 });
 

@@ -80,10 +80,10 @@ describe("entry guards", () => {
 
   test.each([
     "if (realpathSync(process.argv[1]) === fileURLToPath(import.meta.url)) main();",
-    "const real = (p) => realpathSync(p);\nif (real(process.argv[1]) === import.meta.filename) main();",
+    "const real = (p) => realpathSync(p);\nif (real(process.argv[1]) === fileURLToPath(import.meta.url)) main();",
     "if (basename(process.argv[1]) === basename(import.meta.url)) main();",
     "// process.argv[1] === import.meta.url\nmain();",
-    "const here = dirname(import.meta.filename);\nif (process.argv[1] === 'x') main();",
+    "const here = dirname(fileURLToPath(import.meta.url));\nif (process.argv[1] === 'x') main();",
   ])("%j holds", (source) => expect(script(source)).toBe(""));
 });
 
@@ -99,7 +99,7 @@ describe("running directly", () => {
     "运行 `{baseDir}/scripts/weigh.sh`。",
     "Run `scripts/weigh.sh`.",
   ])("%j needs the execute bit", (body) => {
-    expect(diagnose(body, files)).toMatchObject([
+    expect(diagnose(body, files).filter(({ rule }) => rule.startsWith("script-"))).toMatchObject([
       { rule: "script-not-executable", hint: { en: "Name the interpreter: zsh scripts/weigh.sh" } },
     ]);
   });

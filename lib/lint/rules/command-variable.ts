@@ -95,7 +95,7 @@ function problemInEntry(context: RuleContext, variable: string): Finding | undef
   const { hosts, areChosen } = intendedHosts(context);
   const leaving = hosts.filter((host) => !expandsVariable(host, variable, { inPlugin }));
   if (leaving.length === 0) return undefined;
-  const names = joinMessages(leaving.map((host) => HOSTS[host].label));
+  const names = joinMessages(leaving.map((host) => HOSTS[host].title));
   return {
     // A shell cannot empty {baseDir}, and models fill it in themselves.
     severity: areChosen && variable.startsWith("$") ? "warn" : "info",

@@ -27,15 +27,12 @@ export const refDepth: Rule = {
   *check(context) {
     const isAuthoring = context.settings.preset === "authoring";
     for (const { file, range, written, target, severity } of brokenReferencesOf(context)) {
-      const exists = target.state === "stays-behind";
-      if (!exists && !leadsIntoUnknown(context, target)) continue;
+      if (target.state !== "stays-behind" && !leadsIntoUnknown(context, target)) continue;
       yield {
         file,
         range,
         severity: !isAuthoring && FOR_PEOPLE.test(nameOf(target.path)) ? "info" : severity,
-        message: exists
-          ? staysBehind(written, pathsOf(context).travel)
-          : { en: `The link to ${written} leaves the skill.`, zh: `链接 ${written} 指向了技能之外。` },
+        message: staysBehind(written, pathsOf(context).travel),
         hint: {
           en: "Copy the file into the skill, or put a symbolic link to it there. For another skill, give its name instead, or publish both as one plugin.",
           zh: "请把该文件复制到技能内，或在技能内放一个指向它的符号链接。若要指向另一个技能，请写出它的名称，或把两者作为同一个插件发布。",
