@@ -11,16 +11,18 @@ describe.each(["en", "zh-CN"])("a new workspace in %s", (locale) => {
   s.run(["init", "my skills", "--locale", locale]);
   for (const name of NAMES) run("new", name);
   run("new", "house-style", "--prose");
+  run("new", "in-python", "--python");
 
   test("passes lint --strict, build and test under any valid name", () => {
     const { json, code } = run("lint", "--strict", "--json");
     expect({ code, ...json.summary }).toMatchObject({
       code: 0,
-      skills: NAMES.length + 1,
+      skills: NAMES.length + 2,
       errors: 0,
       warnings: 0,
-      infos: 0,
     });
+    const rules = json.skills.flatMap(({ diagnostics }) => diagnostics.map(({ rule }) => rule));
+    expect(new Set(rules)).toEqual(new Set(["description-placeholder"]));
     expect(run("build")).toMatchObject({ code: 0, stderr: "" });
     expect(run("test", "123")).toMatchObject({ code: 0, stdout: expect.stringContaining("pass 1") });
   });

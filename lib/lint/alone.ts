@@ -9,7 +9,13 @@ import { ruleSet } from "./engine.ts";
 import { lint } from "./lint.ts";
 
 /** The rules that report a file which exists, but which a copy of the skill alone lacks. */
-const IDS: ReadonlySet<string> = new Set(["ref-depth", "ref-not-shipped", "command-target", "python-import-outside", "script-import"]);
+const IDS: ReadonlySet<string> = new Set([
+  "ref-depth",
+  "ref-not-shipped",
+  "command-target",
+  "python-import-outside",
+  "script-import",
+]);
 const RULES = ruleSet(SKILL_RULES.filter(({ id }) => IDS.has(id)));
 
 /** Warnings of what breaks when the skill is taken from its place. It is for commands that do not lint in full. */

@@ -48,7 +48,8 @@ describe("Claude Code", () => {
     ["## Sample output\n\nRye: $1.50, wheat: $2.50", "info", "USD"],
   ])("%j is one finding, whose hint suits every host", (body, severity, hint) => {
     const found = diagnose(body, {}, { preset: "recommended" });
-    expect(found).toMatchObject([{ severity, fix: undefined, hint: { en: expect.stringContaining(hint) } }]);
+    expect(found).toMatchObject([{ severity, fix: undefined }]);
+    expect(found[0].hint.en).toContain(hint);
   });
 
   test.each([
@@ -102,7 +103,7 @@ test("any body gives the same findings with CRLF, and no rule throws", () => {
 });
 
 test("a flood of findings is cut short, and says so", () => {
-  const found = diagnose("[a](/a.md)\n".repeat(3000));
+  const found = diagnose("[a](/a.md)\n".repeat(3000)).filter(({ rule }) => rule === "ref-relative");
   expect(found).toHaveLength(1001);
   expect(found.filter(({ message }) => message.en.includes("more than 1000"))).toHaveLength(1);
 });

@@ -6,7 +6,7 @@
 import type { Range } from "../../core/diagnostic.ts";
 import { type RuleContext, sharedAnalysis } from "../context.ts";
 import { documentsOf, type TextDocument } from "./documents.ts";
-import { type FoundWord, wordFinder } from "./word-finder.ts";
+import { type FoundWord, type WordFinder, wordFinder } from "./word-finder.ts";
 
 export interface CuedSource {
   /** The source of a regular expression. Its repetitions must be bounded. */
@@ -74,17 +74,15 @@ interface CuedDocument {
   readonly found: readonly FoundWord[];
 }
 
-const allCuesOf = sharedAnalysis((context): readonly CuedDocument[] =>
-  documentsOf(context).map((document) => ({ document, found: context.cueFinder.find(document.text) })),
-);
+const findCues = (context: RuleContext, finder: WordFinder): readonly CuedDocument[] =>
+  documentsOf(context).map((document) => ({ document, found: finder.find(document.text) }));
+const allCuesOf = sharedAnalysis((context) => findCues(context, context.cueFinder));
 
 /** The skill's documents that hold one of the cues. */
 export function documentsWithCues(context: RuleContext, cues: readonly string[]): CuedDocument[] {
   const isListed = cues.every((cue) => context.cueFinder.words.has(cue));
   // A rule that does not list its cues still works, at the cost of a pass of its own.
-  const all = isListed
-    ? allCuesOf(context)
-    : allCuesOf({ ...context, cueFinder: wordFinder(cues), analyses: new Map() });
+  const all = isListed ? allCuesOf(context) : findCues(context, wordFinder(cues));
   const documents: CuedDocument[] = [];
   for (const { document, found } of all) {
     const own = found.filter(({ word }) => cues.includes(word));
