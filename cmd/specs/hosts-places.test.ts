@@ -134,3 +134,15 @@ test("OpenClaw's catalog writes the home folder as ~", () => {
   const { stdout } = scratch.run(["catalog", "--host", "openclaw"], { cwd: project });
   expect(stdout).toContain("<location>~/project/.agents/skills/soup/SKILL.md</location>");
 });
+
+test("the skills that Codex unpacks for itself are not listed as dropped", () => {
+  const scratch = new Scratch();
+  scratch.write(skill(join(scratch.home, ".codex/skills/.system/skill-creator")));
+  expect(scratch.run(["list", "--json"]).json.skills).toEqual([]);
+});
+
+test("a global install for Claude Code goes where CLAUDE_CONFIG_DIR says", () => {
+  const scratch = new Scratch(skill("soup"));
+  scratch.run(["install", "soup", "--global", "--host", "claude-code"], { env: { CLAUDE_CONFIG_DIR: scratch.path("work") } });
+  expect(scratch.exists("work/skills/soup/SKILL.md")).toBe(true);
+});

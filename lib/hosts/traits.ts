@@ -21,6 +21,8 @@ export interface ScanTraits {
   readonly nestedSkills: boolean;
   /** Files in the syntax of .gitignore, from the directory down, whose patterns hide a skill from it. */
   readonly ignoreFiles?: readonly string[];
+  /** Where, in the user's directory, it unpacks its built-in skills. Those are nobody's installed skills. */
+  readonly builtInFolder?: string;
   /** It stops after loading this many from one directory. */
   readonly mostSkills?: number;
 }

@@ -52,7 +52,9 @@ export function surveyHosts({ hosts, roots, ...bases }: SurveyOptions): Survey {
   for (const root of winnersFirst(roots ?? hostRoots(bases, hosts))) {
     const readers = hosts.filter((host) => orders.get(host)?.some(({ path }) => path === root.path));
     const nested = readers.some((host) => isModelledHost(host) && HOSTS[host].scan.nestedSkills);
+    const builtIn = root.scope === "user" ? readers.filter(isModelledHost).map((host) => HOSTS[host].scan.builtInFolder) : [];
     for (const met of walkRoot(root, { nested })) {
+      if ("route" in met && builtIn.includes(met.route[0] ?? "")) continue;
       const examined = "rule" in met ? met : examine(met, root, readers, judge);
       if (examined && "rule" in examined) problems.push(examined);
       else if (examined) installed.push(examined);

@@ -91,7 +91,9 @@ describe.each([...AGENTS])("%s", (agent) => {
     const scratch = new Scratch({ [`${directory}/t-twin/SKILL.md`]: twin("project") });
     scratch.write({ [join(scratch.home, directory, "t-twin/SKILL.md")]: twin("user") });
     const listed = (await skillsListedBy(agent, scratch)).filter(({ name }) => name === "t-twin");
-    const { copies } = scratch.run(["list", "--host", agent, "--json"]).json.skills[0];
+    const { skills } = scratch.run(["list", "--host", agent, "--json"]).json;
+    expect(skills.map(({ name }) => name)).toEqual(["t-twin"]);
+    const [{ copies }] = skills;
     const kept = copies.filter(({ hosts }) => hosts[agent].status === "loads");
     expect(kept.map(({ scope }) => (scope === "user" ? "user" : "project")).sort()).toEqual(
       listed.map(({ description }) => description).sort(),
