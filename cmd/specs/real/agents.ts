@@ -28,7 +28,7 @@ interface Setting {
 interface Launch {
   readonly command: readonly [string, ...string[]];
   readonly env?: Record<string, string>;
-  /** JSON files by absolute path. None is a file that an agent's own installer writes. */
+  /** JSON files by absolute path. Their top-level keys are laid over those of a file that is there. */
   readonly files?: Record<string, object>;
 }
 
@@ -135,7 +135,10 @@ export async function askAgent(agent: Agent, scratch: Scratch, options: AskOptio
   using model = startScriptedModel(turns);
   const cwd = scratch.path(options.cwd ?? ".");
   const launch = LAUNCHES[agent]({ url: model.url, prompt, cwd, home: scratch.home, env: options.env });
-  for (const [path, json] of Object.entries(launch.files ?? {})) scratch.write({ [path]: JSON.stringify(json) });
+  for (const [path, json] of Object.entries(launch.files ?? {})) {
+    const present = scratch.exists(path) ? (Bun.JSON5.parse(scratch.read(path)) as object) : {};
+    scratch.write({ [path]: JSON.stringify({ ...present, ...json }) });
+  }
   const [program, ...own] = launch.command;
   const env = { PWD: cwd, NO_COLOR: "1", DO_NOT_TRACK: "1", ...launch.env, ...options.env };
   const { code, output } = await scratch.start([...own, ...args], { cwd, env, input: "" }, program).done;
