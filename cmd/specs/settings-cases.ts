@@ -7,9 +7,12 @@ export interface SettingsCase {
   readonly title: string;
   /** A path that starts with ~ is in the home folder. In a file, $HOME and $PROJECT stand for those folders. */
   readonly files: Record<string, string | object>;
-  /** The description of each skill that is offered, or its name where only that is. Each starts with "t-". */
+  /** As `entryText` writes them. */
   readonly offered: readonly string[];
 }
+
+/** The name, and the description where that is another text. */
+export const entryText = ({ name, description }): string => (name === description ? name : `${name}=${description}`);
 
 export function scratchFor({ files }: Pick<SettingsCase, "files">): Scratch {
   const scratch = new Scratch();
@@ -72,7 +75,7 @@ export const SETTINGS_CASES: readonly SettingsCase[] = [
       ".claude/settings.json": { skillOverrides: { "t-bare": "name-only", "t-back": "on", "t-local": "on" } },
       ".claude/settings.local.json": { skillOverrides: { "t-local": "off" }, permissions: { deny: ["Skill(t-denied)"] } },
     },
-    offered: [],
+    offered: ["t-back", "t-bare=", "t-denied", "t-folder=t-by-alias", "t-on"] ,
   },
   {
     host: "claude-code",
@@ -107,7 +110,7 @@ export const SETTINGS_CASES: readonly SettingsCase[] = [
       },
       ".claude/settings.json": { enabledPlugins: { "off@m": false, "here@m": true } },
     },
-    offered: [],
+    offered: ["a:t-folder=t-renamed", "a:t-full=t-full", "a:t-kept=t-kept", "a:t-twin=t-plugin", "here:t-here=t-here", "picks:t-picked=t-picked", "t-twin=t-project"] ,
   },
   {
     host: "claude-code",
@@ -120,7 +123,7 @@ export const SETTINGS_CASES: readonly SettingsCase[] = [
       "~/.claude/plugins/installed_plugins.json": { version: 2, plugins: { "a@m": cachedByClaude("a") } },
       "~/.claude/settings.json": { enabledPlugins: { "a@m": true } },
     },
-    offered: [],
+    offered: ["a:t-socks=t-live"] ,
   },
   {
     host: "codex",
@@ -140,7 +143,7 @@ export const SETTINGS_CASES: readonly SettingsCase[] = [
         .join(""),
       ".codex/config.toml": '[[skills.config]]\nname = "t-project"\nenabled = false\n',
     },
-    offered: [],
+    offered: ["t-back", "t-folder", "t-on", "t-project", "t-twin=t-twin-project"] ,
   },
   {
     host: "codex",
@@ -158,7 +161,7 @@ export const SETTINGS_CASES: readonly SettingsCase[] = [
         '[[skills.config]]\nname = "t-short"\nenabled = false\n[[skills.config]]\nname = "a:t-full"\nenabled = false\n',
       ].join("\n"),
     },
-    offered: [],
+    offered: ["a:t-deep=t-deep", "a:t-short=t-short", "a:t-twin=t-plugin", "b:t-local=t-local", "t-twin=t-project"] ,
   },
   {
     host: "gemini",
@@ -168,13 +171,13 @@ export const SETTINGS_CASES: readonly SettingsCase[] = [
       "~/.gemini/settings.json": { skills: { disabled: ["t-user", "T-CASE", "t-name"] } },
       ".gemini/settings.json": '// Shared.\n{ "skills": { "disabled": ["t-project"] } }',
     },
-    offered: [],
+    offered: ["t-on"] ,
   },
   {
     host: "gemini",
     title: "skills turned off",
     files: { ...skills(".agents/skills", "t-on"), ".gemini/settings.json": { skills: { enabled: false } } },
-    offered: [],
+    offered: [] ,
   },
   {
     host: "gemini",
@@ -191,7 +194,7 @@ export const SETTINGS_CASES: readonly SettingsCase[] = [
       },
       ".gemini/settings.json": { skills: { disabled: ["t-named"] } },
     },
-    offered: [],
+    offered: ["t-linked", "t-own", "t-twin=t-user"] ,
   },
   {
     host: "copilot",
@@ -202,7 +205,7 @@ export const SETTINGS_CASES: readonly SettingsCase[] = [
       ".github/copilot/settings.json": { disabledSkills: ["t-project"] },
       ".github/copilot/settings.local.json": { disabledSkills: ["t-local"] },
     },
-    offered: [],
+    offered: ["t-case", "t-local", "t-on", "t-project"] ,
   },
   {
     host: "copilot",
@@ -210,7 +213,7 @@ export const SETTINGS_CASES: readonly SettingsCase[] = [
     files: {
       ...skills("~/.agents/skills", "t-twin=t-user"),
       ...plugin("~/.copilot/installed-plugins/m/a", "a", "t-twin=t-plugin", "t-own", "t-named", "t-both=t-both-a"),
-      ...plugin("~/.copilot/installed-plugins/m/b", "b", "t-both=t-both-b"),
+      ...plugin("~/.copilot/installed-plugins/m/b", "b", "t-both=t-both-b", "group/t-deep=t-deep=t-deep"),
       ...plugin("~/.copilot/installed-plugins/m/off", "off", "t-off"),
       ...plugin("~/.copilot/installed-plugins/m/stopped", "stopped", "t-stopped"),
       ...plugin("~/live/c", "c", "t-live"),
@@ -225,7 +228,7 @@ export const SETTINGS_CASES: readonly SettingsCase[] = [
         disabledSkills: ["t-named"],
       },
     },
-    offered: [],
+    offered: ["t-both=t-both-a", "t-live", "t-own", "t-twin=t-user"] ,
   },
   {
     host: "opencode",
@@ -237,19 +240,19 @@ export const SETTINGS_CASES: readonly SettingsCase[] = [
         '// Shared.\n{ "permission": { "skill": { "t-in-*": "deny", "t-in-b": "allow", "t-ask": "ask", "t-back": "allow", } } }',
       ".opencode/opencode.json": { permission: { skill: { "t-inner": "deny" } } },
     },
-    offered: [],
+    offered: ["t-ask", "t-back", "t-in-b", "t-on"] ,
   },
   {
     host: "opencode",
     title: "the skill tool denied",
     files: { ...skills(".agents/skills", "t-on"), "opencode.json": { permission: { skill: "deny" } } },
-    offered: [],
+    offered: [] ,
   },
   {
     host: "opencode",
     title: "the skill tool turned off",
     files: { ...skills(".agents/skills", "t-on"), "opencode.json": { tools: { skill: false } } },
-    offered: [],
+    offered: [] ,
   },
   {
     host: "pi",
@@ -260,7 +263,7 @@ export const SETTINGS_CASES: readonly SettingsCase[] = [
       ".pi/settings.json": { skills: ["+skills/t-in-b", "!t-in-*", "-skills/t-exact/SKILL.md", "!t-twin"] },
       "~/.pi/agent/settings.json": { skills: ["!t-user", "!t-other-scope"] },
     },
-    offered: [],
+    offered: ["t-in-b", "t-on", "t-other-scope", "t-twin=t-twin-user"] ,
   },
   {
     host: "openclaw",
@@ -272,6 +275,6 @@ export const SETTINGS_CASES: readonly SettingsCase[] = [
       "~/.openclaw/openclaw.json":
         "{ skills: { entries: { 't-off': { enabled: false }, 't-name': { enabled: false }, key: { enabled: false }, } } }",
     },
-    offered: [],
+    offered: ["t-on"] ,
   },
 ];

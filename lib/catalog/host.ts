@@ -17,6 +17,8 @@ import { layOutCatalog } from "./layout.ts";
 export interface HostCatalogSkill extends CatalogSkill {
   /** The host has the skill, but does not tell its model. By default, the frontmatter decides. */
   readonly hidden?: boolean | undefined;
+  /** The user's settings take its description out of the list. */
+  readonly nameOnly?: boolean | undefined;
 }
 
 export interface HostCatalogOptions {
@@ -76,7 +78,7 @@ function entryIn<Skill extends HostCatalogSkill>(
     overBudget: false,
   };
   if (skill.hidden ?? isHiddenIn(host, skill)) return withoutDescription(entry, "hidden");
-  if (traits.namesOnly) return withoutDescription(entry, "name-only");
+  if (traits.namesOnly || skill.nameOnly) return withoutDescription(entry, "name-only");
   return traits.descriptionChars ? shortenDescription(entry, traits.descriptionChars, traits.ellipsis ?? "...") : entry;
 }
 

@@ -184,6 +184,7 @@ export const HOSTS: Readonly<Record<HostId, HostTraits>> = {
     projectDirectories: [".agents/skills", ".gemini/skills"],
     userDirectories: [".agents/skills", ".gemini/skills"],
     movedBy: { GEMINI_CLI_HOME: "" },
+    needsTrust: true,
     winningScope: "project",
     scan: ONE_LEVEL,
     loader: {
@@ -289,6 +290,7 @@ export const HOSTS: Readonly<Record<HostId, HostTraits>> = {
     projectDirectories: [".pi/skills", ".agents/skills"],
     userDirectories: [".pi/agent/skills", ".agents/skills"],
     movedBy: { PI_CODING_AGENT_DIR: ".pi/agent" },
+    needsTrust: true,
     winningScope: "project",
     scan: { ...ONE_LEVEL, depth: UNBOUNDED, ignoreFiles: [".gitignore", ".ignore", ".fdignore"] },
     loader: {

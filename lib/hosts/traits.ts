@@ -83,6 +83,8 @@ export interface HostTraits extends HostFolders {
   readonly basis: Basis;
   /** Which of two skills with one name is kept. */
   readonly winningScope: "project" | "user" | "both" | "unknown";
+  /** It reads a project's skills only once the user has trusted the folder. */
+  readonly needsTrust?: true;
   readonly scan: ScanTraits;
   readonly loader: LoaderTraits;
   /** Frontmatter keys that the host defines beyond the six of the spec. */

@@ -33,6 +33,7 @@ export type DropCause =
   | "description-too-long"
   | "description-markup"
   | "too-many-files"
+  | "too-many-skills"
   | "skill-too-large"
   | "nested-skill";
 

@@ -50,6 +50,12 @@ export function receiptPath(folder: string): string {
 
 export const isReceiptName = (name: string): boolean => name.startsWith(".") && name.endsWith(".skillz.json");
 
+/** The folders in `parent` that have a receipt, or one of an interrupted run. They need not exist. */
+export function listReceiptFolders(parent: string): string[] {
+  const names = isFolder(parent) ? readdirSync(parent).filter(isReceiptName).sort(compareText) : [];
+  return names.map((name) => join(parent, name.slice(1).replace(/(?:\.pending)?\.skillz\.json$/, "")));
+}
+
 export function describeFile(path: string, file: SkillFile): WrittenFile {
   return { path, sha256: hashFile(file), executable: file.executable };
 }

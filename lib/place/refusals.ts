@@ -58,7 +58,7 @@ export function busyError(path: string, claim: string): SkillzError {
 const MAX_LISTED = 5;
 const KIND_ZH = { edited: "已修改", added: "新增", removed: "已删除" } as const;
 
-function listDifferences(differences: readonly FileDifference[]): Message {
+export function listDifferences(differences: readonly FileDifference[]): Message {
   const listed = differences.slice(0, MAX_LISTED);
   const more = differences.length - listed.length;
   const { en, zh } = joinMessages(

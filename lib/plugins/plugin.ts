@@ -103,6 +103,21 @@ function readPlugins(root: string, entries: readonly MarketplaceEntry[]): Plugin
   });
 }
 
+/** A plugin that a host has installed, by the first of that host's formats for which it has a manifest. */
+export function readInstalledPlugin(
+  root: string,
+  formats: readonly [PluginFormat, ...PluginFormat[]],
+  installedAs: string,
+  entry: MarketplaceEntry | undefined,
+): Plugin {
+  const format = formats.find((each) => readPluginManifest(root, each)) ?? formats[0];
+  const manifest = readPluginManifest(root, format);
+  // Where the entry names the marketplace's own folder, the installed copy is a copy of that.
+  const copied = entry && entry.source?.folder === entry.marketplaceRoot ? { ...entry, marketplaceRoot: root } : entry;
+  const plugin = pluginOf(root, format, manifest, copied);
+  return typeof manifest?.data.name === "string" ? plugin : { ...plugin, name: installedAs };
+}
+
 function readPluginManifest(root: string, format: PluginFormat): JsonFile | undefined {
   const file = readJsonFile(join(root, PLUGIN_FORMATS[format].manifest));
   // Many other programs have a plugin.json.

@@ -1,7 +1,8 @@
 import type { CatalogStatus } from "../catalog/entries.ts";
-import type { Message } from "../core/locale.ts";
+import { joinSentences, type Message, plural } from "../core/locale.ts";
 import { HOSTS, type HostId } from "../hosts/table.ts";
 import type { InstalledCatalog } from "../source/catalog-installed.ts";
+import { firstNames, MAKE_ROOM } from "./installed.ts";
 import { type Line, line, type Reporter } from "./reporter.ts";
 import { unavailableLines } from "./unavailable.ts";
 
@@ -18,7 +19,16 @@ export const catalogReporter: Reporter<InstalledCatalog> = {
     if (entries.length === 0) yield line.note({ en: "No skills found.", zh: "没有找到技能。" });
     for (const [status, { en, zh }] of Object.entries(LOSSES)) {
       const names = entries.filter((entry) => entry.status === status).map(({ skill }) => skill.name);
-      if (names.length > 0) yield line.note({ en: `${en}: ${names.join(", ")}`, zh: `${zh}：${names.join("、")}` });
+      const listed = firstNames(names);
+      if (names.length > 0) yield line.note({ en: `${en}: ${listed.en}`, zh: `${zh}：${listed.zh}` });
+    }
+    const cut = entries.filter(({ overBudget }) => overBudget).length;
+    if (host && cut > 0) {
+      const cause = {
+        en: `The list is over the budget of ${HOSTS[host].title}, which cuts ${cut} of ${plural(entries.length, "skill")}.`,
+        zh: `列表超出了 ${HOSTS[host].title} 的预算，${entries.length} 个技能中有 ${cut} 个被删减。`,
+      };
+      yield line.note(joinSentences(cause, MAKE_ROOM));
     }
     if (host) yield* hostNotes(host, descriptions);
   },

@@ -5,7 +5,7 @@ import { buildCatalog, type CatalogOptions } from "../catalog/render.ts";
 import { UsageError } from "../core/errors.ts";
 import { homeFolder } from "../core/platform.ts";
 import type { HostId } from "../hosts/table.ts";
-import { type AvailableOptions, findAvailable, type Unavailable } from "./installed.ts";
+import { type AvailableOptions, type AvailableSkill, findAvailable, type Unavailable } from "./installed.ts";
 
 type CatalogedSkill = HostCatalogSkill & { readonly folder: string };
 
@@ -15,6 +15,11 @@ export interface InstalledCatalog extends Catalog<CatalogedSkill> {
   /** Whether descriptions were asked for, from a host that leaves them out. */
   readonly descriptions: boolean;
   readonly unavailable: Unavailable;
+}
+
+export function toCataloged(skill: AvailableSkill): CatalogedSkill {
+  const { name, description, frontmatter, entryPath, path, hidden, nameOnly } = skill;
+  return { name, description, metadata: frontmatter, path: entryPath, folder: path, hidden, nameOnly };
 }
 
 export async function catalogInstalled(
@@ -28,9 +33,7 @@ export async function catalogInstalled(
     });
   }
   const { skills: available, unavailable } = await findAvailable(options);
-  const skills = available.map(({ name, description, frontmatter, entryPath, path, hidden }): CatalogedSkill => {
-    return { name, description, metadata: frontmatter, path: entryPath, folder: path, hidden };
-  });
+  const skills = available.map(toCataloged);
   const catalog = host
     ? hostCatalog(host, skills, { descriptions, home: homeFolder(options.env) })
     : buildCatalog(skills, { format, budget });

@@ -1,4 +1,6 @@
 // The folders that hosts read skills from.
+import { existsSync } from "node:fs";
+import { FOLDER_HOST_IDS } from "../hosts/folder-hosts.ts";
 import { join, sep } from "node:path";
 import { ancestorsOf, isFolder, lstatIfExists } from "../core/disk.ts";
 import { UsageError } from "../core/errors.ts";
@@ -67,6 +69,16 @@ export function findProjectWithSkills(cwd: string): string {
   const inRepository = above.slice(0, above.findIndex((folder) => lstatIfExists(join(folder, ".git"))) + 1);
   const directories = HOST_IDS.flatMap((host) => HOSTS[host].projectDirectories);
   return inRepository.find((folder) => directories.some((directory) => isFolder(join(folder, directory)))) ?? start;
+}
+
+/** The modelled hosts that read folders, and each other agent that has a skills folder of its own here. */
+export function findPresentHosts(bases: RootBases): AnyHostId[] {
+  const modelled = HOST_IDS.filter(readsFolders);
+  const shared = new Set(hostRoots(bases, modelled).map(({ path }) => path));
+  // A folder such as data/skills could be anybody's.
+  const isPresent = ({ path }: HostRoot): boolean =>
+    !shared.has(path) && path !== join(bases.project, "data/skills") && existsSync(path);
+  return [...modelled, ...FOLDER_HOST_IDS.filter((host) => hostRoots(bases, [host]).some(isPresent))];
 }
 
 export const readsFolders = (host: AnyHostId): boolean => hostFolders(host).projectDirectories.length > 0;

@@ -1,11 +1,12 @@
 // Where list, show, search and catalog look for skills, and what they find there.
 import type { Message } from "../core/locale.ts";
 import { type Environment, homeFolder } from "../core/platform.ts";
-import type { HostId } from "../hosts/table.ts";
+import { HOST_IDS, type HostId } from "../hosts/table.ts";
 import { assertReadsFolders, findProjectWithSkills, hostRoots, type RootBases } from "./host-roots.ts";
 import type { Root } from "./root-folders.ts";
 import type { RootProblem } from "./root-problems.ts";
 import { type RootedSkill, type RootsSnapshot, readRoots } from "./roots.ts";
+import type { LoadedStatus } from "./survey.ts";
 
 export interface InstalledOptions {
   readonly cwd: string;
@@ -17,11 +18,15 @@ export interface InstalledOptions {
 export interface AvailableOptions extends InstalledOptions {
   /** Takes the skills as this host loads them. */
   readonly host?: HostId | undefined;
+  /** With no host, also takes the skills of every host's plugins, below all others. */
+  readonly withPlugins?: boolean;
 }
 
 export interface AvailableSkill extends RootedSkill {
   /** The host has the skill, but does not tell its model. */
   readonly hidden?: boolean;
+  /** The host's settings keep its description from the model. */
+  readonly nameOnly?: boolean;
 }
 
 /** What an agent would not have, and why. */
@@ -39,13 +44,29 @@ export function findInstalled(options: InstalledOptions): RootsSnapshot {
   return readRoots({ roots: options.roots ?? hostRoots(rootBases(options)) });
 }
 
+/** Lowest precedence first. */
+async function findEnabledPluginRoots(bases: RootBases): Promise<Root[]> {
+  const [{ findPluginRoots }, { settingsReader }] = await Promise.all([
+    import("./installed-plugins.ts"),
+    import("./settings-files.ts"),
+  ]);
+  const settings = settingsReader(bases);
+  const roots = HOST_IDS.flatMap((host) => findPluginRoots(host, settings));
+  return roots.filter(({ plugin }) => !plugin.disabledBy).reverse();
+}
+
+export function toAvailable({ skill, hidden, restriction }: LoadedStatus): AvailableSkill {
+  return { ...skill, hidden, nameOnly: restriction?.effect === "name-only" };
+}
+
 /** The skills that an agent would have, highest precedence first. */
 export async function findAvailable(
   options: AvailableOptions,
 ): Promise<{ readonly skills: readonly AvailableSkill[]; readonly unavailable: Unavailable }> {
   const { host, roots } = options;
   if (!host) {
-    const { skills, problems } = findInstalled(options);
+    const plugins = options.withPlugins && !roots ? await findEnabledPluginRoots(rootBases(options)) : [];
+    const { skills, problems } = readRoots({ roots: roots ?? [...plugins, ...hostRoots(rootBases(options))] });
     return { skills, unavailable: { problems, dropped: [] } };
   }
   if (!roots) assertReadsFolders(host);
@@ -55,7 +76,7 @@ export async function findAvailable(
   const dropped: Unavailable["dropped"][number][] = [];
   for (const skill of installed) {
     const status = skill.hosts.get(host);
-    if (status?.status === "loads") skills.push({ ...status.skill, hidden: status.hidden });
+    if (status?.status === "loads") skills.push(toAvailable(status));
     else if (status?.status === "dropped") dropped.push({ host, skill, reason: status.reason });
   }
   return { skills, unavailable: { problems, dropped } };

@@ -1,9 +1,11 @@
 // The installed skills by name, with the hosts that load each folder.
 import { inNameOrder } from "../catalog/entries.ts";
 import type { AnyHostId } from "../hosts/folders.ts";
-import { HOST_IDS } from "../hosts/table.ts";
-import { assertReadsFolders, readsFolders } from "./host-roots.ts";
+import { assertReadsFolders, findPresentHosts, type RootBases } from "./host-roots.ts";
 import { type InstalledOptions, rootBases } from "./installed.ts";
+import { type InstallRecord, recordFinder } from "./install-records.ts";
+import { settingsReader } from "./settings-files.ts";
+import { findMisplaced, type MisplacedSkill } from "./misplaced.ts";
 import type { RootProblem } from "./root-problems.ts";
 import { sameFilesChecker } from "./same-files.ts";
 import { type InstalledSkill, surveyHosts } from "./survey.ts";
@@ -11,6 +13,8 @@ import { type InstalledSkill, surveyHosts } from "./survey.ts";
 export interface ListedFolder {
   readonly skill: InstalledSkill;
   readonly loadedBy: readonly AnyHostId[];
+  /** What another installer has on record of it. */
+  readonly record: InstallRecord | undefined;
   /** The folders that win over it and have other files. */
   readonly conflicts: readonly InstalledSkill[];
 }
@@ -28,14 +32,18 @@ export interface InstalledListing {
   /** In name order. */
   readonly skills: readonly ListedSkill[];
   readonly problems: readonly RootProblem[];
+  readonly misplaced: readonly MisplacedSkill[];
 }
 
 /** No host means every host, or with `roots`, none: the folders are then only read and ranked. */
-export function listInstalled(options: InstalledOptions & { readonly hosts: readonly AnyHostId[] }): InstalledListing {
+export function listInstalled(
+  options: InstalledOptions & { readonly hosts: readonly AnyHostId[] },
+  bases: RootBases = rootBases(options),
+): InstalledListing {
   const { roots } = options;
   if (!roots) options.hosts.forEach(assertReadsFolders);
-  const hosts = roots || options.hosts.length > 0 ? options.hosts : HOST_IDS.filter(readsFolders);
-  const { installed, problems } = surveyHosts({ ...rootBases(options), hosts, roots });
+  const hosts = roots || options.hosts.length > 0 ? options.hosts : findPresentHosts(bases);
+  const { installed, problems } = surveyHosts({ ...bases, hosts, roots });
 
   const byName = new Map<string, [InstalledSkill, ...InstalledSkill[]]>();
   for (const skill of installed) {
@@ -44,6 +52,8 @@ export function listInstalled(options: InstalledOptions & { readonly hosts: read
     else byName.set(skill.name, [skill]);
   }
   const haveSameFiles = sameFilesChecker();
+  const records = settingsReader(bases);
+  const findRecord = recordFinder(records);
   const skills = Array.from(byName, ([name, namesakes]): ListedSkill => {
     const first = namesakes.find((skill) => hostsLoading(skill).length > 0) ?? namesakes[0];
     const folders = namesakes.map((skill): ListedFolder => {
@@ -52,11 +62,11 @@ export function listInstalled(options: InstalledOptions & { readonly hosts: read
         skill.hosts.size === 0
           ? [first].filter(({ realPath }) => realPath !== skill.realPath)
           : winners.filter(({ realPath }) => !haveSameFiles(realPath, skill.realPath));
-      return { skill, loadedBy: hostsLoading(skill), conflicts };
+      return { skill, loadedBy: hostsLoading(skill), record: findRecord(skill), conflicts };
     });
     return { name, description: first.description, first, folders };
   });
-  return { skills: inNameOrder(skills), problems };
+  return { skills: inNameOrder(skills), problems: [...problems, ...records.problems], misplaced: roots ? [] : findMisplaced(bases, hosts) };
 }
 
 const hostsLoading = ({ hosts }: InstalledSkill): AnyHostId[] =>

@@ -5,6 +5,7 @@ import { isFolder, statIfExists } from "../core/disk.ts";
 import type { Skill } from "../skill/skill.ts";
 import { isHostDirectory, type RootScope } from "./host-roots.ts";
 import { openTarget } from "./open.ts";
+import type { InstalledPlugin } from "./restriction.ts";
 import { MAX_OTHER_FOLDERS, missingRoot, obstacleProblem, type RootProblem, unreadablePath } from "./root-problems.ts";
 import { type SkillFolder, type WalkOptions, walkSkills } from "./walk.ts";
 
@@ -16,6 +17,8 @@ export interface Root {
   readonly scope?: RootScope | undefined;
   /** It may be missing. By default only a host's own folder may, since most of those do not exist. */
   readonly optional?: boolean | undefined;
+  /** The plugin that it belongs to. Such a root may itself be a skill. */
+  readonly plugin?: InstalledPlugin | undefined;
 }
 
 export interface RootFolder extends SkillFolder {
@@ -27,11 +30,12 @@ export interface RootFolder extends SkillFolder {
 export type RootWalkOptions = Pick<WalkOptions, "maxDepth" | "links" | "nested">;
 
 /** Never throws. */
-export function* walkRoot({ path, optional }: Root, options: RootWalkOptions): Generator<RootFolder | RootProblem> {
+export function* walkRoot({ path, optional, plugin }: Root, options: RootWalkOptions): Generator<RootFolder | RootProblem> {
   const { maxDepth, links, nested } = options;
+  const walk = { maxDepth, links, nested, rootIsSkill: plugin !== undefined, maxOtherFolders: MAX_OTHER_FOLDERS };
   try {
     if (isFolder(path)) {
-      for (const met of walkSkills(path, { maxDepth, links, nested, maxOtherFolders: MAX_OTHER_FOLDERS })) {
+      for (const met of walkSkills(path, walk)) {
         const found = met.kind === "skill" ? statEntry(met) : obstacleProblem(met);
         if (found) yield found;
       }

@@ -12,6 +12,6 @@ export async function searchInstalled(
   query: string,
   options: AvailableOptions & { readonly limit: number },
 ): Promise<InstalledMatches> {
-  const { skills, unavailable } = await findAvailable(options);
+  const { skills, unavailable } = await findAvailable({ ...options, withPlugins: true });
   return { matches: skillSearcher(skills)(query, options.limit), unavailable };
 }

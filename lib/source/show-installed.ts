@@ -4,6 +4,7 @@ import { SkillzError, toSkillzError, UsageError } from "../core/errors.ts";
 import { quoteShell } from "../core/escape.ts";
 import type { Files } from "../core/files.ts";
 import type { Message } from "../core/locale.ts";
+import { relativePosix } from "../core/paths.ts";
 import { closest, didYouMean } from "../core/suggest.ts";
 import { isEntryName } from "../skill/manifest.ts";
 import { withoutPrivateKeys } from "../skill/private-keys.ts";
@@ -26,11 +27,12 @@ export async function showInstalled(
   name: string,
   options: AvailableOptions & { readonly file?: string | undefined },
 ): Promise<ShownSkill> {
-  const { skills, unavailable } = await findAvailable(options);
-  const skill = skills.find((found) => found.name === name);
+  const { skills, unavailable } = await findAvailable({ ...options, withPlugins: true });
+  const skill = skills.find((found) => found.name === name) ?? skills.find((found) => found.frontmatter.name === name);
   if (!skill) {
     const wording = { en: `There is no skill named "${name}".`, zh: `没有名为“${name}”的技能。` };
-    throw new UsageError("no_skill", wording, { hint: explainAbsence(name, skills, unavailable) });
+    const hint = explainRefusal(name, unavailable) ?? (await explainElsewhere(name, options)) ?? suggest(name, skills);
+    throw new UsageError("no_skill", wording, { hint });
   }
   const { files, problems } = withoutPrivateKeys(installedOpener()(skill));
   const ownProblems = problems.map((problem) => ({ ...problem, file: join(skill.path, problem.file) }));
@@ -44,12 +46,29 @@ export async function showInstalled(
   };
 }
 
-function explainAbsence(name: string, skills: readonly RootedSkill[], { problems, dropped }: Unavailable): Message {
+function explainRefusal(name: string, { problems, dropped }: Unavailable): Message | undefined {
   const drop = dropped.find(({ skill }) => skill.name === name);
   if (drop)
     return { en: `${drop.host} drops it: ${drop.reason.en}.`, zh: `${drop.host} 不会加载它：${drop.reason.zh}。` };
   const problem = problems.find(({ file }) => basename(dirname(file)) === name && isEntryName(basename(file)));
-  if (problem) return locatedMessage(problem);
+  return problem && locatedMessage(problem);
+}
+
+/** For a skill that `list` shows, and that this host does not read or has turned off. */
+async function explainElsewhere(name: string, options: AvailableOptions): Promise<Message | undefined> {
+  if (options.roots) return undefined;
+  const { listInstalled } = await import("./list-installed.ts");
+  const listed = listInstalled({ ...options, hosts: [] }).skills.find((skill) => skill.name === name);
+  if (!listed) return undefined;
+  const [path, command] = [relativePosix(options.cwd, listed.first.path), `skillz status ${quoteShell(name)}`];
+  const who = options.host ? { en: `${options.host} does not use`, zh: `${options.host} 不会使用` } : { en: "no host uses", zh: "没有宿主会使用" };
+  return {
+    en: `It is in ${path}, which ${who.en}. ${command} says why.`,
+    zh: `它位于 ${path}，但${who.zh}它。可运行 ${command} 查看原因。`,
+  };
+}
+
+function suggest(name: string, skills: readonly RootedSkill[]): Message {
   const meant = closest(
     name,
     skills.map((skill) => skill.name),
