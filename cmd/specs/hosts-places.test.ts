@@ -143,6 +143,8 @@ test("the skills that Codex unpacks for itself are not listed as dropped", () =>
 
 test("a global install for Claude Code goes where CLAUDE_CONFIG_DIR says", () => {
   const scratch = new Scratch(skill("soup"));
-  scratch.run(["install", "soup", "--global", "--host", "claude-code"], { env: { CLAUDE_CONFIG_DIR: scratch.path("work") } });
+  scratch.run(["install", "soup", "--global", "--host", "claude-code"], {
+    env: { CLAUDE_CONFIG_DIR: scratch.path("work") },
+  });
   expect(scratch.exists("work/skills/soup/SKILL.md")).toBe(true);
 });

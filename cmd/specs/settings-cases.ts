@@ -73,16 +73,26 @@ export const SETTINGS_CASES: readonly SettingsCase[] = [
         skillOverrides: { "t-off": "off", "t-manual": "user-invocable-only", "t-back": "off", "t-alias": "off" },
       },
       ".claude/settings.json": { skillOverrides: { "t-bare": "name-only", "t-back": "on", "t-local": "on" } },
-      ".claude/settings.local.json": { skillOverrides: { "t-local": "off" }, permissions: { deny: ["Skill(t-denied)"] } },
+      ".claude/settings.local.json": {
+        skillOverrides: { "t-local": "off" },
+        permissions: { deny: ["Skill(t-denied)"] },
+      },
     },
-    offered: ["t-back", "t-bare=", "t-denied", "t-folder=t-by-alias", "t-on"] ,
+    offered: ["t-back", "t-bare=", "t-denied", "t-folder=t-by-alias", "t-on"],
   },
   {
     host: "claude-code",
     title: "plugins from Git",
     files: {
       ...skills(".claude/skills", "t-twin=t-project"),
-      ...plugin("~/.claude/plugins/cache/m/a/1", "a", "t-twin=t-plugin", "t-folder=t-renamed=t-other", "t-kept", "t-full"),
+      ...plugin(
+        "~/.claude/plugins/cache/m/a/1",
+        "a",
+        "t-twin=t-plugin",
+        "t-folder=t-renamed=t-other",
+        "t-kept",
+        "t-full",
+      ),
       ...plugin("~/.claude/plugins/cache/m/a/0", "a", "t-old"),
       ...plugin("~/.claude/plugins/cache/m/off/1", "off", "t-off"),
       ...plugin("~/.claude/plugins/cache/m/unset/1", "unset", "t-unset"),
@@ -110,7 +120,15 @@ export const SETTINGS_CASES: readonly SettingsCase[] = [
       },
       ".claude/settings.json": { enabledPlugins: { "off@m": false, "here@m": true } },
     },
-    offered: ["a:t-folder=t-renamed", "a:t-full=t-full", "a:t-kept=t-kept", "a:t-twin=t-plugin", "here:t-here=t-here", "picks:t-picked=t-picked", "t-twin=t-project"] ,
+    offered: [
+      "a:t-folder=t-renamed",
+      "a:t-full=t-full",
+      "a:t-kept=t-kept",
+      "a:t-twin=t-plugin",
+      "here:t-here=t-here",
+      "picks:t-picked=t-picked",
+      "t-twin=t-project",
+    ],
   },
   {
     host: "claude-code",
@@ -123,13 +141,22 @@ export const SETTINGS_CASES: readonly SettingsCase[] = [
       "~/.claude/plugins/installed_plugins.json": { version: 2, plugins: { "a@m": cachedByClaude("a") } },
       "~/.claude/settings.json": { enabledPlugins: { "a@m": true } },
     },
-    offered: ["a:t-socks=t-live"] ,
+    offered: ["a:t-socks=t-live"],
   },
   {
     host: "codex",
     title: "skills.config, by path and by name",
     files: {
-      ...skills(".agents/skills", "t-on", "t-path", "t-folder", "t-name", "t-back", "t-project", "t-twin=t-twin-project"),
+      ...skills(
+        ".agents/skills",
+        "t-on",
+        "t-path",
+        "t-folder",
+        "t-name",
+        "t-back",
+        "t-project",
+        "t-twin=t-twin-project",
+      ),
       ...skills("~/.agents/skills", "t-twin=t-twin-user"),
       "~/.codex/config.toml": [
         'path = "$PROJECT/.agents/skills/t-path/SKILL.md"\nenabled = false',
@@ -143,14 +170,21 @@ export const SETTINGS_CASES: readonly SettingsCase[] = [
         .join(""),
       ".codex/config.toml": '[[skills.config]]\nname = "t-project"\nenabled = false\n',
     },
-    offered: ["t-back", "t-folder", "t-on", "t-project", "t-twin=t-twin-project"] ,
+    offered: ["t-back", "t-folder", "t-on", "t-project", "t-twin=t-twin-project"],
   },
   {
     host: "codex",
     title: "plugins",
     files: {
       ...skills(".agents/skills", "t-twin=t-project"),
-      ...plugin("~/.codex/plugins/cache/m/a/1.10.0", "a", "t-twin=t-plugin", "t-short", "t-full", "group/t-deep=t-deep=t-deep"),
+      ...plugin(
+        "~/.codex/plugins/cache/m/a/1.10.0",
+        "a",
+        "t-twin=t-plugin",
+        "t-short",
+        "t-full",
+        "group/t-deep=t-deep=t-deep",
+      ),
       ...plugin("~/.codex/plugins/cache/m/a/1.9.0", "a", "t-old"),
       ...plugin("~/.codex/plugins/cache/m/b/local", "b", "t-local"),
       ...plugin("~/.codex/plugins/cache/m/b/2.0.0", "b", "t-numbered"),
@@ -161,7 +195,7 @@ export const SETTINGS_CASES: readonly SettingsCase[] = [
         '[[skills.config]]\nname = "t-short"\nenabled = false\n[[skills.config]]\nname = "a:t-full"\nenabled = false\n',
       ].join("\n"),
     },
-    offered: ["a:t-deep=t-deep", "a:t-short=t-short", "a:t-twin=t-plugin", "b:t-local=t-local", "t-twin=t-project"] ,
+    offered: ["a:t-deep=t-deep", "a:t-short=t-short", "a:t-twin=t-plugin", "b:t-local=t-local", "t-twin=t-project"],
   },
   {
     host: "gemini",
@@ -171,13 +205,13 @@ export const SETTINGS_CASES: readonly SettingsCase[] = [
       "~/.gemini/settings.json": { skills: { disabled: ["t-user", "T-CASE", "t-name"] } },
       ".gemini/settings.json": '// Shared.\n{ "skills": { "disabled": ["t-project"] } }',
     },
-    offered: ["t-on"] ,
+    offered: ["t-on"],
   },
   {
     host: "gemini",
     title: "skills turned off",
     files: { ...skills(".agents/skills", "t-on"), ".gemini/settings.json": { skills: { enabled: false } } },
-    offered: [] ,
+    offered: [],
   },
   {
     host: "gemini",
@@ -194,7 +228,7 @@ export const SETTINGS_CASES: readonly SettingsCase[] = [
       },
       ".gemini/settings.json": { skills: { disabled: ["t-named"] } },
     },
-    offered: ["t-linked", "t-own", "t-twin=t-user"] ,
+    offered: ["t-linked", "t-own", "t-twin=t-user"],
   },
   {
     host: "copilot",
@@ -205,7 +239,7 @@ export const SETTINGS_CASES: readonly SettingsCase[] = [
       ".github/copilot/settings.json": { disabledSkills: ["t-project"] },
       ".github/copilot/settings.local.json": { disabledSkills: ["t-local"] },
     },
-    offered: ["t-case", "t-local", "t-on", "t-project"] ,
+    offered: ["t-case", "t-local", "t-on", "t-project"],
   },
   {
     host: "copilot",
@@ -220,7 +254,12 @@ export const SETTINGS_CASES: readonly SettingsCase[] = [
       ...plugin("~/live/d", "d", "t-offered"),
       ...marketplace("~/live", "c", "d"),
       "~/.copilot/config.json": `// Managed.\n${JSON.stringify({
-        installedPlugins: [cachedByCopilot("a"), cachedByCopilot("b"), cachedByCopilot("off"), cachedByCopilot("stopped", false)],
+        installedPlugins: [
+          cachedByCopilot("a"),
+          cachedByCopilot("b"),
+          cachedByCopilot("off"),
+          cachedByCopilot("stopped", false),
+        ],
       })}`,
       "~/.copilot/settings.json": {
         extraKnownMarketplaces: { live: { source: { source: "directory", path: "$HOME/live" } } },
@@ -228,7 +267,7 @@ export const SETTINGS_CASES: readonly SettingsCase[] = [
         disabledSkills: ["t-named"],
       },
     },
-    offered: ["t-both=t-both-a", "t-live", "t-own", "t-twin=t-user"] ,
+    offered: ["t-both=t-both-a", "t-live", "t-own", "t-twin=t-user"],
   },
   {
     host: "opencode",
@@ -240,19 +279,19 @@ export const SETTINGS_CASES: readonly SettingsCase[] = [
         '// Shared.\n{ "permission": { "skill": { "t-in-*": "deny", "t-in-b": "allow", "t-ask": "ask", "t-back": "allow", } } }',
       ".opencode/opencode.json": { permission: { skill: { "t-inner": "deny" } } },
     },
-    offered: ["t-ask", "t-back", "t-in-b", "t-on"] ,
+    offered: ["t-ask", "t-back", "t-in-b", "t-on"],
   },
   {
     host: "opencode",
     title: "the skill tool denied",
     files: { ...skills(".agents/skills", "t-on"), "opencode.json": { permission: { skill: "deny" } } },
-    offered: [] ,
+    offered: [],
   },
   {
     host: "opencode",
     title: "the skill tool turned off",
     files: { ...skills(".agents/skills", "t-on"), "opencode.json": { tools: { skill: false } } },
-    offered: [] ,
+    offered: [],
   },
   {
     host: "pi",
@@ -263,7 +302,7 @@ export const SETTINGS_CASES: readonly SettingsCase[] = [
       ".pi/settings.json": { skills: ["+skills/t-in-b", "!t-in-*", "-skills/t-exact/SKILL.md", "!t-twin"] },
       "~/.pi/agent/settings.json": { skills: ["!t-user", "!t-other-scope"] },
     },
-    offered: ["t-in-b", "t-on", "t-other-scope", "t-twin=t-twin-user"] ,
+    offered: ["t-in-b", "t-on", "t-other-scope", "t-twin=t-twin-user"],
   },
   {
     host: "openclaw",
@@ -275,6 +314,6 @@ export const SETTINGS_CASES: readonly SettingsCase[] = [
       "~/.openclaw/openclaw.json":
         "{ skills: { entries: { 't-off': { enabled: false }, 't-name': { enabled: false }, key: { enabled: false }, } } }",
     },
-    offered: ["t-on"] ,
+    offered: ["t-on"],
   },
 ];

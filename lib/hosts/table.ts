@@ -148,7 +148,14 @@ export const HOSTS: Readonly<Record<HostId, HostTraits>> = {
     userDirectories: [".agents/skills", ".codex/skills"],
     movedBy: { CODEX_HOME: ".codex" },
     winningScope: "both",
-    scan: { ...ONE_LEVEL, depth: 6, linkedEntries: false, refusesEntryLinks: true, builtInFolder: ".system", nestedSkills: true },
+    scan: {
+      ...ONE_LEVEL,
+      depth: 6,
+      linkedEntries: false,
+      refusesEntryLinks: true,
+      builtInFolder: ".system",
+      nestedSkills: true,
+    },
     loader: {
       decoding: "strict",
       fences: "trimmed-line",

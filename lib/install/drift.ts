@@ -8,7 +8,13 @@ import type { AnyHostId } from "../hosts/folders.ts";
 import { DEFAULT_HOSTS } from "../hosts/table.ts";
 import type { FileDifference } from "../place/changes.ts";
 import { digestOfFiles, type Pin } from "../place/pin.ts";
-import { describeFiles, isSameReceipt, listReceiptFolders, type Receipt, readCurrentReceipt } from "../place/receipt.ts";
+import {
+  describeFiles,
+  isSameReceipt,
+  listReceiptFolders,
+  type Receipt,
+  readCurrentReceipt,
+} from "../place/receipt.ts";
 import { readFolderState } from "../place/state.ts";
 import { readSkillLock } from "../remote/skill-lock.ts";
 import { type RootProblem, unreadablePath } from "../source/root-problems.ts";
@@ -53,7 +59,9 @@ export async function findDrift(options: DriftOptions): Promise<DriftReport> {
   const hosts = options.hosts ?? [...options.presentHosts, ...[...lock.values()].flatMap((locked) => locked.hosts)];
   const destinations = destinationsOf([...new Set(hosts)]);
   const lockedFolders = [...lock].flatMap(([name, locked]) =>
-    destinationsOf(locked.hosts).flatMap((destination) => (destinations.includes(destination) ? join(destination, name) : [])),
+    destinationsOf(locked.hosts).flatMap((destination) =>
+      destinations.includes(destination) ? join(destination, name) : [],
+    ),
   );
   const project = findInstallProject(options);
   const scope = options.global ? ["--global"] : [];
@@ -117,7 +125,8 @@ export async function findDrift(options: DriftOptions): Promise<DriftReport> {
       seen.add(real);
       const receipt = readCurrentReceipt(real);
       if (receipt) receipts.set(real, receipt);
-      if (receipt || lock.has(basename(path))) for await (const drift of compare(path, real, receipt)) drifts.push(drift);
+      if (receipt || lock.has(basename(path)))
+        for await (const drift of compare(path, real, receipt)) drifts.push(drift);
     } catch (error) {
       problems.push(unreadablePath(path, error));
     }

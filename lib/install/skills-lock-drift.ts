@@ -9,7 +9,10 @@ import type { Drift } from "./drift.ts";
 
 /** That installer makes one copy, and links the others to it. */
 export function findEditedBySkillsLock(folders: readonly ListedFolder[]): Drift[] {
-  const byRealPath = Map.groupBy(folders.filter(({ record }) => record?.hash), ({ skill }) => skill.realPath);
+  const byRealPath = Map.groupBy(
+    folders.filter(({ record }) => record?.hash),
+    ({ skill }) => skill.realPath,
+  );
   return [...byRealPath].flatMap(([realPath, copies]): Drift[] => {
     const copy = copies.find(({ skill }) => skill.path === realPath) ?? copies[0];
     if (!copy || tryHashing(realPath) === copy.record?.hash) return [];
@@ -33,5 +36,11 @@ export function findMissingBySkillsLock(bases: RootBases, isInstalled: (folderNa
   return entriesAt(readSkillsLock(settingsReader(bases), "workspace").data, "skills")
     .map(([name]) => skillsFolderName(name))
     .filter((name) => name !== "" && !isInstalled(name))
-    .map((name) => ({ name, path: join(bases.project, SHARED_DIRECTORY, name), kind: "missing", against: "skills-lock", command }));
+    .map((name) => ({
+      name,
+      path: join(bases.project, SHARED_DIRECTORY, name),
+      kind: "missing",
+      against: "skills-lock",
+      command,
+    }));
 }

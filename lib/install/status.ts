@@ -74,40 +74,57 @@ export async function readStatus(typed: readonly string[], request: StatusReques
   const isWanted = (name: string): boolean => words.size === 0 || isTyped(name) || wanted.has(name);
 
   // In the home folder, the project's lock is the user's.
-  const scopes = findSkillLockPath(request) === findSkillLockPath({ ...request, global: true }) ? [true] : [false, true];
-  const found = await Promise.all(scopes.map((global) => findDrift({ cwd, env, global, hosts: chosen, presentHosts, isWanted })));
+  const scopes =
+    findSkillLockPath(request) === findSkillLockPath({ ...request, global: true }) ? [true] : [false, true];
+  const found = await Promise.all(
+    scopes.map((global) => findDrift({ cwd, env, global, hosts: chosen, presentHosts, isWanted })),
+  );
   const receipts = new Map(found.flatMap((report) => [...report.receipts]));
   const isInView = ({ skill }: ListedFolder): boolean => !chosen || chosen.some((host) => skill.hosts.has(host));
-  const inProject = new Set(allFolders.flatMap(({ skill }) => (skill.root.scope === "user" ? [] : basename(skill.path))));
+  const inProject = new Set(
+    allFolders.flatMap(({ skill }) => (skill.root.scope === "user" ? [] : basename(skill.path))),
+  );
   const own = found.flatMap((report) => report.drifts);
   const drifts = [
     ...own,
-    ...findEditedBySkillsLock((words.size > 0 ? matched : allFolders).filter((folder) => isInView(folder) && !receipts.has(folder.skill.realPath))),
+    ...findEditedBySkillsLock(
+      (words.size > 0 ? matched : allFolders).filter(
+        (folder) => isInView(folder) && !receipts.has(folder.skill.realPath),
+      ),
+    ),
     ...findMissingBySkillsLock(bases, (name) => inProject.has(name)),
   ];
   const driftsOf = Map.groupBy(drifts, ({ name, path }) => nameAt.get(path) ?? name);
   const misplacedOf = Map.groupBy(listing.misplaced, ({ name }) => name);
   const unusable = listing.problems.flatMap(({ file }) => unusableFolderName(file) ?? []);
   const inWorkspace = words.size > 0 ? listWorkspaceSkillNames(cwd) : [];
-  const known = [...new Set([...folders.keys(), ...driftsOf.keys(), ...misplacedOf.keys(), ...unusable, ...inWorkspace])];
+  const known = [
+    ...new Set([...folders.keys(), ...driftsOf.keys(), ...misplacedOf.keys(), ...unusable, ...inWorkspace]),
+  ];
   const answered = new Set([...known, ...wanted].map((name) => name.toLowerCase()));
   const unknown = [...words].find((word) => !answered.has(word));
   if (unknown !== undefined) throw noSuchSkill(unknown, known);
 
   const answer = hostAnswerer(listing, chosen ?? presentHosts, bases);
   const haveSameFiles = sameFilesChecker();
-  const skills = known.filter(isWanted).sort(compareText).map((name): SkillStatus => {
-    const copies = (folders.get(name) ?? []).map((folder) => ({ ...folder, receipt: receipts.get(folder.skill.realPath) }));
-    return {
-      name,
-      copies,
-      versions: groupByContent(copies.filter(isInView), haveSameFiles),
-      drifts: driftsOf.get(name) ?? [],
-      misplaced: misplacedOf.get(name) ?? [],
-      answers: answer(name, copies),
-      isInWorkspace: inWorkspace.includes(name),
-    };
-  });
+  const skills = known
+    .filter(isWanted)
+    .sort(compareText)
+    .map((name): SkillStatus => {
+      const copies = (folders.get(name) ?? []).map((folder) => ({
+        ...folder,
+        receipt: receipts.get(folder.skill.realPath),
+      }));
+      return {
+        name,
+        copies,
+        versions: groupByContent(copies.filter(isInView), haveSameFiles),
+        drifts: driftsOf.get(name) ?? [],
+        misplaced: misplacedOf.get(name) ?? [],
+        answers: answer(name, copies),
+        isInWorkspace: inWorkspace.includes(name),
+      };
+    });
   const unchecked = found.flatMap((report) => report.problems);
   const isExplained = ({ file }: RootProblem): boolean => unusableFolderName(file) !== undefined;
   return {
@@ -119,7 +136,10 @@ export async function readStatus(typed: readonly string[], request: StatusReques
 }
 
 /** A plugin's skill only shares a name with the others, unless a host has to choose between them. */
-function groupByContent(copies: readonly SkillCopy[], haveSameFiles: ReturnType<typeof sameFilesChecker>): SkillCopy[][] {
+function groupByContent(
+  copies: readonly SkillCopy[],
+  haveSameFiles: ReturnType<typeof sameFilesChecker>,
+): SkillCopy[][] {
   const groups: SkillCopy[][] = [];
   for (const copy of copies.filter(({ skill, conflicts }) => !skill.root.plugin || conflicts.length > 0)) {
     const group = groups.find(([first]) => first && haveSameFiles(first.skill.realPath, copy.skill.realPath));
@@ -137,7 +157,10 @@ function noSuchSkill(name: string, known: readonly string[]): UsageError {
   };
   return new UsageError(
     "no_skill",
-    { en: `No host's folder, plugin or lock has a skill named "${name}".`, zh: `各宿主的文件夹、插件和锁文件中都没有名为“${name}”的技能。` },
+    {
+      en: `No host's folder, plugin or lock has a skill named "${name}".`,
+      zh: `各宿主的文件夹、插件和锁文件中都没有名为“${name}”的技能。`,
+    },
     { hint: meant ? didYouMean(meant) : install },
   );
 }

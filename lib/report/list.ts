@@ -62,7 +62,10 @@ function skillText({ name, description, folders }: ListedSkill, view: View): str
   const { paint, say, homePath } = view;
   const rows = folders.flatMap((folder) => {
     const { skill, loadedBy, record } = folder;
-    const remarks = [...(loadedBy.length > 0 ? [loadedBy.join(", ")] : []), ...whyUnused(folder, view).map(paint.yellow)];
+    const remarks = [
+      ...(loadedBy.length > 0 ? [loadedBy.join(", ")] : []),
+      ...whyUnused(folder, view).map(paint.yellow),
+    ];
     const [head = paint.dim(twinNote(skill, view)), ...rest] = remarks;
     const from = record ? `  ${paint.dim(oneLine(say(recordNote(record))))}` : "";
     return [[oneLine(homePath(skill.path)), head + from], ...rest.map((remark) => ["", remark])];

@@ -38,7 +38,9 @@ export function hostAnswerer(
   bases: RootBases,
 ): (name: string, folders: readonly ListedFolder[]) => HostAnswer[] {
   const installed = skills.flatMap(({ folders }) => folders.map(({ skill }) => skill));
-  const budgets = new Map(hosts.filter(isModelledHost).map((host) => [host as AnyHostId, applyBudget(host, installed, bases)]));
+  const budgets = new Map(
+    hosts.filter(isModelledHost).map((host) => [host as AnyHostId, applyBudget(host, installed, bases)]),
+  );
   const unusable = Map.groupBy(problems, ({ file }) => unusableFolderName(file));
 
   function* answersOn(host: AnyHostId, { skill: copy, conflicts }: ListedFolder): Generator<HostAnswer> {
@@ -61,7 +63,13 @@ export function hostAnswerer(
   function answersOnUnusable(host: AnyHostId, name: string): HostAnswer[] {
     return (unusable.get(name) ?? [])
       .filter(({ file }) => hostRoots(bases, [host]).some(({ path }) => isWithin(path, file)))
-      .map(({ file, message }) => ({ host, status: "dropped", copy: { path: dirname(file) }, reason: message, cause: "unreadable" }));
+      .map(({ file, message }) => ({
+        host,
+        status: "dropped",
+        copy: { path: dirname(file) },
+        reason: message,
+        cause: "unreadable",
+      }));
   }
 
   return (name, folders) =>
@@ -80,12 +88,18 @@ export function hostAnswerer(
 }
 
 /** What is left, by folder, of each skill that the host's budget cuts, and how many skills share that budget. */
-function applyBudget(host: HostId, installed: readonly InstalledSkill[], { home }: RootBases): { cuts: Map<string, CatalogStatus>; crowd: number } {
+function applyBudget(
+  host: HostId,
+  installed: readonly InstalledSkill[],
+  { home }: RootBases,
+): { cuts: Map<string, CatalogStatus>; crowd: number } {
   const loaded = installed.flatMap(({ hosts }) => {
     const found = hosts.get(host);
     return found?.status === "loads" ? toCataloged(toAvailable(found)) : [];
   });
   const entries = hostCatalog(host, loaded, { home }).entries.filter(({ status }) => status !== "hidden");
-  const cuts = entries.filter(({ overBudget }) => overBudget).map(({ skill, status }) => [skill.folder, status] as const);
+  const cuts = entries
+    .filter(({ overBudget }) => overBudget)
+    .map(({ skill, status }) => [skill.folder, status] as const);
   return { cuts: new Map(cuts), crowd: entries.length };
 }

@@ -1,10 +1,10 @@
 // The folders that hosts read skills from.
 import { existsSync } from "node:fs";
-import { FOLDER_HOST_IDS } from "../hosts/folder-hosts.ts";
 import { join, sep } from "node:path";
 import { ancestorsOf, isFolder, lstatIfExists } from "../core/disk.ts";
 import { UsageError } from "../core/errors.ts";
 import type { Environment } from "../core/platform.ts";
+import { FOLDER_HOST_IDS } from "../hosts/folder-hosts.ts";
 import { ANY_HOST_IDS, type AnyHostId, hostFolders, isModelledHost, userFolderOf } from "../hosts/folders.ts";
 import { HOST_IDS, HOSTS, SHARED_DIRECTORY } from "../hosts/table.ts";
 import { findWorkspace } from "./workspace.ts";

@@ -6,7 +6,15 @@ import { expandHome, relativePosix } from "../core/paths.ts";
 import type { HostId } from "../hosts/table.ts";
 import type { Restriction } from "./restriction.ts";
 import type { RootedSkill } from "./roots.ts";
-import { entriesAt, itemsAt, type SettingsFile, type SettingsReader, textAt, textsAt, valueAt } from "./settings-files.ts";
+import {
+  entriesAt,
+  itemsAt,
+  type SettingsFile,
+  type SettingsReader,
+  textAt,
+  textsAt,
+  valueAt,
+} from "./settings-files.ts";
 
 /** Takes the skill under the name that the host gives it. */
 export type RestrictionFinder = (skill: RootedSkill) => Restriction | undefined;
@@ -73,7 +81,8 @@ function copilot({ read, ownPath }: SettingsReader): RestrictionFinder {
       : undefined;
 }
 
-const matchesGlob = (text: string, glob: string): boolean => glob !== "" && picomatch.isMatch(text, glob, { dot: true });
+const matchesGlob = (text: string, glob: string): boolean =>
+  glob !== "" && picomatch.isMatch(text, glob, { dot: true });
 
 /** The files are merged key by key, and then the last pattern that matches decides. */
 function opencode({ read, ownPath, project }: SettingsReader): RestrictionFinder {
@@ -97,7 +106,9 @@ function opencode({ read, ownPath, project }: SettingsReader): RestrictionFinder
 /** Each file is for the skills of its own scope. `-path` wins over `+path`, and that over `!glob`. */
 function pi({ read, ownPath, project }: SettingsReader): RestrictionFinder {
   return ({ root, path, entryPath }) => {
-    const { path: file, data } = read(join(root.scope === "user" ? ownPath("pi") : join(project, ".pi"), "settings.json"));
+    const { path: file, data } = read(
+      join(root.scope === "user" ? ownPath("pi") : join(project, ".pi"), "settings.json"),
+    );
     const marked = (mark: string): string[] =>
       textsAt(data, "skills").flatMap((entry) => (entry.startsWith(mark) ? entry.slice(1).replace(/^\.\//, "") : []));
     const paths = [path, entryPath].flatMap((absolute) => [absolute, relativePosix(dirname(root.path), absolute)]);

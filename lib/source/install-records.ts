@@ -18,7 +18,9 @@ export interface InstallRecord {
 /** The lock of `npx skills`. `gh skill` writes to the user's too. */
 export function readSkillsLock({ read, project, home, env }: SettingsReader, scope: RootScope): SettingsFile {
   if (scope === "workspace") return read(join(project, "skills-lock.json"));
-  return read(join(env?.XDG_STATE_HOME ? join(env.XDG_STATE_HOME, "skills") : join(home, ".agents"), ".skill-lock.json"));
+  return read(
+    join(env?.XDG_STATE_HOME ? join(env.XDG_STATE_HOME, "skills") : join(home, ".agents"), ".skill-lock.json"),
+  );
 }
 
 /** The folder that `npx skills` makes for the name in its lock. */
@@ -52,7 +54,9 @@ const UNHASHED = new Set([".git", "node_modules", "__pycache__", ".DS_Store"]);
 
 /** As `npx skills` hashes a folder: each file's path and bytes, in the order of `localeCompare`. */
 export function hashAsSkills(folder: string): string {
-  const { files } = readFolder(folder, { skip: (path, { target }) => target !== undefined || UNHASHED.has(basename(path)) });
+  const { files } = readFolder(folder, {
+    skip: (path, { target }) => target !== undefined || UNHASHED.has(basename(path)),
+  });
   const hash = createHash("sha256");
   for (const [path, file] of [...files].sort(([a], [b]) => a.localeCompare(b, "en"))) {
     hash.update(path);

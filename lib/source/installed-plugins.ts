@@ -43,11 +43,20 @@ const off = (file: string, setting: string, command?: string[]): Restriction => 
 function* claudeCode(reader: SettingsReader): Generator<PluginRecord> {
   const { read, ownPath, project } = reader;
   const settings = readClaudeSettings(reader);
-  for (const [id, installs] of entriesAt(read(ownPath("claude-code", "plugins/installed_plugins.json")).data, "plugins")) {
+  for (const [id, installs] of entriesAt(
+    read(ownPath("claude-code", "plugins/installed_plugins.json")).data,
+    "plugins",
+  )) {
     const forProject = itemsAt(installs).find((install) => textAt(install, "projectPath") === project);
-    const cached = textAt(forProject ?? itemsAt(installs).find((install) => !textAt(install, "projectPath")), "installPath");
+    const cached = textAt(
+      forProject ?? itemsAt(installs).find((install) => !textAt(install, "projectPath")),
+      "installPath",
+    );
     if (!cached) continue;
-    const known = valueAt(read(ownPath("claude-code", "plugins/known_marketplaces.json")).data, splitId(id).marketplace);
+    const known = valueAt(
+      read(ownPath("claude-code", "plugins/known_marketplaces.json")).data,
+      splitId(id).marketplace,
+    );
     const entry = findEntry(textAt(known, "installLocation"), id);
     // A marketplace that is a folder on this computer is used where it lies.
     const live = textAt(known, "source", "source") === "directory" ? entry?.source?.folder : undefined;

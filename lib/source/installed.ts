@@ -41,7 +41,7 @@ export function rootBases({ cwd, env }: InstalledOptions): RootBases {
 
 /** One skill for each name, as a tolerant host reads it. */
 export function findInstalled(options: InstalledOptions): RootsSnapshot {
-  return readRoots({ roots: options.roots ?? hostRoots(rootBases(options)) });
+  return readRoots<Root>({ roots: options.roots ?? hostRoots(rootBases(options)) });
 }
 
 /** Lowest precedence first. */
@@ -66,7 +66,7 @@ export async function findAvailable(
   const { host, roots } = options;
   if (!host) {
     const plugins = options.withPlugins && !roots ? await findEnabledPluginRoots(rootBases(options)) : [];
-    const { skills, problems } = readRoots({ roots: roots ?? [...plugins, ...hostRoots(rootBases(options))] });
+    const { skills, problems } = readRoots<Root>({ roots: roots ?? [...plugins, ...hostRoots(rootBases(options))] });
     return { skills, unavailable: { problems, dropped: [] } };
   }
   if (!roots) assertReadsFolders(host);

@@ -2,12 +2,12 @@
 import { inNameOrder } from "../catalog/entries.ts";
 import type { AnyHostId } from "../hosts/folders.ts";
 import { assertReadsFolders, findPresentHosts, type RootBases } from "./host-roots.ts";
-import { type InstalledOptions, rootBases } from "./installed.ts";
 import { type InstallRecord, recordFinder } from "./install-records.ts";
-import { settingsReader } from "./settings-files.ts";
+import { type InstalledOptions, rootBases } from "./installed.ts";
 import { findMisplaced, type MisplacedSkill } from "./misplaced.ts";
 import type { RootProblem } from "./root-problems.ts";
 import { sameFilesChecker } from "./same-files.ts";
+import { settingsReader } from "./settings-files.ts";
 import { type InstalledSkill, surveyHosts } from "./survey.ts";
 
 export interface ListedFolder {
@@ -66,7 +66,11 @@ export function listInstalled(
     });
     return { name, description: first.description, first, folders };
   });
-  return { skills: inNameOrder(skills), problems: [...problems, ...records.problems], misplaced: roots ? [] : findMisplaced(bases, hosts) };
+  return {
+    skills: inNameOrder(skills),
+    problems: [...problems, ...records.problems],
+    misplaced: roots ? [] : findMisplaced(bases, hosts),
+  };
 }
 
 const hostsLoading = ({ hosts }: InstalledSkill): AnyHostId[] =>

@@ -30,7 +30,10 @@ export interface RootFolder extends SkillFolder {
 export type RootWalkOptions = Pick<WalkOptions, "maxDepth" | "links" | "nested">;
 
 /** Never throws. */
-export function* walkRoot({ path, optional, plugin }: Root, options: RootWalkOptions): Generator<RootFolder | RootProblem> {
+export function* walkRoot(
+  { path, optional, plugin }: Root,
+  options: RootWalkOptions,
+): Generator<RootFolder | RootProblem> {
   const { maxDepth, links, nested } = options;
   const walk = { maxDepth, links, nested, rootIsSkill: plugin !== undefined, maxOtherFolders: MAX_OTHER_FOLDERS };
   try {

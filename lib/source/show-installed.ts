@@ -61,7 +61,9 @@ async function explainElsewhere(name: string, options: AvailableOptions): Promis
   const listed = listInstalled({ ...options, hosts: [] }).skills.find((skill) => skill.name === name);
   if (!listed) return undefined;
   const [path, command] = [relativePosix(options.cwd, listed.first.path), `skillz status ${quoteShell(name)}`];
-  const who = options.host ? { en: `${options.host} does not use`, zh: `${options.host} 不会使用` } : { en: "no host uses", zh: "没有宿主会使用" };
+  const who = options.host
+    ? { en: `${options.host} does not use`, zh: `${options.host} 不会使用` }
+    : { en: "no host uses", zh: "没有宿主会使用" };
   return {
     en: `It is in ${path}, which ${who.en}. ${command} says why.`,
     zh: `它位于 ${path}，但${who.zh}它。可运行 ${command} 查看原因。`,

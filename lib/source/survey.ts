@@ -6,17 +6,17 @@ import type { Message } from "../core/locale.ts";
 import { type AnyHostId, isModelledHost } from "../hosts/folders.ts";
 import { HOSTS, type HostId } from "../hosts/table.ts";
 import type { DropCause } from "../hosts/verdict.ts";
-import { type RestrictionFinder, restrictionFinder } from "./host-settings.ts";
-import { findPluginRoots } from "./installed-plugins.ts";
-import type { Restriction } from "./restriction.ts";
-import { settingsReader } from "./settings-files.ts";
 import type { Skill } from "../skill/skill.ts";
 import { hostRoots, type RootBases } from "./host-roots.ts";
+import { type RestrictionFinder, restrictionFinder } from "./host-settings.ts";
+import { findPluginRoots } from "./installed-plugins.ts";
 import { type LenientFrontmatter, readLeniently } from "./lenient.ts";
 import { type PlacedJudge, placedJudge } from "./placed-verdicts.ts";
+import type { Restriction } from "./restriction.ts";
 import { openEntry, type Root, type RootFolder, walkRoot } from "./root-folders.ts";
 import type { RootProblem } from "./root-problems.ts";
 import { type RootedSkill, rootSkill } from "./roots.ts";
+import { settingsReader } from "./settings-files.ts";
 
 /** What one host makes of one folder. `skill` has the name and description as that host reads them. */
 export type HostStatus =
@@ -62,7 +62,9 @@ interface Unranked extends InstalledSkill {
 export function surveyHosts({ hosts, roots, ...bases }: SurveyOptions): Survey {
   const settings = settingsReader(bases);
   const modelled = hosts.filter(isModelledHost);
-  const pluginRoots = new Map<AnyHostId, Root[]>(roots ? [] : modelled.map((host) => [host, findPluginRoots(host, settings)]));
+  const pluginRoots = new Map<AnyHostId, Root[]>(
+    roots ? [] : modelled.map((host) => [host, findPluginRoots(host, settings)]),
+  );
   const orders = new Map(
     hosts.map((host) => [host, [...winnersFirst(roots ?? hostRoots(bases, [host])), ...(pluginRoots.get(host) ?? [])]]),
   );
@@ -173,7 +175,8 @@ function markRestricted(host: HostId, findRestriction: RestrictionFinder, instal
     if (status?.status !== "loads") continue;
     const restriction = root.plugin?.disabledBy ?? findRestriction(status.skill);
     if (restriction?.effect === "off") hosts.set(host, { status: "disabled", restriction });
-    else if (restriction) hosts.set(host, { ...status, restriction, hidden: status.hidden || restriction.effect === "hidden" });
+    else if (restriction)
+      hosts.set(host, { ...status, restriction, hidden: status.hidden || restriction.effect === "hidden" });
   }
 }
 

@@ -18,12 +18,15 @@ test.each(["Skill(t-socks)", "Skill(t-socks *)", "Skill(t-socks:*)", "Skill(t-ot
       ".claude/skills/t-socks/SKILL.md": skillText("t-socks", "MARK\n"),
       ".claude/settings.json": JSON.stringify({ permissions: { deny: [rule] } }),
     });
-    const { requests } = await askAgent("claude-code", scratch, { turns: [{ tool: "Skill", input: { skill: "t-socks" } }] });
+    const { requests } = await askAgent("claude-code", scratch, {
+      turns: [{ tool: "Skill", input: { skill: "t-socks" } }],
+    });
     expect(statusIn(scratch, "claude-code").status).toBe(requests.at(-1)?.includes("MARK") ? "ok" : "disabled");
   },
 );
 
-const statusIn = (user: Scratch, host: string) => user.run(["status", "t-socks", "--host", host, "--json"]).json.skills[0].hosts[0];
+const statusIn = (user: Scratch, host: string) =>
+  user.run(["status", "t-socks", "--host", host, "--json"]).json.skills[0].hosts[0];
 
 /** A user with a plugin to install from ~/kit. */
 function newUser(): Scratch {
@@ -33,7 +36,11 @@ function newUser(): Scratch {
       "~/kit/skills/t-socks/scripts/Pair.sh": "echo paired\n",
       "~/kit/.claude-plugin/plugin.json": { name: "kit", version: "1.0.0" },
       "~/kit/gemini-extension.json": { name: "kit", version: "1.0.0" },
-      "~/kit/.claude-plugin/marketplace.json": { name: "m", owner: { name: "Test" }, plugins: [{ name: "kit", source: "./" }] },
+      "~/kit/.claude-plugin/marketplace.json": {
+        name: "m",
+        owner: { name: "Test" },
+        plugins: [{ name: "kit", source: "./" }],
+      },
     },
   });
   Object.assign(user.env, {

@@ -76,21 +76,30 @@ export function explainAnswer(answer: HostAnswer, skill: SkillStatus, view: View
       const winner = homePath(answer.by.path);
       return {
         reason: { en: `${winner} wins over it`, zh: `${winner} 优先于它` },
-        remedy: { en: `To use this copy, remove or rename ${winner}.`, zh: `如需使用这份副本，请移除或重命名 ${winner}。` },
+        remedy: {
+          en: `To use this copy, remove or rename ${winner}.`,
+          zh: `如需使用这份副本，请移除或重命名 ${winner}。`,
+        },
       };
     }
     case "hidden": {
       const entry = homePath(join(answer.copy.path, basename(answer.copy.entryPath)));
       return {
         reason: answer.reason,
-        remedy: { en: `The skill asks for this. Meet the condition, or change it: see ${entry}.`, zh: `这是技能自身的要求。请满足该条件或修改它，参见 ${entry}。` },
+        remedy: {
+          en: `The skill asks for this. Meet the condition, or change it: see ${entry}.`,
+          zh: `这是技能自身的要求。请满足该条件或修改它，参见 ${entry}。`,
+        },
       };
     }
     case "disabled": {
       const { effect, setting, command } = answer.restriction;
       const file = homePath(answer.restriction.file);
       return {
-        reason: { en: `${setting} in ${file} ${EFFECTS[effect].en}`, zh: `${file} 中的 ${setting} ${EFFECTS[effect].zh}` },
+        reason: {
+          en: `${setting} in ${file} ${EFFECTS[effect].en}`,
+          zh: `${file} 中的 ${setting} ${EFFECTS[effect].zh}`,
+        },
         remedy: command ? runRemedy(command) : { en: "Change that setting.", zh: "请修改该设置。" },
       };
     }
@@ -105,7 +114,10 @@ export function explainAnswer(answer: HostAnswer, skill: SkillStatus, view: View
   }
 }
 
-function caveatsOf({ host, copy, calledAs }: HostAnswer & { status: "ok" }, { name }: SkillStatus): Message | undefined {
+function caveatsOf(
+  { host, copy, calledAs }: HostAnswer & { status: "ok" },
+  { name }: SkillStatus,
+): Message | undefined {
   if (!isModelledHost(host)) return { en: "only its folder was checked", zh: "只检查了所在的文件夹" };
   const { needsTrust, catalog } = HOSTS[host];
   const caveats = [
@@ -123,7 +135,11 @@ function remedyForAbsence({ name, drifts, misplaced, isInWorkspace }: SkillStatu
   return isInWorkspace ? runRemedy(["skillz", "install", name]) : undefined;
 }
 
-function explainWrongFolder({ host, copy }: HostAnswer & { status: "wrong-folder" }, skill: SkillStatus, view: View): Explanation {
+function explainWrongFolder(
+  { host, copy }: HostAnswer & { status: "wrong-folder" },
+  skill: SkillStatus,
+  view: View,
+): Explanation {
   const { plugin, scope } = copy.root;
   const reason = plugin
     ? { en: "it is in another host's plugin", zh: "它属于另一个宿主的插件" }
@@ -135,7 +151,9 @@ function explainWrongFolder({ host, copy }: HostAnswer & { status: "wrong-folder
   if (gone?.command) return { reason, remedy: runRemedy(gone.command) };
   // A copy of a locked skill's folder would take its name, so that one comes from its source again.
   const pin = skill.copies.find((each) => each.skill === copy)?.receipt?.pin;
-  const source = pin ? [pin.ref ? `${pin.source}#${pin.ref}` : pin.source, "--skill", skill.name] : [view.showPath(copy.path)];
+  const source = pin
+    ? [pin.ref ? `${pin.source}#${pin.ref}` : pin.source, "--skill", skill.name]
+    : [view.showPath(copy.path)];
   // With no --host, an install reaches every modelled host.
   const flags = [...(scope === "user" ? ["--global"] : []), ...(isModelledHost(host) ? [] : ["--host", host])];
   return { reason, remedy: runRemedy(["skillz", "install", ...source, ...flags]) };

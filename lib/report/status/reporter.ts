@@ -1,18 +1,13 @@
-import { oneLine } from "../../core/escape.ts";
-import { joinMessages, type Message, plural } from "../../core/locale.ts";
-import type { SkillCopy, SkillStatus, StatusReport } from "../../install/status.ts";
-import { shortVersion } from "../../place/pin.ts";
-import { columns } from "../columns.ts";
-import { firstNames, misplacedJson, misplacedRemedy, recordNote } from "../installed.ts";
-import { type Line, line, type Reporter, type View } from "../reporter.ts";
-import { rootProblemLines } from "../unavailable.ts";
-import { ANSWER_WORDS, explainAnswer } from "./answers.ts";
-import { commandLine, DRIFT_WORDS, driftReason, driftRemedy } from "./drift.ts";
-
+import type { SkillStatus, StatusReport } from "../../install/status.ts";
 import { publicUrl } from "../../remote/address.ts";
-import { DIFFERS, INSTALLERS, installerOf, joinByReason, MISPLACED, versionsNote } from "./wording.ts";
+import { misplacedJson } from "../installed.ts";
+import { line, type Reporter, type View } from "../reporter.ts";
+import { rootProblemLines } from "../unavailable.ts";
+import { explainAnswer } from "./answers.ts";
+import { driftReason, driftRemedy } from "./drift.ts";
 import { skillText } from "./skill.ts";
 import { summaryLines } from "./summary.ts";
+import { installerOf } from "./wording.ts";
 
 export const statusReporter: Reporter<StatusReport> = {
   text: ({ isNamed, skills }, view) =>
@@ -20,7 +15,11 @@ export const statusReporter: Reporter<StatusReport> = {
   json: ({ skills, problems, fails }, view) => ({
     ok: !fails,
     skills: skills.map((skill) => skillJson(skill, view)),
-    skipped: problems.map(({ file, rule, message }) => ({ path: view.showPath(file), rule, message: view.say(message) })),
+    skipped: problems.map(({ file, rule, message }) => ({
+      path: view.showPath(file),
+      rule,
+      message: view.say(message),
+    })),
   }),
   notices: ({ problems }, view) => rootProblemLines(problems, view),
   exitCode: ({ fails }) => (fails ? 1 : 0),
@@ -34,12 +33,23 @@ function skillJson(skill: SkillStatus, view: View): object {
       path: showPath(copy.skill.path),
       scope: copy.skill.root.scope,
       installer: installerOf(copy),
-      source: copy.receipt ? (copy.receipt.pin ? publicUrl(copy.receipt.pin.source) : copy.receipt.origin) : copy.record?.source,
+      source: copy.receipt
+        ? copy.receipt.pin
+          ? publicUrl(copy.receipt.pin.source)
+          : copy.receipt.origin
+        : copy.record?.source,
       commit: copy.receipt?.pin?.commit,
     })),
     changes: skill.drifts.map((drift) => {
       const { kind, against, path, files } = drift;
-      return { kind, against, path: showPath(path), files, reason: say(driftReason(drift)), remedy: say(driftRemedy(drift)) };
+      return {
+        kind,
+        against,
+        path: showPath(path),
+        files,
+        reason: say(driftReason(drift)),
+        remedy: say(driftRemedy(drift)),
+      };
     }),
     differing: skill.versions.map((copies) => copies.map((copy) => showPath(copy.skill.path))),
     misplaced: misplacedJson(skill.misplaced, view),

@@ -1,17 +1,15 @@
 // `skillz status NAME`: all on one skill.
 import { oneLine } from "../../core/escape.ts";
-import { joinMessages, type Message, plural } from "../../core/locale.ts";
-import type { SkillCopy, SkillStatus, StatusReport } from "../../install/status.ts";
+import { joinMessages, type Message } from "../../core/locale.ts";
+import type { SkillCopy, SkillStatus } from "../../install/status.ts";
 import { shortVersion } from "../../place/pin.ts";
-import { columns } from "../columns.ts";
-import { firstNames, misplacedJson, misplacedRemedy, recordNote } from "../installed.ts";
-import { type Line, line, type Reporter, type View } from "../reporter.ts";
-import { rootProblemLines } from "../unavailable.ts";
-import { ANSWER_WORDS, explainAnswer } from "./answers.ts";
-import { commandLine, DRIFT_WORDS, driftReason, driftRemedy } from "./drift.ts";
-
 import { publicUrl } from "../../remote/address.ts";
-import { DIFFERS, INSTALLERS, installerOf, joinByReason, MISPLACED, versionsNote } from "./wording.ts";
+import { columns } from "../columns.ts";
+import { misplacedRemedy, recordNote } from "../installed.ts";
+import type { View } from "../reporter.ts";
+import { ANSWER_WORDS, explainAnswer } from "./answers.ts";
+import { DRIFT_WORDS, driftReason, driftRemedy } from "./drift.ts";
+import { DIFFERS, INSTALLERS, joinByReason, MISPLACED, versionsNote } from "./wording.ts";
 
 function originNote({ receipt, record }: SkillCopy): Message | undefined {
   if (!receipt) return record && recordNote(record);
@@ -30,9 +28,18 @@ export function skillText(skill: SkillStatus, view: View): string {
     ...(remedy ? [["", paint.dim(`→ ${say(remedy)}`)]] : []),
   ];
   const amiss = [
-    ...skill.drifts.map((drift) => [DRIFT_WORDS[drift.kind], joinByReason([[homePath(drift.path), driftReason(drift)]]), driftRemedy(drift)] as const),
+    ...skill.drifts.map(
+      (drift) =>
+        [
+          DRIFT_WORDS[drift.kind],
+          joinByReason([[homePath(drift.path), driftReason(drift)]]),
+          driftRemedy(drift),
+        ] as const,
+    ),
     ...(skill.versions.length > 0 ? [[DIFFERS, versionsNote(skill, view), undefined] as const] : []),
-    ...skill.misplaced.map((each) => [MISPLACED, joinMessages([homePath(each.path)]), misplacedRemedy(each, view)] as const),
+    ...skill.misplaced.map(
+      (each) => [MISPLACED, joinMessages([homePath(each.path)]), misplacedRemedy(each, view)] as const,
+    ),
   ];
   const advised = new Set(amiss.map(([, , remedy]) => remedy?.en));
   const answers = skill.answers.map((answer) => ({ answer, ...explainAnswer(answer, skill, view) }));
@@ -46,8 +53,14 @@ export function skillText(skill: SkillStatus, view: View): string {
     const about = "copy" in answer ? `  ${place(answer.copy.path)}${reason ? `: ${say(reason)}` : ""}` : "";
     return withRemedy(word, hosts + about, advised.has(remedy?.en) ? undefined : remedy);
   });
-  const rows = [...amiss.flatMap(([word, text, remedy]) => withRemedy(paint.yellow(say(word)), say(text), remedy)), ...hostRows];
+  const rows = [
+    ...amiss.flatMap(([word, text, remedy]) => withRemedy(paint.yellow(say(word)), say(text), remedy)),
+    ...hostRows,
+  ];
   const copies = skill.copies.map((copy) => [place(copy.skill.path), paint.dim(say(originNote(copy)))]);
-  return [paint.bold(oneLine(skill.name)), ...(copies.length > 0 ? [columns(copies, "  "), ""] : []), columns(rows, "  ")].join("\n");
+  return [
+    paint.bold(oneLine(skill.name)),
+    ...(copies.length > 0 ? [columns(copies, "  "), ""] : []),
+    columns(rows, "  "),
+  ].join("\n");
 }
-

@@ -1,16 +1,6 @@
-// What the summary and the view of one skill word alike.
-import { oneLine } from "../../core/escape.ts";
-import { joinMessages, type Message, plural } from "../../core/locale.ts";
-import type { SkillCopy, SkillStatus, StatusReport } from "../../install/status.ts";
-import { shortVersion } from "../../place/pin.ts";
-import { columns } from "../columns.ts";
-import { firstNames, misplacedJson, misplacedRemedy, recordNote } from "../installed.ts";
-import { type Line, line, type Reporter, type View } from "../reporter.ts";
-import { rootProblemLines } from "../unavailable.ts";
-import { ANSWER_WORDS, explainAnswer } from "./answers.ts";
-import { commandLine, DRIFT_WORDS, driftReason, driftRemedy } from "./drift.ts";
-
-import { publicUrl } from "../../remote/address.ts";
+import { joinMessages, type Message } from "../../core/locale.ts";
+import type { SkillCopy, SkillStatus } from "../../install/status.ts";
+import type { View } from "../reporter.ts";
 
 export const DIFFERS: Message = { en: "differs", zh: "不一致" };
 export const MISPLACED: Message = { en: "misplaced", zh: "放错位置" };
@@ -38,4 +28,3 @@ export const INSTALLERS = {
 
 export const installerOf = ({ receipt, record }: SkillCopy): keyof typeof INSTALLERS | undefined =>
   receipt ? "skillz" : record?.installer;
-
