@@ -222,7 +222,7 @@ export const HOSTS: Readonly<Record<HostId, HostTraits>> = {
     movedBy: { COPILOT_HOME: ".copilot" },
     readsOnlyMoved: true,
     winningScope: "project",
-    scan: { ...ONE_LEVEL, depth: UNBOUNDED },
+    scan: { ...ONE_LEVEL, depth: UNBOUNDED, pluginDepth: 1 },
     loader: {
       maxBytes: 1_048_576,
       decoding: "lenient",

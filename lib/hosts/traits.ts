@@ -10,6 +10,8 @@ export type KeyType = "string" | "boolean" | "strings" | "map" | { readonly oneO
 export interface ScanTraits {
   /** Folder levels below the directory at which a skill is still found; 1 means `<directory>/<name>/SKILL.md`. */
   readonly depth: number;
+  /** The same in a plugin's folder of skills, where that differs. */
+  readonly pluginDepth?: number;
   readonly dotDirectories: boolean;
   /** Whether it follows a skill folder that links out of the directory. */
   readonly linkedFolders: boolean;

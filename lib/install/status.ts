@@ -67,7 +67,8 @@ export async function readStatus(typed: readonly string[], request: StatusReques
   const allFolders = [...folders.values()].flat();
   const nameAt = new Map(allFolders.map(({ skill }) => [skill.path, skill.name]));
 
-  const words = new Set(typed.map((word) => word.replace(/^[/$]/, "").toLowerCase()));
+  // The last part, so that a skill's path and its /command are names too.
+  const words = new Set(typed.map((word) => basename(word).toLowerCase()));
   const isTyped = (name: string): boolean => words.has(name.toLowerCase());
   const matched = allFolders.filter((folder) => namesOf(folder).some(isTyped));
   const wanted = new Set(matched.flatMap(namesOf));
@@ -115,13 +116,14 @@ export async function readStatus(typed: readonly string[], request: StatusReques
         ...folder,
         receipt: receipts.get(folder.skill.realPath),
       }));
+      const missing = (driftsOf.get(name) ?? []).flatMap(({ kind, path }) => (kind === "missing" ? path : []));
       return {
         name,
         copies,
         versions: groupByContent(copies.filter(isInView), haveSameFiles),
         drifts: driftsOf.get(name) ?? [],
         misplaced: misplacedOf.get(name) ?? [],
-        answers: answer(name, copies),
+        answers: answer(name, copies, missing),
         isInWorkspace: inWorkspace.includes(name),
       };
     });

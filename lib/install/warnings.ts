@@ -47,6 +47,10 @@ export function surveyWarnings(
   function findCause(copy: InstalledSkill, host: HostId): NotLoadedCause | undefined {
     const status = copy.hosts.get(host);
     if (status?.status === "dropped") return { reason: status.reason };
+    if (status?.status === "disabled") {
+      const { setting, file } = status.restriction;
+      return { reason: { en: `${setting} in ${file} turns it off`, zh: `${file} 中的 ${setting} 停用了它` } };
+    }
     if (status?.status !== "shadowed" || haveSameFiles(status.by.realPath, copy.realPath)) return undefined;
     return { shadowedBy: status.by.path };
   }

@@ -2,14 +2,14 @@
 import { basename, dirname, join, relative, sep } from "node:path";
 import { ancestorsOf, isFile, resolveRealPath } from "../core/disk.ts";
 import { type Environment, homeFolder } from "../core/platform.ts";
-import { userFolderOf } from "../hosts/folders.ts";
+import { ANY_HOST_IDS, hostFolders, userFolderOf } from "../hosts/folders.ts";
 import { HOST_IDS, HOSTS, type HostId } from "../hosts/table.ts";
 import { type Dropped, drop } from "../hosts/verdict.ts";
 import { readsFolders } from "./host-roots.ts";
 import type { PlaceInRoot } from "./placed-verdicts.ts";
 
 /** A plain `skills` is left out: in a repository it holds skills for others to install. */
-const PROJECT_DIRECTORIES = [...new Set(HOST_IDS.flatMap((host) => HOSTS[host].projectDirectories))].filter((path) =>
+const PROJECT_DIRECTORIES = [...new Set(ANY_HOST_IDS.flatMap((host) => hostFolders(host).projectDirectories))].filter((path) =>
   path.startsWith("."),
 );
 
@@ -29,6 +29,11 @@ export function placeFinder(env: Environment): (folder: string) => (host: HostId
   const userFolders = new Set(HOST_IDS.flatMap((host) => userFoldersOf(host, env)));
 
   function skillsFolderAt(root: string): SkillsFolder | undefined {
+    // `skill` for `skills` is a slip that only OpenCode forgives.
+    if (basename(root) === "skill" && !dirname(root).endsWith("opencode")) {
+      const meant = skillsFolderAt(`${root}s`);
+      return meant && { ...meant, root, label: meant.label.slice(0, -1) };
+    }
     if (basename(root) !== "skills") return undefined;
     if (userFolders.has(root)) {
       const label = root.startsWith(homeFolder(env) + sep) ? join("~", relative(homeFolder(env), root)) : root;

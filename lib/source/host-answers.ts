@@ -31,17 +31,23 @@ export type HostAnswer = { readonly host: AnyHostId } & (
 export const unusableFolderName = (file: string): string | undefined =>
   isEntryName(basename(file)) ? basename(dirname(file)) : undefined;
 
-/** Gives at least one answer for each host. A copy that only yields to an identical one needs none. */
+/**
+ * Gives at least one answer for each host. A copy that only yields to an identical one needs none. `missing` has the
+ * paths at which a copy should be.
+ */
 export function hostAnswerer(
   { skills, problems }: InstalledListing,
   hosts: readonly AnyHostId[],
   bases: RootBases,
-): (name: string, folders: readonly ListedFolder[]) => HostAnswer[] {
+): (name: string, folders: readonly ListedFolder[], missing: readonly string[]) => HostAnswer[] {
   const installed = skills.flatMap(({ folders }) => folders.map(({ skill }) => skill));
   const budgets = new Map(
     hosts.filter(isModelledHost).map((host) => [host as AnyHostId, applyBudget(host, installed, bases)]),
   );
   const unusable = Map.groupBy(problems, ({ file }) => unusableFolderName(file));
+
+  const reads = (host: AnyHostId, place: string): boolean =>
+    hostRoots(bases, [host]).some(({ path }) => isWithin(path, place));
 
   function* answersOn(host: AnyHostId, { skill: copy, conflicts }: ListedFolder): Generator<HostAnswer> {
     const [found, about] = [copy.hosts.get(host), { host, copy }];
@@ -62,7 +68,7 @@ export function hostAnswerer(
 
   function answersOnUnusable(host: AnyHostId, name: string): HostAnswer[] {
     return (unusable.get(name) ?? [])
-      .filter(({ file }) => hostRoots(bases, [host]).some(({ path }) => isWithin(path, file)))
+      .filter(({ file }) => reads(host, file))
       .map(({ file, message }) => ({
         host,
         status: "dropped",
@@ -72,7 +78,7 @@ export function hostAnswerer(
       }));
   }
 
-  return (name, folders) =>
+  return (name, folders, missing) =>
     hosts.flatMap((host): HostAnswer[] => {
       const answers = [...folders.flatMap((folder) => [...answersOn(host, folder)]), ...answersOnUnusable(host, name)];
       if (answers.length > 0) return answers;
@@ -82,7 +88,7 @@ export function hostAnswerer(
         return found?.status === "shadowed" ? { host, copy, ...found } : [];
       });
       if (yielding.length > 0) return yielding;
-      const copy = folders[0]?.skill;
+      const copy = missing.some((path) => reads(host, path)) ? undefined : folders[0]?.skill;
       return [copy ? { host, status: "wrong-folder", copy } : { host, status: "missing" }];
     });
 }

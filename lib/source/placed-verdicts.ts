@@ -17,6 +17,7 @@ export interface PlaceInRoot {
   readonly route: readonly string[];
   readonly realPath: string;
   readonly insideSkill: boolean;
+  readonly inPlugin?: boolean;
   /** What the skill's folder holds, where that is known already. */
   readonly names?: readonly string[] | undefined;
 }
@@ -68,7 +69,7 @@ function findOutOfReach(host: HostId, skill: Skill, place: PlaceInRoot): Dropped
   if (place.insideSkill && !scan.nestedSkills) {
     return drop("inside-skill", { en: "it lies inside another skill", zh: "它位于另一个技能内部" });
   }
-  if (route.length > scan.depth) {
+  if (route.length > ((place.inPlugin && scan.pluginDepth) || scan.depth)) {
     return drop("too-deep", { en: "it lies too many folders deep", zh: "它所在的文件夹层级太深" });
   }
   if (!scan.dotDirectories && route.some((name) => name.startsWith("."))) {

@@ -1,8 +1,7 @@
 // The words for what a host does with a skill, and for the remedy.
-import { basename, join } from "node:path";
 import type { CatalogStatus } from "../../catalog/entries.ts";
 import { joinMessages, type Message } from "../../core/locale.ts";
-import { hostFolders, isModelledHost } from "../../hosts/folders.ts";
+import { isModelledHost } from "../../hosts/folders.ts";
 import { HOSTS } from "../../hosts/table.ts";
 import type { DropCause } from "../../hosts/verdict.ts";
 import type { SkillStatus } from "../../install/status.ts";
@@ -41,6 +40,10 @@ const LOSSES: Readonly<Partial<Record<CatalogStatus, Message>>> = {
   "name-only": { en: "only its name", zh: "只能看到它的名称" },
 };
 
+const UNHIDE: Message = {
+  en: "The skill itself asks for this. Change that in the skill, or meet its condition.",
+  zh: "这是技能自身的要求。请在技能中修改，或满足它的条件。",
+};
 const MOVE_UP: Message = { en: "Move it directly into the skills folder.", zh: "请把它直接放在技能目录下。" };
 const UNLINK: Message = { en: "Put a copy in place of the link.", zh: "请用真实的副本替换该链接。" };
 const RENAME: Message = { en: "Rename its folder.", zh: "请重命名它的文件夹。" };
@@ -77,21 +80,13 @@ export function explainAnswer(answer: HostAnswer, skill: SkillStatus, view: View
       return {
         reason: { en: `${winner} wins over it`, zh: `${winner} 优先于它` },
         remedy: {
-          en: `To use this copy, remove or rename ${winner}.`,
-          zh: `如需使用这份副本，请移除或重命名 ${winner}。`,
+          en: `To use this copy, remove or rename ${winner}, or give it the same text.`,
+          zh: `如需使用这份副本，请移除或重命名 ${winner}，或让两者内容一致。`,
         },
       };
     }
-    case "hidden": {
-      const entry = homePath(join(answer.copy.path, basename(answer.copy.entryPath)));
-      return {
-        reason: answer.reason,
-        remedy: {
-          en: `The skill asks for this. Meet the condition, or change it: see ${entry}.`,
-          zh: `这是技能自身的要求。请满足该条件或修改它，参见 ${entry}。`,
-        },
-      };
-    }
+    case "hidden":
+      return { reason: answer.reason, remedy: UNHIDE };
     case "disabled": {
       const { effect, setting, command } = answer.restriction;
       const file = homePath(answer.restriction.file);
@@ -144,11 +139,6 @@ function explainWrongFolder(
   const reason = plugin
     ? { en: "it is in another host's plugin", zh: "它属于另一个宿主的插件" }
     : { en: "this host does not read that folder", zh: "该宿主不读取这个文件夹" };
-  const ownFolders = [...hostFolders(host).projectDirectories, ...hostFolders(host).userDirectories];
-  const gone = skill.drifts.find(
-    ({ kind, path, name }) => kind === "missing" && ownFolders.some((folder) => path.endsWith(join(folder, name))),
-  );
-  if (gone?.command) return { reason, remedy: runRemedy(gone.command) };
   // A copy of a locked skill's folder would take its name, so that one comes from its source again.
   const pin = skill.copies.find((each) => each.skill === copy)?.receipt?.pin;
   const source = pin

@@ -68,7 +68,7 @@ export function* summaryLines(skills: readonly SkillStatus[], view: View): Gener
   );
   if (rows.length > 0) yield line.result(columns(painted));
   if (view.quiet) return;
-  yield line.result(countLine(skills, rows.length > 0));
+  yield line.result(countLine(skills));
   const restores = skills.flatMap(({ drifts }) =>
     drifts.filter(({ against, has, kind }) => against === "lock" && (has || kind === "missing")),
   );
@@ -82,7 +82,7 @@ export function* summaryLines(skills: readonly SkillStatus[], view: View): Gener
     });
 }
 
-function countLine(skills: readonly SkillStatus[], hasRemarks: boolean): Message {
+function countLine(skills: readonly SkillStatus[]): Message {
   const installed = skills.filter(({ copies }) => copies.length > 0);
   if (installed.length === 0) return { en: "No skill is installed.", zh: "尚未安装任何技能。" };
   const counts = Object.entries(INSTALLERS).flatMap(([installer, { en, zh }]) => {
@@ -90,7 +90,7 @@ function countLine(skills: readonly SkillStatus[], hasRemarks: boolean): Message
     return count > 0 ? { en: `${count} ${en}`, zh: `${count} 个${zh}` } : [];
   });
   const { en, zh } = joinMessages(counts);
-  const verdict = hasRemarks
+  const verdict = skills.some(({ drifts }) => drifts.length > 0)
     ? { en: "", zh: "" }
     : { en: " Nothing is edited, missing or stale.", zh: "没有被改动、缺失或过时的技能。" };
   return {
