@@ -102,11 +102,11 @@ test.each([
   expect(listedFor(scratch, host, { [variable]: "" })).toEqual(["usual"]);
 });
 
-test("a host known only by its folders is listed on request, and gets no verdict", () => {
+test("a host known only by its folders is listed where it has one, and gets no verdict", () => {
   const scratch = new Scratch(skill(".windsurf/skills/soup"));
   scratch.write(skill(join(scratch.home, ".codeium/windsurf/skills/bread")));
   expect(listedFor(scratch, "windsurf")).toEqual(["bread", "soup"]);
-  expect(scratch.run(["list", "--json"]).json.skills).toEqual([]);
+  expect(scratch.run(["list", "--json"]).json.skills.map(({ hosts }) => hosts)).toEqual([["windsurf"], ["windsurf"]]);
   expect(scratch.run(["hosts", "--host", "windsurf"]).stderr).toContain("knows only the folders of windsurf");
 });
 

@@ -1,5 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
-import { describeFiles } from "../place/receipt.ts";
+import { fileOf, MAX_WHOLE_BYTES, type SkillFile } from "../core/files.ts";
+import { bytesAsText, textAsBytes, withLineEnds } from "../place/line-endings.ts";
+import { describeFile } from "../place/receipt.ts";
 import { openTarget } from "./open.ts";
 
 /**
@@ -17,11 +19,20 @@ export function sameFilesChecker(): (one: string, other: string) => boolean {
   return (one, other) => one === other || isDeepStrictEqual(contents(one), contents(other));
 }
 
+/** A checkout by Git may have given one copy other line ends. */
+function withLfLineEnds(file: SkillFile): SkillFile {
+  if (file.size > MAX_WHOLE_BYTES) return file;
+  const bytes = file.read();
+  const text = bytes.includes(13) ? bytesAsText(bytes) : undefined;
+  return fileOf(text === undefined ? bytes : textAsBytes(withLineEnds(text, "\n")), file.executable);
+}
+
 /** A folder that cannot be read in full gives its path, and so equals no other. */
 function hashFolder(path: string): unknown {
   const { files, problems } = openTarget({ kind: "folder", path });
   try {
-    return problems.some(({ severity }) => severity === "error") ? path : describeFiles(files);
+    if (problems.some(({ severity }) => severity === "error")) return path;
+    return [...files].map(([name, file]) => describeFile(name, withLfLineEnds(file)));
   } catch {
     return path;
   }

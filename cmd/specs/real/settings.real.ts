@@ -62,7 +62,7 @@ const COPILOT_INSTALL = "copilot plugin marketplace add ~/kit && copilot plugin 
 
 test.each([
   ["claude-code", "claude plugin disable kit@m", "claude plugin marketplace add ~/kit && claude plugin install kit@m"],
-  ["gemini", "gemini extensions disable kit", GEMINI_INSTALL],
+  ["gemini", "gemini extensions disable kit --scope workspace", GEMINI_INSTALL],
   ["gemini", "gemini skills disable t-socks", GEMINI_INSTALL],
   ["copilot", "copilot plugin disable kit@m", COPILOT_INSTALL],
   ["copilot", "copilot skill disable t-socks", COPILOT_INSTALL],
