@@ -144,6 +144,8 @@ describe("catalog", () => {
       crowd.write({ [`.agents/skills/s${n}/SKILL.md`]: skill(`s${n}`, "word ".repeat(80)) });
     const { skills } = crowd.run(["catalog", "--host", "copilot", "--json"]).json;
     expect([skills[0].status, skills[49].status]).toEqual(["whole", "name-only"]);
-    expect(crowd.run(["catalog", "--host", "copilot"]).stderr).toMatch(/^Listed by name only: .*s59\n$/);
+    expect(crowd.run(["catalog", "--host", "copilot"]).stderr).toMatch(
+      /^Listed by name only: s40, .* and 10 more\n.* cuts 20 of 50 skills/,
+    );
   });
 });

@@ -5,7 +5,9 @@ import { catalogInstalled } from "../../lib/source/catalog-installed.ts";
 import { BINARY, Scratch, skillText } from "./harness.ts";
 import { entryText, SETTINGS_CASES, scratchFor } from "./settings-cases.ts";
 
-const skill = (folder, body?, fields?) => ({ [`${folder}/SKILL.md`]: skillText(folder.split("/").at(-1), body, fields) });
+const skill = (folder, body?, fields?) => ({
+  [`${folder}/SKILL.md`]: skillText(folder.split("/").at(-1), body, fields),
+});
 const GIT = "git -c user.name=Test -c user.email=test@example.com";
 
 function shell(scratch, line) {
@@ -170,7 +172,9 @@ describe("what others installed", () => {
   });
 
   test("the records of npx skills and gh skill give each source, without its login, and show an edit", () => {
-    const computedHash = createHash("sha256").update(`SKILL.md${skillText("soup")}`).digest("hex");
+    const computedHash = createHash("sha256")
+      .update(`SKILL.md${skillText("soup")}`)
+      .digest("hex");
     const entry = { source: "https://me:secret@example.com/kit.git", computedHash };
     const scratch = new Scratch({
       ...skill(".agents/skills/soup"),

@@ -3,7 +3,7 @@ import { stripVTControlCharacters } from "node:util";
 import { measuredCases, skillWith } from "./fixtures/skills.ts";
 import { hostVerdicts } from "./load.ts";
 
-/** Where the model is known to differ from the host. docs/hosts.md lists the same. */
+/** Where the model is known to differ from the host. docs/accuracy.md lists the same. */
 const KNOWN_MISSES = {
   "a value that starts with ?": ["b514 opencode", "d147 opencode"],
   "a lone CR among LF line ends": ["c72 gemini", "c209 claude-code"],

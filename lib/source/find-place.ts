@@ -9,8 +9,8 @@ import { readsFolders } from "./host-roots.ts";
 import type { PlaceInRoot } from "./placed-verdicts.ts";
 
 /** A plain `skills` is left out: in a repository it holds skills for others to install. */
-const PROJECT_DIRECTORIES = [...new Set(ANY_HOST_IDS.flatMap((host) => hostFolders(host).projectDirectories))].filter((path) =>
-  path.startsWith("."),
+const PROJECT_DIRECTORIES = [...new Set(ANY_HOST_IDS.flatMap((host) => hostFolders(host).projectDirectories))].filter(
+  (path) => path.startsWith("."),
 );
 
 const userFoldersOf = (host: HostId, env: Environment): string[] =>

@@ -120,7 +120,14 @@ function examine(
   const hosts = new Map<AnyHostId, HostStatus>();
   let loaded: RootedSkill | undefined;
   const { route, realPath, outer, names } = folder;
-  const place = { root: root.path, route, realPath, names, insideSkill: outer !== undefined, inPlugin: root.plugin !== undefined };
+  const place = {
+    root: root.path,
+    route,
+    realPath,
+    names,
+    insideSkill: outer !== undefined,
+    inPlugin: root.plugin !== undefined,
+  };
   const modelled = readers.filter(isModelledHost);
   for (const [host, verdict] of judge(modelled, withPolicyFiles(entry, folder, modelled), () => place)) {
     if (!verdict.loads) hosts.set(host, { status: "dropped", reason: verdict.reason, cause: verdict.cause });

@@ -45,7 +45,12 @@ function hostRows(skill: SkillStatus, view: View): Row[] {
     const path = "copy" in answer ? answer.copy.path : undefined;
     const isOnlyCopy = skill.copies.length === 1 && skill.copies[0]?.skill.path === path;
     const parts = [path && !isOnlyCopy ? view.homePath(path) : undefined, reason].filter((part) => part !== undefined);
-    return { word: ANSWER_WORDS[answer.status], hosts: answer.host, detail: joinMessages(parts, { en: ": ", zh: "：" }), remedy };
+    return {
+      word: ANSWER_WORDS[answer.status],
+      hosts: answer.host,
+      detail: joinMessages(parts, { en: ": ", zh: "：" }),
+      remedy,
+    };
   });
   const shared = Map.groupBy(rows, ({ hosts: _, ...rest }) => JSON.stringify(rest));
   return [...shared.values()]
@@ -65,6 +70,13 @@ export function skillText(skill: SkillStatus, view: View): string {
     advised.add(remedy?.en);
     return [row, ["", paint.dim(`→ ${say(remedy)}`)]];
   });
-  const copies = skill.copies.map((copy) => [oneLine(view.homePath(copy.skill.path)), paint.dim(say(originNote(copy)))]);
-  return [paint.bold(oneLine(skill.name)), ...(copies.length > 0 ? [columns(copies, "  "), ""] : []), columns(rows, "  ")].join("\n");
+  const copies = skill.copies.map((copy) => [
+    oneLine(view.homePath(copy.skill.path)),
+    paint.dim(say(originNote(copy))),
+  ]);
+  return [
+    paint.bold(oneLine(skill.name)),
+    ...(copies.length > 0 ? [columns(copies, "  "), ""] : []),
+    columns(rows, "  "),
+  ].join("\n");
 }
