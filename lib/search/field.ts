@@ -1,6 +1,7 @@
+import type { AnalyzedText } from "./analysis.ts";
 import { countPhrases, type Phrases } from "./phrases.ts";
 import { countOf, Postings, slotOf } from "./postings.ts";
-import { isUnspacedTerm } from "./vocabulary.ts";
+import { isUnspacedTerm } from "./term-numbers.ts";
 
 /** BM25's usual k1 and b. */
 const SATURATION = 1.2;
@@ -10,12 +11,10 @@ const RARITY_EXPONENT = 0.7;
 /** Pairs of characters overlap, so each character would count twice. */
 const UNSPACED_WEIGHT = 0.5;
 
-const NO_TERMS = new Int32Array(0);
-
 /** One part of every skill, such as its description, scored by BM25. A skill is known here by its slot. */
 export interface FieldIndex {
-  /** Fills a slot, or with no terms empties it, at the cost of that one text. */
-  put(slot: number, terms?: Int32Array): void;
+  /** Fills a slot, or with no text empties it. */
+  put(slot: number, text?: AnalyzedText): void;
   /** Adds, to the score in each slot, that of the query's terms, given with how often it mentions each. */
   scoreTerms(query: ReadonlyMap<number, number>, weight: number, scores: Float64Array): void;
   /** The same for the query's phrases, which all count alike, in the given slots only. */
@@ -23,15 +22,16 @@ export interface FieldIndex {
 }
 
 export function createField(): FieldIndex {
-  const texts: Int32Array[] = [];
+  const texts: (AnalyzedText | undefined)[] = [];
   const lengths: number[] = [];
-  const postings = new Postings();
+  const postings = new Postings(texts);
   const totals = { texts: 0, unspacedTexts: 0, length: 0 };
 
-  function tally(text: Int32Array, sign: 1 | -1): void {
-    if (text.length > 0) totals.texts += sign;
-    if (text.some(isUnspacedTerm)) totals.unspacedTexts += sign;
-    totals.length += sign * text.length;
+  function tally(text: AnalyzedText | undefined, sign: 1 | -1): void {
+    if (!text?.order.length) return;
+    totals.texts += sign;
+    if (text.hasUnspacedTerms) totals.unspacedTexts += sign;
+    totals.length += sign * text.order.length;
   }
 
   /** Among mostly English skills every Chinese word is rare, so it is judged among the texts that could have it. */
@@ -46,21 +46,18 @@ export function createField(): FieldIndex {
   }
 
   return {
-    put(slot, terms = NO_TERMS) {
-      const old = texts[slot] ?? NO_TERMS;
-      postings.remove(slot, old);
-      tally(old, -1);
-      postings.add(slot, terms);
-      tally(terms, 1);
-      texts[slot] = terms;
-      lengths[slot] = terms.length;
+    put(slot, text) {
+      tally(texts[slot], -1);
+      tally(text, 1);
+      texts[slot] = text;
+      postings.markChanged(slot);
+      lengths[slot] = text?.order.length ?? 0;
     },
     scoreTerms(query, weight, scores) {
       for (const [term, mentions] of query) {
         const holders = postings.of(term);
         const termWeight = weight * worth(term, holders.length) * Math.sqrt(mentions);
-        for (let at = 0; at < holders.length; at++) {
-          const posting = holders[at] ?? 0;
+        for (const posting of holders) {
           const slot = slotOf(posting);
           scores[slot] = (scores[slot] ?? 0) + termWeight * strength(slot, countOf(posting));
         }
@@ -68,7 +65,8 @@ export function createField(): FieldIndex {
     },
     scorePhrases(phrases, weight, scores, slots) {
       for (const slot of slots) {
-        for (const count of countPhrases(texts[slot] ?? NO_TERMS, phrases)) {
+        const text = texts[slot];
+        for (const count of text ? countPhrases(text, phrases) : []) {
           scores[slot] = (scores[slot] ?? 0) + weight * strength(slot, count);
         }
       }

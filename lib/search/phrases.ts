@@ -1,3 +1,5 @@
+import type { AnalyzedText } from "./analysis.ts";
+
 /** Each two neighbouring terms of a query: by the first, then by the second, a number that stands for the pair. */
 export type Phrases = ReadonlyMap<number, ReadonlyMap<number, number>>;
 
@@ -11,11 +13,11 @@ export function phrasesOf(query: readonly number[]): Phrases {
 }
 
 /** How often a text has each of the phrases that it has at all. */
-export function countPhrases(text: Int32Array, phrases: Phrases): Iterable<number> {
+export function countPhrases({ terms, order }: AnalyzedText, phrases: Phrases): Iterable<number> {
   const counts = new Map<number, number>();
   let continuations: ReadonlyMap<number, number> | undefined;
-  for (let at = 0; at < text.length; at++) {
-    const term = text[at] ?? 0;
+  for (let at = 0; at < order.length; at++) {
+    const term = terms[order[at] ?? 0] ?? 0;
     const phrase = continuations?.get(term);
     if (phrase !== undefined) counts.set(phrase, (counts.get(phrase) ?? 0) + 1);
     continuations = phrases.get(term);

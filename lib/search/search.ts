@@ -1,16 +1,12 @@
+import { analyzeSkill, PARTS, RANKED_LENGTH, readAnalysis, type SkillTexts } from "./analysis.ts";
 import { isBroadQuery } from "./broad.ts";
-import { withoutExclusions } from "./exclusions.ts";
 import { createField } from "./field.ts";
 import { phrasesOf } from "./phrases.ts";
+import { numberQuery } from "./term-numbers.ts";
 import { fold } from "./terms.ts";
-import { createVocabulary } from "./vocabulary.ts";
 
-export interface SearchDocument {
+export interface SearchDocument extends SkillTexts {
   readonly id: string;
-  readonly name: string;
-  readonly description: string;
-  /** The Markdown after the frontmatter. */
-  readonly body?: string | undefined;
 }
 
 export interface SearchHit {
@@ -26,8 +22,8 @@ export interface SearchOptions {
 
 /** Results come best first, and equal scores in the order of their ids. */
 export interface SearchIndex {
-  /** Adds a skill, or replaces the one with its id. */
-  set(document: SearchDocument): void;
+  /** Adds a skill, or replaces the one with its id. `analysis` is what `analyzeSkill` gave for it earlier. */
+  set(document: SearchDocument, analysis?: Uint8Array): void;
   delete(id: string): void;
   /** The ranking alone: the skills that share a word with the query. Empty when no word matches. */
   search(query: string, options?: SearchOptions): SearchHit[];
@@ -38,17 +34,8 @@ export interface SearchIndex {
   find(query: string, options?: SearchOptions): SearchHit[];
 }
 
-/** How much of a query, or of one part of a skill, is ranked. It bounds the cost of each. */
-const RANKED_LENGTH = 20_000;
 /** Phrases are looked for in the texts of this many leaders, which spares an index of all word pairs. */
 const PHRASE_CANDIDATES = 50;
-
-/** Each part has its own statistics: a word that most bodies use can still single out a description. */
-const PARTS: readonly { readonly weight: number; readonly text: (skill: SearchDocument) => string }[] = [
-  { weight: 0.5, text: ({ name }) => name },
-  { weight: 1, text: ({ name, description }) => `${name}\n${withoutExclusions(description)}` },
-  { weight: 1, text: ({ body }) => body ?? "" },
-];
 
 /** A skill's place in the index, with its name and description folded for comparison. */
 interface Entry {
@@ -74,7 +61,6 @@ function hits(entries: readonly Entry[], scores: Float64Array, { limit }: Search
 }
 
 export function createSearchIndex(documents: Iterable<SearchDocument> = []): SearchIndex {
-  const vocabulary = createVocabulary();
   const parts = PARTS.map((part) => ({ ...part, field: createField() }));
   const entries = new Map<string, Entry>();
   const freeSlots: number[] = [];
@@ -83,7 +69,7 @@ export function createSearchIndex(documents: Iterable<SearchDocument> = []): Sea
   const scored = (scores: Float64Array): Entry[] => [...entries.values()].filter(({ slot }) => scores[slot] !== 0);
 
   function rank(query: string): Float64Array {
-    const terms = vocabulary.recognize(query);
+    const terms = numberQuery(query);
     const mentions = new Map<number, number>();
     for (const term of terms) mentions.set(term, (mentions.get(term) ?? 0) + 1);
     const scores = noScores();
@@ -105,11 +91,11 @@ export function createSearchIndex(documents: Iterable<SearchDocument> = []): Sea
   }
 
   const index: SearchIndex = {
-    set(document) {
+    set(document, analysis = analyzeSkill(document)) {
       const { id, name, description } = document;
       const slot = entries.get(id)?.slot ?? freeSlots.pop() ?? entries.size;
       entries.set(id, { id, slot, name: fold(name), description: fold(description) });
-      for (const { field, text } of parts) field.put(slot, vocabulary.learn(text(document).slice(0, RANKED_LENGTH)));
+      for (const [at, text] of readAnalysis(analysis).entries()) parts[at]?.field.put(slot, text);
     },
     delete(id) {
       const entry = entries.get(id);
