@@ -23,7 +23,7 @@ export async function withStore<T>(
   work: (store: Store) => T | Promise<T>,
 ): Promise<T> {
   const { defaultStorePath, storeAt } = await import("../../lib/store/store.ts");
-  const store = storeAt(file === undefined ? defaultStorePath(env, cwd) : resolvePath(file));
+  const store = storeAt(file === undefined ? defaultStorePath(env, cwd) : resolvePath(file), { env });
   try {
     return await work(store);
   } finally {

@@ -1,10 +1,19 @@
-import { homedir } from "node:os";
+import { homedir, userInfo } from "node:os";
 import { isAbsolute, join } from "node:path";
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
 export function homeFolder(env: Environment): string {
   return (process.platform === "win32" ? env.USERPROFILE : env.HOME) || homedir();
+}
+
+/** The login name. A container may run under a user who has none. */
+export function userName(env: Environment): string | undefined {
+  try {
+    return env.USER || env.USERNAME || env.LOGNAME || userInfo().username;
+  } catch {
+    return undefined;
+  }
 }
 
 /** Where skillz keeps what must last: the store. */

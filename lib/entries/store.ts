@@ -57,7 +57,7 @@ export interface SkillStore {
 
 /** The file is created by the first save. With no path, it is SKILLZ_STORE or the one in the user's data folder. */
 export function openStore(path: string = defaultStorePath(process.env, process.cwd())): SkillStore {
-  const store = storeAt(path);
+  const store = storeAt(path, { env: process.env });
   return {
     path: store.path,
     shelf: store,

@@ -80,6 +80,7 @@ export interface ChangeRecord {
   created_at: string;
   message?: string;
   author?: string;
+  renamed_from?: string;
   name?: string;
   description?: string;
   files: PathChange[];
@@ -91,6 +92,7 @@ export function changeRecord({
   createdAt,
   message,
   author,
+  renamedFrom,
   name,
   description,
   paths,
@@ -101,6 +103,7 @@ export function changeRecord({
     created_at: createdAt,
     ...(message !== undefined && { message }),
     ...(author !== undefined && { author }),
+    ...(renamedFrom !== undefined && { renamed_from: renamedFrom }),
     ...(name !== undefined && { name }),
     ...(description !== undefined && { description }),
     files: [...paths],

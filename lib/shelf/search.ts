@@ -1,7 +1,8 @@
+import { SkillzError } from "../core/errors.ts";
 import { createSearchIndex, type SearchIndex } from "../search/search.ts";
 import { manifestOf } from "./entry.ts";
 import type { RootsShelf } from "./roots.ts";
-import type { Shelf, ShelfEntry } from "./shelf.ts";
+import type { Shelf, ShelfEntry, ShelvedSkill } from "./shelf.ts";
 
 type Summary = Omit<ShelfEntry, "paths">;
 
@@ -22,17 +23,33 @@ const caches = new WeakMap<Shelf, Cache>();
 /** Best first. The first search of a shelf indexes it; each later one reads only the skills that changed. */
 export function searchShelf(shelf: Shelf, query: string, limit?: number): ShelfMatch[] {
   const cache = cacheWithChanges(shelf);
-  for (const id of cache.pending) reindex(shelf, cache, id);
+  for (const _ of indexPending(shelf, cache));
   return cache.index.find(query, { limit }).flatMap(({ id, score }) => {
     const summary = cache.indexed.get(id);
     return summary ? [{ ...summary, score }] : [];
   });
 }
 
-/** Does the work of the first search, one skill a step. A search may come between any two steps. */
+/** Does the work of the first search, in short steps. A search may come between any two steps. */
 export function* indexSteps(shelf: Shelf): Generator<void> {
-  const cache = cacheWithChanges(shelf);
-  for (const id of cache.pending) yield reindex(shelf, cache, id);
+  yield* indexPending(shelf, cacheWithChanges(shelf));
+}
+
+/** How many analysed skills are read in one step. */
+const PAGE = 100;
+
+function* indexPending(shelf: Shelf, cache: Cache): Generator<void> {
+  const ids = [...cache.pending];
+  for (let start = 0; start < ids.length && cache.pending.size > 0; start += PAGE) {
+    const page = ids.slice(start, start + PAGE);
+    for (const { id, name, description, revision, updatedAt, analysis } of shelf.analyzed?.(page) ?? []) {
+      cache.index.set({ id, name, description }, analysis);
+      cache.indexed.set(id, { id, name, description, revision, updatedAt });
+      cache.pending.delete(id);
+    }
+    yield;
+    for (const id of page) if (cache.pending.has(id)) yield reindex(shelf, cache, id);
+  }
 }
 
 function cacheWithChanges(shelf: Shelf): Cache {
@@ -50,7 +67,7 @@ function reindex(
   { index, indexed, pending }: Cache,
   id: string,
 ): void {
-  const skill = shelf.open(id);
+  const skill = openUnlessDamaged(shelf, id);
   if (skill) {
     const { name, description, revision, updatedAt } = skill;
     const summary = { id, name, description, revision, updatedAt };
@@ -61,6 +78,16 @@ function reindex(
     indexed.delete(id);
   }
   pending.delete(id);
+}
+
+/** One damaged skill must not fail every search. */
+function openUnlessDamaged(shelf: Shelf, id: string): ShelvedSkill | undefined {
+  try {
+    return shelf.open(id);
+  } catch (error) {
+    if (error instanceof SkillzError && error.code === "store_damaged") return undefined;
+    throw error;
+  }
 }
 
 function staleIds(shelf: Shelf, { indexed }: Cache): Set<string> {

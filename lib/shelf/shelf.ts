@@ -28,6 +28,11 @@ export interface ShelfEntry extends Omit<ShelvedSkill, "files" | "isPartial"> {
   readonly paths: readonly string[];
 }
 
+export interface AnalyzedEntry extends Omit<ShelfEntry, "paths"> {
+  /** From `analyzeSkill`. */
+  readonly analysis: Uint8Array;
+}
+
 /** Undefined stands for no skill: as `old` it is a creation, as the result a deletion. Throw to refuse. */
 export type ShelfEdit = (old: ShelvedSkill | undefined) => ShelfContent | undefined;
 
@@ -66,6 +71,8 @@ export interface Shelf {
    * They are undefined where the shelf cannot tell.
    */
   changedSince?(mark: unknown): { readonly mark: unknown; readonly ids: readonly string[] | undefined };
+  /** Those of the skills that the shelf keeps analysed for search. */
+  analyzed?(ids: readonly string[]): AnalyzedEntry[];
 }
 
 /** A shelf that can make several updates as one, as a store does. */
@@ -97,6 +104,8 @@ export interface ShelfChange {
   readonly createdAt: string;
   readonly message: string | undefined;
   readonly author?: string | undefined;
+  /** The id that the skill had before, where this change created it by a rename. */
+  readonly renamedFrom?: string | undefined;
   /** Each is set where this change gave it a new value. */
   readonly name: string | undefined;
   readonly description: string | undefined;

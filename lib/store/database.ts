@@ -19,7 +19,8 @@ type Parameters = Readonly<Record<string, SQLInputValue>>;
 /** One connection. A new object means that the file may have been replaced, so nothing read before still holds. */
 export interface Sql {
   all<Row>(sql: string, parameters?: Parameters): Row[];
-  run(sql: string, parameters: Parameters): void;
+  /** Gives the id of the row that was last inserted. */
+  run(sql: string, parameters?: Parameters): number;
 }
 
 /** A call made inside another joins its transaction. */
@@ -39,7 +40,8 @@ interface Connection extends Sql {
   readonly isReusable?: (writes: boolean) => boolean;
 }
 
-export function databaseAt(path: string): Database {
+/** `busyMs` is how long a call waits while another program holds the store locked. */
+export function databaseAt(path: string, busyMs: number = BUSY_MILLISECONDS): Database {
   let kept: Connection | undefined;
   let active: Connection | undefined;
 
@@ -52,10 +54,10 @@ export function databaseAt(path: string): Database {
     if (active) return work(active);
     try {
       if (!kept?.isReusable?.(writes)) close();
-      const connection = kept ?? (writes ? openToWrite(path) : openToRead(path));
+      const connection = kept ?? (writes ? openToWrite(path, busyMs) : openToRead(path, busyMs));
       if (connection.isReusable) kept = connection;
       active = connection;
-      return inTransaction(connection.db, writes, () => {
+      return inTransaction(connection, writes, () => {
         // A newer skillz may have migrated the file under a server that is still running.
         const format = readFormat(connection);
         if (format > FORMAT) throw tooNew(path, format);
@@ -72,16 +74,16 @@ export function databaseAt(path: string): Database {
   return { path, read: (work) => transact(false, work), write: (work) => transact(true, work), close };
 }
 
-function inTransaction<T>(db: DatabaseSync, writes: boolean, work: () => T): T {
+function inTransaction<T>(sql: Sql, writes: boolean, work: () => T): T {
   // A writer takes the lock at once. If it read first, SQLite would fail it on a conflict instead of letting it wait.
-  db.exec(writes ? "BEGIN IMMEDIATE" : "BEGIN");
+  sql.run(writes ? "BEGIN IMMEDIATE" : "BEGIN");
   try {
     const result = work();
-    db.exec("COMMIT");
+    sql.run("COMMIT");
     return result;
   } catch (error) {
     try {
-      db.exec("ROLLBACK");
+      sql.run("ROLLBACK");
     } catch {
       // After a full disk, SQLite has rolled back by itself.
     }
@@ -89,11 +91,11 @@ function inTransaction<T>(db: DatabaseSync, writes: boolean, work: () => T): T {
   }
 }
 
-function openToRead(path: string): Connection {
+function openToRead(path: string, busyMs: number): Connection {
   try {
-    const kind = inspect(path);
+    const kind = inspect(path, busyMs);
     if (kind === "empty") return connect(":memory:", { prepare: (db) => migrate(db, "empty") });
-    return kind === FORMAT ? openCurrent(path, kind) : openOlder(path, kind);
+    return kind === FORMAT ? openCurrent(path, kind, busyMs) : openOlder(path, kind, busyMs);
   } catch (error) {
     const code = sqliteCode(error);
     const refused = [SQLITE.cannotOpen, SQLITE.readOnly, SQLITE.io, SQLITE.full].some((known) => known === code);
@@ -108,31 +110,35 @@ function openToRead(path: string): Connection {
   }
 }
 
-function openToWrite(path: string): Connection {
-  const kind = inspect(path);
+function openToWrite(path: string, busyMs: number): Connection {
+  const kind = inspect(path, busyMs);
   mkdirSync(dirname(path), { recursive: true });
-  return openCurrent(path, kind);
+  return openCurrent(path, kind, busyMs);
 }
 
-function openCurrent(path: string, seen: number | "empty"): Connection {
-  const prepare = (db: DatabaseSync): void => {
+function openCurrent(path: string, seen: number | "empty", busyMs: number): Connection {
+  const prepare = (db: DatabaseSync, sql: Sql): void => {
     db.exec("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA journal_size_limit = 8388608");
     if (seen === FORMAT) return;
-    switchToLog(db);
-    inTransaction(db, true, () => {
+    switchToLog(db, busyMs);
+    inTransaction(sql, true, () => {
       const kind = acceptedKind(db, path);
       if (kind === FORMAT) return;
       if (kind !== "empty") saveBackup(path, kind);
       migrate(db, kind);
     });
   };
-  return { ...connect(path, { prepare }), isReusable: sameFileAs(path) };
+  return { ...connect(path, { busyMs, prepare }), isReusable: sameFileAs(path) };
 }
 
 /** For reading an older format. The connection is dropped at a write, and when another process has migrated the file. */
-function openOlder(path: string, format: number): Connection {
+function openOlder(path: string, format: number, busyMs: number): Connection {
   const isRegistry = format === 0;
-  const connection = connect(path, { readOnly: isRegistry && hasLog(path), prepare: (db) => addReadViews(db, format) });
+  const connection = connect(path, {
+    busyMs,
+    readOnly: isRegistry && hasLog(path),
+    prepare: (db) => addReadViews(db, format),
+  });
   // A registry does not record its changes, so a new connection is the only way to tell readers of one.
   const readDataVersion = (): unknown =>
     isRegistry && connection.all<{ data_version: number }>("PRAGMA data_version")[0]?.data_version;
@@ -155,8 +161,8 @@ function sameFileAs(path: string): () => boolean {
 }
 
 /** Turns on the write-ahead log. SQLite does not wait for the lock that this needs, so the retries are ours. */
-function switchToLog(db: DatabaseSync): void {
-  for (const deadline = Date.now() + BUSY_MILLISECONDS; ; ) {
+function switchToLog(db: DatabaseSync, busyMs: number): void {
+  for (const deadline = Date.now() + busyMs; ; ) {
     try {
       db.exec("PRAGMA journal_mode = WAL");
       return;
@@ -168,7 +174,7 @@ function switchToLog(db: DatabaseSync): void {
 }
 
 /** Finds the format through SQLite. Reading the header ourselves would, on closing the file, drop this process's locks on it. */
-function inspect(path: string): number | "empty" {
+function inspect(path: string, busyMs: number): number | "empty" {
   const stats = statIfExists(path);
   if (!stats) return "empty";
   if (!stats.isFile()) throw notAStore(path);
@@ -178,9 +184,10 @@ function inspect(path: string): number | "empty" {
   }
   // The file may be another program's, so it must stay as it is. Closing a writable connection would merge an
   // existing log into it, and closing a read-only one would leave a new, empty log behind.
-  const { db } = connect(path, { readOnly: hasLog(path) });
+  const connection = connect(path, { busyMs, readOnly: hasLog(path) });
+  const { db } = connection;
   try {
-    return inTransaction(db, false, () => {
+    return inTransaction(connection, false, () => {
       const kind = acceptedKind(db, path);
       if (isTruncated(db, path)) throw damaged(path);
       return kind;
@@ -209,9 +216,7 @@ function saveBackup(path: string, format: number): void {
   // SQLite cannot make a copy inside a transaction, so it needs a connection of its own.
   const { db } = connect(path, { readOnly: true });
   try {
-    writeFileSync(draft, "", { flag: "wx", mode: statSync(real).mode & 0o777 });
-    db.exec("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON");
-    db.prepare("VACUUM INTO ?").run(draft);
+    writeCopy(db, real, draft);
     let backup = name(".bak");
     for (let number = 2; existsSync(backup); number++) backup = name(`.${number}.bak`);
     renameSync(draft, backup);
@@ -219,6 +224,29 @@ function saveBackup(path: string, format: number): void {
     db.close();
     rmSync(draft, { force: true });
   }
+}
+
+/** Writes one moment of the store to a new file, while others go on using it. */
+export function copyDatabase(path: string, copy: string): void {
+  try {
+    const { db } = openToRead(path, BUSY_MILLISECONDS);
+    try {
+      writeCopy(db, path, copy);
+    } finally {
+      db.close();
+    }
+  } catch (error) {
+    throw explain(error, sqliteCode(error) === SQLITE.full ? copy : path);
+  }
+}
+
+/** The copy is as private as the store. */
+function writeCopy(db: DatabaseSync, path: string, copy: string): void {
+  writeFileSync(copy, "", { flag: "wx", mode: (statSync(path).mode & 0o777) | 0o200 });
+  db.exec("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON");
+  db.prepare("VACUUM INTO ?").run(copy);
+  // SQLite's copy has no write-ahead log. Restored like that, it would make readers wait for writers.
+  connect(copy, { prepare: (made) => switchToLog(made, BUSY_MILLISECONDS) }).db.close();
 }
 
 function hasLog(path: string): boolean {
@@ -233,30 +261,35 @@ function acceptedKind(db: DatabaseSync, path: string): number | "empty" {
 }
 
 interface ConnectOptions {
+  readonly busyMs?: number;
   readonly readOnly?: boolean;
-  readonly prepare?: (db: DatabaseSync) => void;
+  readonly prepare?: (db: DatabaseSync, sql: Sql) => void;
 }
 
-function connect(location: string, { readOnly = false, prepare }: ConnectOptions): Connection {
+function connect(
+  location: string,
+  { busyMs = BUSY_MILLISECONDS, readOnly = false, prepare }: ConnectOptions,
+): Connection {
   const db = new (sqlite().DatabaseSync)(location, { readOnly });
-  try {
-    db.exec(`PRAGMA busy_timeout = ${BUSY_MILLISECONDS}`);
-    prepare?.(db);
-  } catch (error) {
-    db.close();
-    throw error;
-  }
   const statements = new Map<string, StatementSync>();
   function statement(sql: string): StatementSync {
     const prepared = statements.get(sql) ?? db.prepare(sql);
     statements.set(sql, prepared);
     return prepared;
   }
-  return {
+  const connection: Connection = {
     db,
     all: <Row>(sql: string, parameters: Parameters = {}) => statement(sql).all(parameters) as Row[],
-    run: (sql, parameters) => void statement(sql).run(parameters),
+    run: (sql, parameters = {}) => Number(statement(sql).run(parameters).lastInsertRowid),
   };
+  try {
+    db.exec(`PRAGMA busy_timeout = ${busyMs}`);
+    prepare?.(db, connection);
+  } catch (error) {
+    db.close();
+    throw error;
+  }
+  return connection;
 }
 
 /** Loaded on first use, so that an older Node gets a message instead of a failed import. */

@@ -56,6 +56,22 @@ export function contentDamaged(storePath: string, id: string, path: string): Ski
   return new SkillzError("store_damaged", wording, { hint });
 }
 
+/** The name or description was altered, or a file's whole row is gone. */
+export function skillDamaged(storePath: string, id: string): SkillzError {
+  const hint = {
+    en: "Save the skill's folder again, revert it to a change, or restore the store from a backup.",
+    zh: "请重新保存该技能的文件夹、把它恢复到某次变更，或从备份恢复存储库。",
+  };
+  const wording = {
+    en: `${storePath} is damaged: "${id}" no longer has the name, description or files that were saved.`,
+    zh: `${storePath} 已损坏：“${id}”的名称、描述或文件与保存时不一致。`,
+  };
+  return new SkillzError("store_damaged", wording, { hint });
+}
+
+export const isDamage = (error: unknown): error is SkillzError =>
+  error instanceof SkillzError && error.code === "store_damaged";
+
 export function tooNew(path: string, format: number): SkillzError {
   return new SkillzError(
     "store_too_new",

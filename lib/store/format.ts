@@ -50,6 +50,9 @@ const FIRST_CHANGES = `
 /** A content's length in bytes. The indexes hold it, so that listing a skill reads none of its contents. */
 export const SIZE = "length(CAST(content AS BLOB))";
 
+/** The bytes that `skills.sha256` is the checksum of. */
+export const DETAILS = "CAST(name || char(10) || description AS BLOB)";
+
 /**
  * Entry N takes format N to N + 1. One that was released is never edited: add another, and a fixture of its result.
  *
@@ -81,15 +84,31 @@ const MIGRATIONS: readonly string[] = [
     ON skill_versions (skill_id, id, path, since, until, executable, replaced_at, ${SIZE});
   CREATE INDEX skill_versions_since ON skill_versions (skill_id, since, path);
   CREATE INDEX skill_versions_until ON skill_versions (skill_id, until, path);`,
-  // sha256 shows damage to a content. With file_count, total_size and folded_path, a save of one file checks the
-  // skill's limits and look-alike paths without reading its other rows. author is NULL where it is not known.
+  // sha256 shows damage. With file_count, total_size and folded_path, a save of one file checks the skill's limits
+  // and look-alike paths without reading its other rows. See folders.ts and analyses.ts for the two new tables.
   `ALTER TABLE skills ADD COLUMN file_count INTEGER NOT NULL DEFAULT 0;
   ALTER TABLE skills ADD COLUMN total_size INTEGER NOT NULL DEFAULT 0;
+  ALTER TABLE skills ADD COLUMN sha256 TEXT;
+  ALTER TABLE skills ADD COLUMN analysis_version INTEGER;
   ALTER TABLE skill_files ADD COLUMN sha256 TEXT;
   ALTER TABLE skill_files ADD COLUMN folded_path TEXT;
   ALTER TABLE skill_versions ADD COLUMN sha256 TEXT;
   ALTER TABLE skill_changes ADD COLUMN author TEXT;
-  UPDATE skills SET (file_count, total_size) =
+  ALTER TABLE skill_changes ADD COLUMN renamed_from TEXT;
+  CREATE TABLE skill_folders (
+    skill_id TEXT NOT NULL,
+    path TEXT NOT NULL,
+    base_id TEXT NOT NULL,
+    base_revision INTEGER NOT NULL,
+    PRIMARY KEY (skill_id, path)
+  ) WITHOUT ROWID;
+  CREATE INDEX skill_folders_path ON skill_folders (path);
+  CREATE TABLE skill_analyses (
+    skill_id TEXT PRIMARY KEY,
+    checksum INTEGER NOT NULL,
+    analysis BLOB NOT NULL
+  );
+  UPDATE skills SET sha256 = sha256(${DETAILS}), (file_count, total_size) =
     (SELECT count(*), coalesce(sum(${SIZE}), 0) FROM skill_files WHERE skill_id = skills.id);
   UPDATE skill_files SET sha256 = sha256(CAST(content AS BLOB)), folded_path = fold_path(CAST(path AS TEXT));
   UPDATE skill_versions SET sha256 = sha256(CAST(content AS BLOB));
@@ -125,17 +144,26 @@ export function migrate(db: DatabaseSync, from: number | "empty"): void {
   db.exec(`PRAGMA application_id = ${APPLICATION_ID}; PRAGMA user_version = ${FORMAT}`);
 }
 
+const NEW_SKILL_COLUMNS = "0 AS file_count, NULL AS sha256, NULL AS analysis_version";
+const NEW_CHANGE_COLUMNS = "NULL AS author, NULL AS renamed_from";
+const NEW_TABLES = `
+  CREATE TEMP VIEW skill_folders (skill_id, path, base_id, base_revision) AS SELECT 0, 0, 0, 0 WHERE 0;
+  CREATE TEMP VIEW skill_analyses (skill_id, checksum, analysis) AS SELECT 0, 0, 0 WHERE 0;`;
+
 /** Entry N makes format N read like the current one. The views have every column that a read uses. */
 const READ_VIEWS: readonly string[] = [
-  `CREATE TEMP VIEW skills AS SELECT *, 1 AS revision
+  `CREATE TEMP VIEW skills AS SELECT *, 1 AS revision, ${NEW_SKILL_COLUMNS}
     FROM (SELECT id, name, description, created_at, updated_at FROM main.skills UNION ALL ${ORPHANS});
   CREATE TEMP VIEW skill_files AS SELECT *, 0 AS executable, 1 AS since, NULL AS sha256 FROM main.skill_files;
   CREATE TEMP VIEW skill_versions AS
     SELECT *, 0 AS executable, NULL AS since, NULL AS until, NULL AS sha256 FROM main.skill_versions;
-  CREATE TEMP VIEW skill_changes AS SELECT 0 AS id, NULL AS message, NULL AS author, * FROM (${FIRST_CHANGES});`,
-  `CREATE TEMP VIEW skill_files AS SELECT *, NULL AS sha256 FROM main.skill_files;
+  CREATE TEMP VIEW skill_changes AS SELECT 0 AS id, NULL AS message, ${NEW_CHANGE_COLUMNS}, * FROM (${FIRST_CHANGES});
+  ${NEW_TABLES}`,
+  `CREATE TEMP VIEW skills AS SELECT *, ${NEW_SKILL_COLUMNS} FROM main.skills;
+  CREATE TEMP VIEW skill_files AS SELECT *, NULL AS sha256 FROM main.skill_files;
   CREATE TEMP VIEW skill_versions AS SELECT *, NULL AS sha256 FROM main.skill_versions;
-  CREATE TEMP VIEW skill_changes AS SELECT *, NULL AS author FROM main.skill_changes;`,
+  CREATE TEMP VIEW skill_changes AS SELECT *, ${NEW_CHANGE_COLUMNS} FROM main.skill_changes;
+  ${NEW_TABLES}`,
 ];
 
 /** Lets this connection read an older format without changing the file. Only a write migrates it. */

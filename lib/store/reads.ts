@@ -5,8 +5,8 @@ import type { FileVersion, History, PathChange, ShelfChange, ShelfEntry, Shelved
 import { foldPath } from "../skill/file-names.ts";
 import { ENTRY_FILE } from "../skill/manifest.ts";
 import type { Database, Sql } from "./database.ts";
-import { contentDamaged } from "./failures.ts";
-import { SIZE } from "./format.ts";
+import { contentDamaged, skillDamaged } from "./failures.ts";
+import { DETAILS, SIZE } from "./format.ts";
 
 interface FileRow {
   readonly path: string;
@@ -17,11 +17,11 @@ interface FileRow {
 
 type VersionRow = FileRow & Pick<FileVersion, "versionId" | "id" | "replacedAt"> & { readonly until: number | null };
 type ChangeRow = Pick<ShelfChange, "revision" | "action" | "createdAt"> &
-  Record<"message" | "author" | "name" | "description", string | null>;
+  Record<"message" | "author" | "renamedFrom" | "name" | "description", string | null>;
 
 const FILE = `path, ${SIZE} AS size, executable, since`;
 const VERSION = `${FILE}, id AS versionId, skill_id AS id, replaced_at AS replacedAt, until`;
-const SKILL =
+export const SKILL =
   "id, CAST(name AS TEXT) AS name, CAST(description AS TEXT) AS description, revision, updated_at AS updatedAt";
 /** As bytes: Node 22 ends a text at its first NUL. */
 const CONTENT = "CAST(content AS BLOB) AS content, sha256";
@@ -96,27 +96,38 @@ function filesNear(sql: Sql, id: string, path: string): FileRow[] {
   ];
 }
 
-/** With `near`, which needs a write transaction, the skill has only the files that bear on a write to that path. */
-export function openStoredSkill(database: Database, id: string, near?: string): ShelvedSkill | undefined {
+export interface SkillRows {
+  readonly skill: ShelvedSkill;
+  readonly isDamaged: boolean;
+}
+
+/** Up to this many files, an edit of one file is shown the whole skill. */
+const SMALL_SKILL_FILES = 100;
+
+/** With `near`, which needs a write transaction, a large skill has only the files that bear on a write to that path. */
+export function readSkillRows(database: Database, id: string, near?: string): SkillRows | undefined {
+  type Row = Omit<ShelvedSkill, "files"> & { fileCount: number; details: Uint8Array; checksum: string | null };
+  const query = `SELECT ${SKILL}, file_count AS fileCount, ${DETAILS} AS details, sha256 AS checksum FROM skills WHERE id = :id`;
   return database.read((sql) => {
-    const [skill] = sql.all<Omit<ShelvedSkill, "files">>(`SELECT ${SKILL} FROM skills WHERE id = :id`, { id });
-    const rows =
-      near === undefined
-        ? sql.all<FileRow>(`SELECT ${FILE} FROM skill_files WHERE skill_id = :id`, { id })
-        : filesNear(sql, id, near);
-    return skill && { ...skill, files: filesFrom(database, id, rows) };
+    const [row] = sql.all<Row>(query, { id });
+    if (!row) return undefined;
+    const { name, description, revision, updatedAt, fileCount, details, checksum } = row;
+    const isPartial = near !== undefined && fileCount > SMALL_SKILL_FILES;
+    const rows = isPartial
+      ? filesNear(sql, id, near)
+      : sql.all<FileRow>(`SELECT ${FILE} FROM skill_files WHERE skill_id = :id`, { id });
+    const skill = { id, name, description, revision, updatedAt, files: filesFrom(database, id, rows) };
+    return {
+      skill: isPartial ? { ...skill, isPartial } : skill,
+      isDamaged: (checksum !== null && checksum !== sha256(details)) || (!isPartial && rows.length < fileCount),
+    };
   });
 }
 
-export interface SkillTotals {
-  readonly fileCount: number;
-  readonly totalSize: number;
-}
-
-/** Needs a write transaction, since older formats have no such columns. */
-export function readTotals(sql: Sql, id: string): SkillTotals {
-  const query = "SELECT file_count AS fileCount, total_size AS totalSize FROM skills WHERE id = :id";
-  return sql.all<SkillTotals>(query, { id })[0] ?? { fileCount: 0, totalSize: 0 };
+export function openStoredSkill(database: Database, id: string): ShelvedSkill | undefined {
+  const rows = readSkillRows(database, id);
+  if (rows?.isDamaged) throw skillDamaged(database.path, id);
+  return rows?.skill;
 }
 
 export function latestRevision(sql: Sql, id: string): number {
@@ -137,6 +148,31 @@ function readChangedPaths(sql: Sql, id: string, revision: number): PathChange[] 
   return [...new Set([...written, ...replaced])]
     .sort(compareText)
     .map((path) => ({ path, kind: !replaced.has(path) ? "added" : written.has(path) ? "modified" : "deleted" }));
+}
+
+const CHANGE =
+  "revision, action, created_at AS createdAt, message, author, renamed_from AS renamedFrom, name, description";
+
+function toChange(sql: Sql, id: string, row: ChangeRow, path: string | null = null): ShelfChange {
+  return {
+    ...row,
+    message: row.message ?? undefined,
+    author: row.author ?? undefined,
+    renamedFrom: row.renamedFrom ?? undefined,
+    name: row.name ?? undefined,
+    description: row.description ?? undefined,
+    paths: readChangedPaths(sql, id, row.revision).filter((changed) => path === null || changed.path === path),
+  };
+}
+
+export type StoreChange = ShelfChange & { readonly id: string };
+
+/** The changes to all skills, newest first. */
+export function listChanges(database: Database, limit = -1): StoreChange[] {
+  const query = `SELECT skill_id AS id, ${CHANGE} FROM skill_changes ORDER BY skill_changes.id DESC LIMIT :limit`;
+  return database.read((sql) =>
+    sql.all<ChangeRow & { id: string }>(query, { limit }).map((row) => ({ ...toChange(sql, row.id, row), id: row.id })),
+  );
 }
 
 export function historyIn(database: Database): History {
@@ -163,21 +199,14 @@ export function historyIn(database: Database): History {
     changes(id, { path = null, limit = -1, offset = 0 } = {}) {
       const ofPath = "WHERE skill_id = :id AND path = :path";
       const query = `
-        SELECT revision, action, created_at AS createdAt, message, author, name, description FROM skill_changes
+        SELECT ${CHANGE} FROM skill_changes
         WHERE skill_id = :id AND (:path IS NULL OR revision IN (
           SELECT since FROM skill_files ${ofPath}
           UNION ALL SELECT since FROM skill_versions ${ofPath}
           UNION ALL SELECT until FROM skill_versions ${ofPath}))
         ORDER BY revision DESC LIMIT :limit OFFSET :offset`;
       return database.read((sql) =>
-        sql.all<ChangeRow>(query, { id, path, limit, offset }).map((row) => ({
-          ...row,
-          message: row.message ?? undefined,
-          author: row.author ?? undefined,
-          name: row.name ?? undefined,
-          description: row.description ?? undefined,
-          paths: readChangedPaths(sql, id, row.revision).filter((changed) => path === null || changed.path === path),
-        })),
+        sql.all<ChangeRow>(query, { id, path, limit, offset }).map((row) => toChange(sql, id, row, path)),
       );
     },
     at(id, revision) {

@@ -1,9 +1,19 @@
 import { join, resolve } from "node:path";
 import { expandHome } from "../core/paths.ts";
-import { dataFolder, type Environment, homeFolder } from "../core/platform.ts";
+import { dataFolder, type Environment, homeFolder, userName } from "../core/platform.ts";
 import type { BatchShelf, History } from "../shelf/shelf.ts";
+import { readAnalyses } from "./analyses.ts";
 import { databaseAt, type Sql } from "./database.ts";
-import { type DeletedSkill, historyIn, listDeleted, listSkills, openStoredSkill } from "./reads.ts";
+import { type FolderRecords, folderRecordsIn } from "./folders.ts";
+import {
+  type DeletedSkill,
+  historyIn,
+  listChanges,
+  listDeleted,
+  listSkills,
+  openStoredSkill,
+  type StoreChange,
+} from "./reads.ts";
 import { updateStoredSkill } from "./update.ts";
 
 /** A shelf in one SQLite file, which keeps all that it ever held. */
@@ -12,6 +22,11 @@ export interface Store extends BatchShelf {
   readonly history: History;
   /** The skills that only the history holds, in the order of their ids. */
   deleted(): DeletedSkill[];
+  /** The changes to all skills, newest first. */
+  changes(limit?: number): StoreChange[];
+  readonly folders: FolderRecords;
+  /** Who a change is from, unless it names another. */
+  readonly author: string | undefined;
   /** Lets go of the file. A later call opens it again. */
   close(): void;
 }
@@ -28,17 +43,30 @@ interface Mark {
   readonly last: number;
 }
 
+export interface StoreOptions {
+  /** How long a call waits while another program holds the store locked. The default is 30 seconds. */
+  readonly busyMs?: number | undefined;
+  /** Where the user's name is found. */
+  readonly env?: Environment | undefined;
+}
+
 /** Touches nothing yet. Until the first write creates it, a missing file reads as an empty store. */
-export function storeAt(file: string): Store {
+export function storeAt(file: string, { busyMs, env = {} }: StoreOptions = {}): Store {
   const path = resolve(file);
-  const database = databaseAt(path);
+  const database = databaseAt(path, busyMs);
+  const author = userName(env);
   return {
     path,
+    author,
+    folders: folderRecordsIn(database),
+    changes: (limit) => listChanges(database, limit),
+    analyzed: (ids) => readAnalyses(database, ids),
     history: historyIn(database),
     list: () => listSkills(database),
     deleted: () => listDeleted(database),
     open: (id) => openStoredSkill(database, id),
-    update: (id, edit, message, options) => updateStoredSkill(database, id, edit, message, options),
+    update: (id, edit, message, options) =>
+      updateStoredSkill(database, id, edit, message, { ...options, author: options?.author ?? author }),
     together: (work) => database.write(work),
     close: database.close,
     changedSince: (given) =>
