@@ -1,5 +1,6 @@
 import { defineCommand } from "../cli/command.ts";
 import { withProgress } from "../cli/progress.ts";
+import { CACHE_FLAGS, cacheOptions } from "../flags/cache.ts";
 import { OUTPUT_FLAGS, outputOptions } from "../flags/output.ts";
 
 export default defineCommand({
@@ -10,6 +11,7 @@ export default defineCommand({
     minify: { description: { en: "Make the script smaller", zh: "压缩脚本体积" } },
     "no-lint": { description: { en: "Check only what no skill can do without", zh: "只做最基本的检查" } },
     "no-pack": { description: { en: "Write no zip", zh: "不生成 zip" } },
+    ...CACHE_FLAGS,
     ...OUTPUT_FLAGS,
   },
   examples: ["skillz build", "skillz build daily-report --minify", "skillz build ./skills --out release"],
@@ -21,6 +23,7 @@ export default defineCommand({
         lint: !flags["no-lint"],
         minify: flags.minify,
         zip: !flags["no-pack"],
+        cache: cacheOptions(context, flags),
         ...watch,
       }),
     );

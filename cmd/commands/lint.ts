@@ -1,5 +1,6 @@
 import { defineCommand } from "../cli/command.ts";
 import { FORMAT_FLAG, REPORT_FILE_FLAGS } from "../cli/flags.ts";
+import { CACHE_FLAGS, cacheOptions } from "../flags/cache.ts";
 import { excludeEachOther, FINDING_FLAGS, findingOptions } from "../flags/findings.ts";
 
 export default defineCommand({
@@ -15,6 +16,7 @@ export default defineCommand({
         zh: "以补丁形式输出修复；加上 --fix 才会写入",
       },
     },
+    ...CACHE_FLAGS,
     format: FORMAT_FLAG,
     junit: REPORT_FILE_FLAGS.junit,
     // skill-test takes these on every command, so its users' scripts pass them here too.
@@ -34,7 +36,13 @@ export default defineCommand({
     if (diff && accept) throw excludeEachOther("--diff", "--accept");
     const { runLint } = await import("../../lib/lint/run.ts");
     const repairs = fix ? "write" : diff ? "preview" : undefined;
-    return runLint(args, { ...findingOptions(context, flags), fix: repairs, diff, showPath: context.view.showPath });
+    return runLint(args, {
+      ...findingOptions(context, flags),
+      fix: repairs,
+      diff,
+      cache: cacheOptions(context, flags),
+      showPath: context.view.showPath,
+    });
   },
   reporter: async () => (await import("../../lib/report/lint.ts")).lintReporter,
 });

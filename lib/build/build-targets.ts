@@ -1,37 +1,26 @@
 // What `skillz build` does: finds the skills, builds each, and writes its folder and zip.
-import type { Diagnostic } from "../core/diagnostic.ts";
-import { type SkillzError, toSkillzError } from "../core/errors.ts";
-import type { Message } from "../core/locale.ts";
+import { join } from "node:path";
+import { isFolder } from "../core/disk.ts";
+import { toSkillzError } from "../core/errors.ts";
 import { mapInOrder } from "../core/pool.ts";
 import { uploadRefusal } from "../hosts/upload.ts";
-import type { LeftOut } from "../skill/shipping.ts";
-import { findTargets, type SkippedSkill } from "../source/targets.ts";
-import { buildSkill } from "./build.ts";
+import { type CacheOptions, openResultCache } from "../source/result-cache.ts";
+import { findTargets, type SkippedSkill, type Target } from "../source/targets.ts";
+import { type Build, buildSkill } from "./build.ts";
+import type { BuildResult } from "./build-result.ts";
+import { buildSlot } from "./cached-build.ts";
 import { type OutputOptions, outputPlanner } from "./destination.ts";
 import { refreshEditorTypes } from "./types.ts";
-import { type WrittenBuild, writeBuild } from "./write-build.ts";
+import { writeBuild } from "./write-build.ts";
 
 export interface BuildTargetsOptions extends OutputOptions {
   readonly lint: boolean;
   readonly minify: boolean;
   readonly zip: boolean;
+  /** Without it, every skill is built anew. */
+  readonly cache?: CacheOptions | undefined;
   readonly signal?: AbortSignal;
   onProgress?(done: number, total: number): void;
-}
-
-/** Holds no content, so that a report of many skills stays small. */
-export interface BuildResult {
-  readonly path: string;
-  readonly name: string;
-  readonly diagnostics: readonly Diagnostic[];
-  readonly leftOut: readonly LeftOut[];
-  /** The paths that ship. */
-  readonly shipped: readonly string[];
-  /** Undefined where `diagnostics` or `error` says why nothing was written. */
-  readonly written?: WrittenBuild | undefined;
-  /** Why Claude.ai would refuse the zip, as a clause. */
-  readonly uploadRefusal?: Message | undefined;
-  readonly error?: SkillzError;
 }
 
 export interface BuildReport {
@@ -49,22 +38,49 @@ export async function buildTargets(words: readonly string[], options: BuildTarge
   const planner = outputPlanner(targets, options);
   await refreshEditorTypes(targets.map(({ workspace }) => workspace));
 
-  const builds = mapInOrder(targets, async (target) => ({ target, ...(await buildSkill(target, { lint, minify })) }), {
-    concurrency: SKILLS_AT_ONCE,
-    signal,
-  });
-  const skills: BuildResult[] = [];
-  for await (const { target, skill, staged, diagnostics } of builds) {
-    const { name, leftOut } = skill;
-    const result = { path: target.path, name, diagnostics, leftOut, shipped: [...(staged?.files.keys() ?? [])] };
-    try {
-      const written = staged && writeBuild(staged, planner.reserve(target, name), { zip, minified: minify });
-      const refusal = zip && staged ? uploadRefusal(staged.name, staged.files) : undefined;
-      skills.push({ ...result, written, uploadRefusal: refusal?.reason });
-    } catch (thrown) {
-      skills.push({ ...result, error: toSkillzError(thrown) });
+  const cache = options.cache && openResultCache(options.cache);
+
+  /** Ends with a step that takes the place and writes, since skills must get to that in their order. */
+  async function prepare(target: Target): Promise<() => BuildResult> {
+    const place = planner.locate(target);
+    const hasStrayCopy = (name: string): boolean =>
+      place.obsoleteParent !== undefined && isFolder(join(place.obsoleteParent, name));
+    const slot = cache && target.kind === "folder" ? buildSlot(cache, target, [lint, minify, zip, place]) : undefined;
+    const kept = slot?.result;
+    if (kept && !hasStrayCopy(kept.name)) {
+      return () => withError(kept, () => planner.reserve(target, kept.name) && kept);
     }
+    const build = (): Promise<Build> => buildSkill(target, { lint, minify });
+    const { skill, staged, diagnostics } = await (slot ? slot.log.record(build) : build());
+    const { name, leftOut } = skill;
+    const built = { path: target.path, name, diagnostics, leftOut, shipped: [...(staged?.files.keys() ?? [])] };
+    return () =>
+      withError(built, () => {
+        if (!staged) return built;
+        const { outputs, ...written } = writeBuild(staged, planner.reserve(target, name), { zip, minified: minify });
+        const result = {
+          ...built,
+          written,
+          uploadRefusal: zip ? uploadRefusal(staged.name, staged.files)?.reason : undefined,
+        };
+        slot?.keep(skill, result, outputs);
+        return result;
+      });
+  }
+
+  const skills: BuildResult[] = [];
+  for await (const finish of mapInOrder(targets, prepare, { concurrency: SKILLS_AT_ONCE, signal })) {
+    skills.push(finish());
     onProgress?.(skills.length, targets.length);
   }
+  cache?.save();
   return { skills, skipped };
+}
+
+function withError(built: BuildResult, finish: () => BuildResult): BuildResult {
+  try {
+    return finish();
+  } catch (thrown) {
+    return { ...built, written: undefined, uploadRefusal: undefined, error: toSkillzError(thrown) };
+  }
 }

@@ -5,6 +5,7 @@ import { toSkillzError } from "../core/errors.ts";
 import { lintForBuild } from "../lint/known/for-build.ts";
 import { lintEssentials } from "../lint/lint.ts";
 import { travellingAlone } from "../skill/outside.ts";
+import type { LeftOut } from "../skill/shipping.ts";
 import { errorToDiagnostic, type Skill } from "../skill/skill.ts";
 import type { StagedSkill } from "../skill/stage.ts";
 import { type Bundler, bundleAndStage, NO_BUNDLE } from "../source/bundle-and-stage.ts";
@@ -41,7 +42,7 @@ export async function buildSkill(target: Target, options: BuildOptions = {}): Pr
       Promise.try(() =>
         options.lint === false
           ? lintEssentials(skill, target.config.lint)
-          : lintForBuild(target, travellingAlone(skill)),
+          : lintForBuild(target, withoutDist(travellingAlone(skill))),
       ),
     ]);
     const diagnostics = [...findings, ...bundle.diagnostics];
@@ -52,6 +53,13 @@ export async function buildSkill(target: Target, options: BuildOptions = {}): Pr
     return { skill, staged: undefined, diagnostics: [errorToDiagnostic(toSkillzError(error))], inputs: [] };
   }
 }
+
+/** So that a build finds the same, whether or not another came before it. */
+function withoutDist(skill: Skill): Skill {
+  return { ...skill, leftOut: skill.leftOut.filter((left) => !isInDist(left)) };
+}
+
+export const isInDist = ({ path, reason }: LeftOut): boolean => reason === "output" && path.startsWith("dist/");
 
 /** Where the target is a link, the skill's name may match either the link or the folder that it leads to. */
 function openThroughLink(target: Target): Skill {

@@ -5,12 +5,14 @@ import type { Diagnostic } from "../core/diagnostic.ts";
 import { realPath } from "../core/disk.ts";
 import { type Files, fileOf } from "../core/files.ts";
 import { relativePosix } from "../core/paths.ts";
+import { currentReadLog } from "../core/read-log.ts";
 import { applyTargetSettings } from "../lint/author-settings.ts";
 import { BUNDLE_SOURCE } from "../skill/shipping.ts";
 import { type Bundle, NO_BUNDLE } from "../source/bundle-and-stage.ts";
 import type { Target } from "../source/targets.ts";
 import { withGlobals } from "./bun-build.ts";
 import { entryBundler } from "./bundler.ts";
+import { logBundlerReads } from "./bundler-reads.ts";
 import { locateFindings } from "./findings.ts";
 import { importsOf } from "./imports.ts";
 import { inputPolicy } from "./input-policy.ts";
@@ -45,6 +47,8 @@ export async function bundleScript(target: Target, files: Files, options: Bundle
 
   const plain = await run();
   if (!plain.success) return { ...NO_BUNDLE, diagnostics: shownErrors(plain, where, target) };
+  const log = currentReadLog();
+  if (log) logBundlerReads(log, plain, where);
   const sources = Object.keys(plain.metafile?.inputs ?? {});
   const toPath = (source: string): string => resolve(root, source);
   const inputs = sources.filter(isOnDisk).map(toPath);

@@ -1,7 +1,6 @@
 // Most licences ask that their text goes with every copy of the code, and a bundle is such a copy.
-import { readdirSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import { isFile, isFolder, realPath } from "../core/disk.ts";
+import { isFile, isFolder, listFolder, realPath } from "../core/disk.ts";
 import { textOf } from "../core/files.ts";
 import { diskFile } from "../core/folder.ts";
 import { compareText, isWithin } from "../core/paths.ts";
@@ -56,7 +55,8 @@ function declaredLicence(json: PackageJson | undefined): string {
 /** Also those in a LICENSES/ folder. */
 function listLicenceFiles(folder: string): string[] {
   const list = (parent: string): string[] =>
-    readdirSync(parent)
+    listFolder(parent)
+      .map(({ name }) => name)
       .sort(compareText)
       .map((name) => join(parent, name));
   return list(folder)

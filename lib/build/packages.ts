@@ -3,6 +3,8 @@ import { dirname, join } from "node:path";
 import { parse as parseJson } from "jsonc-parser";
 import { type Package, exports as resolveExports } from "resolve.exports";
 import { isFile, realPath } from "../core/disk.ts";
+import { sha256 } from "../core/files.ts";
+import { remembered } from "../core/remembered.ts";
 import { SKILLS_FOLDER } from "../source/workspace.ts";
 
 type DeclaredLicence = string | { type?: string } | (string | { type?: string })[];
@@ -28,15 +30,24 @@ export function readPackageJson(folder: string): PackageJson | undefined {
   return isFile(path) ? (parseJson(new TextDecoder().decode(readFileSync(path))) ?? undefined) : undefined;
 }
 
-const known = new Map<string, ReadonlyMap<string, WorkspacePackage>>();
-
 /** The packages of a workspace by name, as a package manager would have linked them. Read once in a process. */
 export function readWorkspacePackages(workspace: string | undefined): ReadonlyMap<string, WorkspacePackage> {
-  if (workspace === undefined) return new Map();
-  const packages = known.get(workspace) ?? findPackages(workspace);
-  known.set(workspace, packages);
-  return packages;
+  return workspace === undefined ? new Map() : packagesOf(workspace);
 }
+
+const packagesOf = remembered(findPackages);
+
+/** All that the bundler takes from those packages, for the key of a cached build. */
+export function workspacePackagesKey(workspace: string | undefined): string | undefined {
+  return workspace && packagesDigest(workspace);
+}
+
+const packagesDigest = remembered((workspace) => {
+  const packages = [...readWorkspacePackages(workspace)];
+  return sha256(
+    JSON.stringify(packages.map(([name, { folder, json }]) => [name, folder, json.exports, json.main, json.module])),
+  );
+});
 
 function findPackages(workspace: string): ReadonlyMap<string, WorkspacePackage> {
   const packages = new Map<string, WorkspacePackage>();

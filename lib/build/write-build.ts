@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { isFile } from "../core/disk.ts";
-import { removeOutput, writeOutput } from "../place/output.ts";
+import { type OutputState, removeOutput, writeOutput } from "../place/output.ts";
 import { ENTRY_FILE } from "../skill/manifest.ts";
 import { type StagedSkill, zipChunksOf } from "../skill/stage.ts";
 import type { OutputPlace } from "./destination.ts";
@@ -28,7 +28,7 @@ export function writeBuild(
   staged: StagedSkill,
   { zipParent, folderParent, obsoleteParent, keepIn }: OutputPlace,
   options: { readonly zip: boolean; readonly minified: boolean },
-): WrittenBuild {
+): WrittenBuild & { readonly outputs: readonly OutputState[] } {
   const { name, files } = staged;
   const archive = options.zip ? () => zipChunksOf(staged) : undefined;
   const isSplit = zipParent !== folderParent;
@@ -46,6 +46,7 @@ export function writeBuild(
     zip: zipPath === undefined ? undefined : measureZip(zipPath),
     changed: unpacked.changed.length > 0,
     saved: [...unpacked.saved, ...(zipped?.saved ?? [])],
+    outputs: [unpacked.state, ...(zipped ? [zipped.state] : [])],
     strayCopy: isSplit && isFile(join(inDist, ENTRY_FILE)) ? inDist : undefined,
   };
 }

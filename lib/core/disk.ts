@@ -1,15 +1,37 @@
-import { lstatSync, readlinkSync, realpathSync, type StatSyncFn, type Stats, statSync } from "node:fs";
+import {
+  type Dirent,
+  lstatSync,
+  readdirSync,
+  readlinkSync,
+  realpathSync,
+  type StatSyncFn,
+  type Stats,
+  statSync,
+} from "node:fs";
 import { basename, dirname, isAbsolute, join, sep } from "node:path";
 import { systemCode } from "./errors.ts";
+import { currentReadLog } from "./read-log.ts";
 
 /** Follows links. A path that leads nowhere gives undefined. */
 export function statIfExists(path: string, stat: StatSyncFn = statSync): Stats | undefined {
+  const log = currentReadLog();
+  let stats: Stats | undefined;
   try {
-    return stat(path, { throwIfNoEntry: false });
+    stats = stat(path, { throwIfNoEntry: false });
   } catch (error) {
-    if (["ENOTDIR", "ELOOP", "ENAMETOOLONG"].includes(systemCode(error) ?? "")) return undefined;
-    throw error;
+    if (!["ENOTDIR", "ELOOP", "ENAMETOOLONG"].includes(systemCode(error) ?? "")) {
+      log?.noteUnrepeatable();
+      throw error;
+    }
   }
+  log?.noteStats("stat", path, stats);
+  return stats;
+}
+
+export function listFolder(path: string): Dirent[] {
+  const entries = readdirSync(path, { withFileTypes: true });
+  currentReadLog()?.noteListing(path, entries);
+  return entries;
 }
 
 export const isFolder = (path: string): boolean => statIfExists(path)?.isDirectory() ?? false;

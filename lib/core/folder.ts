@@ -1,8 +1,9 @@
-import { closeSync, type Dirent, openSync, readdirSync, readFileSync, readSync, type Stats, statSync } from "node:fs";
+import { closeSync, type Dirent, openSync, readFileSync, readSync, type Stats, statSync } from "node:fs";
 import { isAbsolute, sep } from "node:path";
-import { lstatIfExists, realPath, statIfExists } from "./disk.ts";
+import { listFolder, lstatIfExists, realPath, statIfExists } from "./disk.ts";
 import { assertPathLength, assertWithinLimits, CHUNK_BYTES, type Files, filesOf, type SkillFile } from "./files.ts";
 import { isWithin } from "./paths.ts";
+import { currentReadLog } from "./read-log.ts";
 
 /** A file or folder that `readFolder` has met. Its functions go to the disk once, and reading reuses their answers. */
 export interface FolderEntry {
@@ -61,6 +62,8 @@ export function readFolder(folder: string, options: FolderOptions = {}): Folder 
   }
 
   function follow(path: string, link: string, parent: DiskEntry, trail: readonly string[]): void {
+    // Where a link may lead depends on much else, such as what Git ignores.
+    currentReadLog()?.noteUnrepeatable();
     const stats = statIfExists(link);
     const target = stats && realPath(link);
     const entry = new DiskEntry(target ?? link, stats?.isDirectory() ?? false, target, parent);
@@ -107,7 +110,7 @@ class DiskEntry implements FolderEntry {
   }
 
   list(): Dirent[] {
-    this.children ??= readdirSync(this.place, { withFileTypes: true });
+    this.children ??= listFolder(this.place);
     return this.children;
   }
 
@@ -137,7 +140,8 @@ function hasNonUtf8Name(place: string, name: string): boolean {
   return name.includes("\uFFFD") && !lstatIfExists(place);
 }
 
-export function diskFile(path: string, stats: Stats = statSync(path)): SkillFile {
+/** Throws where there is no such file. */
+export function diskFile(path: string, stats: Stats = statIfExists(path) ?? statSync(path)): SkillFile {
   return {
     size: stats.size,
     executable: (stats.mode & 0o100) !== 0,

@@ -6,7 +6,7 @@ import { ruleSet } from "./engine.ts";
 import { entryFile } from "./fixtures/mistakes.ts";
 import { settingsWith, skillIn } from "./fixtures/skills.ts";
 import { lint } from "./lint.ts";
-import { lintOne } from "./run.ts";
+import { lintOne } from "./one-skill.ts";
 
 const RUNS = { numRuns: 150, seed: 3 };
 const EVERY_HOST = settingsWith({ hosts: [...HOST_IDS] });

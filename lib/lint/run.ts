@@ -1,23 +1,18 @@
 // Lints many skills: opens each, repairs it if asked, and then holds them against each other.
-import { dirname, join, sep } from "node:path";
+import { dirname, sep } from "node:path";
 import type { Diagnostic } from "../core/diagnostic.ts";
-import { type SkillzError, toSkillzError } from "../core/errors.ts";
-import { type SourceLines, sourceLinesOf } from "../core/source-lines.ts";
+import { ReadLog } from "../core/read-log.ts";
+import type { SourceLines } from "../core/source-lines.ts";
 import type { HostId } from "../hosts/table.ts";
-import { editFile } from "../place/file.ts";
 import { pluginFinder } from "../plugins/plugin.ts";
-import type { Skill } from "../skill/skill.ts";
 import { loweredFirmRules } from "../source/firm-rules.ts";
-import { type IgnoreTest, ignoreTestFor, withoutIgnored } from "../source/lint-ignore.ts";
+import { ignoreTestFor, withoutIgnored } from "../source/lint-ignore.ts";
 import { lintSettingsOf } from "../source/lint-preset.ts";
-import type { LintSettings } from "../source/lint-settings.ts";
-import { openTarget } from "../source/open.ts";
+import { type CacheOptions, openResultCache, type ResultCache } from "../source/result-cache.ts";
 import type { SkippedSkill, Target } from "../source/targets.ts";
-import { digestSkill, lintRoot, type SkillDigest } from "./across.ts";
+import { lintRoot, type SkillDigest } from "./across.ts";
 import { applyAuthorSettings } from "./author-settings.ts";
 import { BUNDLE_RULES } from "./bundle-rules.ts";
-import { skillTexts } from "./context.ts";
-import { type FileChange, fixSkill } from "./fix.ts";
 import {
   filesWithoutKnown,
   findKnownFindings,
@@ -26,8 +21,8 @@ import {
   withoutKnown,
 } from "./known/known.ts";
 import { type FindingOwner, fileOwner, skillOwner } from "./known/owner.ts";
-import { inTextOrder, lint } from "./lint.ts";
-import { lintInPlace, type SkillOnDisk } from "./plugin/placed.ts";
+import { inTextOrder } from "./lint.ts";
+import { type FixMode, lintSkillOf, type Repairs, type SkillLint } from "./one-skill.ts";
 import { findLintScope, type LintedFile, type LintScope, lintPluginFiles } from "./plugin/run.ts";
 import { rootPlaceOf } from "./roots.ts";
 import type { SiblingSkill } from "./rule.ts";
@@ -35,27 +30,11 @@ import type { SiblingSkill } from "./rule.ts";
 export interface LintRunOptions {
   /** In place of each skill's configured hosts, unless it is empty. */
   readonly hosts?: readonly HostId[] | undefined;
-  /** `preview` works out the repairs, but writes none and reports the skills as they are. */
-  readonly fix?: "write" | "preview" | undefined;
+  readonly fix?: FixMode | undefined;
+  /** Without it, every skill is linted anew. */
+  readonly cache?: CacheOptions | undefined;
   /** For messages that name another skill's folder. */
   showPath(path: string): string;
-}
-
-/** All that is kept of one skill once it is linted. It is plain data, and holds none of the skill's files. */
-export interface SkillLint {
-  readonly name: string;
-  readonly diagnostics: readonly Diagnostic[];
-  readonly sourceLines: SourceLines;
-  readonly digest: SkillDigest | undefined;
-}
-
-interface Repairs {
-  /** Those that were written, or that would be. */
-  readonly changes: readonly FileChange[];
-  /** The rule of each finding that they repair. */
-  readonly fixed: readonly string[];
-  /** Why they could not be written. */
-  readonly failure?: SkillzError | undefined;
 }
 
 export interface LintedSkill extends Omit<SkillLint, "digest">, Repairs {
@@ -131,20 +110,6 @@ export function lintRepository(scope: LintScope, options: LintRunOptions): Linte
   return { skills: lintTargets(scope.targets, options), files: lintPluginFiles(scope.folders, withoutIgnored(scope)) };
 }
 
-/**
- * The result is a deep copy, as a cache or another thread would hold it. A value cut from a file's text keeps that
- * whole text in memory, so without the copy, thousands of results would keep thousands of files. JSON makes
- * the copy more quickly than `structuredClone`.
- */
-export function lintOne(skill: Skill, settings: LintSettings, isIgnored: IgnoreTest, onDisk?: SkillOnDisk): SkillLint {
-  const texts = skillTexts(skill);
-  const own = lint(skill, settings, { isIgnored, texts });
-  const placed = onDisk ? lintInPlace(skill, onDisk, settings, isIgnored) : [];
-  const diagnostics = placed.length > 0 ? inTextOrder([...own, ...placed], skill.manifest?.file) : own;
-  const sourceLines = sourceLinesOf(diagnostics, texts.textAt);
-  return JSON.parse(JSON.stringify({ name: skill.name, diagnostics, sourceLines, digest: digestSkill(skill) }));
-}
-
 /** A skill of a root, with the way back to its result. */
 interface RootEntry extends SiblingSkill, SkillDigest {
   readonly result: LintedSkill & { diagnostics: readonly Diagnostic[]; sourceLines: SourceLines };
@@ -154,21 +119,17 @@ interface RootEntry extends SiblingSkill, SkillDigest {
 export function lintTargets(targets: readonly Target[], options: LintRunOptions): LintedSkill[] {
   const linted: LintedSkill[] = [];
   const finder = pluginFinder();
+  const cache = options.cache && openResultCache(options.cache);
   const roots = new Map<string, { path: string; skills: RootEntry[] }>();
   for (const target of targets) {
     const isIgnored = ignoreTestFor(target);
     if (isIgnored(".")) continue;
     const configured = lintSettingsOf(target);
     const settings = options.hosts?.length ? { ...configured, hosts: [...options.hosts] } : configured;
-    const { skill, repairs } = openAndRepair(target, settings, isIgnored, options.fix);
-    const isArchive = target.kind === "archive";
-    const onDisk = isArchive ? undefined : { folder: target.realPath, finder };
-    const { name, diagnostics, sourceLines, digest } = lintOne(skill, settings, isIgnored, onDisk);
-    // An archive is never rewritten, so none of its findings is fixable.
-    const shown = isArchive ? diagnostics.map((found) => ({ ...found, fix: undefined })) : diagnostics;
-    const result = { target, name, diagnostics: shown, sourceLines, ...repairs };
+    const { digest, ...own } = lintSkillOf({ target, settings, isIgnored, finder, fix: options.fix, cache });
+    const result = { target, ...own };
     linted.push(result);
-    if (isArchive || !digest) continue;
+    if (target.kind === "archive" || !digest) continue;
     const parent = dirname(target.path);
     const root = rootPlaceOf(target);
     const skills = roots.get(root.key)?.skills ?? [];
@@ -176,10 +137,29 @@ export function lintTargets(targets: readonly Target[], options: LintRunOptions)
     roots.set(root.key, { path: root.path, skills });
   }
   for (const { path, skills } of roots.values()) {
-    for (const [entry, diagnostic] of lintRoot({ path: path.split(sep).join("/"), skills }))
-      addToResult(entry, diagnostic);
+    for (const [index, diagnostic] of lintSideBySide(path.split(sep).join("/"), skills, cache))
+      addToResult(skills[index] as RootEntry, diagnostic);
   }
+  cache?.save();
   return linted;
+}
+
+/** Each diagnostic with the index of its skill. These rules read no file, so the key is all that they see. */
+function lintSideBySide(
+  path: string,
+  skills: readonly RootEntry[],
+  cache: ResultCache | undefined,
+): [number, Diagnostic][] {
+  if (skills.length < 2) return [];
+  const siblings = skills.map(({ result, ...sibling }, index) => ({ ...sibling, index }));
+  const slot = cache?.slot<[number, Diagnostic][]>(() => ["root", path, siblings]);
+  if (slot?.result) return slot.result;
+  const found = Array.from(lintRoot({ path, skills: siblings }), ([{ index }, diagnostic]): [number, Diagnostic] => [
+    index,
+    diagnostic,
+  ]);
+  slot?.keep(found, new ReadLog());
+  return found;
 }
 
 function addToResult({ result, comments, fieldLines }: RootEntry, diagnostic: Diagnostic): void {
@@ -191,27 +171,4 @@ function addToResult({ result, comments, fieldLines }: RootEntry, diagnostic: Di
     diagnostic.file,
   );
   result.sourceLines = { ...result.sourceLines, ...fieldLines };
-}
-
-const NO_REPAIRS: Repairs = { changes: [], fixed: [] };
-
-/** The skill as it is on disk afterwards. */
-function openAndRepair(
-  target: Target,
-  settings: LintSettings,
-  isIgnored: IgnoreTest,
-  fix: LintRunOptions["fix"],
-): { skill: Skill; repairs: Repairs } {
-  const skill = openTarget(target);
-  if (!fix || target.kind === "archive") return { skill, repairs: NO_REPAIRS };
-  try {
-    const { changes, rules: fixed } = fixSkill(skill, settings, isIgnored);
-    if (fix === "preview" || changes.length === 0) return { skill, repairs: { changes, fixed } };
-    for (const change of changes) {
-      editFile({ ...change, path: join(target.path, change.path), newPath: join(target.path, change.newPath) });
-    }
-    return { skill: openTarget(target), repairs: { changes, fixed } };
-  } catch (error) {
-    return { skill: openTarget(target), repairs: { ...NO_REPAIRS, failure: toSkillzError(error) } };
-  }
 }

@@ -3,12 +3,19 @@ import { rmdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { isFolder, lstatIfExists, resolveRealPath } from "../core/disk.ts";
 import { type Files, fileOf, filesOf } from "../core/files.ts";
-import { readFileState } from "./changes.ts";
+import { readFileState, sameExecutable } from "./changes.ts";
 import type { FileContent } from "./content.ts";
 import type { Lock } from "./lock.ts";
 import { planMerge } from "./merge.ts";
 import { applyMoves, draftFile, keepCopy, type Move, type Writer, withWriter } from "./moves.ts";
-import { isSameReceipt, type Receipt, readCurrentReceipt, settleReceipt } from "./receipt.ts";
+import {
+  isSameReceipt,
+  type Receipt,
+  readCurrentReceipt,
+  readReceipt,
+  settleReceipt,
+  wasInterrupted,
+} from "./receipt.ts";
 import { editedError, foreignError } from "./refusals.ts";
 import { tryTo } from "./system.ts";
 
@@ -29,6 +36,33 @@ export interface Written {
   readonly changed: readonly string[];
   /** Where what stood in the way was saved. */
   readonly saved: readonly string[];
+  readonly state: OutputState;
+}
+
+/** What one write left on the disk, as plain data. */
+export interface OutputState {
+  readonly folder: string;
+  /** False where the write covered only the zip. */
+  readonly hasFiles: boolean;
+  readonly zipPath: string | undefined;
+  readonly receipt: Receipt | undefined;
+}
+
+/** Whether writing the same output again would change nothing. It takes no lock, and never throws. */
+export function isOutputIntact({ folder, hasFiles, zipPath, receipt }: OutputState): boolean {
+  try {
+    const real = resolveRealPath(folder);
+    if (!receipt || wasInterrupted(real) || !isSameReceipt(readReceipt(real), receipt)) return false;
+    if (zipPath !== undefined && readFileState(dirname(zipPath), basename(zipPath))?.sha256 !== receipt.archive)
+      return false;
+    return (hasFiles ? receipt.files : []).every(({ path, sha256, executable }) => {
+      const state = readFileState(real, path);
+      return state?.sha256 === sha256 && sameExecutable(state.executable, executable);
+    });
+  } catch {
+    // The write that follows meets the same fault, and reports it.
+    return false;
+  }
 }
 
 /**
@@ -40,16 +74,30 @@ export function writeOutput(output: Output, out: string, keepIn?: string): Writt
   const place = join(resolveRealPath(out), name);
   const folder = lstatIfExists(place) ? resolveRealPath(place) : place;
   const roots = archive ? [folder, `${place}.zip`] : [folder];
-  return withWriter(roots, keepIn, (writer) => ({
-    folder: join(out, name),
-    archive: archive && join(out, `${name}.zip`),
-    changed: updateOutput(writer, output, join(out, `${name}.zip`)),
-    saved: writer.saved.map(({ copy }) => copy),
-  }));
+  return withWriter(roots, keepIn, (writer) => {
+    const { changed, receipt } = updateOutput(writer, output, join(out, `${name}.zip`));
+    const state = {
+      folder: join(out, name),
+      hasFiles: output.files !== undefined,
+      zipPath: archive && join(out, `${name}.zip`),
+      receipt,
+    };
+    return {
+      folder: state.folder,
+      archive: state.zipPath,
+      changed,
+      saved: writer.saved.map(({ copy }) => copy),
+      state,
+    };
+  });
 }
 
-/** The writer holds the folder's lock and, where there is an archive, then the zip's. Gives the paths that changed. */
-export function updateOutput(writer: Writer, output: Omit<Output, "name">, zipPath?: string): readonly string[] {
+/** The writer holds the folder's lock and, where there is an archive, then the zip's. */
+export function updateOutput(
+  writer: Writer,
+  output: Omit<Output, "name">,
+  zipPath?: string,
+): Pick<Written, "changed"> & Pick<OutputState, "receipt"> {
   const { files, archive, minified } = output;
   const [lock, zipLock] = writer.locks as [Lock, Lock?];
   const last = settleReceipt(lock.root, zipPath);
@@ -64,7 +112,7 @@ export function updateOutput(writer: Writer, output: Omit<Output, "name">, zipPa
   const receipt = next.files.length > 0 || next.archive !== undefined ? next : undefined;
   if (moves.length > 0 || !isSameReceipt(receipt, last))
     applyMoves(writer, moves, [{ folder: lock.root, receipt, zipPath }]);
-  return folder?.changed ?? [];
+  return { changed: folder?.changed ?? [], receipt };
 }
 
 /** Plans to write the one file that the lock guards. `ours` is the digest of what skillz last wrote there. */

@@ -1,4 +1,5 @@
-import type { BuildReport, BuildResult } from "../build/build-targets.ts";
+import type { BuildResult } from "../build/build-result.ts";
+import type { BuildReport } from "../build/build-targets.ts";
 import type { WrittenBuild } from "../build/write-build.ts";
 import { diagnosticJson } from "../core/diagnostic.ts";
 import { errorJson, UsageError } from "../core/errors.ts";

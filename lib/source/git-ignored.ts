@@ -2,6 +2,7 @@
 import { createRequire } from "node:module";
 import ignore, { type Ignore } from "ignore";
 import { GIT_SETTINGS, gitEnvironment } from "../core/git-settings.ts";
+import { currentReadLog } from "../core/read-log.ts";
 import type { Outside } from "../skill/outside.ts";
 
 const MAX_MATCHERS = 50;
@@ -42,6 +43,7 @@ export function findGitIgnored(
 
 /** Those of `paths` that are ignored and were never added. None where Git gives no answer. */
 export function askGitForIgnored(folder: string, paths: readonly string[]): string[] {
+  currentReadLog()?.noteUnrepeatable();
   // Loading the module takes longer than linting a skill.
   const { spawnSync }: typeof import("node:child_process") = createRequire(process.execPath)("node:child_process");
   const args = ["ls-files", "-z", "--others", "--ignored", "--exclude-per-directory=.gitignore", "--", ...paths];

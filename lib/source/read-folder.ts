@@ -1,4 +1,4 @@
-import { existsSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { basename, join, sep } from "node:path";
 import type { Diagnostic } from "../core/diagnostic.ts";
 import { isFile, realPath } from "../core/disk.ts";
@@ -201,7 +201,7 @@ function isOutput(folder: string, path: string, entry: FolderEntry): boolean {
   if (!entry.isFolder && !path.endsWith(".zip")) return false;
   const built = entry.isFolder ? path : path.slice(0, -".zip".length);
   if (entry.hasSibling(basename(receiptPath(nameOf(built))))) return true;
-  return path === `dist/${nameOf(path)}` && existsSync(join(folder, built, ENTRY_FILE));
+  return path === `dist/${nameOf(path)}` && isFile(join(folder, built, ENTRY_FILE));
 }
 
 function readStart(file: SkillFile | undefined): string {

@@ -1,6 +1,6 @@
-import { type Stats, statSync } from "node:fs";
+import type { Stats } from "node:fs";
 import { join } from "node:path";
-import { realPath } from "../core/disk.ts";
+import { realPath, statIfExists } from "../core/disk.ts";
 import { textOf } from "../core/files.ts";
 import { diskFile } from "../core/folder.ts";
 import { LIMITS } from "../core/limits.ts";
@@ -18,7 +18,7 @@ export function outsideOnDisk(folder: string, findTravel: () => Travel): Outside
       // The system takes `..` from where a linked folder really lies.
       real ??= realPath(folder);
       const place = join(real, path);
-      const stats = statSync(place, { throwIfNoEntry: false });
+      const stats = statIfExists(place);
       return stats && take(place, stats);
     } catch {
       return undefined;

@@ -1,7 +1,7 @@
-import { existsSync, readdirSync } from "node:fs";
 import { join, posix } from "node:path";
 import { type Program, parse } from "acorn";
 import type { Range } from "../../core/diagnostic.ts";
+import { listFolder, statIfExists } from "../../core/disk.ts";
 import type { Files } from "../../core/files.ts";
 import { lastItemFrom } from "../../skill/markdown.ts";
 import { BUNDLE_FILE } from "../../skill/shipping.ts";
@@ -127,14 +127,16 @@ function findLostSiblings(
   // Code such as a WebAssembly loader takes only its folder, and adds the file's name elsewhere. So a data file
   // beside it counts if its name is a string anywhere in the bundle.
   const namedBeside = (source: string): string[] =>
-    readdirSync(join(root, source, "..")).filter(
-      (name) =>
-        /\.(?!json$|[cm]?[jt]s$)\w+$/.test(name) &&
-        !sources.has(posix.join(source, "..", name)) &&
-        code.includes(`"${name}"`),
-    );
+    listFolder(join(root, source, ".."))
+      .map(({ name }) => name)
+      .filter(
+        (name) =>
+          /\.(?!json$|[cm]?[jt]s$)\w+$/.test(name) &&
+          !sources.has(posix.join(source, "..", name)) &&
+          code.includes(`"${name}"`),
+      );
   const named = siblingPaths.flatMap(({ path, offset }) =>
-    /^[./]?\/?$/.test(path) && existsSync(join(root, fileAt(offset)))
+    /^[./]?\/?$/.test(path) && statIfExists(join(root, fileAt(offset)))
       ? namedBeside(fileAt(offset))
           .sort()
           .map((name) => ({ path: name, offset }))
@@ -142,7 +144,7 @@ function findLostSiblings(
   );
   return named.flatMap(({ path, offset }) => {
     const source = fileAt(offset);
-    if (!/[^./]/.test(path) || !existsSync(join(root, source, "..", path))) return [];
+    if (!/[^./]/.test(path) || !statIfExists(join(root, source, "..", path))) return [];
     const wanted = posix.join(BUNDLE_FILE, "..", path).replace(/\/$/, "");
     if (files.has(wanted) || [...files.keys()].some((file) => file.startsWith(`${wanted}/`))) return [];
     return [{ ...missingFileWording(path, dependencyName(source)), severity: "warn" as const, offset, source }];

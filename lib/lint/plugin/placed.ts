@@ -2,6 +2,7 @@
 import { dirname } from "node:path";
 import type { Diagnostic } from "../../core/diagnostic.ts";
 import { toSkillzError } from "../../core/errors.ts";
+import { currentReadLog } from "../../core/read-log.ts";
 import type { PluginFinder } from "../../plugins/plugin.ts";
 import { errorToDiagnostic, type Skill } from "../../skill/skill.ts";
 import type { IgnoreTest } from "../../source/lint-ignore.ts";
@@ -17,6 +18,11 @@ export interface SkillOnDisk {
 
 const MAX_FINDINGS = 1000;
 
+/** All that a rule which stays off the disk may take from the plugins. A manifest in the skill is one of its files. */
+export function pluginNamesAround({ folder, finder }: SkillOnDisk): string[] {
+  return finder.pluginsAround(dirname(folder)).map(({ name }) => name);
+}
+
 export function lintInPlace(
   { manifest, files }: Skill,
   { folder, finder }: SkillOnDisk,
@@ -30,12 +36,15 @@ export function lintInPlace(
   // A plugin's repository has skills for working on it too, and those are not the plugin's.
   const candidates = around.filter(({ format, root }) => format === "claude" && root.length > (project?.length ?? 0));
   const plugins = candidates.filter(({ root }) => root === candidates[0]?.root);
+  const placed = { manifest, folder, plugins, project };
   const { file, locate, text } = manifest;
   const found: Diagnostic[] = [];
   for (const rule of PLACED_RULES) {
     if (rule.onlyFor && !settings.hosts.includes(rule.onlyFor)) continue;
+    if (rule.readsDiskFor?.(placed) === false) continue;
+    if (rule.readsDiskFor) currentReadLog()?.noteUnrepeatable();
     try {
-      for (const finding of rule.checkPlaced({ manifest, folder, plugins, project })) {
+      for (const finding of rule.checkPlaced(placed)) {
         const { range } = finding;
         const place = { file, range, start: range && locate(range[0]), end: range && locate(range[1]) };
         if (found.push(toDiagnostic(rule, finding, place)) >= MAX_FINDINGS) break;

@@ -24,9 +24,11 @@ export const frontmatterAgent: PlacedRule = {
     bad: PLUGIN,
     good: { ...PLUGIN, "agents/taster.md": "---\nname: taster\ndescription: Tastes a dish.\n---\n" },
   },
+  readsDiskFor: ({ manifest: { data } }) =>
+    data.context === "fork" && typeof data.agent === "string" && !BUILT_IN.includes(data.agent),
   *checkPlaced({ manifest, folder, plugins, project }) {
-    const { agent, context } = manifest.data;
-    if (typeof agent !== "string" || agent === "" || context !== "fork" || BUILT_IN.includes(agent)) return;
+    const { agent } = manifest.data;
+    if (typeof agent !== "string" || agent === "") return;
     const [prefix, ...rest] = agent.split(":");
     if (rest.length > 0 && !plugins.some(({ name }) => name === prefix)) return;
     const name = rest.at(-1) ?? agent;
