@@ -3,7 +3,7 @@ import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { PROJECT } from "../project.ts";
-import { type Figure, type Job, median, NODE, race, timeOnce, writeTree } from "./measure.ts";
+import { type Figure, installPeer, type Job, median, NODE, race, timeOnce, writeTree } from "./measure.ts";
 import { CORPUS, KIND, skillsIn } from "./samples.ts";
 
 const PEER = { name: "@johannes.latzel/llm-chat-skill", version: "0.2.7" };
@@ -64,13 +64,6 @@ function writeRoot(root: string, samples: readonly Sample[], count: number, with
   }
 }
 
-/** It is no dependency of the project, since nothing else needs it. */
-function installPeer(folder: string): void {
-  const flags = ["--prefix", folder, "--ignore-scripts", "--no-audit", "--no-fund", "--prefer-offline"];
-  const npm = Bun.spawnSync(["npm", "install", ...flags, `${PEER.name}@${PEER.version}`]);
-  if (!npm.success) throw new Error(`Could not install ${PEER.name}:\n${npm.stderr}`);
-}
-
 export default function* discoveryBenchmark(folder: string): Iterable<Figure> {
   const samples = CORPUS ? corpusSamples(CORPUS) : madeUpSamples(join(folder, "sample"));
   const job = (script: keyof typeof SCRIPTS, count: number): Job => ({
@@ -80,7 +73,7 @@ export default function* discoveryBenchmark(folder: string): Iterable<Figure> {
   writeTree(folder, SCRIPTS);
   writeRoot(join(folder, "root-1000"), samples, 1000, true);
   writeRoot(join(folder, "root-10000"), samples, 10_000, false);
-  installPeer(folder);
+  installPeer(folder, PEER);
 
   const { ours, peer, large } = race({
     ours: job("ours.mjs", 1000),

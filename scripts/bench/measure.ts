@@ -53,6 +53,13 @@ export function writeTree(folder: string, files: Readonly<Record<string, string 
   }
 }
 
+/** Another tool to compare with. It is no dependency of the project, since nothing else needs it. */
+export function installPeer(folder: string, { name, version }: { readonly name: string; readonly version: string }): void {
+  const flags = ["--prefix", folder, "--ignore-scripts", "--no-audit", "--no-fund", "--prefer-offline"];
+  const npm = Bun.spawnSync(["npm", "install", ...flags, `${name}@${version}`]);
+  if (!npm.success) throw new Error(`Could not install ${name}:\n${npm.stderr}`);
+}
+
 export function median(values: readonly number[]): number {
   return values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
 }

@@ -15,10 +15,10 @@ const PACKAGES: Readonly<Record<string, string>> = {
 };
 
 /** Another installer of skills, whose results the tests compare. */
-const INSTALLER = { name: "skills", version: "1.7.4" };
+export const INSTALLER = { name: "skills", version: "1.7.4" };
 
-/** OpenClaw refuses an older one. */
-const NODE_VERSION = "24.16.0";
+/** OpenClaw and that installer refuse Node 20. */
+export const NODE_PACKAGE = { name: `node-linux-${process.arch}`, version: "24.16.0" };
 
 /** The launchers that install scripts would set up, and the ripgrep that OpenCode needs and Codex ships. */
 const LAUNCHERS: Readonly<Record<string, string>> = {
@@ -57,7 +57,7 @@ export function installAgents(folder: string): void {
   mkdirSync(join(folder, "bin"), { recursive: true });
   const programs = programFolders(folder);
   if (!programs.some((path) => existsSync(join(path, "node")))) {
-    npmInstall(join(folder, "node"), [`node-linux-${process.arch}@${NODE_VERSION}`]);
+    npmInstall(join(folder, "node"), [`${NODE_PACKAGE.name}@${NODE_PACKAGE.version}`]);
   }
   const missing = Object.entries(PACKAGES)
     .filter(([name, version]) => installedVersion(folder, name) !== version)
