@@ -7,8 +7,14 @@ import { closest, didYouMean } from "../core/suggest.ts";
 import { parseRemote, type RemoteAddress } from "../remote/address.ts";
 import type { Remotes } from "../remote/remotes.ts";
 import { isArchiveName } from "../source/read-archive.ts";
+import { TARGET_HINT } from "../source/targets.ts";
 import { findRemoteCandidates, type RemoteChoice } from "./remote-sources.ts";
 import { findLocalSources, type InstallSourceOptions, type InstallSources, STORE_PREFIX } from "./sources.ts";
+
+const REMOTE_HINT: Message = {
+  en: "Or name a source: owner/repo, a Git URL or a site. For one skill of it, or of the lock, add --skill NAME.",
+  zh: "也可以指定来源：owner/repo、Git URL 或站点。若只要来源或锁文件中的某个技能，请加上 --skill NAME。",
+};
 
 /** A path that exists wins over owner/repo. */
 function addressOfWord(word: string, cwd: string): RemoteAddress | undefined {
@@ -26,7 +32,12 @@ export async function findCandidates(
   const local = await findLocalSources(
     words.filter((word) => !addresses.get(word)),
     options,
-  );
+  ).catch((error: unknown) => {
+    const { code, wording, hint } = toSkillzError(error);
+    throw code === "no_skill" && hint === TARGET_HINT
+      ? new UsageError(code, wording, { hint: joinSentences(hint, REMOTE_HINT) })
+      : error;
+  });
   const wanted = options.skills;
   const offered = wanted.length > 0 ? local.candidates.flatMap((candidate) => candidate.readNames()[0] ?? []) : [];
   const candidates = local.candidates.filter(

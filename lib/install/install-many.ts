@@ -28,7 +28,7 @@ import {
 import { hasSameSource, placePinned } from "./pinned.ts";
 import type { RemoteChoice } from "./remote-sources.ts";
 import { findLockedCandidates, removeUnlocked } from "./restore.ts";
-import { type Findings, NO_FINDINGS, reviewFiles, type SkillReview } from "./review.ts";
+import { type Findings, NO_FINDINGS, type ReviewContext, reviewFiles, type SkillReview } from "./review.ts";
 import { type InstallOrigin, type PreparedSkill, STORE_PREFIX } from "./sources.ts";
 import { predictWarnings, surveyWarnings } from "./warnings.ts";
 
@@ -59,6 +59,8 @@ export interface InstallReport {
   /** What a restore took away, because the lock no longer has it. */
   readonly removed: readonly PlacementResult[];
   readonly skipped: readonly SkippedSkill[];
+  /** The lock's file, where the run has pinned skills in it. */
+  readonly pinnedIn?: string | undefined;
   /** Of a source as a whole. */
   readonly notes: readonly Message[];
   /** The signal's reason, where it stopped the work. */
@@ -83,7 +85,12 @@ export function installSkills(words: readonly string[], request: InstallRequest)
       ? { candidates: findLockedCandidates(lockPath, lock, request, remotes), skipped: [], notes: [] }
       : await findCandidates(words, { ...request, hosts }, remotes);
     const changes = new Map<string, LockedSkill | undefined>();
-    const install = skillInstaller({ request, remotes, lock: lock ?? new Map(), isRestore, changes });
+    let names: ReadonlySet<string | undefined> | undefined;
+    const isNeighbour = (name: string): boolean => {
+      names ??= new Set([...(lock?.keys() ?? []), ...candidates.map(({ readNames }) => readNames()[0])]);
+      return names.has(name);
+    };
+    const install = skillInstaller({ request, remotes, lock: lock ?? new Map(), isRestore, changes, isNeighbour });
     const skills: InstallResult[] = [];
     const report = { dryRun, skills, removed: [], skipped, notes };
     try {
@@ -104,12 +111,13 @@ export function installSkills(words: readonly string[], request: InstallRequest)
     return {
       ...report,
       removed,
+      pinnedIn: !isRestore && skills.some(({ pin }) => pin) ? lockPath : undefined,
       skills: skills.map((skill) => ({ ...skill, warnings: warningsFor(skill.placements) })),
     };
   });
 }
 
-interface InstallRun {
+interface InstallRun extends Pick<ReviewContext, "isNeighbour"> {
   readonly request: InstallRequest;
   readonly remotes: Remotes;
   readonly lock: SkillLock;
@@ -124,6 +132,7 @@ function skillInstaller({
   lock,
   isRestore,
   changes,
+  isNeighbour,
 }: InstallRun): (skill: PreparedSkill) => Promise<InstallResult> {
   const project = findInstallProject(request);
   const destinationsOf = destinationFinder(request);
@@ -169,7 +178,7 @@ function skillInstaller({
 
   function review(skill: PreparedSkill, staged: StagedSkill, hosts: readonly HostId[]): Findings {
     const isKnown = skill.isOwn || skill.isInstalled || !request.lint;
-    const { diagnostics, sourceLines } = isKnown ? NO_FINDINGS : reviewFiles(staged, settings, hosts);
+    const { diagnostics, sourceLines } = isKnown ? NO_FINDINGS : reviewFiles(staged, { settings, hosts, isNeighbour });
     return { diagnostics: [...skill.diagnostics, ...diagnostics], sourceLines };
   }
 

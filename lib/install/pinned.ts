@@ -4,7 +4,7 @@ import { isFile, resolveRealPath } from "../core/disk.ts";
 import { SkillzError, toSkillzError } from "../core/errors.ts";
 import { type Files, filesOf } from "../core/files.ts";
 import { diskFile } from "../core/folder.ts";
-import { joinSentences } from "../core/locale.ts";
+import { joinSentences, type Message } from "../core/locale.ts";
 import { digestOfFiles, type Pin, shortVersion } from "../place/pin.ts";
 import { readCurrentReceipt } from "../place/receipt.ts";
 import { readFolderState } from "../place/state.ts";
@@ -66,13 +66,24 @@ export async function placePinned(
   const merging = bases.size > 0 ? await import("./local-edits.ts") : undefined;
   const versions = { name, files, pin, bases, acceptsEdits: purpose === "update" };
   if (!request.dryRun) remotes.remember(pin, staged);
-  return installSkill(staged, destinations, {
-    ...toPlacementOptions(request),
-    pin,
-    isSameSkill,
-    findEdits: (folders) => merging?.mergeLocalEdits(folders, versions),
-  });
+  try {
+    return installSkill(staged, destinations, {
+      ...toPlacementOptions(request),
+      pin,
+      isSameSkill,
+      findEdits: (folders) => merging?.mergeLocalEdits(folders, versions),
+    });
+  } catch (thrown) {
+    const { code, wording } = toSkillzError(thrown);
+    if (code !== "destination_edited" || purpose === "update" || !bases.has(pin.digest)) throw thrown;
+    throw new SkillzError(code, wording, { hint: EDITED_HINT });
+  }
 }
+
+const EDITED_HINT: Message = {
+  en: "Its edits stay, and skillz update carries them on. For the pinned version, pass --force, which first saves a copy.",
+  zh: "这些改动保持不变，skillz update 也会保留它们。如需锁定的版本，请使用 --force（会先保存一份副本）。",
+};
 
 function noBase(name: string, base: Pin, cause: SkillzError): SkillzError {
   if (cause.code === "interrupted") return cause;

@@ -36,7 +36,8 @@ export async function findRenamed(
   for (const { name, path } of compared) {
     const text = (await open(path).catch(() => undefined))?.skill.manifest?.text;
     const similarity = entry && text ? sharedLines(textOf(entry).replaceAll(old.name, name), text) : 0;
-    if (similarity > best.similarity) best = { name, similarity };
+    // Of two that are equally like it, neither is named.
+    if (similarity >= best.similarity) best = { name: similarity > best.similarity ? name : undefined, similarity };
   }
   return best.name;
 }

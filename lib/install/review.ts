@@ -1,4 +1,5 @@
 // What somebody should know of another author's skill before it is installed.
+import { posix } from "node:path";
 import type { Diagnostic } from "../core/diagnostic.ts";
 import type { Message } from "../core/locale.ts";
 import { type SourceLines, sourceLinesOf } from "../core/source-lines.ts";
@@ -34,11 +35,19 @@ const REVIEW_RULES = ruleSet(SKILL_RULES.filter(({ id, scope }) => scope === "co
 
 export const isRisk = ({ rule }: Diagnostic): boolean => rule.startsWith("risk-");
 
+export interface ReviewContext {
+  /** The user's own. */
+  readonly settings: LintConfig;
+  readonly hosts: readonly HostId[];
+  /** Whether a skill of this name will lie beside it, so that a link to `../name/` works. */
+  isNeighbour(name: string): boolean;
+}
+
 /**
  * What is risky or broken in the files as they will lie in a skills folder, away from all that was around them.
- * `settings` are the user's own. The skill's suppression comments are not applied, or it could silence its own review.
+ * The skill's suppression comments are not applied, or it could silence its own review.
  */
-export function reviewFiles({ name, files }: StagedSkill, settings: LintConfig, hosts: readonly HostId[]): Findings {
+export function reviewFiles({ name, files }: StagedSkill, { settings, hosts, isNeighbour }: ReviewContext): Findings {
   const skill = skillOf(files, { folderName: name });
   const texts = skillTexts(skill);
   const preset = "recommended";
@@ -48,7 +57,12 @@ export function reviewFiles({ name, files }: StagedSkill, settings: LintConfig, 
     isIgnored: IGNORES_NOTHING,
     commentsIn: () => [],
   });
-  const shown = found.filter(({ rule, severity }) => severity !== "info" && rule !== "host-drops");
+  const leadsToNeighbour = ({ rule, file, range }: Diagnostic): boolean => {
+    const written = rule === "ref-depth" && range ? (texts.textAt(file) ?? "").slice(...range) : "";
+    const [, neighbour] = /^\.\.\/([^/]+)/.exec(posix.join(posix.dirname(file), written)) ?? [];
+    return neighbour !== undefined && isNeighbour(neighbour);
+  };
+  const shown = found.filter((one) => one.severity !== "info" && one.rule !== "host-drops" && !leadsToNeighbour(one));
   const diagnostics = inTextOrder(
     shown.map((diagnostic) => ({ ...diagnostic, fix: undefined })),
     skill.manifest?.file,

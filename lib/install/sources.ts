@@ -121,5 +121,5 @@ async function prepare(target: Target, { lint, hosts }: InstallSourceOptions): P
 /** One with a description is worth installing, with a warning, even if only other hosts load it. */
 export function isUsable(skill: Skill, hosts: readonly HostId[]): boolean {
   if (!skill.manifest) return false;
-  return [...hostVerdicts(skill.manifest.description ? HOST_IDS : hosts, skill).values()].some(({ loads }) => loads);
+  return (skill.manifest.description ? HOST_IDS : hosts).some((host) => hostVerdicts([host], skill).get(host)?.loads);
 }

@@ -6,7 +6,7 @@ import type { Message } from "../core/locale.ts";
 import { isModelledHost } from "../hosts/folders.ts";
 import { digestOfFiles, type Pin, pinLabel, pinOf } from "../place/pin.ts";
 import { type Remotes, withRemotes } from "../remote/remotes.ts";
-import { changeSkillLock, type LockedSkill, readSkillLock } from "../remote/skill-lock.ts";
+import { changeSkillLock, type LockedSkill, readSkillLock, type SkillLock } from "../remote/skill-lock.ts";
 import type { OfferedSkill, RemoteSource } from "../remote/source.ts";
 import type { StagedSkill } from "../skill/stage.ts";
 import { configFinder } from "../source/config.ts";
@@ -53,9 +53,10 @@ export interface UpdateReport extends Pick<InstallReport, "dryRun" | "interrupte
 export function updateSkills(names: readonly string[], request: UpdateRequest): Promise<UpdateReport> {
   const { dryRun, diff, signal, env, mayPrompt } = request;
   const lockPath = findSkillLockPath(request);
-  const selected = selectLocked(lockPath, readSkillLock(lockPath), names);
+  const lock = readSkillLock(lockPath);
+  const selected = selectLocked(lockPath, lock, names);
   return withRemotes({ env, signal, mayPrompt }, async (remotes) => {
-    const update = skillUpdater(selected, request, remotes);
+    const update = skillUpdater(lock, selected, request, remotes);
     const changes = new Map<string, LockedSkill>();
     const skills: UpdateResult[] = [];
     try {
@@ -98,6 +99,7 @@ async function readLatest(source: RemoteSource, locked: readonly [string, Locked
 }
 
 function skillUpdater(
+  lock: SkillLock | undefined,
   selected: readonly [string, LockedSkill][],
   request: UpdateRequest,
   remotes: Remotes,
@@ -156,13 +158,11 @@ function skillUpdater(
       result = { ...result, to, findings: NO_FINDINGS };
       if (status === "updated") {
         const old = await readOld(name, locked);
+        const context = { settings, hosts, isNeighbour: (other: string) => lock?.has(other) ?? false };
         result = {
           ...result,
           files: listChangedFiles(old?.files ?? new Map(), staged.files, request.diff),
-          findings: withoutKnownFindings(
-            reviewFiles(staged, settings, hosts),
-            old ? reviewFiles(old, settings, hosts) : NO_FINDINGS,
-          ),
+          findings: withoutKnownFindings(reviewFiles(staged, context), old ? reviewFiles(old, context) : NO_FINDINGS),
           verdicts: listVerdictChanges(old, staged, hosts),
           notes: next.notes ?? [],
         };

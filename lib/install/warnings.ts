@@ -44,21 +44,26 @@ export function surveyWarnings(
   const byRealPath = Map.groupBy(surveyHosts({ ...rootBases(options), hosts }).installed, ({ realPath }) => realPath);
   const haveSameFiles = sameFilesChecker();
 
-  function findCause(copy: InstalledSkill, host: HostId): NotLoadedCause | undefined {
+  /** `copies` are those that were just installed, which need no comparing. */
+  function findCause(
+    copy: InstalledSkill,
+    host: HostId,
+    copies: readonly InstalledSkill[],
+  ): NotLoadedCause | undefined {
     const status = copy.hosts.get(host);
     if (status?.status === "dropped") return { reason: status.reason };
     if (status?.status === "disabled") {
       const { setting, file } = status.restriction;
       return { reason: { en: `${setting} in ${file} turns it off`, zh: `${file} 中的 ${setting} 停用了它` } };
     }
-    if (status?.status !== "shadowed" || haveSameFiles(status.by.realPath, copy.realPath)) return undefined;
-    return { shadowedBy: status.by.path };
+    if (status?.status !== "shadowed" || copies.includes(status.by)) return undefined;
+    return haveSameFiles(status.by.realPath, copy.realPath) ? undefined : { shadowedBy: status.by.path };
   }
 
   return (placements) => {
     const copies = placements.flatMap(({ path }) => byRealPath.get(resolveRealPath(path)) ?? []);
     return groupByCause(hosts, (host) => {
-      const causes = copies.filter((copy) => copy.hosts.has(host)).map((copy) => findCause(copy, host));
+      const causes = copies.filter((copy) => copy.hosts.has(host)).map((copy) => findCause(copy, host, copies));
       return causes.every(Boolean) ? causes[0] : undefined;
     });
   };

@@ -17,6 +17,7 @@ export interface RemoteAddress {
 }
 
 const SHORTHAND = /^([a-z\d][\w-]*)\/([\w.-]+?)(?:\.git)?(?:\/(.*))?$/i;
+const AT_SUFFIX = /^([a-z\d][\w-]*\/[\w.-]+)@([\w.-]+)$/i;
 const SCP_LIKE = /^\w[\w.-]*@[a-z\d][\w.-]*:(?![:-])[^\p{Cc}]+$/iu;
 const SCHEME = /^([a-z][a-z\d+.-]*):(?:\/\/|:)/i;
 const TREE_URLS = [/^(\/.+?)\/-\/(?:tree|blob)\/(.+)$/, /^(\/[^/]+\/[^/]+)\/(?:tree|blob)\/(.+)$/];
@@ -25,7 +26,7 @@ const GIT_HOSTS = ["github.com", "gitlab.com", "bitbucket.org", "codeberg.org"];
 /** Undefined for a word that can only be a path or a name. Throws for a URL or ref that cannot be used. */
 export function parseRemote(word: string): RemoteAddress | undefined {
   const [location = "", ...fragments] = word.split("#");
-  const address = parseLocation(location);
+  const address = parseLocation(withScheme(location));
   if (!address || fragments.length === 0) return address;
   // In a browser's address, the fragment is a line or a heading.
   if (address.refAndPath !== undefined) return address;
@@ -37,10 +38,23 @@ export function parseRemote(word: string): RemoteAddress | undefined {
   return { ...address, kind: "git", ref };
 }
 
+/** Spellings that other installers' instructions use. */
+function withScheme(location: string): string {
+  if (GIT_HOSTS.some((host) => location.toLowerCase().startsWith(`${host}/`))) return `https://${location}`;
+  return location.replace(/^github:(?=\w)/i, "").replace(/^gitlab:(?=\w)/i, "https://gitlab.com/");
+}
+
 function parseLocation(location: string): RemoteAddress | undefined {
   const scheme = SCHEME.exec(location)?.[1]?.toLowerCase();
   if (scheme !== undefined) return parseUrl(location, scheme);
   if (SCP_LIKE.test(location)) return { kind: "git", url: location };
+  const [, before, after] = AT_SUFFIX.exec(location) ?? [];
+  if (before !== undefined) {
+    throw badSource(location, {
+      en: `installers disagree on what @ means. Write ${before} --skill ${after} for a skill, or ${before}#${after} for a version`,
+      zh: `各安装工具对 @ 的理解不同。指定技能请写 ${before} --skill ${after}，指定版本请写 ${before}#${after}`,
+    });
+  }
   const [, owner, repository = "", path] = SHORTHAND.exec(location) ?? [];
   if (owner === undefined || /^\.+$/.test(repository)) return undefined;
   return { kind: "git", url: `https://github.com/${owner}/${repository}.git`, path: folderOf(path ?? "", location) };
@@ -84,6 +98,8 @@ function folderOf(path: string, word: string): string | undefined {
   if (problem) throw badSource(word, problem);
   return folder || undefined;
 }
+
+export const isCommitId = (text: string): boolean => /^[\da-f]{40}$/.test(text);
 
 /** Git's rule for names, and no first character that git would read as an option or as part of a refspec. */
 export function isRefName(ref: string): boolean {

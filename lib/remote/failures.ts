@@ -2,7 +2,7 @@
 import { SkillzError } from "../core/errors.ts";
 import { gitComplaint, gitFailure, withoutCredentials } from "../core/git.ts";
 import type { ProcessResult } from "../core/process.ts";
-import { publicUrl } from "./address.ts";
+import { isCommitId, publicUrl } from "./address.ts";
 
 const REFUSED_LOGIN =
   /authentication failed|could not read (?:username|password)|permission denied \(|access denied|host key verification|error: 40[13]/i;
@@ -60,14 +60,14 @@ export function noSuchRef(url: string, ref: string | undefined): SkillzError {
       { hint: { en: "Name a branch after a #.", zh: "请在 # 之后指定分支。" } },
     );
   }
+  const rewritten = {
+    en: "A locked commit vanishes when its history is rewritten: skillz update moves on from it.",
+    zh: "历史被改写后，锁定的提交会消失，此时可运行 skillz update 改用新提交。",
+  };
+  const misspelt = { en: "Check the spelling after the #.", zh: "请检查 # 之后的拼写。" };
   return new SkillzError(
     "bad_ref",
     { en: `${shown} has no branch, tag or commit "${ref}".`, zh: `${shown} 中没有名为“${ref}”的分支、标签或提交。` },
-    {
-      hint: {
-        en: "Check the spelling. A locked commit vanishes when its history is rewritten: skillz update moves on from it.",
-        zh: "请检查拼写。历史被改写后，锁定的提交会消失，此时可运行 skillz update 改用新提交。",
-      },
-    },
+    { hint: isCommitId(ref) ? rewritten : misspelt },
   );
 }

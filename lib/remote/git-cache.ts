@@ -2,21 +2,19 @@
 //
 // Each commit gets a bare repository of its own, which is filled under a temporary name, renamed, and never changed.
 // So runs need no lock, a kill leaves nothing half done under a real name, and a cached commit needs no network.
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, utimesSync } from "node:fs";
 import { join } from "node:path";
-import { isFolder, statIfExists, TEMPORARY_SUFFIX } from "../core/disk.ts";
+import { statIfExists, TEMPORARY_SUFFIX } from "../core/disk.ts";
 import { sha256 } from "../core/files.ts";
 import { type GitOptions, type GitRepository, gitFailure, resolveCommit, runGit } from "../core/git.ts";
 import { cacheFolder } from "../core/platform.ts";
 import { moveIfFree, tryTo } from "../place/system.ts";
-import { isRefName, publicUrl, sourceIdentity } from "./address.ts";
+import { isCommitId, isRefName, publicUrl, sourceIdentity } from "./address.ts";
 import { fetchFailure, noSuchRef } from "./failures.ts";
 
 export interface CachedCommit extends GitRepository {
   readonly commit: string;
 }
-
-export const isCommitId = (text: string): boolean => /^[\da-f]{40}$/.test(text);
 
 const folderFor = (url: string, { env }: GitOptions): string =>
   join(cacheFolder(env), "git", sha256(sourceIdentity(url)).slice(0, 32));
@@ -30,11 +28,13 @@ export async function fetchCommit(url: string, ref: string | undefined, options:
   // Asking first costs a connection, which only pays where the answer may be in the cache.
   if (commit === undefined && cached.length > 0) commit = commitOf(await listRefs(url, options), ref ?? "HEAD");
   if (commit === undefined || !cached.includes(commit)) commit = await download(url, ref, folder, options);
-  return { ...options, gitDir: join(folder, commit), commit };
+  const [gitDir, now] = [join(folder, commit), new Date()];
+  tryTo(() => utimesSync(gitDir, now, now));
+  return { ...options, gitDir, commit };
 }
 
-/** For a cache that was damaged. It is renamed first, so that no run meets half of it. */
-export function forgetCommit({ gitDir }: CachedCommit): void {
+/** It is renamed first, so that no run meets half of it. */
+export function forgetCommit({ gitDir }: Pick<CachedCommit, "gitDir">): void {
   const aside = `${gitDir}-${process.pid}${TEMPORARY_SUFFIX}`;
   tryTo(() => moveIfFree(gitDir, aside));
   rmSync(aside, { recursive: true, force: true });
@@ -75,7 +75,7 @@ function commitOf(refs: ReadonlyMap<string, string>, ref: string): string | unde
 }
 
 async function download(url: string, ref: string | undefined, folder: string, options: GitOptions): Promise<string> {
-  removeOldDrafts(folder);
+  removeUnused(folder);
   const draft = mkdtempSync(join(folder, `${TEMPORARY_SUFFIX}-`));
   const repository = { ...options, gitDir: draft, cwd: draft };
   const fetchRefs = (flags: readonly string[], refspecs: readonly string[]) =>
@@ -111,12 +111,21 @@ async function download(url: string, ref: string | undefined, folder: string, op
 
 const NO_SUCH_REF = /couldn't find remote ref|not our ref|unadvertised object|no such remote ref/i;
 const DAY_MS = 24 * 60 * 60 * 1000;
+const KEPT_COMMITS = 5;
+const KEPT_DAYS = 30;
 
-/** What killed runs have left. No fetch that is still running is a day old. */
-function removeOldDrafts(folder: string): void {
-  for (const name of readdirSync(folder).filter((found) => found.includes(TEMPORARY_SUFFIX))) {
+/** Drafts that killed runs have left, and commits that are neither among the last few used nor used of late. */
+function removeUnused(folder: string): void {
+  const found = readdirSync(folder).map((name) => {
     const path = join(folder, name);
-    const isOld = isFolder(path) && Date.now() - (statIfExists(path)?.mtimeMs ?? Date.now()) > DAY_MS;
-    if (isOld) tryTo(() => rmSync(path, { recursive: true, force: true }));
+    return { name, path, days: (Date.now() - (statIfExists(path)?.mtimeMs ?? Date.now())) / DAY_MS };
+  });
+  // No fetch that is still running is a day old.
+  for (const { name, path, days } of found) {
+    if (name.includes(TEMPORARY_SUFFIX) && days > 1) tryTo(() => rmSync(path, { recursive: true, force: true }));
+  }
+  const commits = found.filter(({ name }) => isCommitId(name)).sort((a, b) => a.days - b.days);
+  for (const { path, days } of commits.slice(KEPT_COMMITS)) {
+    if (days > KEPT_DAYS) tryTo(() => forgetCommit({ gitDir: path }));
   }
 }

@@ -4,7 +4,7 @@ import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
 import { dirname, join, posix } from "node:path";
 import type { Diagnostic } from "../core/diagnostic.ts";
 import { SkillzError, toSkillzError, UsageError } from "../core/errors.ts";
-import { type SkillFile, textOf } from "../core/files.ts";
+import { fileOf, MAX_WHOLE_BYTES, type SkillFile, textOf } from "../core/files.ts";
 import type { GitOptions } from "../core/git.ts";
 import { type GitEntry, readGitBlobs } from "../core/git-tree.ts";
 import { LIMITS } from "../core/limits.ts";
@@ -121,22 +121,27 @@ async function readOffer(open: OpenCommit, start: string): Promise<Offer> {
   }
   const skills = withoutCopies(found, tree);
   const offered = new Set(skills);
-  for (const skill of found) if (!offered.has(skill)) skipped.push({ path: skill.path, reason: "copy" });
+  const names = new Set(skills.map(({ name }) => name));
+  for (const skill of found) {
+    if (!offered.has(skill)) skipped.push({ path: skill.path, reason: names.has(skill.name) ? "namesake" : "copy" });
+  }
   return { skills, skipped, submodules: inside.filter(({ kind }) => kind === "submodule").map(({ path }) => path) };
 }
 
 /**
- * Of several skills with one name, what was published wins over its sources, and both over a copy in an agent's
- * folder. Two that rank alike and differ are both offered. Skills that the repository itself installed are not its own.
+ * Of several skills with one name, one in skills/ wins, and one in a workspace's sources or an agent's folder loses.
+ * Two that rank alike and differ are both offered. Skills that the repository itself installed are not its own.
  */
 function withoutCopies(found: readonly OfferedSkill[], tree: CommitTree): OfferedSkill[] {
   const isHidden = (path: string): boolean => /(?:^|\/)\.[^/]/.test(path);
-  const rank = ({ path }: OfferedSkill): number => (isHidden(path) ? 2 : path.startsWith(`${SKILLS_FOLDER}/`) ? 1 : 0);
+  const rank = ({ path }: OfferedSkill): number => {
+    if (path.startsWith(`${PUBLISHED_FOLDER}/`)) return 0;
+    return isHidden(path) ? 3 : path.startsWith(`${SKILLS_FOLDER}/`) ? 2 : 1;
+  };
   const own = found.filter(
     ({ path }) => !(isHidden(path) && tree.entries.has(`${posix.dirname(path)}/.${posix.basename(path)}.skillz.json`)),
   );
-  const depth = ({ path }: OfferedSkill): number =>
-    path.startsWith(`${PUBLISHED_FOLDER}/`) ? 0 : path.split("/").length;
+  const depth = ({ path }: OfferedSkill): number => path.split("/").length;
   const contents = ({ path }: OfferedSkill): string => {
     try {
       return JSON.stringify([...listCommitFolder(tree, path).files].map(([file, { id }]) => [file, id]));
@@ -148,7 +153,7 @@ function withoutCopies(found: readonly OfferedSkill[], tree: CommitTree): Offere
   const kept = [...byName.values()].flatMap((group) => {
     const [best, ...others] = group.sort((a, b) => rank(a) - rank(b) || depth(a) - depth(b));
     if (!best || others.length === 0) return group;
-    const rivals = rank(best) === 2 ? [best] : group.filter((skill) => rank(skill) === rank(best));
+    const rivals = rank(best) === 3 ? [best] : group.filter((skill) => rank(skill) === rank(best));
     return [...Map.groupBy(rivals, contents).values()].flatMap((alike) => alike[0] ?? []);
   });
   return kept.sort((a, b) => compareText(a.name, b.name));
@@ -201,7 +206,10 @@ function openWritten(tree: CommitTree, path: string, folder: string, listed: Com
   const files = new Map<string, SkillFile>();
   const problems = [...opened.problems];
   const notes: Message[] = [];
-  for (const [name, file] of opened.files) {
+  const isSmall = [...opened.files.values()].reduce((sum, { size }) => sum + size, 0) <= MAX_WHOLE_BYTES;
+  for (const [name, onDisk] of opened.files) {
+    // Each file is searched for keys, linted, hashed and written twice, and one read serves all of that.
+    const file = isSmall ? { ...onDisk, ...fileOf(onDisk.read()) } : onDisk;
     const gap = listed.gaps.get(name);
     if (gap === "submodule") notes.push(submoduleNote(name));
     else if (gap) problems.push(linkProblem(name, gap));

@@ -1,9 +1,9 @@
 // The reports of install and uninstall.
-import { diagnosticJson } from "../core/diagnostic.ts";
+import { type Diagnostic, diagnosticJson } from "../core/diagnostic.ts";
 import { errorJson } from "../core/errors.ts";
-import type { Message } from "../core/locale.ts";
+import { joinSentences, type Message, plural } from "../core/locale.ts";
 import type { InstallReport, InstallResult } from "../install/install-many.ts";
-import type { Findings, SkillReview } from "../install/review.ts";
+import { type Findings, isRisk, type SkillReview } from "../install/review.ts";
 import type { UninstallReport } from "../install/uninstall-many.ts";
 import type { HostWarning } from "../install/warnings.ts";
 import { findingLines } from "./folder-findings.ts";
@@ -24,14 +24,29 @@ function warningMessage(name: string, { hosts, cause }: HostWarning, { homePath 
   };
 }
 
-/** The findings of a skill that has no folder on this machine. A risk is shown even under --quiet. */
-export function fetchedFindingLines(name: string, { diagnostics: all, sourceLines }: Findings, view: View): Line[] {
-  const diagnostics = all.filter(
-    ({ severity, rule }) => severity === "error" || rule.startsWith("risk-") || !view.quiet,
-  );
-  return diagnostics.length > 0
-    ? [line.problem(findingsText({ path: name, name, diagnostics, sourceLines }, view))]
-    : [];
+/** The first finding of a rule stands for its others. */
+function summaryOf([first, ...others]: readonly Diagnostic[]): Diagnostic[] {
+  if (!first || others.length === 0) return first ? [first] : [];
+  const more = { en: `(${others.length} more like it.)`, zh: `（另有 ${others.length} 处类似问题。）` };
+  return [{ ...first, message: joinSentences(first.message, more) }];
+}
+
+/**
+ * The findings of a fetched skill, for somebody who has to decide on it and cannot mend it. Each risk is shown with
+ * its text, even under --quiet. The rest gets a line for each rule, so that it does not bury the risks.
+ */
+export function fetchedFindingLines(name: string, findings: Findings, view: View): Line[] {
+  const risks = findings.diagnostics.filter(isRisk);
+  const faults = findings.diagnostics.filter((found) => !isRisk(found) && (found.severity === "error" || !view.quiet));
+  const summaries = [...Map.groupBy(faults, ({ rule, severity }) => `${rule} ${severity}`).values()].flatMap(summaryOf);
+  const texts = [
+    { diagnostics: summaries, sourceLines: {} },
+    { diagnostics: risks, sourceLines: findings.sourceLines },
+  ].map(({ diagnostics, sourceLines }) => {
+    const withoutHints = diagnostics.map((found) => ({ ...found, hint: undefined }));
+    return findingsText({ path: name, name, diagnostics: withoutHints, sourceLines }, view);
+  });
+  return texts.filter(Boolean).map(line.problem);
 }
 
 export const noteLines = (name: string, notes: readonly Message[]): Line[] =>
@@ -68,6 +83,26 @@ function* warningLines(
   });
 }
 
+function pinnedLine(skills: readonly InstallResult[], lock: string): Line {
+  const count = skills.filter(({ pin }) => pin).length;
+  return line.result({
+    en: `Pinned ${plural(count, "skill")} in ${lock}.`,
+    zh: `已在 ${lock} 中锁定 ${count} 个技能。`,
+  });
+}
+
+/** With several skills, the findings have scrolled away by the end. */
+function riskReminder(skills: readonly InstallResult[]): Line[] {
+  const names = skills.filter(({ pin, diagnostics }) => pin && diagnostics.some(isRisk)).map(({ name }) => name);
+  if (skills.length < 2 || names.length === 0) return [];
+  return [
+    line.warning({
+      en: `Read the risks that were found in ${names.join(", ")} before an agent uses them.`,
+      zh: `请在智能体使用 ${names.join("、")} 之前，先查看其中发现的风险。`,
+    }),
+  ];
+}
+
 function originJson({ origin, pin }: InstallResult, { showPath }: View): object {
   if (origin.kind === "remote") {
     const { source, path, ref, commit } = origin;
@@ -77,7 +112,7 @@ function originJson({ origin, pin }: InstallResult, { showPath }: View): object 
 }
 
 export const installReporter: Reporter<InstallReport> = {
-  *text({ skills, removed, skipped, dryRun }, view) {
+  *text({ skills, removed, skipped, dryRun, pinnedIn }, view) {
     for (const skill of skills) {
       if (!skill.shown) yield* reviewFindingLines(skill, view);
       yield* placementLines(skill.placements, dryRun, view, skill.pin);
@@ -87,10 +122,12 @@ export const installReporter: Reporter<InstallReport> = {
     }
     for (const { placements } of removed) yield* placementLines(placements, dryRun, view);
     yield* skippedLines(skipped);
+    if (pinnedIn !== undefined && !view.quiet) yield pinnedLine(skills, view.homePath(pinnedIn));
   },
   *notices({ skills, removed, notes, dryRun, interrupted }, view) {
     yield* failureLines([...skills, ...removed], view);
     for (const skill of skills) yield* warningLines(skill, dryRun, view);
+    yield* riskReminder(skills);
     yield* notes.map(line.note);
     if (interrupted) yield line.error(interrupted);
   },

@@ -94,12 +94,12 @@ function* conflictLines({ folder, rival, conflicts }: MergeConflictError, view: 
 
 /** Skills of one source that could not be reached share one error, which is said once. */
 export function* failureLines(skills: readonly PlacementResult[], view: View): Generator<Line> {
-  const said = new Set<unknown>();
+  const said = new Set<string | undefined>();
   for (const skill of skills) {
     const conflict = conflictOf(skill);
     if (conflict) yield* conflictLines(conflict, view);
-    if (skill.error && !said.has(skill.error)) yield line.error(skill.error);
-    said.add(skill.error);
+    if (skill.error && !said.has(skill.error.wording.en)) yield line.error(skill.error);
+    said.add(skill.error?.wording.en);
   }
 }
 

@@ -9,6 +9,7 @@ const REASONS: Readonly<Record<SkipReason, Message>> = {
   ignored: { en: "covered by lint.ignore", zh: "已被 lint.ignore 忽略" },
   nested: { en: "part of the skill around it", zh: "属于外层技能" },
   outside: { en: "outside packages/skills", zh: "位于 packages/skills 之外" },
+  namesake: { en: "a second skill of its name", zh: "与另一个技能同名" },
 };
 
 /** One note with a count for each reason, or none where nothing was skipped. */

@@ -41,7 +41,7 @@ export interface Target {
 }
 
 /** Why a folder with a SKILL.md is no target. */
-export type SkipReason = "fixture" | "copy" | "ignored" | "nested" | "outside";
+export type SkipReason = "fixture" | "copy" | "ignored" | "nested" | "outside" | "namesake";
 
 export interface SkippedSkill {
   readonly path: string;
@@ -173,7 +173,7 @@ function holdsEntry(folder: string): boolean {
   }
 }
 
-const TARGET_HINT: Message = {
+export const TARGET_HINT: Message = {
   en: "Name a workspace skill, a SKILL.md, a folder that holds skills, or a .zip or .skill archive.",
   zh: "请指定工作区中的技能名、SKILL.md、包含技能的文件夹，或 .zip / .skill 压缩包。",
 };

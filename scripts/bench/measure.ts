@@ -54,7 +54,10 @@ export function writeTree(folder: string, files: Readonly<Record<string, string 
 }
 
 /** Another tool to compare with. It is no dependency of the project, since nothing else needs it. */
-export function installPeer(folder: string, { name, version }: { readonly name: string; readonly version: string }): void {
+export function installPeer(
+  folder: string,
+  { name, version }: { readonly name: string; readonly version: string },
+): void {
   const flags = ["--prefix", folder, "--ignore-scripts", "--no-audit", "--no-fund", "--prefer-offline"];
   const npm = Bun.spawnSync(["npm", "install", ...flags, `${name}@${version}`]);
   if (!npm.success) throw new Error(`Could not install ${name}:\n${npm.stderr}`);

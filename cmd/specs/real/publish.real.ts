@@ -1,6 +1,7 @@
 // A new workspace is published, and each real installer runs the very commands that `publish` printed for it.
 import { afterAll, beforeAll, expect, test } from "bun:test";
 import { dirname, join } from "node:path";
+import { answerAsGit } from "../git-server.ts";
 import { BINARY, PROJECT, type Result, Scratch } from "../harness.ts";
 import { type Agent, skillsListedBy } from "./agents.ts";
 
@@ -25,36 +26,12 @@ function passed(result: Result): Result {
 
 const asAuthor = (program, ...args) => passed(author.exec(program, args, { cwd: "kit", env: AUTHOR_ENV }));
 
-/** Runs `git http-backend` as a CGI program. */
-async function answerGit(request: Request, { pathname, search }: URL): Promise<Response> {
-  const env = {
-    ...author.env,
-    GIT_PROJECT_ROOT: author.path("served"),
-    GIT_HTTP_EXPORT_ALL: "1",
-    PATH_INFO: pathname,
-    QUERY_STRING: search.slice(1),
-    REQUEST_METHOD: request.method,
-    CONTENT_TYPE: request.headers.get("content-type") ?? "",
-    HTTP_CONTENT_ENCODING: request.headers.get("content-encoding") ?? "",
-    GIT_PROTOCOL: request.headers.get("git-protocol") ?? "",
-  };
-  const stdin = new Uint8Array(await request.arrayBuffer());
-  const reply = Buffer.from(await new Response(Bun.spawn(["git", "http-backend"], { env, stdin }).stdout).bytes());
-  const end = reply.indexOf("\r\n\r\n");
-  const lines = reply.toString("utf8", 0, end).split("\r\n");
-  const headers = new Headers(lines.map((line) => line.split(": ") as [string, string]));
-  return new Response(reply.subarray(end + 4), {
-    headers,
-    status: Number.parseInt(headers.get("status") ?? "200", 10),
-  });
-}
-
 const server = Bun.serve({
   hostname: "127.0.0.1",
   port: 0,
   async fetch(request) {
     const url = new URL(request.url);
-    if (url.pathname.startsWith("/team/kit.git/")) return answerGit(request, url);
+    if (url.pathname.startsWith("/team/kit.git/")) return answerAsGit(author.path("served"), request);
     const file = Bun.file(author.path(`served${decodeURIComponent(url.pathname)}`));
     return (await file.exists()) ? new Response(file) : new Response(null, { status: 404 });
   },
