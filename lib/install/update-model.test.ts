@@ -1,4 +1,4 @@
-// Upstream changes, local edits, updates, rollbacks and kills in a seeded order. No edit may leave the skill's folders.
+// Upstream changes, local edits, conflicts, updates, rollbacks and kills in a seeded order. No edit may leave the skill's folders.
 import { expect, test } from "bun:test";
 import fc from "fast-check";
 import { skillText } from "../../cmd/specs/harness.ts";
@@ -12,7 +12,7 @@ const LOCK = "skillz.lock.json";
 const SLOTS = 40;
 const ROUNDS = Number(process.env.SKILLZ_TEST_ROUNDS ?? 2);
 
-/** Each slot is a line between two that never change. Upstream owns the first three, so nothing conflicts. */
+/** Each slot is a line between two that never change. Upstream owns the first three. */
 const textOf = (slots) =>
   skillText(
     "tea",
@@ -22,6 +22,7 @@ const textOf = (slots) =>
 const step = fc.record({
   slot: fc.nat(2),
   copy: fc.constantFrom(...COPIES),
+  triesConflict: fc.constantFrom(true, false, false, false),
   edit: fc.constantFrom("line", "line", "file", "none"),
   command: fc.constantFrom("update", "update", "rollback", "restore"),
   // A run that moves both copies makes about fifty writes in the project.
@@ -61,7 +62,17 @@ test.each(histories.map((steps, index) => [index, steps]))("history %d loses no 
     if (writes > killAt) kills++;
   }
 
-  for (const [index, { slot, copy, edit, command, killAt }] of steps.entries()) {
+  /** Edits the line that upstream has just changed, and takes that back once the update has refused it. */
+  async function expectHarmlessConflict(path, slot) {
+    const [text, lock] = [project.read(path), project.read(LOCK)];
+    const contested = text.replace(new RegExp(`(?<=^# ${slot}\\n).*`, "m"), "contested");
+    project.write({ [path]: contested });
+    expect((await updateSkills([], request)).skills[0].status).toBe("conflict");
+    expect([project.read(path), project.read(LOCK)]).toEqual([contested, lock]);
+    project.write({ [path]: text });
+  }
+
+  for (const [index, { slot, copy, triesConflict, edit, command, killAt }] of steps.entries()) {
     upstreamSlots[slot] = `upstream ${index}`;
     upstream.commit({ "tea/SKILL.md": textOf(upstreamSlots) });
     // A kill may have left this copy set aside.
@@ -74,6 +85,7 @@ test.each(histories.map((steps, index) => [index, steps]))("history %d loses no 
       fileEdits.push(`mine-${index}.md`);
       project.write({ [`${copy}/mine-${index}.md`]: "Mine." });
     }
+    if (triesConflict && project.exists(copy)) await expectHarmlessConflict(`${copy}/SKILL.md`, slot);
     if (command === "rollback") project.write({ [LOCK]: locks[index % locks.length] });
     await runUntil(killAt, command === "update" ? updateSkills : installSkills);
     locks.push(project.read(LOCK));
