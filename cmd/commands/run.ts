@@ -1,5 +1,5 @@
 import { defineCommand } from "../cli/command.ts";
-import { JUNIT_AND_HTML_FLAGS, terminalObserver } from "../flags/eval.ts";
+import { JUNIT_AND_HTML_FLAGS, SINCE_FLAG, terminalObserver } from "../flags/eval.ts";
 
 export default defineCommand({
   listed: ["verify", 5],
@@ -13,11 +13,15 @@ export default defineCommand({
     runs: {
       value: "N",
       count: true,
-      description: { en: "Runs for each task (default 1)", zh: "每个任务的运行次数（默认 1）" },
+      description: {
+        en: "Runs for each task (default 1; 3 with --since)",
+        zh: "每个任务的运行次数（默认 1，使用 --since 时为 3）",
+      },
     },
     baseline: {
       description: { en: "Also run without the skill, and compare", zh: "同时在不使用技能的情况下运行，并作比较" },
     },
+    since: SINCE_FLAG,
     "no-sandbox": {
       description: {
         en: "Let the model's commands do all that you can",
@@ -35,11 +39,12 @@ export default defineCommand({
   examples: [
     "skillz run",
     "skillz run ./my-skill --baseline --runs 3 --html report.html",
+    "skillz run --since main",
     "skillz run --model compatible:qwen3:8b",
   ],
   async run(context, args, flags) {
     const { cwd, env, locale } = context;
-    const { model, concurrency, runs, baseline, cheap } = flags;
+    const { model, concurrency, runs, baseline, since, cheap } = flags;
     const { testTasks } = await import("../../lib/eval/run/run.ts");
     return testTasks(
       args,
@@ -50,6 +55,7 @@ export default defineCommand({
         modelSettings: { model, concurrency },
         runs,
         baseline,
+        since,
         sandboxed: !flags["no-sandbox"],
         cheap,
       },

@@ -111,6 +111,7 @@ const CHECK_RULE_IDS = [
   "start-failed",
   "trigger-missed",
   "trigger-misfired",
+  "trigger-minimum",
   "trigger-error",
   "task-failed",
   "task-error",

@@ -48,6 +48,15 @@ export const CHECK_RULES: readonly ListedRule[] = [
     },
   },
   {
+    id: "trigger-minimum",
+    severity: "error",
+    summary: { en: "Precision and recall reach their minimums", zh: "精确率和召回率达到最低要求" },
+    explanation: {
+      en: "A score is below the `min_precision` or `min_recall` of SKILL.test.yaml. Known failures count in the scores. `skillz optimize` tries other descriptions.",
+      zh: "某项得分低于 SKILL.test.yaml 中的 `min_precision` 或 `min_recall`。已知的失败也计入得分。可用 `skillz optimize` 尝试其他描述。",
+    },
+  },
+  {
     id: "trigger-error",
     severity: "error",
     summary: { en: "Each run of a prompt reaches a decision", zh: "提示词的每次运行都有结果" },

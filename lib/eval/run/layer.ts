@@ -1,6 +1,7 @@
 import type { Diagnostic } from "../../core/diagnostic.ts";
 import { oneLine } from "../../core/escape.ts";
-import type { Message } from "../../core/locale.ts";
+import { joinSentences, type Message } from "../../core/locale.ts";
+import { EXCUSES } from "../excuse.ts";
 import type { Layer } from "../layers.ts";
 import type { SuiteResult, TaskResult, TaskRun } from "./result.ts";
 
@@ -20,7 +21,7 @@ function finding(
 }
 
 /** One finding for each cause, with the number of runs that had it. Of the baseline's runs, only errors are findings. */
-export function taskFindings({ name, file, line, runs, baseline }: TaskResult): Diagnostic[] {
+export function taskFindings({ name, file, line, runs, baseline, excuse }: TaskResult): Diagnostic[] {
   const title = oneLine(name);
   const times = ({ length }: readonly unknown[], all: readonly TaskRun[]): Message =>
     all.length > 1
@@ -58,5 +59,9 @@ export function taskFindings({ name, file, line, runs, baseline }: TaskResult): 
       zh: oneLine(check.evidence.zh),
     });
   });
-  return [...reasons, ...checks];
+  return [...reasons, ...checks].map((found) =>
+    excuse && found.rule === "task-failed"
+      ? { ...found, severity: "info", message: joinSentences(found.message, EXCUSES[excuse]) }
+      : found,
+  );
 }

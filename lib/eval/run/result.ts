@@ -1,7 +1,9 @@
 import type { TranscriptStep } from "../../agent/agent.ts";
-import type { Diagnostic } from "../../core/diagnostic.ts";
+import { type Diagnostic, hasErrors } from "../../core/diagnostic.ts";
 import type { Message } from "../../core/locale.ts";
 import type { Usage } from "../../model/model.ts";
+import type { Comparison, JudgedCase } from "../compare/changes.ts";
+import type { Excuse } from "../excuse.ts";
 
 /** An `error` says nothing about the skill: a request failed, or the run could not be judged. */
 export type TestOutcome = "pass" | "fail" | "error";
@@ -39,8 +41,12 @@ export interface TaskResult {
   readonly prompt: string;
   /** Of the runs with the skill. It passes when each of them does. */
   readonly outcome: TestOutcome;
+  readonly knownFailure?: boolean | undefined;
+  readonly excuse?: Excuse | undefined;
   readonly runs: readonly TaskRun[];
   readonly baseline: readonly TaskRun[];
+  /** With the version that --since names. */
+  readonly earlier?: readonly TaskRun[] | undefined;
 }
 
 /** Means per run, over the runs that were judged. Null where none was. */
@@ -68,11 +74,33 @@ export interface SuiteResult extends RunFigures {
   readonly baseline?: RunFigures | undefined;
   /** The figures with the skill minus those without it. */
   readonly difference?: RunFigures | undefined;
+  readonly since?: Comparison | undefined;
   readonly tasks: readonly TaskResult[];
 }
 
 export function worstOutcome(results: readonly { readonly outcome: TestOutcome }[]): TestOutcome {
   return (["fail", "error"] as const).find((bad) => results.some(({ outcome }) => outcome === bad)) ?? "pass";
+}
+
+export function judgedTask(runs: readonly TaskRun[]): JudgedCase {
+  const count = (wanted: TestOutcome): number => runs.filter(({ outcome }) => outcome === wanted).length;
+  return { outcome: worstOutcome(runs), right: count("pass"), runs: runs.length - count("error") };
+}
+
+/** Decides which failed tasks fail their skill. `isNew` says which of them a comparison blames on the edit. */
+export function judgeTasks(
+  { tasks: results, diagnostics }: Pick<SuiteResult, "tasks" | "diagnostics">,
+  isNew: (index: number) => boolean = () => true,
+): Pick<SuiteResult, "tasks" | "outcome"> {
+  const tasks = results.map((task, index): TaskResult => {
+    if (task.outcome !== "fail") return task;
+    return { ...task, excuse: task.knownFailure ? "known-failure" : isNew(index) ? undefined : "not-new" };
+  });
+  const errors = tasks.flatMap(({ runs, baseline }) =>
+    [...runs, ...baseline].filter(({ outcome }) => outcome === "error"),
+  );
+  const counted = [...tasks.filter(({ excuse }) => !excuse), ...errors];
+  return { tasks, outcome: hasErrors(diagnostics) ? "fail" : worstOutcome(counted) };
 }
 
 const MEASURES: Readonly<Record<keyof RunFigures, (run: TaskRun) => number>> = {

@@ -8,6 +8,7 @@ import type { Locale, Message } from "../../core/locale.ts";
 import type { Skill } from "../../skill/skill.ts";
 import { openTarget } from "../../source/open.ts";
 import { findTargets, type Target } from "../../source/targets.ts";
+import { FEWEST_RUNS_TO_COMPARE } from "../compare/statistics.ts";
 import {
   CHEAP_REASON,
   findingsLayer,
@@ -29,10 +30,12 @@ export interface RunSettings extends AgentChoice {
   readonly cwd: string;
   /** Of the transcripts that are kept. */
   readonly locale: Locale;
-  /** For each task. The default is 1. */
+  /** For each task. The default is 1, or with `since` the fewest that can show a change. */
   readonly runs: number | undefined;
   /** Also runs each task without the skill. */
   readonly baseline: boolean;
+  /** A Git revision to compare with. */
+  readonly since: string | undefined;
   readonly sandboxed: boolean;
   /** Reads the tasks and builds the skills, but runs nothing. */
   readonly cheap: boolean;
@@ -50,6 +53,8 @@ interface PreparedSkill {
   readonly suite: TaskSuite;
 }
 
+const UNCHANGED: Message = { en: "it is the same as in that revision", zh: "它与该版本相同" };
+
 const NO_SANDBOX_HINT: Message = {
   en: "Or pass --no-sandbox, which lets the model's commands do all that you can.",
   zh: "也可以加上 --no-sandbox，但模型的命令将拥有你的全部权限。",
@@ -61,7 +66,7 @@ export async function testTasks(
   settings: RunSettings,
   observer: EvalObserver,
 ): Promise<RunReport> {
-  const { cwd, env, locale, baseline, runs = 1 } = settings;
+  const { cwd, env, locale, baseline, since, runs = since === undefined ? 1 : FEWEST_RUNS_TO_COMPARE } = settings;
   assertRunCount(runs);
   const { targets, skipped } = findTargets(words, cwd);
   const listed = targets.map((target) => ({ target, list: readTasks(target) }));
@@ -82,10 +87,13 @@ export async function testTasks(
   const sandbox = settings.sandboxed
     ? await openSandbox({ env, cwd, projects, alternative: NO_SANDBOX_HINT })
     : await withoutSandbox({ env, cwd });
-  const suites = runnable.map(({ suite }) => suite);
-  const { results, usage } = await observer.step({ label: TASKS_STEP }, (progress) =>
-    runSuites(suites, { agent, sandbox, runs, baseline, locale }, progress),
-  );
+  const run = (suites: readonly TaskSuite[]): Promise<SuiteResults> =>
+    observer.step({ label: TASKS_STEP }, (progress) =>
+      runSuites(suites, { agent, sandbox, runs, baseline, locale }, progress),
+    );
+  const { results, usage } = await (since === undefined
+    ? run(runnable.map(({ suite }) => suite))
+    : (await import("../compare/tasks.ts")).compareTasks(runnable, { revision: since, env, run }));
   return { ...report, skills: prepared.map((one) => withRunLayer(one, results)), cost: modelCost(agent, usage) };
 }
 
@@ -102,12 +110,14 @@ async function prepareSkill(target: Target, list: TaskList): Promise<PreparedSki
 
 function withRunLayer({ target, skill, suite }: PreparedSkill, results?: SuiteResults["results"]): TestedSkill {
   const result = results?.get(suite);
-  return testedSkill(target, skill, { run: result ? runLayer(result) : layerWithoutRuns(suite) });
+  return testedSkill(target, skill, {
+    run: result ? runLayer(result) : layerWithoutRuns(suite, results ? UNCHANGED : CHEAP_REASON),
+  });
 }
 
-function layerWithoutRuns(suite: TaskSuite): Layer {
+function layerWithoutRuns(suite: TaskSuite, reason: Message): Layer {
   if (hasNoTasks(suite)) return skippedLayer(NO_TASKS, suite.problems);
-  return suite.staged ? skippedLayer(CHEAP_REASON, suite.problems) : findingsLayer(suite.problems);
+  return suite.staged ? skippedLayer(reason, suite.problems) : findingsLayer(suite.problems);
 }
 
 function noTasks(warning: Diagnostic | undefined): UsageError {

@@ -12,7 +12,8 @@ export function specTasks(list: DataNode, location: SkillLocation): Task[] {
 }
 
 function readTask(node: DataNode, location: SkillLocation): Task | undefined {
-  if (!node.keysAmong(["name", "prompt", "files", "checks", "max_turns", "timeout_seconds"])) return undefined;
+  if (!node.keysAmong(["name", "prompt", "files", "checks", "max_turns", "timeout_seconds", "known_failure"]))
+    return undefined;
   const optional = <T>(key: string, read: (node: DataNode) => T): T | undefined =>
     node.at(key).given ? read(node.at(key)) : undefined;
   const prompt = node.at("prompt").text() ?? "";
@@ -33,6 +34,7 @@ function readTask(node: DataNode, location: SkillLocation): Task | undefined {
     prompt,
     inputs: readInputs(node.at("files"), (item) => readFile(item, location)),
     checks: checks.items().flatMap((item) => readCheck(item) ?? []),
+    knownFailure: optional("known_failure", (mark) => mark.truth()),
     maxTurns: optional("max_turns", (turns) => turns.count(200)) ?? DEFAULT_LIMITS.maxTurns,
     seconds: optional("timeout_seconds", (seconds) => seconds.count(3600)) ?? DEFAULT_LIMITS.seconds,
   };

@@ -1,5 +1,4 @@
 import { type Agent, metered } from "../../agent/agent.ts";
-import { hasErrors } from "../../core/diagnostic.ts";
 import { toSkillzError } from "../../core/errors.ts";
 import type { Locale, Message } from "../../core/locale.ts";
 import { addUsage, NO_USAGE, type Usage } from "../../model/model.ts";
@@ -10,7 +9,14 @@ import type { Sandbox } from "../sandbox/sandbox.ts";
 import type { SkillLocation } from "./inputs.ts";
 import { createRecordFolder } from "./keep.ts";
 import type { TaskList } from "./read-tasks.ts";
-import { differenceFromBaseline, meanFigures, type SuiteResult, type TaskRun, worstOutcome } from "./result.ts";
+import {
+  differenceFromBaseline,
+  judgeTasks,
+  meanFigures,
+  type SuiteResult,
+  type TaskRun,
+  worstOutcome,
+} from "./result.ts";
 import { runTask, type TaskJob } from "./run-task.ts";
 import type { Task } from "./task.ts";
 
@@ -31,6 +37,8 @@ export interface TaskSuite extends TaskList {
   /** Its runs are kept there. */
   readonly location: SkillLocation;
   readonly staged: StagedSkill | undefined;
+  /** Another version, which gets the same tasks. */
+  readonly earlier?: StagedSkill | undefined;
 }
 
 export interface SuiteResults {
@@ -63,7 +71,7 @@ export async function runSuites(
 /** Makes the suite's record folder, and lists its runs. */
 function scheduleSuite(suite: TaskSuite, settings: SuiteSettings): ScheduledSuite {
   const { sandbox, locale } = settings;
-  const { staged, problems } = suite;
+  const { staged, earlier, problems } = suite;
   const { agent, spent } = metered(settings.agent);
   const withoutRuns = { suite, spent, diagnostics: problems, tasks: [] };
   if (!staged) return withoutRuns;
@@ -73,12 +81,13 @@ function scheduleSuite(suite: TaskSuite, settings: SuiteSettings): ScheduledSuit
   } catch (error) {
     return { ...withoutRuns, diagnostics: [...problems, errorToDiagnostic(toSkillzError(error))] };
   }
+  const versions = [staged, ...(earlier ? [earlier] : []), ...(settings.baseline ? [undefined] : [])];
   const tasks = suite.tasks.map((task, index) => {
     const jobs: TaskJob[] = [];
-    // Runs with and without the skill alternate, so that a busy minute at the provider slows both alike.
+    // The versions alternate, so that a busy minute at the provider slows all alike.
     for (let run = 1; run <= settings.runs; run++) {
-      for (const skill of settings.baseline ? [staged, undefined] : [staged]) {
-        const folder = `task-${index + 1}/${skill ? "with-skill" : "baseline"}-${run}`;
+      for (const skill of versions) {
+        const folder = `task-${index + 1}/${skill === staged ? "with-skill" : skill ? "earlier" : "baseline"}-${run}`;
         jobs.push({ task, skill, agent, sandbox, locale, records, folder });
       }
     }
@@ -88,20 +97,21 @@ function scheduleSuite(suite: TaskSuite, settings: SuiteSettings): ScheduledSuit
 }
 
 function suiteResult(
-  { diagnostics, folder, spent, tasks: scheduled }: ScheduledSuite,
+  { suite, diagnostics, folder, spent, tasks: scheduled }: ScheduledSuite,
   finished: ReadonlyMap<TaskJob, TaskRun>,
   settings: SuiteSettings,
 ): SuiteResult {
   const runsOf = (jobs: readonly TaskJob[]): TaskRun[] => jobs.flatMap((job) => finished.get(job) ?? []);
-  const tasks = scheduled.map(({ task: { name, file, line, prompt }, jobs }) => {
-    const runs = runsOf(jobs.filter(({ skill }) => skill));
+  const tasks = scheduled.map(({ task: { name, file, line, prompt, knownFailure }, jobs }) => {
+    const runs = runsOf(jobs.filter(({ skill }) => skill === suite.staged));
     const baseline = runsOf(jobs.filter(({ skill }) => !skill));
-    return { name, file, line, prompt, runs, baseline, outcome: worstOutcome(runs) };
+    const earlier = suite.earlier && runsOf(jobs.filter(({ skill }) => skill === suite.earlier));
+    return { name, file, line, prompt, knownFailure, runs, baseline, earlier, outcome: worstOutcome(runs) };
   });
   const [runs, baseline] = [tasks.flatMap((task) => task.runs), tasks.flatMap((task) => task.baseline)];
   const errors = [...runs, ...baseline].filter(({ outcome }) => outcome === "error");
   return {
-    outcome: hasErrors(diagnostics) ? "fail" : worstOutcome([...runs, ...errors]),
+    ...judgeTasks({ tasks, diagnostics }),
     model: settings.agent.id,
     sandboxed: settings.sandbox.confined,
     folder,
@@ -110,6 +120,5 @@ function suiteResult(
     errors: errors.length,
     usage: spent.usage,
     diagnostics,
-    tasks,
   };
 }

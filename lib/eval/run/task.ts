@@ -28,6 +28,8 @@ export interface Task {
   readonly checks: readonly TaskCheck[];
   /** What a good result looks like, for the grader. */
   readonly expected?: string | undefined;
+  /** It is run and scored, but fails nothing. */
+  readonly knownFailure?: boolean | undefined;
   readonly maxTurns: number;
   readonly seconds: number;
 }

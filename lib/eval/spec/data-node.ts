@@ -65,6 +65,10 @@ export class DataNode {
     return this.#mustBe({ en: "text that is not empty", zh: "非空文本" }, hint);
   }
 
+  truth(): boolean | undefined {
+    return typeof this.value === "boolean" ? this.value : this.#mustBe({ en: "true or false", zh: " true 或 false" });
+  }
+
   count(most: number): number | undefined {
     if (typeof this.value === "number" && Number.isInteger(this.value) && this.value >= 1 && this.value <= most)
       return this.value;

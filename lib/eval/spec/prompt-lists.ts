@@ -2,8 +2,16 @@ import type { Diagnostic, Position } from "../../core/diagnostic.ts";
 import { closest } from "../../core/suggest.ts";
 import { type DataFile, type DataKeys, isRecord, unknownKeyProblems } from "./data-file.ts";
 
+/** What an author may say of a prompt beside its label. */
+export interface PromptMarks {
+  /** It is run and scored, but fails nothing. */
+  readonly knownFailure?: boolean | undefined;
+  /** A model drafted it. */
+  readonly modelWritten?: boolean | undefined;
+}
+
 /** A prompt as a file labels it. */
-export interface PromptEntry {
+export interface PromptEntry extends PromptMarks {
   /** Relative to the skill. */
   readonly file: string;
   readonly start: Position;
@@ -20,6 +28,7 @@ const POSITIVE = /^should[-_]?(?:trigger|activate)$/i;
 const NEGATIVE = /^should[-_]?not[-_]?(?:trigger|activate)$|^near[-_]neighbou?rs?$/i;
 const OWNER = /^expect(?:ed)?_skill$/;
 const PROMPT_KEYS = ["query", "prompt", "text"];
+const MARKS = { known_failure: "knownFailure", model_written: "modelWritten" } as const;
 const DEEPEST_LIST = 3;
 
 const keyIn = (record: object, pattern: RegExp): string | undefined =>
@@ -61,6 +70,27 @@ function labelled(source: DataFile, keys: DataKeys, prompt: unknown, expected: b
   );
 }
 
+/** Adds the marks among `fields`, the map that holds the prompt. */
+function marked(
+  source: DataFile,
+  keys: DataKeys,
+  fields: Record<string, unknown>,
+  found: EntryOrProblem,
+): EntryOrProblem {
+  let entry = found;
+  for (const [key, mark] of Object.entries(MARKS)) {
+    if (!isPromptEntry(entry) || !(key in fields)) continue;
+    const truth = truthOf(fields[key]);
+    if (truth === undefined) return notTrueOrFalse(source, keys, key);
+    entry = { ...entry, [mark]: truth };
+  }
+  return entry;
+}
+
+function notTrueOrFalse(source: DataFile, keys: DataKeys, key: string): Diagnostic {
+  return source.problem([...keys, key], { en: `${key} must be true or false.`, zh: `${key} 必须是 true 或 false。` });
+}
+
 /** A list whose key gives the label. */
 function labelledList(source: DataFile, keys: DataKeys, list: unknown, expected: boolean): EntryOrProblem[] {
   if (list === null || list === undefined) return [];
@@ -72,7 +102,8 @@ function labelledList(source: DataFile, keys: DataKeys, list: unknown, expected:
   }
   return list.map((item, index) => {
     const key = isRecord(item) ? PROMPT_KEYS.find((name) => name in item) : undefined;
-    return labelled(source, [...keys, index], key ? item[key] : item, expected);
+    const entry = labelled(source, [...keys, index], key ? item[key] : item, expected);
+    return key ? marked(source, [...keys, index], item, entry) : entry;
   });
 }
 
@@ -98,6 +129,8 @@ export function entriesOfSpec(source: DataFile, triggering: unknown): EntryOrPro
       "should_not_activate",
       "runs",
       "threshold",
+      "min_precision",
+      "min_recall",
     ]),
     ...list("should_activate", true),
     ...list("should_not_activate", false),
@@ -140,11 +173,8 @@ function record(source: DataFile, keys: DataKeys, item: unknown): EntryOrProblem
   const labelKey = keyIn(fields, POSITIVE);
   const owner = fields[keyIn(fields, OWNER) ?? ""];
   const expected = labelKey ? truthOf(fields[labelKey]) : typeof owner === "string";
-  if (expected === undefined) {
-    const message = { en: `${labelKey} must be true or false.`, zh: `${labelKey} 必须是 true 或 false。` };
-    return [source.problem([...keys, labelKey ?? ""], message)];
-  }
-  const entry = labelled(source, [...keys, promptKey], fields[promptKey], expected);
+  if (expected === undefined) return [notTrueOrFalse(source, keys, labelKey ?? "")];
+  const entry = marked(source, keys, fields, labelled(source, [...keys, promptKey], fields[promptKey], expected));
   if (!isPromptEntry(entry)) return [entry];
   const barred = Array.isArray(fields.expected_not_skills) ? fields.expected_not_skills : [];
   return [

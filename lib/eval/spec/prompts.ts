@@ -5,11 +5,17 @@ import { errorToDiagnostic } from "../../skill/skill.ts";
 import type { Target } from "../../source/targets.ts";
 import { isRecord } from "./data-file.ts";
 import { readOwnEntries, repositoryEntriesFinder } from "./prompt-files.ts";
-import { type EntryOrProblem, entriesOfSpec, isPromptEntry, type PromptEntry } from "./prompt-lists.ts";
+import {
+  type EntryOrProblem,
+  entriesOfSpec,
+  isPromptEntry,
+  type PromptEntry,
+  type PromptMarks,
+} from "./prompt-lists.ts";
 import { MAX_RUNS, parseSpec, type TestSpec } from "./spec.ts";
 import { listTestFiles } from "./test-files.ts";
 
-export interface LabelledPrompt {
+export interface LabelledPrompt extends PromptMarks {
   readonly prompt: string;
   /** Whether it should load the skill. */
   readonly expected: boolean;
@@ -18,12 +24,19 @@ export interface LabelledPrompt {
   readonly line: number;
 }
 
+/** The least precision or recall that a skill passes with, and where that is written. */
+export interface Minimum extends Pick<LabelledPrompt, "file" | "line"> {
+  readonly score: "precision" | "recall";
+  readonly share: number;
+}
+
 /** A skill's trigger prompts, from all its files. With an error among `problems`, they are not to be trusted. */
 export interface PromptSet {
   readonly prompts: readonly LabelledPrompt[];
   readonly problems: readonly Diagnostic[];
   readonly runs?: number | undefined;
   readonly threshold?: number | undefined;
+  readonly minimums?: readonly Minimum[];
 }
 
 /** The reader never throws, and reads a file that several skills share only once. */
@@ -63,9 +76,22 @@ function settingsOf(spec: TestSpec | undefined): Omit<PromptSet, "prompts"> {
   }
   const isRuns = (runs: number): boolean => Number.isInteger(runs) && runs >= 1 && runs <= MAX_RUNS;
   const isShare = (share: number): boolean => share > 0 && share <= 1;
+  const minimums = (["precision", "recall"] as const).flatMap((score): Minimum[] => {
+    const key = `min_${score}`;
+    const share = setting(
+      key,
+      (least) => least >= 0 && least <= 1,
+      "a number from 0 to 1, such as 0.8",
+      "介于 0 和 1 之间的数，例如 0.8",
+    );
+    return share === undefined
+      ? []
+      : [{ score, share, file: source.file, line: source.locate(["triggering", key]).line }];
+  });
   return {
     runs: setting("runs", isRuns, `a whole number from 1 to ${MAX_RUNS}`, `不超过 ${MAX_RUNS} 的正整数`),
     threshold: setting("threshold", isShare, "a number above 0 and at most 1", "大于 0 且不超过 1 的数"),
+    minimums,
     problems,
   };
 }
@@ -80,12 +106,10 @@ function merged(found: readonly EntryOrProblem[]): PromptSet {
       continue;
     }
     const first = entries.get(item.prompt) ?? item;
-    entries.set(item.prompt, first);
+    entries.set(item.prompt, item.knownFailure ? { ...first, knownFailure: true } : first);
     if (first.expected !== item.expected) problems.push(contradiction(item, first));
   }
-  const prompts = [...entries.values()].map(({ prompt, expected, file, start }) => {
-    return { prompt, expected, file, line: start.line };
-  });
+  const prompts = [...entries.values()].map(({ start, about: _, ...entry }) => ({ ...entry, line: start.line }));
   return { prompts, problems };
 }
 

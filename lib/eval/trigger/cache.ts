@@ -5,16 +5,21 @@ import { toSkillzError } from "../../core/errors.ts";
 import type { Message } from "../../core/locale.ts";
 import { writeAtomic } from "../../place/file.ts";
 
+export const RESUME_HINT: Message = {
+  en: "Finished runs are cached: run it again to resume.",
+  zh: "已完成的运行已缓存，再次运行即可继续。",
+};
+
 const entrySchema = v.object({ version: v.literal(1), loaded: v.array(v.string()) });
 
-/** The skills that each finished run loaded, by a digest of the run. It holds no prompt and no word of the model's. */
-export class DecisionCache {
+/** An agent's answers, by a digest of what was asked: the skills that a run loaded, or a proposed description. */
+export class AnswerCache {
   readonly #folder: string;
   /** Why an entry could not be written. The results stand, but the next command has to ask the model again. */
   problem: Message | undefined;
 
-  constructor(cacheFolder: string) {
-    this.#folder = join(cacheFolder, "trigger");
+  constructor(cacheFolder: string, kind: "trigger" | "optimize") {
+    this.#folder = join(cacheFolder, kind);
   }
 
   get(digest: string): string[] | undefined {

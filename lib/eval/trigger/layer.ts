@@ -1,11 +1,13 @@
 import type { Diagnostic } from "../../core/diagnostic.ts";
 import { oneLine } from "../../core/escape.ts";
 import { joinSentences, type Message, plural } from "../../core/locale.ts";
+import { EXCUSES, NOW_PASSES } from "../excuse.ts";
 import { emptyLayer, findingsLayer, type Layer, skippedLayer } from "../layers.ts";
 import { promptTitle } from "../run/task.ts";
 import type { TriggerResult } from "./measure.ts";
 import { NO_PROMPTS, type TriggerPlan } from "./plan.ts";
 import type { TriggerCase } from "./score.ts";
+import type { Shortfall } from "./verdict.ts";
 
 /** Without a result, the skill's prompts were not put to a model. */
 export function triggerLayer(plan: TriggerPlan, result: TriggerResult | undefined): Layer<TriggerResult> {
@@ -14,15 +16,25 @@ export function triggerLayer(plan: TriggerPlan, result: TriggerResult | undefine
   if (status === "empty") return emptyLayer(NO_PROMPTS, problems);
   if (!result) return skippedLayer({ en: "no model was asked", zh: "没有询问模型" }, problems);
   const wrong = result.cases.filter(({ outcome }) => outcome !== "pass").map((found) => diagnose(found, notice));
-  const outcome = result.failed > 0 ? "fail" : result.errors > 0 ? "error" : "pass";
-  return { outcome, diagnostics: [...problems, ...wrong], result };
+  const below = result.shortfalls.map(shortfallFinding);
+  return { outcome: result.outcome, diagnostics: [...problems, ...below, ...wrong], result };
+}
+
+export function shortfallFinding({ minimum: { score, share, file, line }, reached }: Shortfall): Diagnostic {
+  // Rounded down, so that it never reads the same as the minimum.
+  const shown = Math.floor(reached * 1000) / 1000;
+  const message = {
+    en: `The ${score} is ${shown}, below the minimum of ${share}.`,
+    zh: `${score === "recall" ? "召回率" : "精确率"}为 ${shown}，低于最低要求 ${share}。`,
+  };
+  return { rule: "trigger-minimum", severity: "error", file, start: { line, column: 1 }, message };
 }
 
 function diagnose(found: TriggerCase, hint: Message | undefined): Diagnostic {
   const [prompt, { en, zh }] = [promptTitle(found.prompt), caseMessage(found)];
   return {
     rule: found.outcome === "error" ? "trigger-error" : found.expected ? "trigger-missed" : "trigger-misfired",
-    severity: "error",
+    severity: found.excuse ? "info" : "error",
     file: found.file,
     start: { line: found.line, column: 1 },
     message: { en: `"${prompt}": ${en}`, zh: `“${prompt}”：${zh}` },
@@ -31,7 +43,8 @@ function diagnose(found: TriggerCase, hint: Message | undefined): Diagnostic {
 }
 
 /** What happened to a prompt, in one line. */
-export function caseMessage({ expected, outcome, hits, decided, runs, takenBy, errors }: TriggerCase): Message {
+export function caseMessage(found: TriggerCase): Message {
+  const { expected, outcome, hits, decided, runs, takenBy, errors, excuse, knownFailure } = found;
   if (outcome === "error") {
     const lost = runs.length - decided;
     return joinSentences(
@@ -50,5 +63,7 @@ export function caseMessage({ expected, outcome, hits, decided, runs, takenBy, e
       zh: `${expected ? "应当" : "不应"}加载，${link.zh}在 ${decided} 次运行中加载了 ${hits} 次。`,
     },
     rivals ? { en: `Taken by ${rivals}.`, zh: `被 ${rivals} 抢走。` } : undefined,
+    excuse && EXCUSES[excuse],
+    knownFailure && outcome === "pass" ? NOW_PASSES : undefined,
   );
 }

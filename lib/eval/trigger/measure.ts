@@ -2,11 +2,13 @@ import { type Agent, metered, type Probe } from "../../agent/agent.ts";
 import { sha256 } from "../../core/files.ts";
 import type { Message } from "../../core/locale.ts";
 import { ModelError, type Usage } from "../../model/model.ts";
+import type { Comparison } from "../compare/changes.ts";
 import { mapWithProgress, type Progress } from "../progress.ts";
 import type { LabelledPrompt } from "../spec/prompts.ts";
-import { DecisionCache } from "./cache.ts";
+import { AnswerCache } from "./cache.ts";
 import type { TriggerPlan } from "./plan.ts";
-import { type PromptRun, scorePrompt, type TriggerCase, type TriggerScores, totalScores } from "./score.ts";
+import { type PromptRun, scorePrompt } from "./score.ts";
+import { judgeTriggers, type TriggerVerdict } from "./verdict.ts";
 
 export const TRIGGER_STEP: Message = { en: "Trigger runs", zh: "触发测试" };
 
@@ -21,11 +23,11 @@ export interface MeasureSettings {
   readonly cacheFolder?: string | undefined;
 }
 
-export interface TriggerResult extends TriggerScores {
+export interface TriggerResult extends TriggerVerdict {
   readonly plan: TriggerPlan;
   readonly runs: number;
   readonly threshold: number;
-  readonly cases: readonly TriggerCase[];
+  readonly since?: Comparison | undefined;
 }
 
 export interface TriggerMeasurement {
@@ -53,7 +55,7 @@ export async function measureTriggers(
   progress: Progress,
 ): Promise<TriggerMeasurement> {
   const { agent, spent } = metered(settings.agent);
-  const cache = settings.cacheFolder === undefined ? undefined : new DecisionCache(settings.cacheFolder);
+  const cache = settings.cacheFolder === undefined ? undefined : new AnswerCache(settings.cacheFolder, "trigger");
   let cachedRuns = 0;
   async function runJob(job: Job, signal: AbortSignal): Promise<PromptRun> {
     const cached = cache?.get(job.digest);
@@ -74,18 +76,19 @@ export async function measureTriggers(
       const runs = settings.runs ?? plan.runs ?? DEFAULT_RUNS;
       return { plan, runs, jobs: jobsByPrompt(agent, plan, runs) };
     });
-  const allJobs = scheduled.flatMap(({ jobs }) => [...jobs.values()].flat());
-  const work = async (job: Job, signal: AbortSignal) => [job, await runJob(job, signal)] as const;
-  const finished = new Map(await mapWithProgress(allJobs, work, agent.concurrency, progress));
+  // Two versions of a skill that the agent cannot tell apart share their runs, so that no noise comes between them.
+  const distinct = new Map(scheduled.flatMap(({ jobs }) => [...jobs.values()].flat()).map((job) => [job.digest, job]));
+  const work = async (job: Job, signal: AbortSignal) => [job.digest, await runJob(job, signal)] as const;
+  const finished = new Map(await mapWithProgress([...distinct.values()], work, agent.concurrency, progress));
 
   const results = scheduled.map(({ plan, runs, jobs }): TriggerResult => {
     const threshold = plan.threshold ?? DEFAULT_THRESHOLD;
     const cases = plan.prompts.map((prompt) => {
-      const made = jobs.get(prompt)?.flatMap((job) => finished.get(job) ?? []);
+      const made = jobs.get(prompt)?.flatMap((job) => finished.get(job.digest) ?? []);
       const neverLoaded = new Array<PromptRun>(runs).fill({ loaded: [] });
       return scorePrompt(prompt, made ?? neverLoaded, plan.entry?.skill.name ?? plan.name, threshold);
     });
-    return { plan, runs, threshold, cases, ...totalScores(cases) };
+    return { plan, runs, threshold, ...judgeTriggers(plan, cases) };
   });
   const byPlan = new Map(results.map((result) => [result.plan, result]));
   return { results: byPlan, ...spent, cachedRuns, cacheProblem: cache?.problem };

@@ -10,20 +10,29 @@ export interface OpenedTarget {
   readonly skill: Skill;
 }
 
+export interface ReadSubject extends OpenedTarget, TriggerSubject {
+  /** The skills of `offered`, with where each lies. */
+  readonly offeredTargets: readonly OpenedTarget[];
+}
+
 /** Reads each skill's prompts, and the skills that it competes with: the other tested ones, its workspace's and `rivals`. */
 export function readTriggerSubjects<Tested extends OpenedTarget>(
   tested: readonly Tested[],
   rivals: readonly Target[] = [],
-): (Tested & TriggerSubject)[] {
-  const opened = new Map(tested.map(({ target, skill }) => [target.path, skill]));
+): (Tested & ReadSubject)[] {
+  const testedPaths = new Set(tested.map(({ target }) => target.path));
   const readOffered = memoized((workspace: string | undefined) => {
     const others = [...(workspace ? findTargets([], workspace).targets : []), ...rivals];
-    return [...opened.values(), ...others.filter(({ path }) => !opened.has(path)).map((other) => openTarget(other))];
+    const opened = others
+      .filter(({ path }) => !testedPaths.has(path))
+      .map((target) => ({ target, skill: openTarget(target) }));
+    const offeredTargets = [...tested, ...opened];
+    return { offeredTargets, offered: offeredTargets.map(({ skill }) => skill) };
   });
   const readPrompts = promptReader();
   return tested.map((one) => ({
     ...one,
     promptSet: readPrompts(one.target, one.skill.name),
-    offered: readOffered(one.target.workspace),
+    ...readOffered(one.target.workspace),
   }));
 }

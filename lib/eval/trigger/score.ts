@@ -1,4 +1,6 @@
 import type { Message } from "../../core/locale.ts";
+import type { JudgedCase } from "../compare/changes.ts";
+import type { Excuse } from "../excuse.ts";
 import type { LabelledPrompt } from "../spec/prompts.ts";
 
 export interface DecisionError {
@@ -12,6 +14,7 @@ export type PromptRun = { readonly loaded: readonly string[] } | { readonly erro
 export interface TriggerCase extends LabelledPrompt {
   /** `error` where any run gave no decision. Such a prompt counts in no score. */
   readonly outcome: "pass" | "fail" | "error";
+  readonly excuse?: Excuse | undefined;
   readonly runs: readonly PromptRun[];
   /** The runs that gave a decision, and those of them that loaded the skill. */
   readonly decided: number;
@@ -64,6 +67,10 @@ export function scorePrompt(
     takenBy: [...rivals].map(([name, count]) => ({ name, runs: count })).sort((a, b) => b.runs - a.runs),
     errors: [...errors.values()],
   };
+}
+
+export function judgedPrompt({ outcome, expected, hits, decided }: TriggerCase): JudgedCase {
+  return { outcome, right: expected ? hits : decided - hits, runs: decided };
 }
 
 export function totalScores(cases: readonly TriggerCase[]): TriggerScores {

@@ -10,6 +10,7 @@ import { findTargets, type SkippedSkill } from "../../source/targets.ts";
 import { type ModelCost, modelCost, type SkillOverview, skillOverview } from "../layers.ts";
 import type { EvalObserver } from "../progress.ts";
 import { assertRunCount } from "../spec/spec.ts";
+import { RESUME_HINT } from "./cache.ts";
 import type { TriggerEstimate } from "./estimate.ts";
 import { measureTriggers, TRIGGER_STEP, type TriggerMeasurement, type TriggerResult } from "./measure.ts";
 import { type TriggerPlan, triggerPlanner } from "./plan.ts";
@@ -26,6 +27,8 @@ export interface TriggerSettings extends AgentChoice {
   /** Estimates from shared words, and asks no model. */
   readonly offline: boolean;
   readonly useCache: boolean;
+  /** A Git revision to compare with. */
+  readonly since: string | undefined;
 }
 
 /** A skill whose plan is ready has either a result or an estimate. */
@@ -35,21 +38,19 @@ export interface TriggeredSkill extends SkillOverview {
   readonly estimate?: TriggerEstimate | undefined;
 }
 
+export type TriggerCost = ModelCost & Pick<TriggerMeasurement, "requests" | "cachedRuns">;
+
 export interface TriggerReport {
   readonly skills: readonly TriggeredSkill[];
   readonly skipped: readonly SkippedSkill[];
   /** Absent where no model was asked. */
-  readonly cost?: ModelCost & Pick<TriggerMeasurement, "requests" | "cachedRuns">;
+  readonly cost?: TriggerCost;
   readonly cacheProblem?: Message | undefined;
 }
 
 const OFFLINE_HINT: Message = {
   en: "--offline gives an estimate with no model.",
   zh: "--offline 无需模型即可给出估计。",
-};
-const RESUME_HINT: Message = {
-  en: "Finished runs are cached: run it again to resume.",
-  zh: "已完成的运行已缓存，再次运行即可继续。",
 };
 
 /** Throws a UsageError where no skill has prompts, and for a missing or bad key. */
@@ -58,9 +59,15 @@ export async function testTriggers(
   settings: TriggerSettings,
   observer: EvalObserver,
 ): Promise<TriggerReport> {
-  const { cwd, env, runs } = settings;
+  const { cwd, env, runs, since } = settings;
   const [host] = parseHostIds(settings.host ? [settings.host] : []);
   assertRunCount(runs);
+  if (settings.offline && since !== undefined) {
+    throw new UsageError("bad_usage", {
+      en: "--since compares what a model does, so it cannot go with --offline.",
+      zh: "--since 比较的是模型的行为，不能与 --offline 同时使用。",
+    });
+  }
   const rivals = settings.rivals.length > 0 ? findTargets(settings.rivals, cwd).targets : [];
   const { targets, skipped } = findTargets(words, cwd);
   const opened = targets.map((target) => ({ target, skill: openTarget(target) }));
@@ -79,10 +86,13 @@ export async function testTriggers(
 
   const agent = await connectAgent(settings, configs, OFFLINE_HINT);
   const cache = settings.useCache ? cacheFolder(env) : undefined;
-  const { results, usage, requests, cachedRuns, cacheProblem } = await observer.step(
-    { label: TRIGGER_STEP, resumeHint: cache ? RESUME_HINT : undefined },
-    (progress) => measureTriggers(plans, { agent, runs, cacheFolder: cache }, progress),
-  );
+  const measure = (measured: readonly TriggerPlan[]): Promise<TriggerMeasurement> =>
+    observer.step({ label: TRIGGER_STEP, resumeHint: cache ? RESUME_HINT : undefined }, (progress) =>
+      measureTriggers(measured, { agent, runs, cacheFolder: cache }, progress),
+    );
+  const { results, usage, requests, cachedRuns, cacheProblem } = await (since === undefined
+    ? measure(plans)
+    : (await import("../compare/triggers.ts")).compareTriggers(planned, { revision: since, env, planFor, measure }));
   return {
     skills: skills.map((skill) => Object.assign(skill, { result: results.get(skill.plan) })),
     skipped,
@@ -91,7 +101,7 @@ export async function testTriggers(
   };
 }
 
-function noPrompts(): UsageError {
+export function noPrompts(): UsageError {
   const hint = {
     en: "Put a SKILL.test.yaml beside SKILL.md, with the lists should_activate and should_not_activate under triggering.",
     zh: "请在 SKILL.md 旁添加 SKILL.test.yaml，并在 triggering 下写出 should_activate 和 should_not_activate 两个列表。",

@@ -37,17 +37,20 @@ function layerCases(skill: TestedSkill, id: LayerId, layer: Layer<unknown>, view
   const prompts = (id === "trigger" ? (skill.layers.trigger?.result?.cases ?? []) : []).map((found) => {
     const message = translate(caseMessage(found), locale);
     const details = `${promptLocation(shown.path, found)} ${message}`;
-    return { name: `trigger: ${oneLine(found.prompt)}`, outcome: found.outcome, message, details };
+    const shownAs: TestCase["outcome"] = found.excuse ? "skip" : found.outcome;
+    return { name: `trigger: ${oneLine(found.prompt)}`, outcome: shownAs, message, details };
   });
   const tasks = (id === "run" ? (skill.layers.run?.result?.tasks ?? []) : []).map((task) => ({
     name: `run: ${oneLine(task.name)}`,
-    outcome: worstOutcome([task, ...task.baseline.filter((run) => run.outcome === "error")]),
+    outcome: task.excuse
+      ? ("skip" as const)
+      : worstOutcome([task, ...task.baseline.filter((run) => run.outcome === "error")]),
     seconds: task.runs.reduce((sum, { seconds }) => sum + seconds, 0),
     ...explain(taskFindings(task)),
   }));
   const parts = [...prompts, ...tasks];
   // Under --strict a warning fails the layer even where each of its parts has passed.
-  return parts.length > 0 && parts.some((part) => part.outcome === outcome)
+  return parts.length > 0 && (outcome === "pass" || parts.some((part) => part.outcome === outcome))
     ? parts
     : [...parts, { name: id, outcome, ...explain(diagnostics, output) }];
 }

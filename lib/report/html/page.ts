@@ -4,6 +4,7 @@ import { hasFailedLayer, type LayersReport, layerEntries, type TestedSkill } fro
 import { LAYER_TITLES, layerCell, layerColumns, skillLabeller } from "../check/table.ts";
 import { costWording, skippedLayerWordings, verdictWording } from "../check/wording.ts";
 import type { View } from "../reporter.ts";
+import { comparisonPanel } from "./comparison.ts";
 import { findingRow } from "./finding.ts";
 import { hostsSection } from "./hosts.ts";
 import { badge, type Content, html, Markup, section, table } from "./markup.ts";
@@ -18,12 +19,13 @@ function panelsOf(skill: TestedSkill, view: View): Markup[] {
       id === "trigger"
         ? trigger && triggerChart(trigger)
         : id === "run" && !!run?.tasks.length && tasksPanel(run, view);
+    const since = (id === "trigger" ? trigger : id === "run" ? run : undefined)?.since;
     // The chart and the transcripts show their own failures.
     const findings = diagnostics.filter(
       ({ rule }) => !/^(?:trigger|task)-(?:missed|misfired|failed|error)$/.test(rule),
     );
     if (!detail && findings.length === 0) return [];
-    return html`<div class="panel"><h3>${LAYER_TITLES[id]}</h3><ul class="checks">${findings.map(findingRow)}</ul>${output && preformatted(output, "result failed")}${detail}</div>`;
+    return html`<div class="panel"><h3>${LAYER_TITLES[id]}</h3><ul class="checks">${findings.map(findingRow)}</ul>${output && preformatted(output, "result failed")}${since && comparisonPanel(since)}${detail}</div>`;
   });
 }
 

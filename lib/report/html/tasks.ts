@@ -59,11 +59,12 @@ function taskRunBlock(run: TaskRun, title: Message, prompt: string, open: boolea
   </details>`;
 }
 
-function taskBlock({ name, prompt, outcome, runs, baseline }: TaskResult): Markup {
+function taskBlock({ name, prompt, outcome, excuse, runs, baseline, earlier = [] }: TaskResult): Markup {
   const firstBad = runs.findIndex((run) => run.outcome !== "pass");
-  return html`<div class="task"><h4>${badge(outcome, name)}<small>${taskTally({ runs, baseline })}</small></h4>
+  return html`<div class="task"><h4>${badge(excuse ? "warn" : outcome, name)}<small>${taskTally({ runs, baseline })}</small></h4>
     ${runs.map((run, index) => taskRunBlock(run, { en: `Run ${index + 1}`, zh: `第 ${index + 1} 次运行` }, prompt, index === firstBad))}
     ${baseline.map((run, index) => taskRunBlock(run, { en: `Run ${index + 1} without the skill`, zh: `第 ${index + 1} 次运行（不使用技能）` }, prompt, false))}
+    ${earlier.map((run, index) => taskRunBlock(run, { en: `Run ${index + 1} with the earlier version`, zh: `第 ${index + 1} 次运行（较早版本）` }, prompt, false))}
   </div>`;
 }
 

@@ -15,7 +15,7 @@ function runLine(run: PromptRun): Markup {
 }
 
 function promptRow(found: TriggerCase): Markup {
-  const tone = found.outcome === "pass" && found.flaky ? "warn" : found.outcome;
+  const tone = found.excuse || (found.outcome === "pass" && found.flaky) ? "warn" : found.outcome;
   return html`<details class="prompt">
     <summary>
       ${badge(tone)}<span class="text">${found.prompt}</span>

@@ -1,10 +1,12 @@
 import { joinMessages } from "../../core/locale.ts";
+import { EXCUSES, NOW_PASSES } from "../../eval/excuse.ts";
 import { hasFailedLayer, type TestedSkill } from "../../eval/layers.ts";
 import type { SuiteResult } from "../../eval/run/result.ts";
 import type { RunReport } from "../../eval/run/run.ts";
 import { layerCell, layerFindings } from "../check/table.ts";
 import { nameText, toneText, verdictText } from "../check/text.ts";
 import { columns } from "../columns.ts";
+import { comparisonText } from "../comparison.ts";
 import type { View } from "../reporter.ts";
 import { findingsText } from "../text.ts";
 import { FIGURE_TITLES, figureRows, taskTally } from "./wording.ts";
@@ -26,11 +28,20 @@ function skillBlocks(skill: TestedSkill, view: View): string[] {
   const state = reason ? joinMessages([cell.summary, reason], { en: ": ", zh: "：" }) : cell.summary;
   const title = `${toneText(view, cell.tone)} ${paint.bold(nameText(skill.name))}  ${say(state)}`;
   const tasks = (result?.tasks ?? [])
-    .filter(({ outcome }) => !quiet || outcome !== "pass")
-    .map((task) => [`${toneText(view, task.outcome)} ${nameText(task.name)}`, say(taskTally(task))]);
+    .filter(({ outcome, excuse }) => !quiet || (outcome !== "pass" && !excuse))
+    .map((task) => [
+      `${toneText(view, task.excuse ? "warn" : task.outcome)} ${nameText(task.name)}`,
+      say(taskTally(task)),
+      ...(task.excuse
+        ? [say(EXCUSES[task.excuse])]
+        : task.knownFailure && task.outcome === "pass"
+          ? [say(NOW_PASSES)]
+          : []),
+    ]);
   return [
     [title, columns(tasks, "  ")].filter(Boolean).join("\n"),
     findingsText(layerFindings(skill, view), view),
+    result?.since ? comparisonText(result.since, view) : "",
     result ? figuresText(result, view) : "",
   ];
 }

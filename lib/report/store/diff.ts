@@ -2,8 +2,8 @@ import { escapeTerminal } from "../../core/escape.ts";
 import { gitPatch } from "../../core/patch.ts";
 import { changeRecord } from "../../shelf/records.ts";
 import type { ChangeDiff } from "../../store/diff.ts";
+import { paintedPatch } from "../painted-patch.ts";
 import { line, type Reporter } from "../reporter.ts";
-import type { Paint } from "../style.ts";
 import { changeHeading } from "./change.ts";
 
 interface DiffReport extends ChangeDiff {
@@ -29,20 +29,6 @@ export const diffReporter: Reporter<DiffReport> = {
       if (to !== null) yield line.result(paint.green(`  + ${field}: ${escapeTerminal(JSON.stringify(to))}`));
     }
     for (const { patch } of patches(report))
-      yield report.isForTerminal ? line.result(painted(patch, paint)) : line.raw(patch);
+      yield report.isForTerminal ? line.result(paintedPatch(patch, paint)) : line.raw(patch);
   },
 };
-
-/** A line end that changed has to be seen, so a carriage return shows as ^M, as it does in git. */
-function painted(patch: string, paint: Paint): string {
-  const lines = patch.slice(0, -1).split("\n");
-  const firstHunk = lines.findIndex((row) => row.startsWith("@@"));
-  const brushes: Readonly<Record<string, Paint["red"]>> = { "+": paint.green, "-": paint.red, "@": paint.cyan };
-  return lines
-    .map((row, index) => {
-      const brush = firstHunk === -1 || index < firstHunk ? paint.bold : brushes[row.charAt(0)];
-      const text = escapeTerminal(row.replace(/\r$/, brush ? "^M" : ""));
-      return brush ? brush(text) : text;
-    })
-    .join("\n");
-}

@@ -3,7 +3,8 @@ import { type Locale, translate } from "../../core/locale.ts";
 import type { TriggerEstimate } from "../../eval/trigger/estimate.ts";
 import type { TriggerResult } from "../../eval/trigger/measure.ts";
 import { NO_PROMPTS, type TriggerPlan } from "../../eval/trigger/plan.ts";
-import type { TriggerReport } from "../../eval/trigger/trigger.ts";
+import type { TriggerCost, TriggerReport } from "../../eval/trigger/trigger.ts";
+import { comparisonJson } from "../comparison.ts";
 import type { View } from "../reporter.ts";
 import { skippedJson } from "../skipped.ts";
 
@@ -17,10 +18,13 @@ export function triggerJson({ skills, skipped, cost }: TriggerReport, view: View
       skipped: plan.status === "empty" ? translate(NO_PROMPTS, locale) : undefined,
       diagnostics: plan.problems.map((problem) => diagnosticJson(problem, locale)),
     })),
-    model: cost?.model,
-    usage: cost && { requests: cost.requests, cachedRuns: cost.cachedRuns, tokens: cost.usage },
+    ...(cost && costJson(cost)),
     skipped: skippedJson(skipped, view),
   };
+}
+
+export function costJson({ model, requests, cachedRuns, usage }: TriggerCost): object {
+  return { model, usage: { requests, cachedRuns, tokens: usage } };
 }
 
 /** To two places, where only all or nothing reads 1 or 0. */
@@ -36,11 +40,14 @@ function planJson({ rivals, notice }: TriggerPlan, locale: Locale): object {
 /** A skill's `trigger` in the JSON of `trigger` and `check`. */
 export function triggerResultJson(result: TriggerResult, locale: Locale): object {
   const { plan, precision, recall, f1, passed, failed, errors, runs, threshold } = result;
-  const cases = result.cases.map(({ prompt, expected, rate, outcome, file, line, flaky, takenBy, runs }) => ({
+  const cases = result.cases.map(({ prompt, expected, rate, outcome, file, line, flaky, takenBy, runs, ...marks }) => ({
     prompt,
     expected,
     rate: rounded(rate),
     outcome,
+    excuse: marks.excuse,
+    knownFailure: marks.knownFailure,
+    modelWritten: marks.modelWritten,
     file,
     line,
     flaky,
@@ -50,7 +57,20 @@ export function triggerResultJson(result: TriggerResult, locale: Locale): object
     ),
   }));
   const scores = { precision: rounded(precision), recall: rounded(recall), f1: rounded(f1) };
-  return { ...scores, passed, failed, errors, runs, threshold, ...planJson(plan, locale), cases };
+  const belowMinimum = result.shortfalls.map(({ minimum }) => minimum.score);
+  return {
+    outcome: result.outcome,
+    ...scores,
+    belowMinimum,
+    passed,
+    failed,
+    errors,
+    runs,
+    threshold,
+    since: result.since && comparisonJson(result.since, locale),
+    ...planJson(plan, locale),
+    cases,
+  };
 }
 
 function estimateJson({ plan, cases }: TriggerEstimate, locale: Locale): object {

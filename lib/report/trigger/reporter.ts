@@ -25,6 +25,6 @@ export const triggerReporter: Reporter<TriggerReport> = {
   ],
   exitCode({ skills }) {
     if (skills.some(({ plan }) => plan.status === "invalid")) return 2;
-    return skills.some(({ result }) => result && result.failed + result.errors > 0) ? 1 : 0;
+    return skills.some(({ result }) => result && result.outcome !== "pass") ? 1 : 0;
   },
 };

@@ -2,19 +2,22 @@ import { escapeTerminal, oneLine } from "../../core/escape.ts";
 import { type Message, plural } from "../../core/locale.ts";
 import type { LabelledPrompt } from "../../eval/spec/prompts.ts";
 import type { TriggerEstimate } from "../../eval/trigger/estimate.ts";
-import { caseMessage } from "../../eval/trigger/layer.ts";
+import { caseMessage, shortfallFinding } from "../../eval/trigger/layer.ts";
 import type { TriggerResult } from "../../eval/trigger/measure.ts";
 import { NO_PROMPTS, type TriggerPlan } from "../../eval/trigger/plan.ts";
 import type { TriggerCase } from "../../eval/trigger/score.ts";
-import type { TriggeredSkill, TriggerReport } from "../../eval/trigger/trigger.ts";
+import type { TriggerCost, TriggeredSkill, TriggerReport } from "../../eval/trigger/trigger.ts";
+import { comparisonText } from "../comparison.ts";
 import type { View } from "../reporter.ts";
 import { findingsText } from "../text.ts";
-import { concernWording, promptLocation, scoresWording } from "./wording.ts";
+import { concernWording, promptLocation, scoresWording, spentWording } from "./wording.ts";
 
 const LABELS = {
   missed: { color: "red", en: "missed", zh: "漏触发" },
   misfired: { color: "red", en: "misfired", zh: "误触发" },
   error: { color: "red", en: "error", zh: "错误" },
+  allowed: { color: "yellow", en: "allowed", zh: "已容许" },
+  passes: { color: "green", en: "passes", zh: "已通过" },
   flaky: { color: "yellow", en: "flaky", zh: "不稳定" },
   weak: { color: "yellow", en: "weak", zh: "匹配较弱" },
 } as const;
@@ -67,22 +70,29 @@ function heading(mark: string, plan: TriggerPlan, figures: Message, view: View):
   return plan.notice ? [title, `  ${view.paint.yellow(view.say(plan.notice))}`] : [title];
 }
 
-function labelOf({ outcome, expected, flaky }: TriggerCase, quiet: boolean): Label | undefined {
-  if (outcome === "fail") return expected ? "missed" : "misfired";
-  return outcome === "error" ? "error" : flaky && !quiet ? "flaky" : undefined;
+function labelOf({ outcome, expected, flaky, excuse, knownFailure }: TriggerCase, quiet: boolean): Label | undefined {
+  if (outcome === "error") return "error";
+  if (outcome === "fail" && !excuse) return expected ? "missed" : "misfired";
+  if (quiet) return undefined;
+  return excuse ? "allowed" : flaky ? "flaky" : knownFailure ? "passes" : undefined;
 }
 
 /** A skill's scores and each prompt that needs a look. Under --quiet, only failures, so it may be empty. */
 function resultText(path: string, result: TriggerResult, view: View): string {
   const { quiet } = view;
-  const passed = result.failed + result.errors === 0;
+  const passed = result.outcome === "pass";
   if (passed && quiet) return "";
   const mark = passed ? view.paint.green("✓") : view.paint.red("✗");
   const details = result.cases.flatMap((found) => {
     const label = labelOf(found, quiet);
     return label ? promptLines(path, found, label, caseMessage(found), view) : [];
   });
-  return [...heading(mark, result.plan, scoresWording(result), view), ...details].join("\n");
+  const since = result.since ? [comparisonText(result.since, view)] : [];
+  const below = result.shortfalls.map((shortfall) => {
+    const place = view.paint.bold(escapeTerminal(promptLocation(path, shortfall.minimum)));
+    return `  ${place} ${view.paint.red(view.say(shortfallFinding(shortfall).message))}`;
+  });
+  return [...heading(mark, result.plan, scoresWording(result), view), ...below, ...details, ...since].join("\n");
 }
 
 function estimateText(path: string, { plan, cases }: TriggerEstimate, view: View): string {
@@ -96,19 +106,15 @@ function estimateText(path: string, { plan, cases }: TriggerEstimate, view: View
   return [...heading("~", plan, figures, view), ...details].join("\n");
 }
 
-function totalsText(skills: readonly TriggeredSkill[], spent: NonNullable<TriggerReport["cost"]>, view: View): string {
-  const { model, usage, requests, cachedRuns } = spent;
+function totalsText(skills: readonly TriggeredSkill[], spent: TriggerCost, view: View): string {
   const sum = (key: "passed" | "failed" | "errors"): number =>
     skills.reduce((all, { result }) => all + (result?.[key] ?? 0), 0);
   const [passed, failed, errors] = [sum("passed"), sum("failed"), sum("errors")];
-  const [input, output] = [usage.input.toLocaleString("en"), usage.output.toLocaleString("en")];
+  const excused = skills.flatMap(({ result }) => result?.cases.filter(({ excuse }) => excuse) ?? []).length;
+  const allowed = excused > 0 ? { en: ` (${excused} allowed)`, zh: `（${excused} 条已容许）` } : { en: "", zh: "" };
   const outcomes = {
-    en: `${plural(passed + failed + errors, "prompt")}: ${passed} passed, ${failed} failed, ${plural(errors, "error")}`,
-    zh: `${passed + failed + errors} 条提示词：${passed} 条通过，${failed} 条失败，${errors} 条出错`,
+    en: `${plural(passed + failed + errors, "prompt")}: ${passed} passed, ${failed} failed${allowed.en}, ${plural(errors, "error")}`,
+    zh: `${passed + failed + errors} 条提示词：${passed} 条通过，${failed} 条失败${allowed.zh}，${errors} 条出错`,
   };
-  const cost = {
-    en: `${model.id}: ${plural(requests, "request")} answered, ${input} tokens in, ${output} out, ${plural(cachedRuns, "run")} from the cache`,
-    zh: `${model.id}：${requests} 个请求得到回复，输入 ${input} 个 token，输出 ${output} 个，${cachedRuns} 次运行来自缓存`,
-  };
-  return `${view.say(outcomes)}\n${view.paint.dim(view.say(cost))}`;
+  return `${view.say(outcomes)}\n${view.paint.dim(view.say(spentWording(spent)))}`;
 }

@@ -1,11 +1,12 @@
 import { posix } from "node:path";
 import { oneLine } from "../../core/escape.ts";
-import { type Message, verbatim } from "../../core/locale.ts";
+import { type Message, plural, verbatim } from "../../core/locale.ts";
 import type { LabelledPrompt } from "../../eval/spec/prompts.ts";
 import type { EstimatedCase } from "../../eval/trigger/estimate.ts";
 import type { TriggerScores } from "../../eval/trigger/score.ts";
+import type { TriggerCost } from "../../eval/trigger/trigger.ts";
 
-export function promptLocation(skillPath: string, { file, line }: LabelledPrompt): string {
+export function promptLocation(skillPath: string, { file, line }: Pick<LabelledPrompt, "file" | "line">): string {
   return `${posix.join(skillPath, file)}:${line}`;
 }
 
@@ -18,6 +19,14 @@ export function scoresWording({ precision, recall, f1 }: TriggerScores): Message
   return {
     en: `precision ${percent(precision)} · recall ${percent(recall)} · F1 ${percent(f1)}`,
     zh: `精确率 ${percent(precision)} · 召回率 ${percent(recall)} · F1 ${percent(f1)}`,
+  };
+}
+
+export function spentWording({ model, usage, requests, cachedRuns }: TriggerCost): Message {
+  const [input, output] = [usage.input.toLocaleString("en"), usage.output.toLocaleString("en")];
+  return {
+    en: `${model.id}: ${plural(requests, "request")} answered, ${input} tokens in, ${output} out, ${plural(cachedRuns, "run")} from the cache`,
+    zh: `${model.id}：${requests} 个请求得到回复，输入 ${input} 个 token，输出 ${output} 个，${cachedRuns} 次运行来自缓存`,
   };
 }
 

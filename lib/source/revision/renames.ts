@@ -1,10 +1,10 @@
 // Finds where each of today's skills lay in an earlier revision, whether or not Git has been told of a move.
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
-import { openTarget } from "../../source/open.ts";
-import type { Target } from "../../source/targets.ts";
-import { readSmallText } from "./owner.ts";
-import type { RevisionCopy } from "./revision-copy.ts";
+import { readSmallText } from "../../plugins/components.ts";
+import { openTarget } from "../open.ts";
+import type { Target } from "../targets.ts";
+import type { RevisionCopy } from "./copy.ts";
 
 /** The share of lines that two SKILL.md files must have in common, as for a rename in Git. */
 const LEAST_LIKENESS = 0.5;

@@ -7,8 +7,8 @@ import { type GitEntry, listGitTree, readGitBlobs } from "../../core/git-tree.ts
 import { LIMITS } from "../../core/limits.ts";
 import { isWithin, parentsOf, relativePosix } from "../../core/paths.ts";
 import { isEntryName } from "../../skill/manifest.ts";
-import { CONFIG_FILE } from "../../source/config.ts";
-import type { Target } from "../../source/targets.ts";
+import { CONFIG_FILE } from "../config.ts";
+import type { Target } from "../targets.ts";
 
 export interface RevisionCopy {
   /** The real paths that the commit's skills have, or had, in the working tree, each with its entry file's name. */
