@@ -15,10 +15,11 @@ install_debian_packages() {
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
-# Debian has no actionlint. With shellcheck at hand, it also checks the workflows' scripts.
+# Debian has no actionlint or uv. With shellcheck at hand, actionlint also checks the workflows' scripts.
 PATH=$PATH:$PWD/.cache/conda/bin
-install_actionlint() {
-  command -v actionlint >/dev/null || micromamba create -y -q -p "$PWD/.cache/conda" -c conda-forge actionlint shellcheck
+install_conda_packages() {
+  { command -v actionlint && command -v uv; } >/dev/null ||
+    micromamba create -y -q -p "$PWD/.cache/conda" -c conda-forge actionlint shellcheck uv
 }
 
 # These npm packages hold Node's official builds.
@@ -36,7 +37,7 @@ start() {
   installs+=($!)
 }
 start install_debian_packages
-start install_actionlint
+start install_conda_packages
 # Its first run installs the project's own dependencies.
 start node scripts/bun.mjs --version
 for version in 18.20.8 20.20.2 22.22.3 24.16.0; do

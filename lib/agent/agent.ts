@@ -3,6 +3,7 @@ import type * as v from "valibot";
 import type { CatalogEntry } from "../catalog/entries.ts";
 import type { Files, SkillFile } from "../core/files.ts";
 import type { Message } from "../core/locale.ts";
+import type { Environment } from "../core/platform.ts";
 import type { ProcessResult } from "../core/process.ts";
 import type { HostId } from "../hosts/table.ts";
 import type { Activation } from "../hosts/traits.ts";
@@ -65,6 +66,14 @@ export interface Workplace {
   readonly path: string;
   /** Holds the skill, to be read only. */
   readonly skillsPath: string;
+  /** The task's own variables, and those that lead to its canned replies. They are for its commands alone. */
+  readonly taskEnv: Environment;
+  /** The folders that go before the others on a command's PATH. */
+  readonly taskPath: readonly string[];
+  /** Whether canned replies are served on 127.0.0.1. */
+  readonly loopback: boolean;
+  /** What `run` gives a command to. */
+  readonly shell: string;
   run(command: string, options: { readonly timeoutMs: number; readonly signal: AbortSignal }): Promise<ProcessResult>;
   file(path: string): SkillFile | undefined;
   write(path: string, content: string): void;

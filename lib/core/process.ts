@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import { constants } from "node:os";
 import type { Environment } from "./platform.ts";
+import { exceededLimit, type TreeLimits } from "./process-tree.ts";
 
 /** A program, with the arguments that always come first and its whole environment. */
 export interface Executable {
@@ -19,6 +20,8 @@ export interface ProcessOptions {
   readonly input?: string | Uint8Array | undefined;
   readonly signal?: AbortSignal | undefined;
   readonly timeoutMs?: number | undefined;
+  /** For it and all that it starts, together. They are checked ten times a second, on Linux only. */
+  readonly limits?: TreeLimits | undefined;
   /** When it is stopped, the time between SIGTERM and SIGKILL. */
   readonly graceMs?: number | undefined;
   /** The program is a command line for the system's shell. */
@@ -33,11 +36,12 @@ export interface ProcessResult {
   /** Both streams, in the order in which they arrived. */
   readonly output: string;
   /** Why it was stopped, if it was. */
-  readonly stopped?: "abort" | "time" | "output" | undefined;
+  readonly stopped?: "abort" | "time" | "output" | "memory" | "processes" | undefined;
 }
 
 /** A captured process that prints more is stopped. */
 const MAX_OUTPUT_BYTES = 64 * 2 ** 20;
+const LIMIT_CHECK_MS = 100;
 const DEFAULT_GRACE_MS = 3000;
 /** A daemon can leave the process group and hold the pipes open for good, so they are closed this long after the exit. */
 const DRAIN_MS = 500;
@@ -86,6 +90,11 @@ export function runProcess(
     signal?.addEventListener("abort", () => stop("abort"), { signal: listening.signal });
     const deadline = timeoutMs === undefined ? undefined : setTimeout(stop, timeoutMs, "time");
     if (deadline) timers.push(deadline);
+    function checkLimits(limits: TreeLimits): void {
+      const exceeded = child.pid && exceededLimit(child.pid, limits);
+      if (exceeded) stop(exceeded);
+    }
+    if (options.limits) timers.push(setInterval(checkLimits, LIMIT_CHECK_MS, options.limits));
 
     const [stdout, stderr, output] = [new StreamEnds(keptBytes), new StreamEnds(keptBytes), new StreamEnds(keptBytes)];
     const collectInto = (own: StreamEnds) => (chunk: Buffer) => {

@@ -23,6 +23,8 @@ function outputOf({ code, output, stopped }: ProcessResult): string {
     abort: "stopped",
     time: `stopped after ${COMMAND_SECONDS} s`,
     output: "stopped for too much output",
+    memory: "stopped for using too much memory",
+    processes: "stopped for starting too many processes",
   };
   const ending = stopped ? endings[stopped] : code !== 0 && `exit code ${code}`;
   return [output.trimEnd(), ending && `[${ending}]`].filter(Boolean).join("\n") || "[no output]";

@@ -10,7 +10,8 @@ const LISTED_INPUTS = 100;
 
 /** The skill is already loaded, as it is once a host has chosen it. Whether a host would is for `trigger` to say. */
 function systemPrompt({ skill, workFolder }: WorkRequest): string {
-  const role = `You are an agent with tools to read files, write files and run commands. Your working folder is ${workFolder.path}. Leave there any file that you produce. There is no network, and nobody can answer a question: finish the task, then reply with the result.`;
+  const network = workFolder.loopback ? "The network reaches only what the task needs" : "There is no network";
+  const role = `You are an agent with tools to read files, write files and run commands. Your working folder is ${workFolder.path}. Leave there any file that you produce. Commands run in ${workFolder.shell}. ${network}, and nobody can answer a question: finish the task, then reply with the result.`;
   const entry = skill?.files.get(ENTRY_FILE);
   if (!skill || !entry) return role;
   const folder = join(workFolder.skillsPath, skill.name);

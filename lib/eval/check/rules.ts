@@ -79,8 +79,8 @@ export const CHECK_RULES: readonly ListedRule[] = [
     severity: "error",
     summary: { en: "Each run of a task can be judged", zh: "任务的每次运行都能判定" },
     explanation: {
-      en: "A request failed, was refused or was cut off, or the grader gave no evidence. The run counts in no rate.",
-      zh: "请求失败、被拒绝或被截断，或评分模型没有给出证据。这次运行不计入任何比率。",
+      en: "The setup failed, a request failed, was refused or was cut off, or the grader gave no evidence. The run counts in no rate. A failed install of the skill's Python packages is a warning.",
+      zh: "准备步骤失败，请求失败、被拒绝或被截断，或评分模型没有给出证据。这次运行不计入任何比率。技能的 Python 软件包安装失败则是警告。",
     },
   },
   {

@@ -1,4 +1,4 @@
-import type { Agent } from "../../agent/agent.ts";
+import type { Agent, TranscriptStep } from "../../agent/agent.ts";
 import { COMMAND_SECONDS } from "../../agent/model/tools.ts";
 import { SkillzError } from "../../core/errors.ts";
 import { oneLine } from "../../core/escape.ts";
@@ -8,6 +8,7 @@ import type { ProcessResult } from "../../core/process.ts";
 import { clip } from "../clip.ts";
 import type { WorkFolder } from "../sandbox/work-folder.ts";
 import { type AgentWork, grade } from "./grader.ts";
+import { runs } from "./ran.ts";
 import type { CheckResult } from "./result.ts";
 import type { Condition, TaskCheck, TextPattern } from "./task.ts";
 
@@ -39,6 +40,8 @@ export async function runChecks(work: AgentWork, { workFolder, agent, signal }: 
   const find = async (check: TaskCheck): Promise<Observation> => {
     if (check.kind === "reply") return observeText(work.reply, check.pattern, { en: "The reply", zh: "回复" });
     if (check.kind === "file") return observeFile(workFolder, check);
+    if (check.kind === "outputs") return observeOutputs([...work.outputs.keys()], check.pattern);
+    if (check.kind === "ran") return observeCommandsRun(work.transcript, check);
     if (check.kind === "rubric") {
       const given = grades[rubrics.indexOf(check)];
       return { holds: given?.met, evidence: verbatim(given?.evidence ?? "") };
@@ -53,13 +56,46 @@ export async function runChecks(work: AgentWork, { workFolder, agent, signal }: 
   return results;
 }
 
-function observeCommand({ code, output, stopped }: ProcessResult): Observation {
+/** How a command ended, and what it printed. */
+export function describeEnding({ code, output, stopped }: ProcessResult): Message {
   const said = output.trim() && ` ${clip(output.trim(), 5 * QUOTED)}`;
   const ending = stopped
-    ? { en: "It was stopped at a limit of time or output.", zh: "命令因超出时间或输出上限而被终止。" }
+    ? {
+        en: "It was stopped at a limit of time, output, memory or processes.",
+        zh: "命令因超出时间、输出、内存或进程数上限而被终止。",
+      }
     : { en: `It exited with code ${code}.`, zh: `命令的退出码为 ${code}。` };
-  const holds = stopped || code === NOT_FOUND ? undefined : code === 0;
-  return { holds, evidence: { en: ending.en + said, zh: ending.zh + said } };
+  return { en: ending.en + said, zh: ending.zh + said };
+}
+
+function observeCommand(ended: ProcessResult): Observation {
+  return {
+    holds: ended.stopped || ended.code === NOT_FOUND ? undefined : ended.code === 0,
+    evidence: describeEnding(ended),
+  };
+}
+
+function observeCommandsRun(
+  transcript: readonly TranscriptStep[],
+  { command: wanted, asJson }: Extract<Condition, { kind: "ran" }>,
+): Observation {
+  const commands = transcript.flatMap((step) => (step.kind === "tool" && step.command) || []);
+  const found = commands.find((command) =>
+    wanted instanceof RegExp
+      ? wanted.test(command) || (asJson && wanted.test(JSON.stringify({ command })))
+      : runs(command, wanted),
+  );
+  const shown = clip((found ? [found] : commands).map((command) => `[${oneLine(command)}]`).join(" "), 5 * QUOTED);
+  const evidence = shown
+    ? { en: `The agent ran ${shown}`, zh: `智能体运行了 ${shown}` }
+    : { en: "The agent ran no command.", zh: "智能体没有运行任何命令。" };
+  return { holds: found !== undefined, evidence };
+}
+
+function observeOutputs(paths: readonly string[], pattern: RegExp | Bun.Glob): Observation {
+  const holds = pattern instanceof RegExp ? pattern.test(paths.join("\n")) : paths.some((path) => pattern.match(path));
+  const shown = clip(JSON.stringify(paths), 5 * QUOTED);
+  return { holds, evidence: { en: `The files made or changed are ${shown}`, zh: `新建或改动的文件为 ${shown}` } };
 }
 
 function observeFile(workFolder: WorkFolder, { path, pattern }: Extract<Condition, { kind: "file" }>): Observation {

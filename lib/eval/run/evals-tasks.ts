@@ -1,9 +1,11 @@
 import { posix } from "node:path";
 import { oneLine } from "../../core/escape.ts";
 import { fileOf } from "../../core/files.ts";
+import { pathProblem } from "../../core/paths.ts";
 import { isRecord } from "../spec/data-file.ts";
 import type { DataNode } from "../spec/data-node.ts";
 import { type InputFile, readInput, readInputs, readPath, type SkillLocation } from "./inputs.ts";
+import { compilePattern } from "./pattern.ts";
 import { DEFAULT_LIMITS, promptTitle, type Task, type TaskCheck } from "./task.ts";
 
 /** The cases of an evals/evals.json. Other tools write this file too, so keys that we do not know are left alone. */
@@ -57,7 +59,33 @@ function readFile(item: DataNode, location: SkillLocation): InputFile[] {
   return path ? [[path, fileOf(content)]] : [];
 }
 
+const REGEX_TYPE = /^(?:not[_-]?)?(?:regex(?:[_-]?match)?|regexp|matches)$|^regex[_-](?:not|absent)/i;
+const REPLY = /^(?:output|response|reply|stdout|final|final_message|last_message)$/i;
+
+/** Undefined for any other assertion, and for a regex about something that only the grader sees. */
+function readRegexAssertion(node: DataNode): TaskCheck | undefined {
+  const rule = [node, node.at("check"), node.at("rule")].find((one) => REGEX_TYPE.test(String(one.at("type").value)));
+  const textAt = (...keys: string[]): string | undefined =>
+    keys.map((key) => rule?.at(key).value).find((value) => typeof value === "string");
+  const [typed, path, target] = [textAt("pattern", "regex", "value"), textAt("file", "path"), textAt("target")];
+  if (!rule || !typed || (!path && target && !REPLY.test(target)) || (path && pathProblem(path))) return undefined;
+  const ignoresCase = rule.at("case_sensitive").value === false || rule.at("ignore_case").value === true;
+  const pattern = compilePattern(typed, (textAt("flags") ?? "") + (ignoresCase ? "i" : ""));
+  if (typeof pattern === "string") {
+    return rule.warn({
+      en: `The grader judges this assertion, since its pattern is not valid in JavaScript: ${pattern}.`,
+      zh: `该断言的正则表达式在 JavaScript 中无效（${pattern}），因此交由评分模型判断。`,
+    });
+  }
+  const isInverted = node.at("expected").value === false || rule.at("negate").value === true;
+  const negated = /not|absent/i.test(textAt("type") ?? "") !== isInverted;
+  const label = oneLine(`${negated ? "not " : ""}regex: ${path ? `${path}: ` : ""}${typed}`);
+  return { ...(path ? { kind: "file", path } : { kind: "reply" }), pattern, negated, label, line: node.line };
+}
+
 function readCriterion(node: DataNode): TaskCheck {
+  const regex = readRegexAssertion(node);
+  if (regex) return regex;
   const criterion = isRecord(node.value) ? describe(node.value) : (node.text() ?? "");
   return { kind: "rubric", criterion, negated: false, label: oneLine(criterion), line: node.line };
 }

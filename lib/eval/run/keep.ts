@@ -28,7 +28,7 @@ export function createRecordFolder({ path, workspace }: SkillLocation, name: str
 const isSame = (a: SkillFile, b: SkillFile | undefined): boolean => a.size === b?.size && hashFile(a) === hashFile(b);
 
 /** A link may lead anywhere, so none is followed or kept. */
-function listWorkFiles(folder: string): Folder {
+export function listWorkFiles(folder: string): Folder {
   try {
     return readFolder(folder, {
       skip: (path, { target }) => target !== undefined || !!pathProblem(path) || BY_PRODUCT.test(basename(path)),

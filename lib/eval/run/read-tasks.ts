@@ -1,4 +1,4 @@
-import { type Diagnostic, hasErrors } from "../../core/diagnostic.ts";
+import { hasErrors } from "../../core/diagnostic.ts";
 import { toSkillzError } from "../../core/errors.ts";
 import type { Message } from "../../core/locale.ts";
 import { errorToDiagnostic } from "../../skill/skill.ts";
@@ -9,14 +9,9 @@ import { parseSpec } from "../spec/spec.ts";
 import { listTestFiles, type TestFiles } from "../spec/test-files.ts";
 import { evalsTasks } from "./evals-tasks.ts";
 import type { SkillLocation } from "./inputs.ts";
+import { pluginTasks } from "./plugin-tasks.ts";
 import { specTasks } from "./spec-tasks.ts";
-import type { Task } from "./task.ts";
-
-export interface TaskList {
-  /** Not to be run where `problems` holds an error. */
-  readonly tasks: readonly Task[];
-  readonly problems: readonly Diagnostic[];
-}
+import type { TaskList } from "./task.ts";
 
 export const NO_TASKS: Message = {
   en: "no tasks in SKILL.test.yaml or evals/evals.json",
@@ -26,20 +21,23 @@ export const NO_TASKS: Message = {
 /** A file with a mistake may well hold tasks, so it does not count as empty. */
 export const hasNoTasks = ({ tasks, problems }: TaskList): boolean => tasks.length === 0 && !hasErrors(problems);
 
-/** A skill's tasks, from its SKILL.test.yaml and its evals/evals.json. Never throws. */
-export function readTasks(target: SkillLocation & Pick<Target, "kind">): TaskList {
+/** A skill's tasks, from its SKILL.test.yaml, its evals/ and that of its plugin. Never throws. */
+export function readTasks(target: SkillLocation & Pick<Target, "kind" | "findTravel">): TaskList {
   let files: TestFiles;
+  let cases: TaskList;
   try {
     files = listTestFiles(target);
+    cases = pluginTasks(target);
   } catch (error) {
     return { tasks: [], problems: [errorToDiagnostic(toSkillzError(error))] };
   }
   const spec = parseSpec(files);
   const evals = [...files].filter(([path]) => /^evals\/evals\.json$/i.test(path)).map((file) => parseDataFile(...file));
-  const problems = [...(spec?.problems ?? []), ...evals.flatMap((source) => source.problems)];
+  const problems = [...(spec?.problems ?? []), ...evals.flatMap((source) => source.problems), ...cases.problems];
   const tasks = [
     ...(spec ? specTasks(new DataNode(spec.source, problems).at("tasks"), target) : []),
     ...evals.flatMap((source) => evalsTasks(new DataNode(source, problems), target)),
+    ...cases.tasks,
   ];
   return { tasks, problems };
 }

@@ -8,6 +8,7 @@ import { WorkFolder } from "../sandbox/work-folder.ts";
 import { runChecks } from "./checks.ts";
 import { keepOutputs, keepTranscript } from "./keep.ts";
 import type { TaskRun } from "./result.ts";
+import { runSetup } from "./setup.ts";
 import type { Task } from "./task.ts";
 
 export interface TaskJob {
@@ -24,12 +25,13 @@ export interface TaskJob {
 
 /** One run of one task, in a work folder of its own. Throws only what must stop every run: an abort, or a UsageError. */
 export async function runTask(job: TaskJob, signal: AbortSignal): Promise<TaskRun> {
-  const { task, skill, agent, sandbox, folder } = job;
+  const { skill, agent, sandbox, folder } = job;
   const kept = join(job.records, folder);
   const log: WorkLog = { transcript: [], turns: 0, tokens: 0 };
   const facts = { seconds: 0, outputs: [] as string[], leftOut: [] as string[] };
 
   async function work(workFolder: WorkFolder): Promise<Pick<TaskRun, "outcome" | "reason" | "checks">> {
+    const task = { ...job.task, inputs: await runSetup(job.task, workFolder, signal) };
     const started = performance.now();
     const [ended] = await Promise.allSettled([agent.work({ task, skill, workFolder }, log, { signal })]);
     facts.seconds = Math.round(performance.now() - started) / 1000;
@@ -43,13 +45,13 @@ export async function runTask(job: TaskJob, signal: AbortSignal): Promise<TaskRu
   }
 
   let fatal: UsageError | undefined;
-  const verdict = await WorkFolder.with(sandbox, { inputs: task.inputs, skill }, work).catch((error) => {
+  const verdict = await WorkFolder.with(sandbox, { ...job.task, skill }, work).catch((error) => {
     if (error instanceof UsageError) fatal = error;
     return { outcome: "error", reason: toSkillzError(error).wording, checks: [] } as const;
   });
   const run = { ...verdict, ...facts, ...log, folder };
   // A run that was stopped before its first reply has nothing worth keeping.
-  if (log.turns > 0 || !(fatal || signal.aborted)) keepTranscript(task, run, job.locale, kept);
+  if (log.turns > 0 || !(fatal || signal.aborted)) keepTranscript(job.task, run, job.locale, kept);
   signal.throwIfAborted();
   if (fatal) throw fatal;
   return run;

@@ -23,8 +23,9 @@ import { type EvalObserver, mapWithProgress } from "../progress.ts";
 import { openSandbox, withoutSandbox } from "../sandbox/sandbox.ts";
 import { assertRunCount } from "../spec/spec.ts";
 import { runLayer } from "./layer.ts";
-import { hasNoTasks, NO_TASKS, readTasks, type TaskList } from "./read-tasks.ts";
+import { hasNoTasks, NO_TASKS, readTasks } from "./read-tasks.ts";
 import { runSuites, type SuiteResults, TASKS_STEP, type TaskSuite } from "./suites.ts";
+import type { TaskList } from "./task.ts";
 
 export interface RunSettings extends AgentChoice {
   readonly cwd: string;

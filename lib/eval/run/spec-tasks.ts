@@ -4,6 +4,9 @@ import { fileOf } from "../../core/files.ts";
 import { isRecord } from "../spec/data-file.ts";
 import type { DataNode } from "../spec/data-node.ts";
 import { type InputFile, readInput, readInputs, readPath, type SkillLocation } from "./inputs.ts";
+import { readPattern, readText } from "./pattern.ts";
+import { callsIn } from "./ran.ts";
+import { readEnv, readHttp, readSetup } from "./spec-surroundings.ts";
 import { type Condition, DEFAULT_LIMITS, promptTitle, type Task, type TaskCheck, type TextPattern } from "./task.ts";
 
 /** The `tasks` of a SKILL.test.yaml. */
@@ -12,7 +15,20 @@ export function specTasks(list: DataNode, location: SkillLocation): Task[] {
 }
 
 function readTask(node: DataNode, location: SkillLocation): Task | undefined {
-  if (!node.keysAmong(["name", "prompt", "files", "checks", "max_turns", "timeout_seconds", "known_failure"]))
+  if (
+    !node.keysAmong([
+      "name",
+      "prompt",
+      "files",
+      "setup",
+      "env",
+      "http",
+      "checks",
+      "max_turns",
+      "timeout_seconds",
+      "known_failure",
+    ])
+  )
     return undefined;
   const optional = <T>(key: string, read: (node: DataNode) => T): T | undefined =>
     node.at(key).given ? read(node.at(key)) : undefined;
@@ -33,6 +49,9 @@ function readTask(node: DataNode, location: SkillLocation): Task | undefined {
     line: node.line,
     prompt,
     inputs: readInputs(node.at("files"), (item) => readFile(item, location)),
+    setup: readSetup(node.at("setup")),
+    env: readEnv(node.at("env")),
+    http: readHttp(node.at("http"), location),
     checks: checks.items().flatMap((item) => readCheck(item) ?? []),
     knownFailure: optional("known_failure", (mark) => mark.truth()),
     maxTurns: optional("max_turns", (turns) => turns.count(200)) ?? DEFAULT_LIMITS.maxTurns,
@@ -57,26 +76,19 @@ function readFile(item: DataNode, location: SkillLocation): InputFile[] {
   return [[path, fileOf(typeof content.value === "string" ? content.value : (content.text() ?? ""))]];
 }
 
-function readPattern(node: DataNode): RegExp | undefined {
+/** In a SKILL.test.yaml, ^ and $ match at each line. */
+const readLinesPattern = (node: DataNode): RegExp | undefined => readPattern(node, "m");
+
+function ranCondition(node: DataNode): Condition | undefined {
   const typed = readText(node);
   if (typed === undefined) return undefined;
-  const [prefix = "", flags = ""] = /^\(\?(i|s|is|si)\)/.exec(typed) ?? [];
-  try {
-    return new RegExp(typed.slice(prefix.length), `m${flags}${/\\p\{/i.test(typed) ? "u" : ""}`);
-  } catch (error) {
-    const cause = String(error).replace(/^.*: /, "");
-    return node.refuse(
-      { en: `This is not a valid regular expression: ${cause}.`, zh: `这不是有效的正则表达式：${cause}。` },
-      {
-        en: "To find plain text, use reply_contains or file_contains.",
-        zh: "查找普通文本请使用 reply_contains 或 file_contains。",
-      },
-    );
-  }
+  const [command, ...more] = callsIn(typed);
+  if (command?.program && more.length === 0) return { kind: "ran", command };
+  return node.refuse(
+    { en: '"ran" takes one command or script.', zh: "“ran”只接受一条命令或一个脚本。" },
+    { en: "Give each its own check, or use ran_matches.", zh: "请为每条命令各写一个检查项，或改用 ran_matches。" },
+  );
 }
-
-/** A YAML block ends in a line break that its author does not mean to find. */
-const readText = (node: DataNode): string | undefined => node.text()?.replace(/\n$/, "");
 
 function replyProbe(pattern: TextPattern | undefined): Condition | undefined {
   return pattern ? { kind: "reply", pattern } : undefined;
@@ -95,10 +107,15 @@ function fileCondition(
 // A value that is missing here has been reported, and a file with a mistake runs no task.
 const CONDITIONS: Readonly<Record<string, (node: DataNode) => Condition | undefined>> = {
   reply_contains: (node) => replyProbe(readText(node)),
-  reply_matches: (node) => replyProbe(readPattern(node)),
+  reply_matches: (node) => replyProbe(readLinesPattern(node)),
   file_exists: (node) => ({ kind: "file", path: readPath(node) ?? "" }),
   file_contains: (node) => fileCondition(node, "text", readText),
-  file_matches: (node) => fileCondition(node, "pattern", readPattern),
+  file_matches: (node) => fileCondition(node, "pattern", readLinesPattern),
+  ran: ranCondition,
+  ran_matches(node) {
+    const command = readLinesPattern(node);
+    return command && { kind: "ran", command };
+  },
   command: (node) => ({ kind: "command", command: node.text() ?? "" }),
   rubric: (node) => ({ kind: "rubric", criterion: node.text() ?? "" }),
 };

@@ -1,14 +1,15 @@
 import { type Agent, metered } from "../../agent/agent.ts";
 import { toSkillzError } from "../../core/errors.ts";
 import type { Locale, Message } from "../../core/locale.ts";
+import { withScratch } from "../../core/scratch.ts";
 import { addUsage, NO_USAGE, type Usage } from "../../model/model.ts";
 import { errorToDiagnostic } from "../../skill/skill.ts";
 import type { StagedSkill } from "../../skill/stage.ts";
 import { mapWithProgress, type Progress } from "../progress.ts";
+import { withSkillPackages } from "../sandbox/python.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
 import type { SkillLocation } from "./inputs.ts";
 import { createRecordFolder } from "./keep.ts";
-import type { TaskList } from "./read-tasks.ts";
 import {
   differenceFromBaseline,
   judgeTasks,
@@ -18,7 +19,7 @@ import {
   worstOutcome,
 } from "./result.ts";
 import { runTask, type TaskJob } from "./run-task.ts";
-import type { Task } from "./task.ts";
+import type { Task, TaskList } from "./task.ts";
 
 export const TASKS_STEP: Message = { en: "Task runs", zh: "任务运行" };
 
@@ -53,12 +54,23 @@ interface ScheduledSuite extends Pick<SuiteResult, "diagnostics" | "folder"> {
 }
 
 /** Throws a UsageError for a bad key or model, and the signal's reason once it is aborted. */
-export async function runSuites(
+export function runSuites(
   suites: readonly TaskSuite[],
   settings: SuiteSettings,
   progress: Progress,
 ): Promise<SuiteResults> {
-  const scheduled = suites.map((suite) => scheduleSuite(suite, settings));
+  return withScratch(async (scratch) => {
+    const scheduled: ScheduledSuite[] = [];
+    for (const suite of suites) scheduled.push(await scheduleSuite(suite, settings, scratch, progress.signal));
+    return runScheduled(scheduled, settings, progress);
+  });
+}
+
+async function runScheduled(
+  scheduled: readonly ScheduledSuite[],
+  settings: SuiteSettings,
+  progress: Progress,
+): Promise<SuiteResults> {
   const jobs = scheduled.flatMap(({ tasks }) => tasks.flatMap((task) => task.jobs));
   const work = async (job: TaskJob, signal: AbortSignal) => [job, await runTask(job, signal)] as const;
   const finished = new Map(await mapWithProgress(jobs, work, settings.agent.concurrency, progress));
@@ -68,9 +80,14 @@ export async function runSuites(
   };
 }
 
-/** Makes the suite's record folder, and lists its runs. */
-function scheduleSuite(suite: TaskSuite, settings: SuiteSettings): ScheduledSuite {
-  const { sandbox, locale } = settings;
+/** Makes the suite's record folder, installs its Python packages in `scratch`, and lists its runs. */
+async function scheduleSuite(
+  suite: TaskSuite,
+  settings: SuiteSettings,
+  scratch: string,
+  signal: AbortSignal,
+): Promise<ScheduledSuite> {
+  const { locale } = settings;
   const { staged, earlier, problems } = suite;
   const { agent, spent } = metered(settings.agent);
   const withoutRuns = { suite, spent, diagnostics: problems, tasks: [] };
@@ -81,6 +98,8 @@ function scheduleSuite(suite: TaskSuite, settings: SuiteSettings): ScheduledSuit
   } catch (error) {
     return { ...withoutRuns, diagnostics: [...problems, errorToDiagnostic(toSkillzError(error))] };
   }
+  const own = await withSkillPackages(settings.sandbox, staged.files, scratch, signal);
+  const before = earlier && (await withSkillPackages(settings.sandbox, earlier.files, scratch, signal));
   const versions = [staged, ...(earlier ? [earlier] : []), ...(settings.baseline ? [undefined] : [])];
   const tasks = suite.tasks.map((task, index) => {
     const jobs: TaskJob[] = [];
@@ -88,12 +107,14 @@ function scheduleSuite(suite: TaskSuite, settings: SuiteSettings): ScheduledSuit
     for (let run = 1; run <= settings.runs; run++) {
       for (const skill of versions) {
         const folder = `task-${index + 1}/${skill === staged ? "with-skill" : skill ? "earlier" : "baseline"}-${run}`;
+        // The baseline has the skill's packages too, so that only the skill makes the difference.
+        const { sandbox } = (skill === earlier && before) || own;
         jobs.push({ task, skill, agent, sandbox, locale, records, folder });
       }
     }
     return { task, jobs };
   });
-  return { ...withoutRuns, folder: records, tasks };
+  return { ...withoutRuns, diagnostics: [...problems, ...own.problems], folder: records, tasks };
 }
 
 function suiteResult(

@@ -1,5 +1,8 @@
+import type { Diagnostic } from "../../core/diagnostic.ts";
 import { oneLine, shorten } from "../../core/escape.ts";
 import type { Files } from "../../core/files.ts";
+import type { Call } from "../../lint/commands/call.ts";
+import type { CannedReply } from "../sandbox/http/replies.ts";
 
 /** Text to find as it is, or a pattern. */
 export type TextPattern = string | RegExp;
@@ -7,6 +10,10 @@ export type TextPattern = string | RegExp;
 export type Condition =
   | { readonly kind: "reply"; readonly pattern: TextPattern }
   | { readonly kind: "file"; readonly path: string; readonly pattern?: TextPattern }
+  /** Of the paths of the files that the agent made or changed. */
+  | { readonly kind: "outputs"; readonly pattern: RegExp | Bun.Glob }
+  /** Of the agent's commands. With `asJson`, a pattern may also match the call as Claude Code records it. */
+  | { readonly kind: "ran"; readonly command: Call | RegExp; readonly asJson?: boolean }
   | { readonly kind: "command"; readonly command: string }
   | { readonly kind: "rubric"; readonly criterion: string };
 
@@ -25,6 +32,12 @@ export interface Task {
   readonly line: number;
   readonly prompt: string;
   readonly inputs: Files;
+  /** Commands that run in the working folder before the agent starts. */
+  readonly setup?: readonly string[];
+  /** They lie in SETUP_FOLDER while the setup runs. */
+  readonly setupFiles?: Files;
+  readonly env?: Readonly<Record<string, string>>;
+  readonly http?: readonly CannedReply[];
   readonly checks: readonly TaskCheck[];
   /** What a good result looks like, for the grader. */
   readonly expected?: string | undefined;
@@ -33,6 +46,15 @@ export interface Task {
   readonly maxTurns: number;
   readonly seconds: number;
 }
+
+export interface TaskList {
+  /** Not to be run where `problems` holds an error. */
+  readonly tasks: readonly Task[];
+  readonly problems: readonly Diagnostic[];
+}
+
+/** In a command's temporary folder. */
+export const SETUP_FOLDER = "setup";
 
 export const DEFAULT_LIMITS = { maxTurns: 30, seconds: 600 } as const;
 

@@ -34,6 +34,36 @@ const FULL = `tasks:
 `;
 
 describe("SKILL.test.yaml", () => {
+  const withKeys = (keys) =>
+    read({ "SKILL.test.yaml": `tasks:\n  - prompt: Go.\n    checks: [{ ran: ls }]\n    ${keys}\n` });
+
+  test("gives canned replies their method, headers and body", () => {
+    const { tasks, problems } = withKeys(`http:
+      - { url: "https://a.example/x", method: post, status: 429, headers: { Retry-After: 3 }, json: [1] }
+      - { url: "https://a.example/y", file: evals/files/a.csv }`);
+    expect(problems).toEqual([]);
+    expect(tasks[0].http.map((reply) => ({ ...reply, body: textOf(reply.body) }))).toMatchObject([
+      { method: "POST", status: 429, headers: { "retry-after": "3", "content-type": "application/json" }, body: "[1]" },
+      { method: undefined, status: 200, headers: { "content-type": "text/csv" }, body: "a" },
+    ]);
+  });
+
+  test.each([
+    ["setup: [true]", 'Each item of "setup" must be text'],
+    ["env: [A=1]", '"env" must be a map'],
+    ["env: { PORT: 080 }", '"PORT" must be text'],
+    ["env: { A-B: x }", "A variable's name has only"],
+    ["env: { PATH: /bin }", "A task cannot set PATH"],
+    ["http: [{ url: /orders }]", "no http or https address"],
+    ['http: [{ url: "http://a.example", status: 99 }]', "from 200 to 599"],
+    ['http: [{ url: "http://a.example", text: a, json: 1 }]', "only one of json, text and file"],
+    ['http: [{ url: "http://a.example", headers: { "a b": c } }]', "HTTP does not allow"],
+    ['http: [{ url: "http://a.example", file: evals/files/more }]', "names a folder"],
+    ['http: [{ url: "http://a.example", file: evals/files/more/.env }]', "may hold secrets"],
+  ])("refuses %s at its line", (keys, words) => {
+    expect(said(withKeys(keys))).toEqual([expect.stringMatching(new RegExp(`^4: .*${words}`))]);
+  });
+
   test("gives prompts, inputs and checks, each with its line", () => {
     const { tasks, problems } = read({ "SKILL.test.yaml": FULL });
     expect(problems).toEqual([]);

@@ -41,6 +41,7 @@ function outermost(paths: readonly string[]): string[] {
 
 export const BUBBLEWRAP: Confinement = {
   program: "bwrap",
+  ownLoopback: true,
   arguments: bubblewrapArguments,
   install: {
     en: "Install bubblewrap, for example with: sudo apt-get install bubblewrap.",

@@ -9,11 +9,15 @@ export interface SandboxPolicy {
   readonly links: readonly string[];
   readonly writable: readonly string[];
   readonly cwd: string;
+  /** The one port of 127.0.0.1 that a command may reach. */
+  readonly port?: number | undefined;
 }
 
 /** One platform's way to hold a command to a policy. */
 export interface Confinement {
   readonly program: string;
+  /** Whether a command gets a loopback of its own, and so cannot reach `port` without a relay. */
+  readonly ownLoopback: boolean;
   /** What goes between the program and the command. */
   arguments(policy: SandboxPolicy): string[];
   /** The way out, where the program is missing and where it cannot start. */

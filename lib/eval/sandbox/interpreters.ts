@@ -1,7 +1,7 @@
 import { basename, dirname } from "node:path";
 import * as v from "valibot";
 import type { Environment } from "../../core/platform.ts";
-import { runProcess } from "../../core/process.ts";
+import { type Executable, runProcess } from "../../core/process.ts";
 import { withoutModelKeys } from "../../model/keys.ts";
 
 /** One of the user's own interpreters. */
@@ -14,6 +14,10 @@ export interface Interpreter {
   readonly prefixes: readonly string[];
   /** Folders of its modules alone. */
   readonly libraries: readonly string[];
+  /** A folder of the programs that its packages bring, for the PATH. */
+  readonly programs?: string;
+  /** Shell code that its launcher runs first. */
+  readonly prelude?: string;
 }
 
 const ASK_NODE = "JSON.stringify([[process.execPath], [], []])";
@@ -25,19 +29,24 @@ const answerSchema = v.pipe(v.string(), v.parseJson(), v.tuple([v.tuple([v.strin
 
 /** Asks the `node` and `python3` that the user's shell would start in `cwd` where they really live. */
 export async function findInterpreters(env: Environment, cwd: string): Promise<Interpreter[]> {
-  const ask = async (names: readonly [string, ...string[]], args: readonly string[]): Promise<Interpreter[]> => {
-    const program = { program: names[0], env: withoutModelKeys(env) };
-    const finished = await runProcess(program, args, { cwd, capture: true, timeoutMs: 30_000 }).catch(() => undefined);
-    const answer = v.safeParse(answerSchema, finished?.output.match(/^\[\[.*/m)?.[0]);
-    if (!answer.success) return [];
-    const [[executable], prefixes, libraries] = answer.output;
-    const above = basename(dirname(executable)) === "bin" ? [dirname(dirname(executable))] : [];
-    return [{ names, executable, prefixes: [...above, ...prefixes], libraries }];
-  };
+  const node = ask({ program: "node", args: ["-p", ASK_NODE], env }, ["node"], cwd);
+  // On Windows, `python3` only offers to install it.
+  const python = findPython(process.platform === "win32" ? "python" : "python3", env, cwd);
+  return (await Promise.all([node, python])).flat();
+}
+
+/** Empty where `program` is no working Python. */
+export function findPython(program: string, env: Environment, cwd: string): Promise<Interpreter[]> {
   // -I keeps Python from importing anything out of the current folder.
-  const found = await Promise.all([
-    ask(["node"], ["-p", ASK_NODE]),
-    ask(["python3", "python"], ["-I", "-c", ASK_PYTHON]),
-  ]);
-  return found.flat();
+  return ask({ program, args: ["-I", "-c", ASK_PYTHON], env }, ["python3", "python"], cwd);
+}
+
+async function ask(question: Executable, names: readonly string[], cwd: string): Promise<Interpreter[]> {
+  const program = { ...question, env: withoutModelKeys(question.env) };
+  const finished = await runProcess(program, [], { cwd, capture: true, timeoutMs: 30_000 }).catch(() => undefined);
+  const answer = v.safeParse(answerSchema, finished?.output.match(/^\[\[.*/m)?.[0]);
+  if (!answer.success) return [];
+  const [[executable], prefixes, libraries] = answer.output;
+  const above = basename(dirname(executable)) === "bin" ? [dirname(dirname(executable))] : [];
+  return [{ names, executable, prefixes: [...above, ...prefixes], libraries }];
 }

@@ -59,6 +59,24 @@ describe.skipIf(!HAS_BWRAP)("under bubblewrap", () => {
     expect(names).toEqual(["HOME", "LANG", "PATH", "TMPDIR"]);
   });
 
+  test("a task's variables reach its command, and not the sandbox's own program", async () => {
+    const env = { LD_PRELOAD: "absent.so", TEXT: "a 'b'\n$c" };
+    const { output } = await WorkFolder.with(confined, { ...contents, env }, (workFolder) =>
+      workFolder.run('printf %s "$TEXT"', { timeoutMs: 20_000 }),
+    );
+    // The loader complains once for each program that gets the variable.
+    expect(output).toMatch(/^[^\n]*absent\.so[^\n]*\na 'b'\n\$c$/);
+  });
+
+  test.each([
+    ["processes", "for n in $(seq 40); do (setsid sleep 60 &); done; sleep 60"],
+    ["memory", "for n in 1 2 3; do { head -c 30000000 /dev/zero; sleep 60; } | tail & done; wait"],
+  ])("a command is stopped where its processes together pass the limit of %s", async (limit, command) => {
+    const limited = { ...confined, limits: { processes: 30, memoryBytes: 64 * 2 ** 20 } };
+    expect((await run(limited, command, 50_000)).stopped).toBe(limit);
+    expect((await run(limited, "sleep 0.3")).stopped).toBeUndefined();
+  });
+
   test("a daemon ends with its command", async () => {
     await WorkFolder.with(confined, contents, async (workFolder) => {
       await workFolder.run(

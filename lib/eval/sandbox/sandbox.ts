@@ -1,28 +1,41 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, lstatSync, readlinkSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
 import { realPath, resolveRealPath } from "../../core/disk.ts";
 import { toSkillzError, UsageError } from "../../core/errors.ts";
 import { oneLine } from "../../core/escape.ts";
 import { joinSentences, type Message } from "../../core/locale.ts";
 import { isWithin } from "../../core/paths.ts";
 import { type Environment, homeFolder } from "../../core/platform.ts";
+import type { TreeLimits } from "../../core/process-tree.ts";
 import { BUBBLEWRAP } from "./bubblewrap.ts";
 import type { Confinement, SandboxPolicy } from "./confinement.ts";
 import { findInterpreters, type Interpreter } from "./interpreters.ts";
 import { SEATBELT } from "./seatbelt.ts";
+import { findGitBash } from "./windows-shell.ts";
 import { WorkFolder } from "./work-folder.ts";
 
 const CONFINEMENTS: Partial<Record<NodeJS.Platform, Confinement>> = { linux: BUBBLEWRAP, darwin: SEATBELT };
 const SYSTEM_PATH = "/opt/homebrew/bin:/usr/local/bin:/usr/bin:/bin:/usr/sbin:/sbin:/run/current-system/sw/bin";
+const COMMAND_LIMITS: TreeLimits = { memoryBytes: 4 * 2 ** 30, processes: 256 };
 
 /** How commands are started on this machine. */
 export interface Sandbox {
   readonly confined: boolean;
+  readonly ownLoopback: boolean;
   readonly interpreters: readonly Interpreter[];
+  /** For all the processes of one command together. */
+  readonly limits: TreeLimits;
+  /** On Windows, the bash that runs commands. Without one, cmd.exe does. */
+  readonly gitBash?: string | undefined;
+  /** The user's own environment, for what is prepared outside the sandbox. No command sees it. */
+  readonly userEnv: Environment;
   /** PATH, and what else no program of this system starts without. */
   readonly env: Environment;
   /** The words that go before a command to hold it to a work folder's paths. */
-  prefix(folders: Pick<SandboxPolicy, "readable" | "writable" | "cwd">): string[];
+  prefix(
+    folders: Pick<SandboxPolicy, "readable" | "writable" | "cwd" | "port">,
+    interpreters: readonly Interpreter[],
+  ): string[];
 }
 
 export interface SandboxOptions {
@@ -53,15 +66,17 @@ export async function openSandbox({ env, cwd, projects, alternative }: SandboxOp
 
   const interpreters = await findInterpreters(env, cwd);
   const hidden = [homeFolder(env), cwd, ...projects].map(resolveRealPath);
-  const { readable, links } = findInterpreterPaths(interpreters, hidden);
   const sandbox: Sandbox = {
     confined: true,
+    ownLoopback: confinement.ownLoopback,
     interpreters,
+    limits: COMMAND_LIMITS,
+    userEnv: env,
     env: { PATH: SYSTEM_PATH },
-    prefix: (own) => [
-      program,
-      ...confinement.arguments({ ...own, hidden, links, readable: [...readable, ...own.readable] }),
-    ],
+    prefix(own, used) {
+      const { readable, links } = findInterpreterPaths(used, hidden);
+      return [program, ...confinement.arguments({ ...own, hidden, links, readable: [...readable, ...own.readable] })];
+    },
   };
   const trial = await WorkFolder.with(sandbox, { inputs: new Map() }, (workFolder) =>
     workFolder.run("true", { timeoutMs: 30_000 }).catch((error) => ({ code: 1, output: toSkillzError(error).message })),
@@ -76,9 +91,18 @@ export async function openSandbox({ env, cwd, projects, alternative }: SandboxOp
 
 /** For --no-sandbox. The folder is still fresh and the environment empty, but a command can do all that the user can. */
 export async function withoutSandbox({ env, cwd }: Pick<SandboxOptions, "env" | "cwd">): Promise<Sandbox> {
-  const { PATH = SYSTEM_PATH, SystemRoot, PATHEXT } = env;
-  const interpreters = await findInterpreters(env, cwd);
-  return { confined: false, interpreters, env: { PATH, SystemRoot, PATHEXT }, prefix: () => [] };
+  // Windows spells it Path, and a copy of its environment no longer ignores case.
+  const { Path = SYSTEM_PATH, PATH = Path, SystemRoot, PATHEXT } = env;
+  return {
+    confined: false,
+    ownLoopback: false,
+    interpreters: await findInterpreters(env, cwd),
+    limits: COMMAND_LIMITS,
+    gitBash: process.platform === "win32" ? findGitBash(PATH) : undefined,
+    userEnv: env,
+    env: { PATH, SystemRoot, PATHEXT },
+    prefix: () => [],
+  };
 }
 
 /** What the interpreters need in order to start, and no more: their prefix may be ~/.local, or the home folder. */
@@ -95,6 +119,15 @@ function findInterpreterPaths(
   ]);
   return {
     readable: readable.filter((path) => existsSync(path)).flatMap((path) => [path, realPath(path)]),
-    links: interpreters.map(({ executable }) => executable).filter((path) => realPath(path) !== path),
+    links: [...new Set(interpreters.flatMap(({ executable }) => linksFrom(executable)))],
   };
+}
+
+/** Each name on the way from `path` to the real file. A virtual environment's Python is often a link to a link. */
+function linksFrom(path: string): string[] {
+  if (realPath(path) === path) return [];
+  return [
+    path,
+    ...(lstatSync(path).isSymbolicLink() ? linksFrom(resolve(realPath(dirname(path)), readlinkSync(path))) : []),
+  ];
 }

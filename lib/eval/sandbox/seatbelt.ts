@@ -18,7 +18,7 @@ const BASE = `(version 1)
 (allow file-read* (literal "/") (literal "/dev/random") (literal "/dev/urandom") (literal "/dev/zero"))
 (allow file-read* file-write-data (literal "/dev/null") (subpath "/dev/fd"))`;
 
-function seatbeltArguments({ hidden, readable, writable }: SandboxPolicy): string[] {
+function seatbeltArguments({ hidden, readable, writable, port }: SandboxPolicy): string[] {
   const masked = hidden.filter((folder) => !PROGRAM_FOLDERS.some((system) => isWithin(folder, system)));
   const rules = [
     ...PROGRAM_FOLDERS.map((path) => ["allow file-read* file-map-executable", path]),
@@ -26,13 +26,17 @@ function seatbeltArguments({ hidden, readable, writable }: SandboxPolicy): strin
     ...readable.map((path) => ["allow file-read-data file-read* file-map-executable", path]),
     ...writable.map((path) => ["allow file-read-data file-read* file-map-executable file-write*", path]),
   ];
+  const network = port ? [`(allow network-outbound (remote ip "localhost:${port}"))`] : [];
   // Paths go in as parameters, so that no folder's name is read as part of the profile.
-  const profile = [BASE, ...rules.map(([rule], index) => `(${rule} (subpath (param "P${index}")))`)].join("\n");
+  const profile = [BASE, ...network, ...rules.map(([rule], index) => `(${rule} (subpath (param "P${index}")))`)].join(
+    "\n",
+  );
   return ["-p", profile, ...rules.map(([, path], index) => `-DP${index}=${path}`), "--"];
 }
 
 export const SEATBELT: Confinement = {
   program: "sandbox-exec",
+  ownLoopback: false,
   arguments: seatbeltArguments,
   install: { en: "It comes with macOS: put /usr/bin on the PATH.", zh: "它随 macOS 提供：请把 /usr/bin 加入 PATH。" },
   repair: {

@@ -40,6 +40,10 @@ export class DataNode {
     this.#problems.push({ ...this.source.problem(this.#keys, message, hint), severity: "warn" });
   }
 
+  note(message: Message): undefined {
+    this.#problems.push({ ...this.source.problem(this.#keys, message), severity: "info" });
+  }
+
   #mustBe({ en, zh }: Message, hint?: Message): undefined {
     const key = this.#keys.findLast((key) => typeof key === "string");
     const subject =
@@ -69,16 +73,23 @@ export class DataNode {
     return typeof this.value === "boolean" ? this.value : this.#mustBe({ en: "true or false", zh: " true 或 false" });
   }
 
-  count(most: number): number | undefined {
-    if (typeof this.value === "number" && Number.isInteger(this.value) && this.value >= 1 && this.value <= most)
+  count(most: number, least = 1): number | undefined {
+    if (typeof this.value === "number" && Number.isInteger(this.value) && this.value >= least && this.value <= most)
       return this.value;
-    return this.#mustBe({ en: `a whole number from 1 to ${most}`, zh: `介于 1 和 ${most} 之间的整数` });
+    return this.#mustBe({ en: `a whole number from ${least} to ${most}`, zh: `介于 ${least} 和 ${most} 之间的整数` });
   }
 
   /** An absent list is an empty one. */
   items(): DataNode[] {
     if (Array.isArray(this.value)) return this.value.map((_, index) => this.at(index));
     if (this.given) this.#mustBe({ en: "a list", zh: "列表" });
+    return [];
+  }
+
+  /** An absent map is an empty one. */
+  entries(): [string, DataNode][] {
+    if (isRecord(this.value)) return Object.keys(this.value).map((key) => [key, this.at(key)]);
+    if (this.given) this.#mustBe({ en: "a map of names to values", zh: "名称到值的映射" });
     return [];
   }
 
