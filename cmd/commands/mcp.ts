@@ -8,7 +8,7 @@ import { checkRoots } from "../flags/installed.ts";
 import { withStore } from "../flags/store.ts";
 
 export default defineCommand({
-  listed: ["serve", 10],
+  listed: ["serve", 12],
   summary: { en: "Serve skills to an agent over MCP", zh: "通过 MCP 向智能体提供技能" },
   usage: "",
   flags: {

@@ -1,5 +1,7 @@
 // The one writer of Git patches.
 import { isUtf8 } from "node:buffer";
+import { createHash } from "node:crypto";
+import { deflateSync } from "node:zlib";
 import { formatPatch, type StructuredPatchHunk, structuredPatch } from "diff";
 
 /** One file before or after a change. */
@@ -47,6 +49,39 @@ function withReadablePaths(header: string): string {
     });
     return path.includes("\\") ? `"${path}"` : path;
   });
+}
+
+/** As `gitPatch`, but with the content of a binary file too, without which Git would refuse the whole patch. */
+export function gitPatchWithBinary(before: PatchSide | undefined, after: PatchSide | undefined): string {
+  return gitPatch(before, after).replace(
+    /(?<=\n)Binary files [^\n]* differ\n$/,
+    () => `index ${blobId(before)}..${blobId(after)}\nGIT binary patch\n${binaryHunk(after)}${binaryHunk(before)}`,
+  );
+}
+
+function blobId(side: PatchSide | undefined): string {
+  if (!side) return "0".repeat(40);
+  return createHash("sha1").update(`blob ${side.bytes.length}\0`).update(side.bytes).digest("hex");
+}
+
+const BASE85 = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz!#$%&()*+-;<=>?@^_`{|}~";
+const BYTES_PER_LINE = 52;
+
+/** The whole file, deflated. Each line is a letter for its number of bytes, then five characters for every four. */
+function binaryHunk(side: PatchSide | undefined): string {
+  const deflated = deflateSync(side?.bytes ?? "");
+  const padded = Buffer.concat([deflated, Buffer.alloc(3)]);
+  const lines: string[] = [];
+  for (let start = 0; start < deflated.length; start += BYTES_PER_LINE) {
+    const length = Math.min(BYTES_PER_LINE, deflated.length - start);
+    const characters = [BASE85[9 + length]];
+    for (let at = start; at < start + length; at += 4) {
+      const value = padded.readUInt32BE(at);
+      for (let power = 4; power >= 0; power--) characters.push(BASE85[Math.floor(value / 85 ** power) % 85]);
+    }
+    lines.push(characters.join(""));
+  }
+  return `literal ${side?.bytes.length ?? 0}\n${lines.join("\n")}\n\n`;
 }
 
 function hunksBetween(before: string, after: string): StructuredPatchHunk[] {

@@ -142,11 +142,11 @@ export function createFiles(path: string, files: Files): void {
   });
 }
 
-/** Changes a folder of the user's own files. What it replaces or removes is saved below `keepIn`, unless it is `ours`. */
+/** Changes a folder of the user's own files. What it replaces or removes is saved below `keepIn`, unless it is `ours`; with no `keepIn`, that is refused. */
 export function changeSourceFolder(
   folder: string,
   request: Required<Omit<MergeRequest, "isSource">>,
-  keepIn: string,
+  keepIn: string | undefined,
 ): { written: WrittenFile[]; saved: string[] } {
   return withWriter([folder], keepIn, (writer) => {
     const { moves, written } = planMerge(writer, writer.locks[0] as Lock, { ...request, isSource: true });

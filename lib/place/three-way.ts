@@ -29,12 +29,18 @@ export interface MergedFiles {
   readonly conflicts: readonly MergeConflict[];
 }
 
-/** Line ends follow `theirs`: a file that differs from `base` in nothing else counts as unchanged in `mine`. */
-export function mergeThreeWays(base: Files, mine: Files, theirs: Files): MergedFiles {
+export type MergeSide = "mine" | "theirs";
+
+/**
+ * Line ends follow `theirs`: a file that differs from `base` in nothing else counts as unchanged in `mine`. A `winner`
+ * decides the lines or files in conflict, and the other side keeps the rest of its changes.
+ */
+export function mergeThreeWays(base: Files, mine: Files, theirs: Files, winner?: MergeSide): MergedFiles {
   const files = new Map<string, SkillFile>();
   const conflicts: MergeConflict[] = [];
   for (const path of [...new Set([...mine.keys(), ...theirs.keys()])].sort(compareText)) {
-    const merged = mergeFile(base.get(path), mine.get(path), theirs.get(path));
+    const tried = mergeFile(base.get(path), mine.get(path), theirs.get(path), winner);
+    const merged = winner && tried && "kind" in tried ? { mine, theirs }[winner].get(path) : tried;
     if (merged && "kind" in merged) conflicts.push({ path, ...merged });
     else if (merged) files.set(path, merged);
   }
@@ -45,7 +51,12 @@ export function mergeThreeWays(base: Files, mine: Files, theirs: Files): MergedF
 
 type FileConflict = Omit<MergeConflict, "path">;
 
-function mergeFile(base?: SkillFile, mine?: SkillFile, theirs?: SkillFile): SkillFile | FileConflict | undefined {
+function mergeFile(
+  base?: SkillFile,
+  mine?: SkillFile,
+  theirs?: SkillFile,
+  winner?: MergeSide,
+): SkillFile | FileConflict | undefined {
   if (!mine || !theirs) {
     const remaining = mine ?? theirs;
     if (!base || !remaining) return remaining;
@@ -57,14 +68,15 @@ function mergeFile(base?: SkillFile, mine?: SkillFile, theirs?: SkillFile): Skil
   const [baseText, myText, theirText] = [base ? readText(base) : "", readText(mine), readText(theirs)];
   if (baseText === undefined || myText === undefined || theirText === undefined)
     return base && hashFile(base) === hashFile(theirs) ? { ...mine, executable } : { kind: "whole", lines: [] };
-  const merged = mergeText(baseText, myText, theirText);
+  const merged = mergeText(baseText, myText, theirText, winner);
   return typeof merged === "string" ? fileOf(textAsBytes(merged), executable) : merged;
 }
 
 const readText = (file: SkillFile): string | undefined =>
   file.size > MAX_WHOLE_BYTES ? undefined : bytesAsText(file.read());
 
-function hasSameText(a: SkillFile, b: SkillFile): boolean {
+/** Whether two files differ in nothing but their line ends. */
+export function hasSameText(a: SkillFile, b: SkillFile): boolean {
   if (a.size === b.size && hashFile(a) === hashFile(b)) return true;
   const [first, second] = [readText(a), readText(b)];
   return first !== undefined && second !== undefined && withLineEnds(first, "\n") === withLineEnds(second, "\n");
@@ -73,7 +85,7 @@ function hasSameText(a: SkillFile, b: SkillFile): boolean {
 /** The diff's time grows with the pairs of equal lines. This many take about a second. */
 const MAX_EQUAL_PAIRS = 2_000_000;
 
-function mergeText(baseText: string, myText: string, theirText: string): string | FileConflict {
+function mergeText(baseText: string, myText: string, theirText: string, winner?: MergeSide): string | FileConflict {
   const end = theirText.includes("\r\n") ? "\r\n" : "\n";
   const linesOf = (text: string): string[] =>
     (text.includes("\r\n") === (end === "\r\n") ? text : withLineEnds(text, end)).match(/[^\n]*\n|[^\n]+/g) ?? [];
@@ -87,7 +99,8 @@ function mergeText(baseText: string, myText: string, theirText: string): string 
   const shown = (part: readonly string[]): string => textAsBytes(part.join("")).toString();
   let line = 1;
   for (const { ok, conflict } of diff3Merge(mine, base, theirs)) {
-    if (conflict) lines.push({ line, mine: shown(conflict.a), theirs: shown(conflict.b) });
+    if (conflict && winner) merged.push(winner === "mine" ? conflict.a : conflict.b);
+    else if (conflict) lines.push({ line, mine: shown(conflict.a), theirs: shown(conflict.b) });
     merged.push(ok ?? []);
     line += (ok ?? conflict?.a ?? []).length;
   }

@@ -1,11 +1,10 @@
 // What became of a skill's folders, worded alike by install, update and uninstall.
 import { errorJson } from "../core/errors.ts";
-import { escapeTerminal } from "../core/escape.ts";
 import type { Message } from "../core/locale.ts";
 import type { Placement, PlacementAction, PlacementResult } from "../install/install.ts";
 import type { MergeConflictError } from "../install/local-edits.ts";
 import { type Pin, shortVersion } from "../place/pin.ts";
-import type { MergeConflict } from "../place/three-way.ts";
+import { conflictLines } from "./conflicts.ts";
 import { type Line, line, type View } from "./reporter.ts";
 
 type Outcome = PlacementAction | "replaced";
@@ -65,39 +64,16 @@ export function placementsJson(skill: PlacementResult, { showPath, locale }: Vie
   };
 }
 
-const CONFLICTS: Readonly<Record<MergeConflict["kind"], Message>> = {
-  lines: { en: "both changed these lines", zh: "双方都改动了这些行" },
-  whole: {
-    en: "both changed it, and it is binary or too long to merge",
-    zh: "双方都改动了它，而它是二进制文件或过长，无法合并",
-  },
-  "removed-by-me": { en: "removed here, changed there", zh: "此处已删除，另一方有改动" },
-  "removed-by-them": { en: "changed here, removed there", zh: "此处有改动，另一方已删除" },
-  kind: { en: "a file on one side, a folder or link on the other", zh: "一方是文件，另一方是文件夹或链接" },
-};
-
-function* conflictLines({ folder, rival, conflicts }: MergeConflictError, view: View): Generator<Line> {
-  const other = rival === undefined ? view.say({ en: "new version", zh: "新版本" }) : view.homePath(rival);
-  const quote = (label: string, text: string): Line[] => [
-    line.problem(`  ${label}:`),
-    ...(text.match(/[^\n]*\n|[^\n]+/g) ?? []).map((row) => line.problem(`    │ ${escapeTerminal(row.trimEnd())}`)),
-  ];
-  for (const { path, kind, lines } of conflicts) {
-    const [place, cause] = [`${view.homePath(folder)}/${path}`, view.say(CONFLICTS[kind])];
-    if (lines.length === 0) yield line.problem(`${place}  ${cause}`);
-    for (const { line: start, mine, theirs } of lines) {
-      yield line.problem(`${place}:${start}  ${cause}`);
-      yield* [...quote(view.say({ en: "yours", zh: "本地" }), mine), ...quote(other, theirs)];
-    }
-  }
-}
-
 /** Skills of one source that could not be reached share one error, which is said once. */
 export function* failureLines(skills: readonly PlacementResult[], view: View): Generator<Line> {
   const said = new Set<string | undefined>();
   for (const skill of skills) {
     const conflict = conflictOf(skill);
-    if (conflict) yield* conflictLines(conflict, view);
+    if (conflict) {
+      const { folder, rival, conflicts } = conflict;
+      const other = rival === undefined ? view.say({ en: "new version", zh: "新版本" }) : view.homePath(rival);
+      yield* conflictLines(folder, conflicts, other, view);
+    }
     if (skill.error && !said.has(skill.error.wording.en)) yield line.error(skill.error);
     said.add(skill.error?.wording.en);
   }

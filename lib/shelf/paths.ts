@@ -35,7 +35,8 @@ export function assertMayWrite(path: string, file: SkillFile, { existing, folder
   if (keyLine !== undefined) throw holdsPrivateKey(path, keyLine);
 }
 
-function unlistedReason(path: string, file: SkillFile, hasBundle: boolean): LeftOutReason | undefined {
+/** Why a folder that held this file would not ship it. */
+export function unlistedReason(path: string, file: SkillFile, hasBundle: boolean): LeftOutReason | undefined {
   for (const part of [...parentsOf(path).reverse(), path]) {
     const isFolder = part !== path;
     const reason =

@@ -164,7 +164,7 @@ function locateWord(
   );
 }
 
-function holdsEntry(folder: string): boolean {
+export function holdsEntry(folder: string): boolean {
   try {
     return readdirSync(folder).some(isEntryName);
   } catch {

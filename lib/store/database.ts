@@ -19,6 +19,8 @@ type Parameters = Readonly<Record<string, SQLInputValue>>;
 /** One connection. A new object means that the file may have been replaced, so nothing read before still holds. */
 export interface Sql {
   all<Row>(sql: string, parameters?: Parameters): Row[];
+  /** For more rows than memory should hold. */
+  iterate<Row>(sql: string): Iterable<Row>;
   /** Gives the id of the row that was last inserted. */
   run(sql: string, parameters?: Parameters): number;
 }
@@ -280,6 +282,7 @@ function connect(
   const connection: Connection = {
     db,
     all: <Row>(sql: string, parameters: Parameters = {}) => statement(sql).all(parameters) as Row[],
+    iterate: <Row>(sql: string) => statement(sql).iterate() as Iterable<Row>,
     run: (sql, parameters = {}) => Number(statement(sql).run(parameters).lastInsertRowid),
   };
   try {

@@ -1,43 +1,81 @@
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { ancestorsOf, isFolder, resolveRealPath } from "../core/disk.ts";
 import type { SkillFile } from "../core/files.ts";
+import type { PatchSide } from "../core/patch.ts";
+import { isWithin, relativePosix } from "../core/paths.ts";
 import { findChange } from "../shelf/history.ts";
-import type { PathChange, ShelfChange } from "../shelf/shelf.ts";
+import { changedPaths, type PathChange, type ShelfChange } from "../shelf/shelf.ts";
+import { openTarget } from "../source/open.ts";
+import { defaultId } from "./prepare.ts";
 import type { Store } from "./store.ts";
+import { findSkillFolders } from "./sync/pairs.ts";
 
-interface FileSide {
-  readonly path: string;
-  readonly bytes: Uint8Array;
-  readonly executable: boolean;
+export interface RevisionRange {
+  /** 0 is the time before the first change. By default, the revision before `to`. */
+  readonly from?: number | undefined;
+  /** By default the last. */
+  readonly to?: number | undefined;
 }
 
-/** One change, with what stood before it and after it. */
-export interface ChangeDiff {
+/** What differs between two revisions. */
+export interface StoreDiff {
   readonly id: string;
+  readonly from: number;
+  /** The change that gave the second revision. */
   readonly change: ShelfChange;
   readonly details: readonly {
     readonly field: "name" | "description";
     readonly from: string | null;
     readonly to: string | null;
   }[];
-  readonly files: readonly (PathChange & Record<"before" | "after", FileSide | undefined>)[];
+  readonly files: readonly (PathChange & Record<"before" | "after", PatchSide | undefined>)[];
 }
 
-/** Reads one change by its number, or else the last. */
-export function readChange(store: Store, id: string, number: number | undefined): ChangeDiff {
-  const change = findChange(store, id, number);
-  const [before, after] = [store.history.at(id, change.revision - 1), store.history.at(id, change.revision)];
-  const load = (path: string, file: SkillFile | undefined): FileSide | undefined =>
+export function readDiff(store: Store, id: string, range: RevisionRange): StoreDiff {
+  const change = findChange(store, id, range.to);
+  const from = range.from ? findChange(store, id, range.from).revision : (range.from ?? change.revision - 1);
+  const [before, after] = [store.history.at(id, from), store.history.at(id, change.revision)];
+  const load = (path: string, file: SkillFile | undefined): PatchSide | undefined =>
     file && { path, bytes: file.read(), executable: file.executable };
   return {
     id,
+    from,
     change,
     details: (["name", "description"] as const)
       .map((field) => ({ field, from: before?.[field] ?? null, to: after?.[field] ?? null }))
-      .filter(({ from, to }) => from !== to),
-    files: change.paths.map(({ path, kind }) => ({
+      .filter((detail) => detail.from !== detail.to),
+    files: changedPaths(before?.files, after?.files).map(({ path, kind }) => ({
       path,
       kind,
       before: load(path, before?.files.get(path)),
       after: load(path, after?.files.get(path)),
     })),
   };
+}
+
+/**
+ * Where the skill lies in the Git repository around `cwd`, from its root, which is how Git reads a patch's paths in
+ * any folder. That is where it was saved from, or else where a search finds it, or else beside the saved skills.
+ */
+export function findRepositoryFolder(store: Store, id: string, cwd: string): string | undefined {
+  const here = resolveRealPath(cwd);
+  const root = [...ancestorsOf(here)].find((folder) => existsSync(join(folder, ".git")));
+  if (root === undefined) return undefined;
+  const records = store.folders.all().filter(({ path }) => isWithin(root, path));
+  const saved = records.filter((record) => record.id === id).map(({ path }) => path);
+  const existing = saved.filter(isFolder);
+  const found =
+    existing.length > 0
+      ? existing
+      : findSkillFolders(root)
+          .filter((target) => defaultId(openTarget(target, { files: "entry" })) === id)
+          .map(({ path }) => path);
+  const sibling = records.find(({ path }) => path !== root);
+  const folder =
+    found.map(resolveRealPath).find((path) => isWithin(path, here)) ??
+    found[0] ??
+    saved[0] ??
+    (sibling && join(dirname(sibling.path), id));
+  return folder && relativePosix(root, folder);
 }

@@ -24,7 +24,7 @@ const VERSION = `${FILE}, id AS versionId, skill_id AS id, replaced_at AS replac
 export const SKILL =
   "id, CAST(name AS TEXT) AS name, CAST(description AS TEXT) AS description, revision, updated_at AS updatedAt";
 /** As bytes: Node 22 ends a text at its first NUL. */
-const CONTENT = "CAST(content AS BLOB) AS content, sha256";
+export const CONTENT = "CAST(content AS BLOB) AS content, sha256";
 
 function lazyFile(
   database: Database,

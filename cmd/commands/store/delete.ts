@@ -3,7 +3,7 @@ import { STORE_FLAG } from "../../cli/flags.ts";
 import { MESSAGE_FLAG, withStore } from "../../flags/store.ts";
 
 export default defineCommand({
-  listed: ["serve", 8],
+  listed: ["serve", 9],
   summary: { en: "Delete a stored skill or file, reversibly", zh: "删除存储库中的技能或文件（可恢复）" },
   usage: "<id> [path]",
   flags: { message: MESSAGE_FLAG, store: STORE_FLAG },

@@ -3,7 +3,7 @@ import { STORE_FLAG } from "../../cli/flags.ts";
 import { AT_FLAG, withStore } from "../../flags/store.ts";
 
 export default defineCommand({
-  listed: ["serve", 9],
+  listed: ["serve", 10],
   summary: { en: "Write a stored skill out as a folder", zh: "把存储库中的技能导出为文件夹" },
   usage: "<id> <dir>",
   flags: { at: AT_FLAG, store: STORE_FLAG },

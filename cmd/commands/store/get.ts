@@ -3,7 +3,7 @@ import { STORE_FLAG } from "../../cli/flags.ts";
 import { AT_FLAG, withStore } from "../../flags/store.ts";
 
 export default defineCommand({
-  listed: ["serve", 4],
+  listed: ["serve", 5],
   summary: { en: "Print a stored SKILL.md, or another file", zh: "输出存储库中技能的 SKILL.md 或其他文件" },
   usage: "<id> [path]",
   flags: { at: AT_FLAG, store: STORE_FLAG },

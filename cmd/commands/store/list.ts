@@ -4,7 +4,7 @@ import { STORE_FLAG } from "../../cli/flags.ts";
 import { withStore } from "../../flags/store.ts";
 
 export default defineCommand({
-  listed: ["serve", 2],
+  listed: ["serve", 3],
   summary: { en: "List the stored skills", zh: "列出存储库中的技能" },
   usage: "",
   flags: {

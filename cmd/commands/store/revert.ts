@@ -10,7 +10,7 @@ const FORMS = {
 };
 
 export default defineCommand({
-  listed: ["serve", 7],
+  listed: ["serve", 8],
   summary: { en: "Bring back a file's version, or a whole skill", zh: "恢复文件的某个版本，或恢复整个技能" },
   usage: "<version-id|id>",
   flags: {

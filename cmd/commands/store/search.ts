@@ -6,7 +6,7 @@ import { withStore } from "../../flags/store.ts";
 const ROWS = 20;
 
 export default defineCommand({
-  listed: ["serve", 3],
+  listed: ["serve", 4],
   summary: { en: "Find stored skills for a task, best first", zh: "按相关度查找存储库中适合某项任务的技能" },
   usage: "<query…>",
   flags: { limit: limitFlag(ROWS), store: STORE_FLAG },

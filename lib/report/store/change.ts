@@ -1,6 +1,6 @@
 import { oneLine } from "../../core/escape.ts";
-import type { Message } from "../../core/locale.ts";
-import type { ShelfChange } from "../../shelf/shelf.ts";
+import { joinMessages, type Message } from "../../core/locale.ts";
+import type { PathChange, ShelfChange } from "../../shelf/shelf.ts";
 import type { View } from "../reporter.ts";
 
 /** `2026-03-01 14:05`, in local time. An imported registry may hold any text here, which is shown as it is. */
@@ -16,7 +16,23 @@ const ACTIONS: Readonly<Record<ShelfChange["action"], Message>> = {
   delete: { en: "deleted", zh: "删除" },
 };
 
-export function changeHeading({ paint, say }: View, { revision, action, createdAt, message }: ShelfChange): string {
-  const number = paint.bold(say({ en: `change ${revision}`, zh: `变更 ${revision}` }));
-  return `${number}  ${paint.dim(localTime(createdAt))}  ${say(ACTIONS[action])}${message ? say({ en: ": ", zh: "：" }) + oneLine(message) : ""}`;
+export const PATH_CHANGE_KINDS: Readonly<Record<PathChange["kind"], Message>> = {
+  added: { en: "added", zh: "新增" },
+  modified: { en: "modified", zh: "修改" },
+  deleted: { en: "deleted", zh: "删除" },
+};
+
+export function joinAuthors(authors: readonly string[]): Message {
+  return authors.length > 0 ? joinMessages(authors.map(oneLine)) : { en: "someone", zh: "他人" };
+}
+
+export function changeHeading({ paint, say }: View, change: ShelfChange): string {
+  const { revision, action, createdAt, message, author, renamedFrom } = change;
+  const parts = [
+    paint.bold(say({ en: `change ${revision}`, zh: `变更 ${revision}` })),
+    paint.dim(localTime(createdAt)),
+    author && oneLine(author),
+    say(renamedFrom ? { en: `renamed from ${renamedFrom}`, zh: `由 ${renamedFrom} 改名而来` } : ACTIONS[action]),
+  ];
+  return parts.filter(Boolean).join("  ") + (message ? say({ en: ": ", zh: "：" }) + oneLine(message) : "");
 }

@@ -1,34 +1,45 @@
+import { posix } from "node:path";
 import { escapeTerminal } from "../../core/escape.ts";
-import { gitPatch } from "../../core/patch.ts";
+import { gitPatch, gitPatchWithBinary, type PatchSide } from "../../core/patch.ts";
 import { changeRecord } from "../../shelf/records.ts";
-import type { ChangeDiff } from "../../store/diff.ts";
+import type { StoreDiff } from "../../store/diff.ts";
 import { paintedPatch } from "../painted-patch.ts";
 import { line, type Reporter } from "../reporter.ts";
 import { changeHeading } from "./change.ts";
 
-interface DiffReport extends ChangeDiff {
+interface DiffReport extends StoreDiff {
+  /** The skill's place in the repository, which the text puts before each path. */
+  readonly folder: string | undefined;
   /** A terminal gets colours and escapes. A pipe gets the exact patch, so that git can apply it. */
   readonly isForTerminal: boolean;
 }
 
-const patches = ({ files }: ChangeDiff) =>
-  files.map(({ path, kind, before, after }) => ({ path, kind, patch: gitPatch(before, after) }));
-
 export const diffReporter: Reporter<DiffReport> = {
-  json: (report) => ({
-    id: report.id,
-    ...changeRecord(report.change),
-    details: report.details,
-    files: patches(report),
+  json: ({ id, from, change, folder, details, files }) => ({
+    id,
+    ...changeRecord(change),
+    from,
+    folder,
+    details,
+    files: files.map(({ path, kind, before, after }) => ({ path, kind, patch: gitPatch(before, after) })),
   }),
   *text(report, view) {
     const { paint } = view;
-    yield line.result(changeHeading(view, report.change));
+    const { from, change, folder = "." } = report;
+    const to = change.revision;
+    const range = { en: `from change ${from} to change ${to}`, zh: `从变更 ${from} 到变更 ${to}` };
+    yield line.result(from === to - 1 ? changeHeading(view, change) : paint.bold(view.say(range)));
     for (const { field, from, to } of report.details) {
       if (from !== null) yield line.result(paint.red(`  - ${field}: ${escapeTerminal(JSON.stringify(from))}`));
       if (to !== null) yield line.result(paint.green(`  + ${field}: ${escapeTerminal(JSON.stringify(to))}`));
     }
-    for (const { patch } of patches(report))
-      yield report.isForTerminal ? line.result(paintedPatch(patch, paint)) : line.raw(patch);
+    const placed = (side: PatchSide | undefined): PatchSide | undefined =>
+      side && { ...side, path: posix.join(folder, side.path) };
+    for (const { before, after } of report.files) {
+      const sides = [placed(before), placed(after)] as const;
+      yield report.isForTerminal
+        ? line.result(paintedPatch(gitPatch(...sides), paint))
+        : line.raw(gitPatchWithBinary(...sides));
+    }
   },
 };

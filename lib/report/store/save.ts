@@ -1,10 +1,12 @@
 import { diagnosticJson, hasErrors } from "../../core/diagnostic.ts";
 import { type Message, plural } from "../../core/locale.ts";
 import type { ImportedSkill, ImportReport } from "../../store/import.ts";
+import type { Overwritten } from "../../store/overwritten.ts";
 import { framedFindings } from "../folder-findings.ts";
 import { leftOutLine } from "../left-out.ts";
 import { type Line, line, type Reporter, type View } from "../reporter.ts";
 import { skippedJson, skippedLines } from "../skipped.ts";
+import { joinAuthors } from "./change.ts";
 
 export const saveReporter: Reporter<ImportReport> = {
   json: ({ skills, skipped }, view) => ({
@@ -16,13 +18,17 @@ export const saveReporter: Reporter<ImportReport> = {
     if (skills.length > 1 && !view.quiet) yield line.result(tally(skills));
     yield* skippedLines(skipped);
   },
-  notices: ({ skills }, view) =>
-    skills.flatMap((skill) => (skill.replaces ? [line.warning(sameId(view, skill, skill.replaces))] : [])),
+  *notices({ skills }, view) {
+    for (const skill of skills) {
+      if (skill.replaces) yield line.warning(sameId(view, skill, skill.replaces));
+      if (skill.overwritten) yield line.warning(overwrittenMessage(skill, skill.overwritten));
+    }
+  },
   exitCode: ({ skills }) => (skills.every(({ result }) => result) ? 0 : 1),
 };
 
 function skillJson(
-  { path, id, name, result, leftOut, diagnostics }: ImportedSkill,
+  { path, id, name, result, leftOut, diagnostics, overwritten }: ImportedSkill,
   { showPath, locale }: View,
 ): object {
   return {
@@ -32,6 +38,7 @@ function skillJson(
     saved: result !== undefined,
     changed: result?.changed ?? false,
     revision: result?.revision ?? null,
+    overwritten: overwritten ?? null,
     leftOut,
     // The first release spelt it this way, here alone.
     left_out: leftOut,
@@ -68,6 +75,15 @@ function sameId({ showPath }: View, { path, id }: ImportedSkill, earlier: string
   return {
     en: `${first} and ${second} are both "${id}". The second is now current, and the first is in its history. To keep them apart, save one with --id.`,
     zh: `${first} 和 ${second} 的 id 都是“${id}”。后者成为当前内容，前者保留在历史中。如需分开保存，请对其中一个使用 --id。`,
+  };
+}
+
+function overwrittenMessage({ id, result }: ImportedSkill, { revision, authors }: Overwritten): Message {
+  const who = joinAuthors(authors);
+  const [diff, undo] = [`skillz store diff ${id} ${result?.revision}`, `skillz store revert ${id} --to ${revision}`];
+  return {
+    en: `This save replaced what ${who.en} changed in "${id}". See it with ${diff}, and undo it with ${undo}. Unlike a save, skillz store sync merges both sides.`,
+    zh: `此次保存覆盖了 ${who.zh} 对“${id}”的改动。可用 ${diff} 查看，用 ${undo} 撤销。与保存不同，skillz store sync 会合并双方的改动。`,
   };
 }
 
