@@ -45,7 +45,7 @@ test("a whole skill is one change, which can be read, diffed and reverted as a w
   });
   const diff = store("diff", "bread").stdout;
   expect(diff).toContain("-Weigh the flour.\n+Add salt.\n");
-  expect(diff).toContain("Binary files a/assets/logo.bin and /dev/null differ");
+  expect(diff).toContain("GIT binary patch");
   expect(store("diff", "bread", "1", "--json").json.files.map(({ kind }) => kind)).toEqual(["added", "added", "added"]);
   expect(store("get", "bread", "--at", "1").stdout).toBe(skillText("bread"));
 

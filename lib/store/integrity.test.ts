@@ -83,6 +83,21 @@ describe("damage", () => {
     },
   );
 
+  test.each(["UPDATE skills SET description = 'Bakes'", "DELETE FROM skill_files WHERE path = 'notes.md'"])(
+    "after %s the skill is not served, others are still found, and a revert mends it",
+    async (statement) => {
+      const store = await storeWithBread();
+      await store.skillSave({ id: "bread", path: "notes.md", content: "Knead." });
+      await store.skillSave({ ...BREAD, id: "rye" });
+      query(store.path, statement.replace(/'Bakes'$/, "$& WHERE id = 'bread'"));
+      await expect(store.skillGet({ id: "bread" })).rejects.toMatchObject(DAMAGED);
+      await expect(store.skillSave({ id: "bread", path: "a.md", content: "" })).rejects.toMatchObject(DAMAGED);
+      expect((await store.skillSearch({ query: "bakes" })).results.map(({ id }) => id)).toEqual(["rye"]);
+      await store.skillRevert({ id: "bread", to: 1 });
+      expect((await store.skillGet({ id: "bread" })).description).toBe(BREAD.description);
+    },
+  );
+
   test("an altered version is not brought back", async () => {
     const store = await storeWithBread();
     await store.skillSave({ ...BREAD, content: "# Rye\n" });

@@ -34,7 +34,7 @@ export function checkFolderChanges(
   const changes = all.filter((change) => !isBuilt(change));
   if (!folder && changes.length > 0 && lstatIfExists(root)) {
     // A folder that held the skill before may still have its tests.
-    const isFree = isFolder(root) && (record ? !holdsEntry(root) : readdirSync(root).length === 0);
+    const isFree = isFolder(root) && (record ? !holdsEntry(root) : holdsNoFile(root));
     if (!isFree) throw placeTakenError(id, root);
   }
   for (const { path } of changes) {
@@ -44,6 +44,11 @@ export function checkFolderChanges(
   }
   return changes;
 }
+
+const holdsNoFile = (folder: string): boolean =>
+  readdirSync(folder, { withFileTypes: true }).every(
+    (entry) => entry.isDirectory() && holdsNoFile(join(folder, entry.name)),
+  );
 
 /** A folder that lost only its SKILL.md was more likely broken than deleted. */
 export function assertWhollyDeleted({ id, path: root }: SyncPair, stored: Files): void {
