@@ -44,7 +44,9 @@ test("a sync turns an agent's edit into a one-line diff, and a conflict into a r
   expect(stderr).toContain(`${ENTRY}:5  both changed these lines\n  yours:\n    │ Chill.\n  store:\n    │ Warm.\n`);
 
   expect(store("save", "skills").stderr).toMatch(/replaced what claude-code changed in "tea".* revert tea --to 3/);
-  expect(store("history").stdout).toMatch(/^tea {2}change 4 .* ann {2}edited\n.*change 3 .* claude-code {2}edited: Mend/s);
+  expect(store("history").stdout).toMatch(
+    /^tea {2}change 4 .* ann {2}edited\n.*change 3 .* claude-code {2}edited: Mend/s,
+  );
   expect(store("history", "--json", "--limit", "1").json.changes).toMatchObject([{ id: "tea", author: "ann" }]);
 });
 
@@ -55,7 +57,10 @@ test("git applies a range from the repository's root, and a change from the skil
   agentWrites("assets/茶 1.bin", logo);
   agentWrites("SKILL.md", TEA.replace("Boil", "Warm"));
   expect(scratch.exec("git", ["apply"], { input: store("diff", "tea", "1..").stdout }).output).toBe("");
-  expect([scratch.read(ENTRY), scratch.bytes("skills/tea/assets/茶 1.bin")]).toEqual([TEA.replace("Boil", "Warm"), logo]);
+  expect([scratch.read(ENTRY), scratch.bytes("skills/tea/assets/茶 1.bin")]).toEqual([
+    TEA.replace("Boil", "Warm"),
+    logo,
+  ]);
   expect(scratch.exec("git", ["apply"], { input: store("diff", "tea", "4..1").stdout }).output).toBe("");
   expect(git("status", "--short")).toBe("");
 
@@ -78,5 +83,8 @@ test("a backup holds the changes that are still in the log, replaces nothing, an
   expect(query(scratch.path("copies/a.db"), "PRAGMA journal_mode")).toEqual([{ journal_mode: "wal" }]);
   expect(store("backup", "copies/a.db", "--json").json.error.code).toBe("exists");
   query(scratch.env.SKILLZ_STORE, "UPDATE skill_versions SET content = 'x'");
-  expect(store("backup", "copies/b.db")).toMatchObject({ code: 1, stderr: expect.stringContaining("tea/SKILL.md, version 1") });
+  expect(store("backup", "copies/b.db")).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("tea/SKILL.md, version 1"),
+  });
 });

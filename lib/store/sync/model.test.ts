@@ -25,9 +25,12 @@ class World extends Scratch {
   filesOn = {
     folder: (id) =>
       Object.fromEntries(
-        PATHS.flatMap((path) => (this.exists(`skills/${id}/${path}`) ? [[path, this.read(`skills/${id}/${path}`)]] : [])),
+        PATHS.flatMap((path) =>
+          this.exists(`skills/${id}/${path}`) ? [[path, this.read(`skills/${id}/${path}`)]] : [],
+        ),
       ),
-    store: (id) => Object.fromEntries([...(this.store.open(id)?.files ?? [])].map(([path, file]) => [path, textOf(file)])),
+    store: (id) =>
+      Object.fromEntries([...(this.store.open(id)?.files ?? [])].map(([path, file]) => [path, textOf(file)])),
   };
 
   change(side, id, edit) {
@@ -51,7 +54,8 @@ class World extends Scratch {
     this.change(side, id, (files) => {
       if (action === "delete skill") return {};
       if (action === "delete file") return path === "SKILL.md" ? files : { ...files, [path]: undefined };
-      if (action === "delete line") return files[path] ? { ...files, [path]: files[path].replace(/mark.*\n/, "") } : files;
+      if (action === "delete line")
+        return files[path] ? { ...files, [path]: files[path].replace(/mark.*\n/, "") } : files;
       files["SKILL.md"] ??= entryOf(id);
       const lines = (files[path] ?? STEPS).split("\n");
       const mark = `mark ${this.marks++}.`;
@@ -78,7 +82,8 @@ class World extends Scratch {
     }
   }
 
-  marksBelow = (folder) => marksIn(this.exists(folder) ? this.list(folder).map((path) => this.read(`${folder}/${path}`)) : []);
+  marksBelow = (folder) =>
+    marksIn(this.exists(folder) ? this.list(folder).map((path) => this.read(`${folder}/${path}`)) : []);
   marksOn = (side) => marksIn(this.ids.flatMap((id) => Object.values(this.filesOn[side](id))));
   sides = (id) => [this.filesOn.folder(id), this.filesOn.store(id)];
 
@@ -128,34 +133,43 @@ const step = fc.oneof(
 
 test("edits in the folder and the store, syncs and kills lose no line, and leave the tests alone", async () => {
   const seen = { merges: 0, conflicts: 0, kills: 0 };
-  const property = fc.asyncProperty(fc.array(step, { minLength: 8, maxLength: 24, size: "max" }), side, async (steps, winner) => {
-    const world = new World({ "skills/tea/SKILL.md": entryOf("tea"), "skills/tea/tests/run.sh": "Mine." });
-    await world.syncAndCheck();
-    for (const next of steps) {
-      if (next.action === "sync") {
-        const skills = await world.syncAndCheck();
-        seen.merges += skills.filter(({ toStore, toFolder }) => toStore.length > 0 && toFolder.length > 0).length;
-        seen.conflicts += skills.filter(({ error }) => error).length;
-      } else if (next.action === "kill") await world.sync(next);
-      else if (next.action === "settle") await world.settle(next.side);
-      else world.edit(next);
+  const property = fc.asyncProperty(
+    fc.array(step, { minLength: 8, maxLength: 24, size: "max" }),
+    side,
+    async (steps, winner) => {
+      const world = new World({ "skills/tea/SKILL.md": entryOf("tea"), "skills/tea/tests/run.sh": "Mine." });
+      await world.syncAndCheck();
+      for (const next of steps) {
+        if (next.action === "sync") {
+          const skills = await world.syncAndCheck();
+          seen.merges += skills.filter(({ toStore, toFolder }) => toStore.length > 0 && toFolder.length > 0).length;
+          seen.conflicts += skills.filter(({ error }) => error).length;
+        } else if (next.action === "kill") await world.sync(next);
+        else if (next.action === "settle") await world.settle(next.side);
+        else world.edit(next);
+        world.expectNoneLost();
+      }
+      await world.settle(winner);
       world.expectNoneLost();
-    }
-    await world.settle(winner);
-    world.expectNoneLost();
-    const last = await world.syncAndCheck();
-    expect(last.filter(({ error, toStore, toFolder }) => !error && toStore.length + toFolder.length > 0)).toEqual([]);
-    expect(world.read("skills/tea/tests/run.sh")).toBe("Mine.");
-    seen.kills += Number(world.wasKilled);
-    world.store.close();
-  });
+      const last = await world.syncAndCheck();
+      expect(last.filter(({ error, toStore, toFolder }) => !error && toStore.length + toFolder.length > 0)).toEqual([]);
+      expect(world.read("skills/tea/tests/run.sh")).toBe("Mine.");
+      seen.kills += Number(world.wasKilled);
+      world.store.close();
+    },
+  );
   await fc.assert(property, { seed: 14, numRuns: RUNS });
   expect(Math.min(...Object.values(seen))).toBeGreaterThan(2);
 });
 
 test("after a kill at any step of a merge, a deletion and a creation, the next sync finishes them", async () => {
   for (let killAt = 0; ; killAt++) {
-    const world = new World({ "skills/tea/SKILL.md": entryOf("tea"), "skills/tea/b.md": STEPS, "skills/rye/SKILL.md": entryOf("rye"), "skills/rye/b.md": STEPS });
+    const world = new World({
+      "skills/tea/SKILL.md": entryOf("tea"),
+      "skills/tea/b.md": STEPS,
+      "skills/rye/SKILL.md": entryOf("rye"),
+      "skills/rye/b.md": STEPS,
+    });
     world.ids.push("oat");
     await world.sync({});
     const add = { action: "add line", skill: 0, path: "SKILL.md" };

@@ -185,7 +185,12 @@ test("what a folder does not ship stays in the store, and out of the folder", as
   expect((await team.sync()).tea.storeOnly).toEqual(paths);
   expect(team.list("skills/tea")).toEqual([".env", "SKILL.md", "notes.md", "tests/a.sh"]);
   expect(team.read("skills/tea/tests/a.sh")).toBe("Mine.");
-  expect([...team.store.open("tea").files.keys()]).toEqual([".skillkitrc.json", "SKILL.md", "notes.md", ...paths.slice(1)]);
+  expect([...team.store.open("tea").files.keys()]).toEqual([
+    ".skillkitrc.json",
+    "SKILL.md",
+    "notes.md",
+    ...paths.slice(1),
+  ]);
 });
 
 test("a bundle is stored but never written, so an edit of it conflicts", async () => {
