@@ -63,6 +63,16 @@ describe("scores", () => {
     expect(JSON.stringify(mock.requests)).not.toContain(scratch.dir);
   });
 
+  test("a miss names the skill that the model made up, also from the cache", async () => {
+    using mock = await startMock(obedient);
+    const scratch = new Scratch(skill("demo", ["use create_demo"]));
+    for (const requests of ["2 requests", "0 requests"]) {
+      const { stdout } = await trigger(scratch, mock, "--runs", "1");
+      expect(stdout).toContain('The model asked for "create_demo", but no skill has such a name.');
+      expect(stdout).toContain(requests);
+    }
+  });
+
   test("names each wrong prompt at its line, the flaky ones and the rival that took one", async () => {
     let asked = 0;
     using mock = await startMock((request) =>

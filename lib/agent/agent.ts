@@ -36,6 +36,8 @@ export interface Call {
   readonly signal: AbortSignal;
   /** Told of each request that was answered, or each run of an installed agent. Undefined: it did not count its tokens. */
   onUsage?(usage: Usage | undefined): void;
+  /** Told of each name that a probe tried to load, and that no listed skill has. */
+  onUnknownSkill?(name: string): void;
 }
 
 export interface SkillFiles {

@@ -24,7 +24,7 @@ export function modelAgent(model: Model): Agent {
       const setup = decisionSetup(catalog);
       return {
         digest: sha256(JSON.stringify([provider, endpoint, id, setup, skill])),
-        decide: (prompt, call) => decide(reportingTo(call), { catalog, setup, skill, prompt }, call.signal),
+        decide: (prompt, call) => decide(reportingTo(call), { catalog, setup, skill, prompt }, call),
       };
     },
     work: (request, log, call) => work(reportingTo(call), request, log, call.signal),

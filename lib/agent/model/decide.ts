@@ -2,7 +2,7 @@ import * as v from "valibot";
 import type { Activation } from "../../hosts/traits.ts";
 import { type Model, ModelError, type ModelRequest, stopError, type ToolCall, type Turn } from "../../model/model.ts";
 import { defineTool, describeTool, textInput } from "../../tools/tool.ts";
-import type { OfferedCatalog } from "../agent.ts";
+import type { Call, OfferedCatalog } from "../agent.ts";
 
 const MAX_TURNS = 8;
 
@@ -47,9 +47,18 @@ export function decisionSetup({ text, activation }: OfferedCatalog): DecisionSet
 }
 
 /** The listed skill that a call loads, if any. */
-function skillLoadedBy({ name, input }: ToolCall, catalog: OfferedCatalog): string | undefined {
+function skillLoadedBy(
+  { name, input }: ToolCall,
+  catalog: OfferedCatalog,
+  onUnknown: Call["onUnknownSkill"],
+): string | undefined {
   const tool = skillTool(catalog.activation);
-  return name === tool.name && v.is(tool.input, input) ? tool.run(catalog, input) : undefined;
+  if (name !== tool.name || !v.is(tool.input, input)) return undefined;
+  const loaded = tool.run(catalog, input);
+  const { parameter, takes } = catalog.activation;
+  // A tool that reads files has other uses, so only a name can be a failed attempt to load.
+  if (loaded === undefined && takes === "name") onUnknown?.(input[parameter] ?? "");
+  return loaded;
 }
 
 interface DecisionRequest {
@@ -64,7 +73,7 @@ interface DecisionRequest {
 export async function decide(
   model: Model,
   { catalog, setup: { results: texts, ...request }, skill, prompt }: DecisionRequest,
-  signal: AbortSignal,
+  { signal, onUnknownSkill }: Call,
 ): Promise<string[]> {
   const loaded = new Set<string>();
   let turns: Turn[] = [{ role: "user", text: prompt }];
@@ -72,7 +81,7 @@ export async function decide(
     const reply = await model.send({ ...request, turns }, signal);
     const error = stopError(reply);
     if (error) throw error;
-    const names = reply.calls.map((call) => skillLoadedBy(call, catalog));
+    const names = reply.calls.map((call) => skillLoadedBy(call, catalog, onUnknownSkill));
     // The model has decided once it makes no call, or only loads skills that it has loaded before.
     const hasDecided = names.every((name) => name !== undefined && loaded.has(name));
     for (const name of names) if (name !== undefined) loaded.add(name);

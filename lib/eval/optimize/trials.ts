@@ -33,7 +33,7 @@ export class Trials {
   cacheProblem: Message | undefined;
   readonly #settings: TrialSettings;
   /** Proposals are kept, so that --write writes the description that the run before it has shown. */
-  readonly #proposals: AnswerCache | undefined;
+  readonly #proposals: AnswerCache<"optimize"> | undefined;
 
   constructor(settings: TrialSettings) {
     const { cacheFolder, subject } = settings;
@@ -65,13 +65,13 @@ export class Trials {
     const question = descriptionQuestion(skill, plan, cases, setbacks);
     const key = [agent.probe(plan.catalog, plan.name).digest, question.instructions, question.prompt];
     const digest = sha256(JSON.stringify(key));
-    const [cached] = this.#proposals?.get(digest) ?? [];
-    if (cached) return cached;
+    const cached = this.#proposals?.get(digest);
+    if (cached) return cached.description;
     const step = this.#step({ en: "Writing a description", zh: "正在撰写描述" });
     const description = await observer.step(step, ({ signal }) => agent.ask(question, { signal }));
     if (!description)
       throw new ModelError("undecided", { en: "The model gave no description.", zh: "模型没有给出描述。" });
-    this.#proposals?.set(digest, [description]);
+    this.#proposals?.set(digest, { description });
     return description;
   }
 

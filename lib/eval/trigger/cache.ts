@@ -10,30 +10,38 @@ export const RESUME_HINT: Message = {
   zh: "已完成的运行已缓存，再次运行即可继续。",
 };
 
-const entrySchema = v.object({ version: v.literal(1), loaded: v.array(v.string()) });
+const ANSWERS = {
+  trigger: v.object({ loaded: v.array(v.string()), unknown: v.optional(v.array(v.string())) }),
+  optimize: v.object({ description: v.string() }),
+};
+
+type Answer<Kind extends keyof typeof ANSWERS> = v.InferOutput<(typeof ANSWERS)[Kind]>;
 
 /** An agent's answers, by a digest of what was asked: the skills that a run loaded, or a proposed description. */
-export class AnswerCache {
+export class AnswerCache<Kind extends keyof typeof ANSWERS> {
   readonly #folder: string;
+  readonly #kind: Kind;
   /** Why an entry could not be written. The results stand, but the next command has to ask the model again. */
   problem: Message | undefined;
 
-  constructor(cacheFolder: string, kind: "trigger" | "optimize") {
+  constructor(cacheFolder: string, kind: Kind) {
+    this.#kind = kind;
     this.#folder = join(cacheFolder, kind);
   }
 
-  get(digest: string): string[] | undefined {
+  get(digest: string): Answer<Kind> | undefined {
     try {
-      return v.parse(entrySchema, JSON.parse(readFileSync(this.#pathOf(digest), "utf8"))).loaded;
+      const { version, ...answer } = JSON.parse(readFileSync(this.#pathOf(digest), "utf8"));
+      return version === 1 ? v.parse(ANSWERS[this.#kind], answer) : undefined;
     } catch {
       // Absent or damaged: either way, the model is asked again.
       return undefined;
     }
   }
 
-  set(digest: string, loaded: readonly string[]): void {
+  set(digest: string, answer: Answer<Kind>): void {
     try {
-      writeAtomic(this.#pathOf(digest), JSON.stringify({ version: 1, loaded }));
+      writeAtomic(this.#pathOf(digest), JSON.stringify({ version: 1, ...answer }));
     } catch (error) {
       const { en, zh } = toSkillzError(error).wording;
       this.problem ??= { en: `Results could not be cached: ${en}`, zh: `无法缓存结果：${zh}` };

@@ -1,6 +1,6 @@
 import type { Diagnostic } from "../../core/diagnostic.ts";
 import { oneLine } from "../../core/escape.ts";
-import { joinSentences, type Message, plural } from "../../core/locale.ts";
+import { joinMessages, joinSentences, type Message, plural } from "../../core/locale.ts";
 import { EXCUSES, NOW_PASSES } from "../excuse.ts";
 import { emptyLayer, findingsLayer, type Layer, skippedLayer } from "../layers.ts";
 import { promptTitle } from "../run/task.ts";
@@ -56,6 +56,9 @@ export function caseMessage(found: TriggerCase): Message {
     );
   }
   const rivals = expected ? takenBy.map(({ name, runs }) => `${oneLine(name)} (${runs})`).join(", ") : "";
+  const madeUp =
+    expected && hits < decided ? new Set(runs.flatMap((run) => ("loaded" in run && run.unknown) || [])) : [];
+  const names = joinMessages([...madeUp].slice(0, 3).map((name) => `"${name}"`));
   const link = outcome === "pass" ? { en: "and", zh: "实际" } : { en: "but", zh: "但" };
   return joinSentences(
     {
@@ -63,6 +66,12 @@ export function caseMessage(found: TriggerCase): Message {
       zh: `${expected ? "应当" : "不应"}加载，${link.zh}在 ${decided} 次运行中加载了 ${hits} 次。`,
     },
     rivals ? { en: `Taken by ${rivals}.`, zh: `被 ${rivals} 抢走。` } : undefined,
+    names.en
+      ? {
+          en: `The model asked for ${names.en}, but no skill has such a name.`,
+          zh: `模型请求了 ${names.zh}，但没有技能叫这个名字。`,
+        }
+      : undefined,
     excuse && EXCUSES[excuse],
     knownFailure && outcome === "pass" ? NOW_PASSES : undefined,
   );

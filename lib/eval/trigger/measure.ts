@@ -1,4 +1,5 @@
 import { type Agent, metered, type Probe } from "../../agent/agent.ts";
+import { oneLine, shorten } from "../../core/escape.ts";
 import { sha256 } from "../../core/files.ts";
 import type { Message } from "../../core/locale.ts";
 import { ModelError, type Usage } from "../../model/model.ts";
@@ -14,6 +15,7 @@ export const TRIGGER_STEP: Message = { en: "Trigger runs", zh: "触发测试" };
 
 const DEFAULT_RUNS = 3;
 const DEFAULT_THRESHOLD = 0.5;
+const SHOWN_NAME = 64;
 
 export interface MeasureSettings {
   readonly agent: Agent;
@@ -59,11 +61,17 @@ export async function measureTriggers(
   let cachedRuns = 0;
   async function runJob(job: Job, signal: AbortSignal): Promise<PromptRun> {
     const cached = cache?.get(job.digest);
-    if (cached) cachedRuns++;
+    if (cached) {
+      cachedRuns++;
+      return cached;
+    }
     try {
-      const loaded = cached ?? (await job.probe.decide(job.prompt, { signal }));
-      if (!cached) cache?.set(job.digest, loaded);
-      return { loaded };
+      const unknown = new Set<string>();
+      const onUnknownSkill = (name: string): void => void unknown.add(shorten(oneLine(name), SHOWN_NAME));
+      const loaded = await job.probe.decide(job.prompt, { signal, onUnknownSkill });
+      const decision = { loaded, ...(unknown.size > 0 && { unknown: [...unknown] }) };
+      cache?.set(job.digest, decision);
+      return decision;
     } catch (error) {
       if (error instanceof ModelError) return { error: { code: error.code, message: error.wording } };
       throw error;

@@ -8,8 +8,15 @@ export interface DecisionError {
   readonly message: Message;
 }
 
-/** One conversation: the skills that it loaded, in order, or why it gave no decision. */
-export type PromptRun = { readonly loaded: readonly string[] } | { readonly error: DecisionError };
+export interface Decision {
+  /** In order. */
+  readonly loaded: readonly string[];
+  /** Names that the model made up, as small models often do. */
+  readonly unknown?: readonly string[] | undefined;
+}
+
+/** One conversation: what it loaded, or why it gave no decision. */
+export type PromptRun = Decision | { readonly error: DecisionError };
 
 export interface TriggerCase extends LabelledPrompt {
   /** `error` where any run gave no decision. Such a prompt counts in no score. */
