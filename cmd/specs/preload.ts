@@ -6,7 +6,7 @@ import fc from "fast-check";
 import "./harness.ts";
 
 // Bun's own 5 s are too few for a test that starts npm on a busy machine.
-setDefaultTimeout(120_000);
+setDefaultTimeout(process.env.SKILLZ_TEST_JAIL ? 300_000 : 120_000);
 
 // No test may reach the developer's own home folder or model keys.
 const home = mkdtempSync(join(tmpdir(), "skillz-home-"));

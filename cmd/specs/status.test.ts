@@ -193,6 +193,10 @@ describe("what others installed", () => {
     const { stdout } = scratch.run(["list"]);
     expect(stdout).toContain("from https://example.com/kit.git, by npx skills");
     expect(stdout).toContain("from https://example.com/bakery, by gh skill");
+
+    scratch.write(skill(join(scratch.home, ".agents/skills/rye")));
+    scratch.write({ [join(scratch.home, ".agents/.skill-lock.json")]: '{"skills": {"rye": {"source": "me/rye"}}}' });
+    for (const cwd of [".", scratch.home]) expect(scratch.run(["list"], { cwd }).stdout).toContain("from me/rye, by npx");
   });
 
   test("settings that are broken or of another shape stop nothing, and are never quoted", () => {

@@ -9,6 +9,7 @@ import type { RootedSkill } from "./roots.ts";
 import {
   entriesAt,
   itemsAt,
+  readClaudeSettings,
   type SettingsFile,
   type SettingsReader,
   textAt,
@@ -18,12 +19,6 @@ import {
 
 /** Takes the skill under the name that the host gives it. */
 export type RestrictionFinder = (skill: RootedSkill) => Restriction | undefined;
-
-/** Lowest precedence first. */
-export function readClaudeSettings({ read, ownPath, project }: SettingsReader): SettingsFile[] {
-  const inProject = ["settings.json", "settings.local.json"].map((name) => join(project, ".claude", name));
-  return [ownPath("claude-code", "settings.json"), ...inProject].map(read);
-}
 
 const CLAUDE_OVERRIDES = new Map<unknown, Restriction["effect"]>([
   ["off", "off"],
@@ -104,10 +99,10 @@ function opencode({ read, ownPath, project }: SettingsReader): RestrictionFinder
 }
 
 /** Each file is for the skills of its own scope. `-path` wins over `+path`, and that over `!glob`. */
-function pi({ read, ownPath, project }: SettingsReader): RestrictionFinder {
+function pi({ read, ownPath, project, home }: SettingsReader): RestrictionFinder {
   return ({ root, path, entryPath }) => {
     const { path: file, data } = read(
-      join(root.scope === "user" ? ownPath("pi") : join(project, ".pi"), "settings.json"),
+      join(root.scope === "user" || project === home ? ownPath("pi") : join(project, ".pi"), "settings.json"),
     );
     const marked = (mark: string): string[] =>
       textsAt(data, "skills").flatMap((entry) => (entry.startsWith(mark) ? entry.slice(1).replace(/^\.\//, "") : []));

@@ -40,7 +40,9 @@ export function recordFinder(reader: SettingsReader): (skill: RootedSkill) => In
     if (fromGh) return { installer: "gh", source: withoutLogin(fromGh) };
     // The installer names each folder itself, so one with another name is somebody's copy.
     if (!root.scope || basename(path) !== skillsFolderName(name)) return undefined;
-    const entry = valueAt(readSkillsLock(reader, root.scope).data, "skills", name);
+    // In the home folder, the project's skills folders are the user's.
+    const scopes = reader.project === reader.home ? (["user", "workspace"] as const) : [root.scope];
+    const entry = scopes.map((scope) => valueAt(readSkillsLock(reader, scope).data, "skills", name)).find(Boolean);
     const source = textAt(entry, "source");
     if (source === undefined) return undefined;
     // A hash of 40 digits is the id of a Git tree.

@@ -5,10 +5,9 @@ import { listEntries } from "../plugins/components.ts";
 import { PLUGIN_FORMATS, type PluginFormat } from "../plugins/formats.ts";
 import { type MarketplaceEntry, readMarketplaces } from "../plugins/marketplace.ts";
 import { readInstalledPlugin } from "../plugins/plugin.ts";
-import { readClaudeSettings } from "./host-settings.ts";
 import type { InstalledPlugin, Restriction } from "./restriction.ts";
 import type { Root } from "./root-folders.ts";
-import { entriesAt, itemsAt, type SettingsReader, textAt, textsAt, valueAt } from "./settings-files.ts";
+import { entriesAt, itemsAt, readClaudeSettings, type SettingsReader, textAt, textsAt, valueAt } from "./settings-files.ts";
 
 export interface PluginRoot extends Root {
   readonly plugin: InstalledPlugin;

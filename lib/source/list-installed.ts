@@ -62,7 +62,7 @@ export function listInstalled(
         skill.hosts.size === 0
           ? [first].filter(({ realPath }) => realPath !== skill.realPath)
           : winners.filter(({ realPath }) => !haveSameFiles(realPath, skill.realPath));
-      return { skill, loadedBy: hostsLoading(skill), record: findRecord(skill), conflicts };
+      return { skill, loadedBy: hostsLoading(skill), record: roots ? undefined : findRecord(skill), conflicts };
     });
     return { name, description: first.description, first, folders };
   });

@@ -67,6 +67,12 @@ function readSettingsData(path: string): unknown {
   }
 }
 
+/** Lowest precedence first. */
+export function readClaudeSettings({ read, ownPath, project }: SettingsReader): SettingsFile[] {
+  const inProject = ["settings.json", "settings.local.json"].map((name) => join(project, ".claude", name));
+  return [ownPath("claude-code", "settings.json"), ...inProject].map(read);
+}
+
 // These take data of any shape, and give nothing where it is not the expected one.
 
 export function valueAt(data: unknown, ...keys: string[]): unknown {

@@ -129,3 +129,23 @@ test("Claude Code fills in the variables that skillz says, and leaves a plugin's
   expect(sent).toHaveLength(always.length + inPlugin.length);
   expect(sent.filter((text) => text.startsWith("$"))).toEqual([...inPlugin]);
 });
+
+test.each(["claude-code", "copilot", "openclaw"] as const)(
+  "%s cuts about as many skills from a crowded project under the home folder as catalog says",
+  async (agent) => {
+    const scratch = new Scratch();
+    const cwd = join(scratch.home, "p");
+    const root = join(cwd, agent === "claude-code" ? ".claude/skills" : ".agents/skills");
+    for (let index = 100; index < 240; index++) {
+      const text = `---\nname: t-${index}\ndescription: ${"Sorts socks. ".repeat(20 + (index % 7))}\n---\n`;
+      scratch.write({ [join(root, `t-${index}/SKILL.md`)]: text });
+    }
+    const listed = (await skillsListedBy(agent, scratch, { cwd })).filter(({ name }) => name.startsWith(OURS));
+    const { skills } = scratch.run(["catalog", "--host", agent, "--json"], { cwd }).json;
+    // OpenClaw shortens every description before it leaves a skill out.
+    const isKept = agent === "openclaw" ? ({ status }) => status !== "omitted" : ({ status }) => status === "whole";
+    const kept = agent === "openclaw" ? listed : listed.filter(({ description }) => description !== "");
+    expect(kept.length).toBeLessThan(140);
+    expect(Math.abs(skills.filter(isKept).length - kept.length)).toBeLessThanOrEqual(3);
+  },
+);
