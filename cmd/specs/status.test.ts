@@ -196,7 +196,8 @@ describe("what others installed", () => {
 
     scratch.write(skill(join(scratch.home, ".agents/skills/rye")));
     scratch.write({ [join(scratch.home, ".agents/.skill-lock.json")]: '{"skills": {"rye": {"source": "me/rye"}}}' });
-    for (const cwd of [".", scratch.home]) expect(scratch.run(["list"], { cwd }).stdout).toContain("from me/rye, by npx");
+    for (const cwd of [".", scratch.home])
+      expect(scratch.run(["list"], { cwd }).stdout).toContain("from me/rye, by npx");
   });
 
   test("settings that are broken or of another shape stop nothing, and are never quoted", () => {

@@ -7,7 +7,15 @@ import { type MarketplaceEntry, readMarketplaces } from "../plugins/marketplace.
 import { readInstalledPlugin } from "../plugins/plugin.ts";
 import type { InstalledPlugin, Restriction } from "./restriction.ts";
 import type { Root } from "./root-folders.ts";
-import { entriesAt, itemsAt, readClaudeSettings, type SettingsReader, textAt, textsAt, valueAt } from "./settings-files.ts";
+import {
+  entriesAt,
+  itemsAt,
+  readClaudeSettings,
+  type SettingsReader,
+  textAt,
+  textsAt,
+  valueAt,
+} from "./settings-files.ts";
 
 export interface PluginRoot extends Root {
   readonly plugin: InstalledPlugin;

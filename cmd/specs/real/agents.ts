@@ -152,7 +152,7 @@ export interface ListedSkill {
   readonly description: string;
 }
 
-const XML_ENTRY = /<skill>\s*<name>(?<name>.*?)<\/name>\s*<description>(?<description>.*?)<\/description>/gs;
+const XML_ENTRY = /<skill>\s*<name>(?<name>.*?)<\/name>(?:\s*<description>(?<description>.*?)<\/description>)?/gs;
 const LIST_ENTRIES: Partial<Record<Agent, { readonly list: RegExp; readonly entry: RegExp }>> = {
   "claude-code": {
     list: /for use with the Skill tool:\n\n(.*?)(?:\n\n|\n<\/system-reminder>|$)/s,

@@ -136,11 +136,12 @@ test.each(["claude-code", "copilot", "openclaw"] as const)(
     const scratch = new Scratch();
     const cwd = join(scratch.home, "p");
     const root = join(cwd, agent === "claude-code" ? ".claude/skills" : ".agents/skills");
+    // They sort after the agent's own skills, which skillz counts first.
     for (let index = 100; index < 240; index++) {
-      const text = `---\nname: t-${index}\ndescription: ${"Sorts socks. ".repeat(20 + (index % 7))}\n---\n`;
-      scratch.write({ [join(root, `t-${index}/SKILL.md`)]: text });
+      const text = `---\nname: z-${index}\ndescription: ${"Sorts socks. ".repeat(20 + (index % 7))}\n---\n`;
+      scratch.write({ [join(root, `z-${index}/SKILL.md`)]: text });
     }
-    const listed = (await skillsListedBy(agent, scratch, { cwd })).filter(({ name }) => name.startsWith(OURS));
+    const listed = (await skillsListedBy(agent, scratch, { cwd })).filter(({ name }) => name.startsWith("z-"));
     const { skills } = scratch.run(["catalog", "--host", agent, "--json"], { cwd }).json;
     // OpenClaw shortens every description before it leaves a skill out.
     const isKept = agent === "openclaw" ? ({ status }) => status !== "omitted" : ({ status }) => status === "whole";
