@@ -95,7 +95,7 @@ jobs:
         run: |
           version=${GITHUB_REF_NAME#v} tag=latest
           [[ $version != *-* ]] || tag=next
-          for file in agent-skillz-{linux,darwin,win32}-*.tgz "agent-skillz-$version.tgz"; do
+          for file in agent-skillz-{linux,darwin,win32,library}-*.tgz "agent-skillz-$version.tgz"; do
             published=$(npm view "${file%"-$version.tgz"}@$version" version 2>/dev/null || true)
             [ -n "$published" ] || npm publish "./$file" --tag "$tag" --access public
           done

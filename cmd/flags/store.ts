@@ -1,7 +1,7 @@
 // What the commands that use the store have in common.
 import { UsageError } from "../../lib/core/errors.ts";
 import type { Message } from "../../lib/core/locale.ts";
-import type { Store } from "../../lib/store/store.ts";
+import type { Store, StoreOptions } from "../../lib/store/store.ts";
 import type { Context, Flag } from "../cli/command.ts";
 
 export const MESSAGE_FLAG = {
@@ -21,9 +21,10 @@ export async function withStore<T>(
   { env, cwd, resolvePath }: Context,
   file: string | undefined,
   work: (store: Store) => T | Promise<T>,
+  options: StoreOptions = {},
 ): Promise<T> {
   const { defaultStorePath, storeAt } = await import("../../lib/store/store.ts");
-  const store = storeAt(file === undefined ? defaultStorePath(env, cwd) : resolvePath(file), { env });
+  const store = storeAt(file === undefined ? defaultStorePath(env, cwd) : resolvePath(file), { env, ...options });
   try {
     return await work(store);
   } finally {

@@ -13,19 +13,23 @@ describe.each([...REVISIONS])("a client of %s", (revision) => {
     const scratch = new Scratch();
     const { client, tools, call, refusal } = await connect(scratch, revision);
     expect(client.getNegotiatedProtocolVersion()).toBe(revision);
-    expect(client.getInstructions()).toContain("skill_save");
+    expect(client.getInstructions()).toMatch(/skill_load.*skill_edit/);
     expect(
       tools.map(({ name, annotations, outputSchema }) => [name, annotations?.readOnlyHint, outputSchema?.type]),
     ).toEqual([
       ["skill_list", true, "object"],
       ["skill_search", true, "object"],
+      ["skill_load", true, "object"],
       ["skill_get", true, "object"],
+      ["skill_edit", false, "object"],
       ["skill_save", false, "object"],
+      ["skill_move", false, "object"],
       ["skill_delete", false, "object"],
       ["skill_history", true, "object"],
+      ["skill_diff", true, "object"],
       ["skill_revert", false, "object"],
     ]);
-    expect(tools[3]?.inputSchema.required).toEqual(["id", "path", "content"]);
+    expect(tools[5]?.inputSchema.required).toEqual(["id", "path", "content"]);
     expect((await call("list")).skills).toEqual([]);
 
     const entry = { id: "soup", path: "SKILL.md" };
@@ -55,7 +59,7 @@ describe.each([...REVISIONS])("a client of %s", (revision) => {
     await call("revert", { id: "soup", to: 4 });
     expect(scratch.run(["store", "get", "soup", "SKILL.md"]).stdout).toBe(skillText("soup"));
 
-    expect(await refusal("get")).toBe('"id" is required. The inputs are: id, path, offset. (invalid_input)');
+    expect(await refusal("get")).toBe('"id" is required. The inputs are: id, path, revision, offset. (invalid_input)');
     expect(await refusal("get", { id: "suop" })).toContain('Did you mean "soup"?');
     expect(await refusal("delete", { id: "soup", paht: "assets/a.png" })).toContain('Did you mean "path"?');
     expect(await refusal("save", { id: "soup", path: "../x", content: "" })).toContain("Use a path such as");
@@ -74,6 +78,7 @@ describe.each([...REVISIONS])("a client of %s", (revision) => {
       "skills/colon/SKILL.md": "---\nname: colon\ndescription: Use when: it rains\n---\nBody",
       "skills/loud/SKILL.md": skillText("Loud Name"),
       "skills/empty/SKILL.md": "",
+      "skills/manual/SKILL.md": skillText("manual", "Deploy.\n", "disable-model-invocation: true\n"),
       "skills/lower/skill.md": skillText("lower"),
     });
     const { client, skills, call, log } = await connect(scratch, revision, ["--root", "skills"]);
@@ -102,10 +107,12 @@ describe.each([...REVISIONS])("a client of %s", (revision) => {
       await expect(client.readResource({ uri: `skill://soup/${path}` })).rejects.toThrow(/not found/i);
     }
     await expect(skills.get("skill://none/SKILL.md")).rejects.toMatchObject({ code: -32602 });
-    await expect(skills.get("skill://colon/SKILL.md")).rejects.toThrow("skill_get still loads it");
+    await expect(skills.get("skill://colon/SKILL.md")).rejects.toThrow("skill_load still loads it");
     await expect(skills.list({ cursor: "7" })).rejects.toMatchObject({ code: -32602 });
     await expect(skills.readDirectory("skill://soup/SKILL.md")).rejects.toMatchObject({ code: -32602 });
     expect(ids((await call("list")).skills)).toEqual(["Loud Name", "colon", "lower", "soup"]);
+    expect(uris((await client.listResources()).resources).join()).not.toContain("manual");
+    expect((await skills.get("skill://manual/SKILL.md")).skill.resources).toHaveLength(1);
     for (const { uri } of (await client.listResources()).resources) await client.readResource({ uri });
     await waitFor("the warnings", () => /Skipped skills.empty[\s\S]*leaves out "Loud Name"[\s\S]*"colon"/.test(log()));
   });
@@ -137,12 +144,20 @@ describe.each([...REVISIONS])("a client of %s", (revision) => {
 
   test("is offered no tool that writes under --read-only", async () => {
     const scratch = new Scratch();
-    const { client, tools } = await connect(scratch, revision, ["--store", "a.db", "--read-only"]);
-    expect(tools.map(({ name }) => name)).toEqual(["skill_list", "skill_search", "skill_get", "skill_history"]);
+    const { client, tools, log } = await connect(scratch, revision, ["--store", "a.db", "--read-only"]);
+    expect(tools.map(({ name }) => name)).toEqual([
+      "skill_list",
+      "skill_search",
+      "skill_load",
+      "skill_get",
+      "skill_history",
+      "skill_diff",
+    ]);
     expect(client.getInstructions()).not.toContain("skill_save");
     const save = { name: "skill_save", arguments: { id: "a", path: "SKILL.md", content: skillText("a") } };
     await expect(client.callTool(save)).rejects.toThrow("not found");
     expect(scratch.list()).toEqual([]);
+    await waitFor(log, () => log().includes("There is no store at a.db"));
   });
 });
 
@@ -150,9 +165,11 @@ describe("folders", () => {
   test("each call sees additions, saves by write-and-rename, and removals", async () => {
     const scratch = new Scratch({ "a/soup/SKILL.md": skillText("soup"), "a/bread/SKILL.md": skillText("bread") });
     const { tools, call, refusal } = await connect(scratch, "2026-07-28", ["--root", "a"]);
-    expect(tools.map(({ name }) => name)).toEqual(["skill_list", "skill_search", "skill_get"]);
+    expect(tools.map(({ name }) => name)).toEqual(["skill_list", "skill_search", "skill_load", "skill_get"]);
     const found = async (query) => ids((await call("search", { query })).results);
     expect(await found("soup")).toEqual(["soup"]);
+
+    expect(await call("load", { id: "soup" })).toMatchObject({ folder: scratch.path("a/soup"), files: [] });
 
     scratch.remove("a/soup");
     expect(await found("soup")).toEqual([]);

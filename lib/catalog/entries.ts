@@ -40,9 +40,11 @@ export function inNameOrder<Skill extends CatalogSkill>(skills: readonly Skill[]
   return [...skills].sort((a, b) => compare(a.name, b.name));
 }
 
+export const MANUAL_ONLY_KEY = "disable-model-invocation";
+
 /** Accepts every spelling of true that some host does: an author who wrote one meant to opt out. */
-export function optsOutOfModelInvocation({ metadata }: CatalogSkill): boolean {
-  const value = metadata?.["disable-model-invocation"];
+export function optsOutOfModelInvocation({ metadata }: Partial<CatalogSkill>): boolean {
+  const value = metadata?.[MANUAL_ONLY_KEY];
   return isWordForTrue(typeof value === "string" ? value.trim() : value);
 }
 

@@ -87,6 +87,14 @@ export function buildCatalog<Skill extends CatalogSkill>(
   return { text: text.length <= budget ? text : "", entries };
 }
 
+/** What Claude Code falls back on. */
+const DEFAULT_BUDGET = 8000;
+
+/** The same as `renderSkillCatalog`, but with a budget unless one is given. */
+export function budgetedCatalog(skills: readonly CatalogSkill[], options: CatalogOptions = {}): string {
+  return renderSkillCatalog(skills, { ...options, budget: options.budget ?? DEFAULT_BUDGET });
+}
+
 /** The list of skills for a model's prompt, in name order, without those that opt out of model invocation. */
 export function renderSkillCatalog(skills: readonly CatalogSkill[], options?: CatalogOptions): string {
   return buildCatalog(skills, options).text;

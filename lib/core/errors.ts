@@ -30,6 +30,9 @@ export const LibraryError = SkillzError as unknown as {
   readonly prototype: LibraryError;
 } & Pick<ErrorConstructor, keyof ErrorConstructor>;
 
+/** Unlike `instanceof` with the library's class, this types `code` as skillz's own codes, so a misspelt one does not compile. */
+export const isSkillzError = (error: unknown): error is SkillzError => error instanceof SkillzError;
+
 /** Bad usage or configuration: the command could not start its work. */
 export class UsageError extends SkillzError {
   override readonly name: string = "UsageError";

@@ -15,4 +15,6 @@ export const LIMITS = {
   skillBytes: 256 * MiB,
   /** A zip of a skill at its limit is a little larger, since it also holds every path twice. */
   archiveBytes: 272 * MiB,
+  /** Claude Code shows its model no result over 50,000. */
+  toolResultCharacters: 45_000,
 } as const;

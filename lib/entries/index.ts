@@ -1,3 +1,4 @@
+export type { CatalogFormat, CatalogOptions } from "../catalog/render.ts";
 export {
   type AgentSkills,
   createAgentSkills,
@@ -38,6 +39,10 @@ export {
 export { resolveResourcePath, type SkillResource } from "../compat/clarvis/resources.ts";
 export { type LintItem, type LintResult, type LintSkillOptions, lintSkill } from "../compat/skill-kits/lint-skill.ts";
 export { type PackOptions, type PackResult, packSkill } from "../compat/skill-kits/pack-skill.ts";
+export type { ErrorCode as SkillzErrorCode } from "../core/error-codes.ts";
+export { isSkillzError } from "../core/errors.ts";
 export { expandHome } from "../core/paths.ts";
 export type { HostId } from "../hosts/table.ts";
 export { normalizeTools } from "../skill/allowed-tools.ts";
+export type { ToolParameters } from "../tools/tool.ts";
+export type { SkillTools, ToolAnswer } from "../tools/toolset.ts";

@@ -1,4 +1,5 @@
 import type { CurrentShelf } from "../shelf/current.ts";
+import { isBusy } from "./unlocked.ts";
 
 const MIN_PAUSE_MS = 1000;
 /** The pause is this many times as long as the last look took, so an idle server uses 1% of a core at most. */
@@ -22,7 +23,7 @@ export function pollChanges(
       // A store with no file yet never gives ids. It is also empty, so nothing is announced for it.
       if ((feed?.ids ?? shelf.list()).length > 0) changed();
     } catch (error) {
-      failed(error);
+      if (!isBusy(error)) failed(error);
     }
     timer = setTimeout(look, Math.max(MIN_PAUSE_MS, PAUSE_FACTOR * (performance.now() - started)));
   }

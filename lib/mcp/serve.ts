@@ -1,19 +1,30 @@
-import type { Message } from "../core/locale.ts";
+import { toSkillzError } from "../core/errors.ts";
 import type { Shelf } from "../shelf/shelf.ts";
-import { createServer, type ServerOptions } from "./server.ts";
+import { pollChanges } from "./changes.ts";
+import { createServer } from "./server.ts";
+import { type ServiceOptions, startService } from "./service.ts";
 import { type Channel, serve } from "./stdio.ts";
 
-/** Serves a shelf over a pair of streams until the client leaves. Each warning is given once. */
-export function serveShelf(
+/** Serves a shelf over a pair of streams until the client leaves. */
+export async function serveOnStdio(
   shelf: Shelf,
-  { readOnly, locale, input, output, ...options }: ServerOptions & Channel,
+  { input, output, ...options }: ServiceOptions & Channel,
 ): Promise<void> {
-  // A file that is no store is refused now, where the client shows it, and not at each call.
-  shelf.open("");
-  const warned = new Set<string>();
-  function warn(message: Message): void {
-    if (!warned.has(message.en)) options.warn(message);
-    warned.add(message.en);
-  }
-  return serve(() => createServer(shelf, { readOnly, locale, warn }), { input, output, warn });
+  using service = await startService(shelf, options);
+  const { currentShelf, warn } = service;
+  const failed = (error: unknown): void => warn(toSkillzError(error).wording);
+  await serve(
+    () => {
+      let stopPolling: (() => void) | undefined;
+      const announce = (): void => void server.server.sendResourceListChanged().catch(failed);
+      const server = createServer(service, {
+        onListed() {
+          stopPolling ??= pollChanges(currentShelf, announce, failed);
+        },
+      });
+      server.server.onclose = () => stopPolling?.();
+      return server;
+    },
+    { input, output, warn },
+  );
 }

@@ -1,37 +1,30 @@
 import { McpServer } from "@modelcontextprotocol/server";
 import { SkillsExtension } from "@modelcontextprotocol/server/ext/skills";
-import { toSkillzError } from "../core/errors.ts";
-import { type Locale, type Message, verbatim } from "../core/locale.ts";
+import { verbatim } from "../core/locale.ts";
 import { VERSION } from "../core/version.ts";
-import { keepCurrent } from "../shelf/current.ts";
-import type { Shelf } from "../shelf/shelf.ts";
 import { toolsFor } from "../tools/skill-tools.ts";
-import { pollChanges } from "./changes.ts";
-import { indexInBackground } from "./indexing.ts";
+import type { Service } from "./service.ts";
 import { skillSource } from "./skill-source.ts";
 import { registerTool } from "./tools.ts";
 
-export interface ServerOptions {
-  readonly readOnly: boolean;
-  /** The language of errors and findings. The tools' descriptions are for a model, and stay English. */
-  readonly locale: Locale;
-  warn(message: Message): void;
+export interface ClientOptions {
+  /** This client may not write, even where others may. */
+  readonly readOnly?: boolean;
+  /** For a protocol whose requests do not say who sends them. */
+  readonly clientName?: string | undefined;
+  /** The client has seen a listing, and may keep it. */
+  onListed(): void;
 }
 
 const TO_READ =
-  "This server holds skills: instructions, with their files, for particular kinds of task. Before you start a task that a skill may cover, call skill_search with the user's request, and load a skill that fits with skill_get.";
+  "This server holds skills: instructions for particular kinds of task. Before a task that one may cover, call skill_search with the user's request, and load a skill that fits with skill_load.";
 const TO_WRITE =
-  "When you learn something that a skill should have told you, improve it with skill_save. Every change can be undone with skill_history and skill_revert.";
+  "When you learn something that a skill should have told you, improve it with skill_edit, or start a new one with skill_save. Every change can be undone.";
 
 /** One server for a client of either protocol generation: the tools, and the skills extension. */
-export function createServer(shelf: Shelf, { readOnly, locale, warn }: ServerOptions): McpServer {
-  const currentShelf = keepCurrent(shelf);
-  let stopPolling: (() => void) | undefined;
-  const failed = (error: unknown): void => warn(toSkillzError(error).wording);
-  const announce = (): void => void server.server.sendResourceListChanged().catch(failed);
-  const onListed = (): void => {
-    stopPolling ??= pollChanges(currentShelf, announce, failed);
-  };
+export function createServer(service: Service, { clientName, onListed, ...client }: ClientOptions): McpServer {
+  const { shelf, currentShelf, locale, warn } = service;
+  const readOnly = service.readOnly || client.readOnly;
   const skills = new SkillsExtension({
     source: skillSource(currentShelf, { locale, warn, onListed }),
     onWarning: ({ path, message }) => warn(verbatim(`${path}: ${message}`)),
@@ -44,11 +37,6 @@ export function createServer(shelf: Shelf, { readOnly, locale, warn }: ServerOpt
       extensions: [skills],
     },
   );
-  const indexing = indexInBackground(shelf);
-  for (const tool of toolsFor(shelf, { readOnly })) registerTool(server, tool, { currentShelf, locale, indexing });
-  server.server.onclose = () => {
-    indexing.stop();
-    stopPolling?.();
-  };
+  for (const tool of toolsFor(shelf, { readOnly })) registerTool(server, tool, service, clientName);
   return server;
 }

@@ -8,12 +8,14 @@ import {
 } from "@modelcontextprotocol/server/ext/skills";
 import { toSkillzError } from "../core/errors.ts";
 import { joinSentences, type Locale, type Message, translate } from "../core/locale.ts";
+import { listAdvertised } from "../shelf/advertised.ts";
 import type { CurrentShelf } from "../shelf/current.ts";
 import { encodeContent } from "../shelf/encoding.ts";
-import type { Shelf } from "../shelf/shelf.ts";
+import { openUnlessDamaged, type Shelf } from "../shelf/shelf.ts";
 import { ENTRY_FILE } from "../skill/manifest.ts";
 import { clipForResult } from "../tools/bounds.ts";
 import { openServedSkill, openUri, skillUri, toExtensionSkill } from "./served-skill.ts";
+import { isBusy, whenUnlocked } from "./unlocked.ts";
 
 /** The official client follows 64 pages at most, and takes no message over 10 MB. */
 const PAGE_SKILLS = 500;
@@ -48,13 +50,13 @@ export function skillSource(currentShelf: CurrentShelf, { locale, warn, onListed
     return shelf;
   }
 
-  return {
+  const source = {
     async list({ cursor }) {
       // An id, unlike a count, still marks its place after skills have come or gone.
       const after = cursor?.slice(CURSOR.length);
       if (cursor !== undefined && !cursor.startsWith(CURSOR)) throw invalid(translate(BAD_CURSOR, locale));
       const shelf = shelfToList();
-      const ids = shelf.list().flatMap(({ id }) => (after === undefined || id > after ? [id] : []));
+      const ids = listAdvertised(shelf).flatMap(({ id }) => (after === undefined || id > after ? [id] : []));
       const skills: ExtensionSkill[] = [];
       let bytes = 0;
       for (const [at, id] of ids.entries()) {
@@ -66,6 +68,7 @@ export function skillSource(currentShelf: CurrentShelf, { locale, warn, onListed
           skills.push(entry);
           bytes += JSON.stringify(entry).length;
         } catch (error) {
+          if (isBusy(error)) throw error;
           warn(leftOut(id, error));
         }
       }
@@ -76,7 +79,7 @@ export function skillSource(currentShelf: CurrentShelf, { locale, warn, onListed
       const found = openUri(currentShelf(), uri);
       if (found?.path !== ENTRY_FILE) return undefined;
       return toExtensionSkill(found.skill).catch((error) => {
-        throw invalid(translate(leftOut(found.skill.route[0] ?? "", error), locale));
+        throw isBusy(error) ? error : invalid(translate(leftOut(found.skill.route[0] ?? "", error), locale));
       });
     },
 
@@ -106,11 +109,10 @@ export function skillSource(currentShelf: CurrentShelf, { locale, warn, onListed
     // For clients that know resources but not the extension. The SDK gives this listing no pages.
     async listResources() {
       const shelf = shelfToList();
-      return shelf
-        .list()
+      return listAdvertised(shelf)
         .slice(0, PAGE_SKILLS)
         .flatMap(({ id, description }) => {
-          const skill = openServedSkill(shelf, id);
+          const skill = openUnlessDamaged(shelf, id) && openServedSkill(shelf, id);
           if (!skill?.files.has(ENTRY_FILE)) return [];
           return [
             {
@@ -122,6 +124,14 @@ export function skillSource(currentShelf: CurrentShelf, { locale, warn, onListed
           ];
         });
     },
+  } satisfies SkillSource;
+
+  return {
+    list: (request) => whenUnlocked(() => source.list(request)),
+    get: (uri) => whenUnlocked(() => source.get(uri)),
+    read: (uri) => whenUnlocked(() => source.read(uri)),
+    readDirectory: (uri) => whenUnlocked(() => source.readDirectory(uri)),
+    listResources: () => whenUnlocked(source.listResources),
   };
 }
 
@@ -136,8 +146,8 @@ function leftOut(id: string, error: unknown): Message {
   const { en, zh } = toSkillzError(error).wording;
   return joinSentences(
     {
-      en: `The skills extension leaves out "${id}", but the tool skill_get still loads it.`,
-      zh: `技能扩展未收录“${id}”，但仍可用 skill_get 工具加载它。`,
+      en: `The skills extension leaves out "${id}", but the tool skill_load still loads it.`,
+      zh: `技能扩展未收录“${id}”，但仍可用 skill_load 工具加载它。`,
     },
     { en: clipForResult(en), zh: clipForResult(zh) },
   );

@@ -1,51 +1,52 @@
-import type { CallToolResult, McpServer, StandardSchemaWithJSON } from "@modelcontextprotocol/server";
+import {
+  type CallToolResult,
+  CLIENT_INFO_META_KEY,
+  type Implementation,
+  type McpServer,
+  type ServerContext,
+  type StandardSchemaWithJSON,
+} from "@modelcontextprotocol/server";
 import { toStandardJsonSchema } from "@valibot/to-json-schema";
-import { toSkillzError } from "../core/errors.ts";
-import { type Locale, translate } from "../core/locale.ts";
-import type { CurrentShelf } from "../shelf/current.ts";
-import { clipForResult } from "../tools/bounds.ts";
-import { type ObjectSchema, unknownKeys } from "../tools/input.ts";
-import type { ShelfTool } from "../tools/skill-tools.ts";
-import { runTool } from "../tools/tool.ts";
-import type { Indexing } from "./indexing.ts";
+import { oneLine, shorten } from "../core/escape.ts";
+import { failureText, runShelfTool, type ShelfTool } from "../tools/shelf-tool.ts";
+import { uncheckedSchema } from "../tools/tool.ts";
+import type { Service } from "./service.ts";
+import { whenUnlocked } from "./unlocked.ts";
 
-interface ToolOptions {
-  readonly currentShelf: CurrentShelf;
-  readonly locale: Locale;
-  readonly indexing: Indexing;
-}
+export const MAX_NAME_LENGTH = 100;
 
-export function registerTool(
-  server: McpServer,
-  tool: ShelfTool,
-  { currentShelf, locale, indexing }: ToolOptions,
-): void {
+type Schemas = Record<"inputSchema" | "outputSchema", StandardSchemaWithJSON>;
+
+/** Over HTTP, each request gets a server of its own. */
+const schemasByTool = new WeakMap<ShelfTool, Schemas>();
+
+export function registerTool(server: McpServer, tool: ShelfTool, service: Service, clientName?: string): void {
   const { name, title, description, annotations } = tool;
-  const schemas = { inputSchema: unchecked(tool.input), outputSchema: toStandardJsonSchema(tool.output) };
-  server.registerTool(name, { title, description, annotations, ...schemas }, async (input): Promise<CallToolResult> => {
+  const { currentShelf, locale, indexing, queueWrite } = service;
+  const schemas = schemasByTool.get(tool) ?? {
+    inputSchema: uncheckedSchema(tool.input),
+    outputSchema: toStandardJsonSchema(tool.output),
+  };
+  schemasByTool.set(tool, schemas);
+
+  async function call(input: unknown, { mcpReq }: ServerContext): Promise<CallToolResult> {
+    const envelope: { [CLIENT_INFO_META_KEY]?: Implementation } | undefined = mcpReq.envelope;
+    const client = envelope?.[CLIENT_INFO_META_KEY] ?? server.server.getClientVersion();
+    const author = shorten(oneLine(client?.name ?? clientName ?? ""), MAX_NAME_LENGTH) || undefined;
+    function run(): Record<string, unknown> {
+      // A client that gave up waiting takes its write as not made.
+      mcpReq.signal.throwIfAborted();
+      return runShelfTool(tool, { shelf: currentShelf(), locale, author }, input);
+    }
     try {
       if (tool.needsIndex && indexing.underWay) await indexing.underWay;
-      const result = notingIgnored(runTool(tool, { shelf: currentShelf(), locale }, input), tool, input);
+      const result = await (annotations.readOnlyHint ? whenUnlocked(run) : queueWrite(run));
       return { content: [{ type: "text", text: JSON.stringify(result) }], structuredContent: result };
     } catch (error) {
-      const { code, wording, hint } = toSkillzError(error);
-      const sentences = [wording, ...(hint ? [hint] : [])].map((message) => clipForResult(translate(message, locale)));
       // No structuredContent: older clients hold it to the output schema even in an error.
-      return { content: [{ type: "text", text: `${sentences.join(" ")} (${code})` }], isError: true };
+      return { content: [{ type: "text", text: failureText(error, locale) }], isError: true };
     }
-  });
-}
+  }
 
-/** Names the inputs that were ignored. A model that sent `file` for `path` would otherwise think it had got that file. */
-function notingIgnored(result: Record<string, unknown>, tool: ShelfTool, input: unknown): Record<string, unknown> {
-  const ignored = unknownKeys(tool.input, input);
-  if (ignored.length === 0) return result;
-  const known = Object.keys(tool.input.entries).join(", ");
-  const note = `Unknown inputs were ignored: ${clipForResult(ignored.join(", "))}. The inputs are: ${known}.`;
-  return { ...result, note: result.note ? `${result.note} ${note}` : note };
-}
-
-/** The SDK lists this schema but does not enforce it: `runTool` does, with errors that tell a model what to do. */
-function unchecked(schema: ObjectSchema): StandardSchemaWithJSON {
-  return { "~standard": { ...toStandardJsonSchema(schema)["~standard"], validate: (value) => ({ value }) } };
+  server.registerTool(name, { title, description, annotations, ...schemas }, call);
 }

@@ -4,7 +4,7 @@ import { parentsOf, pathProblem } from "../core/paths.ts";
 import { isEntryName } from "../skill/manifest.ts";
 import { manifestOf } from "./entry.ts";
 import { shelfHistory, skillAt } from "./history.ts";
-import { type FileVersion, type History, type Shelf, type ShelfContent, withFile } from "./shelf.ts";
+import { type FileVersion, type History, type Shelf, type ShelfContent, type ShelfEdit, withFile } from "./shelf.ts";
 import { type ShelfWrite, updateIfCurrent, type WriteRequest } from "./writes.ts";
 
 export interface RevertRequest extends Omit<WriteRequest, "id"> {
@@ -52,7 +52,7 @@ export function revert(shelf: Shelf, { version_id, id, to, ...rest }: RevertRequ
 function revertFile(shelf: Shelf, version: FileVersion, request: Omit<WriteRequest, "id">): Reverted {
   const { id, path, file } = version;
   const history = shelfHistory(shelf);
-  const { revision, changed } = updateIfCurrent(shelf, { ...request, id }, (old) => {
+  const edit: ShelfEdit = (old) => {
     const base = old ?? history.at(id, history.latest(id) - 1) ?? fromVersions(history, id);
     const then = isEntryName(path) ? detailsAt(history, version) : {};
     return {
@@ -60,7 +60,8 @@ function revertFile(shelf: Shelf, version: FileVersion, request: Omit<WriteReque
       description: then.description ?? base.description,
       files: withFile(base.files, path, file),
     };
-  });
+  };
+  const { revision, changed } = updateIfCurrent(shelf, { ...request, id }, edit, { touched: [path] });
   return { id, path, revision, changed };
 }
 

@@ -6,9 +6,15 @@ import { compareText } from "../core/paths.ts";
 import { withoutPrivateKeys } from "../skill/private-keys.ts";
 import type { Skill } from "../skill/skill.ts";
 import { openTarget } from "../source/open.ts";
-import { installedOpener } from "../source/open-installed.ts";
+import { type InstalledOpenOptions, installedOpener } from "../source/open-installed.ts";
 import type { RootProblem } from "../source/root-problems.ts";
-import { type RootedSkill, type RootsOptions, readFingerprint, readRoots } from "../source/roots.ts";
+import {
+  type RootedSkill,
+  type RootsOptions,
+  type RootsSnapshot,
+  readFingerprint,
+  readRoots,
+} from "../source/roots.ts";
 import type { Shelf, ShelfEntry, ShelvedSkill } from "./shelf.ts";
 
 export interface RootsShelfOptions extends RootsOptions {
@@ -30,17 +36,39 @@ export interface RootsShelf extends Shelf {
 const MANY_SKILLS = 250;
 const TRUSTED_MS = 500;
 
-type SkillsByName = ReadonlyMap<string, RootedSkill>;
+type FoundSkill = Omit<RootedSkill, "root">;
+type SkillsByName = ReadonlyMap<string, FoundSkill>;
 
 /**
  * A read-only shelf over layered roots. Each skill has the files that a build of it would take. It watches nothing, so it
  * holds no descriptor and can miss no event: `refresh` compares each SKILL.md's stamp, and `open` lists the folder anew.
  */
 export function rootsShelf({ report, ...options }: RootsShelfOptions): RootsShelf {
-  let fingerprint: string | undefined;
-  let skills: SkillsByName = new Map();
-  let openFolder = installedOpener();
+  let snapshot: RootsSnapshot | undefined;
   let lookedAt = 0;
+  function scan(now?: boolean): RootsSnapshot {
+    if (snapshot && !now && snapshot.skills.length > MANY_SKILLS && performance.now() < lookedAt + TRUSTED_MS)
+      return snapshot;
+    if (!snapshot || snapshot.fingerprint !== readFingerprint(options)) snapshot = readRoots(options);
+    lookedAt = performance.now();
+    return snapshot;
+  }
+  return scannedShelf(scan, { report });
+}
+
+interface Scan {
+  readonly skills: readonly FoundSkill[];
+  readonly problems?: readonly RootProblem[];
+}
+
+/** The shelf of the skills that `scan` gives at each `refresh`. The same object again means that they have not changed. */
+export function scannedShelf(
+  scan: (now?: boolean) => Scan,
+  { report, ...openOptions }: Pick<RootsShelfOptions, "report"> & InstalledOpenOptions,
+): RootsShelf {
+  let last: Scan | undefined;
+  let skills: SkillsByName = new Map();
+  let openFolder = installedOpener(openOptions);
   const reported = new Set<string>();
   /** Looking for private keys reads every file, so the result is kept while the skill's revision stays the same. */
   const checked = new Map<string, { readonly revision: number; readonly files: Files }>();
@@ -52,7 +80,7 @@ export function rootsShelf({ report, ...options }: RootsShelfOptions): RootsShel
     if (fresh.length > 0) report?.(fresh);
   }
 
-  function openOrEntry(found: RootedSkill): Skill {
+  function openOrEntry(found: FoundSkill): Skill {
     const skill = openFolder(found);
     if (skill.manifest) return skill;
     reportOnce(skill.problems.map((problem) => ({ ...problem, file: found.path })));
@@ -60,7 +88,7 @@ export function rootsShelf({ report, ...options }: RootsShelfOptions): RootsShel
     return openTarget({ kind: "folder", path: found.path }, { files: "entry" });
   }
 
-  function open(found: RootedSkill): ShelvedSkill | undefined {
+  function open(found: FoundSkill): ShelvedSkill | undefined {
     const { name, description, path } = found;
     const skill = openOrEntry(found);
     if (skill.files.size === 0) return undefined;
@@ -84,7 +112,7 @@ export function rootsShelf({ report, ...options }: RootsShelfOptions): RootsShel
   }
 
   /** A listing is mostly read in part, so a folder is opened only when asked about. */
-  function lazyEntry(found: RootedSkill): ShelfEntry {
+  function lazyEntry(found: FoundSkill): ShelfEntry {
     const { name, description } = found;
     let skill: typeof VANISHED | undefined;
     const opened = (): typeof VANISHED => (skill ??= open(found) ?? VANISHED);
@@ -106,18 +134,16 @@ export function rootsShelf({ report, ...options }: RootsShelfOptions): RootsShel
 
   return {
     refresh(now) {
-      if (!now && skills.size > MANY_SKILLS && performance.now() < lookedAt + TRUSTED_MS) return;
-      openFolder = installedOpener();
-      if (fingerprint === undefined || fingerprint !== readFingerprint(options)) {
-        const snapshot = readRoots(options);
-        const inOrder = [...snapshot.skills].sort((a, b) => compareText(a.name, b.name));
-        skills = new Map(inOrder.map((skill) => [skill.name, skill]));
-        fingerprint = snapshot.fingerprint;
-        reportOnce(snapshot.problems);
-      }
-      lookedAt = performance.now();
+      openFolder = installedOpener(openOptions);
+      const found = scan(now);
+      if (found === last) return;
+      last = found;
+      const inOrder = [...found.skills].sort((a, b) => compareText(a.name, b.name));
+      skills = new Map(inOrder.map((skill) => [skill.name, skill]));
+      reportOnce(found.problems ?? []);
     },
     folderOf: (id) => skills.get(id)?.path,
+    frontmatterOf: (id) => skills.get(id)?.frontmatter,
     bodyOf: (id) => skills.get(id)?.body(),
     list: () => Array.from(skills.values(), lazyEntry),
     open(id) {

@@ -1,8 +1,7 @@
-import { SkillzError } from "../core/errors.ts";
 import { createSearchIndex, type SearchIndex } from "../search/search.ts";
 import { manifestOf } from "./entry.ts";
 import type { RootsShelf } from "./roots.ts";
-import type { Shelf, ShelfEntry, ShelvedSkill } from "./shelf.ts";
+import { openUnlessDamaged, type Shelf, type ShelfEntry } from "./shelf.ts";
 
 type Summary = Omit<ShelfEntry, "paths">;
 
@@ -78,16 +77,6 @@ function reindex(
     indexed.delete(id);
   }
   pending.delete(id);
-}
-
-/** One damaged skill must not fail every search. */
-function openUnlessDamaged(shelf: Shelf, id: string): ShelvedSkill | undefined {
-  try {
-    return shelf.open(id);
-  } catch (error) {
-    if (error instanceof SkillzError && error.code === "store_damaged") return undefined;
-    throw error;
-  }
 }
 
 function staleIds(shelf: Shelf, { indexed }: Cache): Set<string> {

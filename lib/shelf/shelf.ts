@@ -1,8 +1,10 @@
 import { SkillzError } from "../core/errors.ts";
 import { shorten } from "../core/escape.ts";
 import { type Files, filesOf, type SkillFile } from "../core/files.ts";
+import type { Message } from "../core/locale.ts";
 import { compareText } from "../core/paths.ts";
 import { closest, didYouMean } from "../core/suggest.ts";
+import { isAdvertised } from "./advertised.ts";
 
 /** What a shelf keeps under an id. The name and description stand beside the files, which may lack frontmatter. */
 export interface ShelfContent {
@@ -64,6 +66,10 @@ export interface Shelf {
   /** The one write: all of it happens or none, and no other write comes between `old` and the result. */
   update(id: string, edit: ShelfEdit, message?: string, options?: UpdateOptions): UpdateResult;
   readonly history?: History;
+  /** Where the skill lies, on a shelf of folders. */
+  folderOf?(id: string): string | undefined;
+  /** On a shelf that has parsed it already. */
+  frontmatterOf?(id: string): Readonly<Record<string, unknown>> | undefined;
   /** Takes in what others have changed, where the shelf does not see that by itself. `keepCurrent` calls it. */
   refresh?(): void;
   /**
@@ -167,27 +173,50 @@ export function openOrThrow(shelf: Shelf, id: string): ShelvedSkill {
   return skill;
 }
 
+/** One damaged skill must not fail every search or listing. */
+export function openUnlessDamaged(shelf: Shelf, id: string): ShelvedSkill | undefined {
+  try {
+    return shelf.open(id);
+  } catch (error) {
+    if (error instanceof SkillzError && error.code === "store_damaged") return undefined;
+    throw error;
+  }
+}
+
 /** The most characters of an unknown id or path that an error repeats. */
 const MAX_SHOWN = 200;
+
+/** With the new id, the message of the change that ends a renamed skill's old one. */
+export const RENAMED_TO = "Renamed to ";
 
 export function noSuchSkill(shelf: Shelf, id: string): SkillzError {
   const shown = shorten(id, MAX_SHOWN);
   const wording = { en: `There is no skill "${shown}".`, zh: `找不到技能“${shown}”。` };
-  if (shelf.history && hasPast(shelf.history, id)) {
-    const hint = {
-      en: "It was deleted. Revert to a version from its history to bring it back.",
-      zh: "它已被删除。恢复其历史中的任一版本即可找回。",
-    };
-    return new SkillzError("not_found", wording, { hint });
-  }
-  const meant = closest(
-    id,
-    shelf.list().map((entry) => entry.id),
-  );
-  const hint = meant
-    ? didYouMean(meant)
-    : { en: "List or search the skills to find its id.", zh: "请列出或搜索技能，以找到它的 id。" };
+  const hint = shelf.history && hasPast(shelf.history, id) ? whereItWent(shelf.history, id) : whatWasMeant(shelf, id);
   return new SkillzError("not_found", wording, { hint });
+}
+
+function whereItWent(history: History, id: string): Message {
+  const message = history.changes(id, { limit: 1 })[0]?.message;
+  if (message?.startsWith(RENAMED_TO)) {
+    const newId = shorten(message.slice(RENAMED_TO.length), MAX_SHOWN);
+    return { en: `It was renamed to "${newId}".`, zh: `它已重命名为“${newId}”。` };
+  }
+  return {
+    en: "It was deleted. Revert to a version from its history to bring it back.",
+    zh: "它已被删除。恢复其历史中的任一版本即可找回。",
+  };
+}
+
+function whatWasMeant(shelf: Shelf, id: string): Message {
+  const entries = shelf.list();
+  const near = closest(
+    id,
+    entries.map((entry) => entry.id),
+  );
+  const meant = entries.find(({ name }) => name === id) ?? entries.find((entry) => entry.id === near);
+  if (meant && isAdvertised(shelf, meant)) return didYouMean(meant.id);
+  return { en: "List or search the skills to find its id.", zh: "请列出或搜索技能，以找到它的 id。" };
 }
 
 export function fileOrThrow({ id, files }: Pick<ShelvedSkill, "id" | "files">, path: string): SkillFile {

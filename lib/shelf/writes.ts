@@ -42,35 +42,56 @@ export interface SaveRequest extends WriteRequest {
   readonly description?: string | undefined;
 }
 
-/** `shelf.update`, refused where the skill has changed since the caller read it. */
-export function updateIfCurrent(shelf: Shelf, request: WriteRequest, edit: ShelfEdit, onlyPath?: string): ShelfWrite {
-  const { id, base_revision: base, message, author } = request;
-  const result = shelf.update(
-    id,
-    (old) => {
-      const current = old?.revision ?? shelf.history?.latest(id) ?? 0;
-      if (base === undefined || base === current || (base === 0 && !old)) return edit(old);
-      const state = old
-        ? { en: `is at revision ${current}`, zh: `当前是修订版 ${current}` }
-        : { en: "does not exist now", zh: "当前不存在" };
-      throw new SkillzError(
-        "stale_revision",
-        {
-          en: `The base revision ${base} is stale: "${id}" ${state.en}. Nothing was written.`,
-          zh: `基准修订版 ${base} 已过期：“${id}”${state.zh}。未写入任何内容。`,
-        },
-        {
-          hint: {
-            en: "Get the skill again, apply your change to what it holds now, and send the new revision.",
-            zh: "请重新读取该技能，在最新内容上修改，并带上新的修订版号。",
-          },
-        },
-      );
+interface WriteScope {
+  /** The files that the write is about. Changes to the others then do not make it stale. */
+  readonly touched?: readonly string[] | undefined;
+  /** See `UpdateOptions`. */
+  readonly onlyPath?: string | undefined;
+}
+
+/** `shelf.update`, refused where what it touches has changed since the caller read it. */
+export function updateIfCurrent(
+  shelf: Shelf,
+  request: WriteRequest,
+  edit: ShelfEdit,
+  { touched, onlyPath }: WriteScope = {},
+): ShelfWrite {
+  const { id, message, author } = request;
+  const guarded: ShelfEdit = (old) => {
+    assertCurrent(shelf, request, old, touched);
+    return edit(old);
+  };
+  return { id, ...shelf.update(id, guarded, message, { author, onlyPath }) };
+}
+
+export function assertCurrent(
+  { history }: Shelf,
+  { id, base_revision: base }: WriteRequest,
+  old: ShelvedSkill | undefined,
+  touched?: readonly string[],
+): void {
+  const current = old?.revision ?? history?.latest(id) ?? 0;
+  if (base === undefined || base === current || (base === 0 && !old)) return;
+  if (old && history && touched && base > 0 && base < current) {
+    const lastChangeOf = (path: string): number => history.changes(id, { path, limit: 1 })[0]?.revision ?? 0;
+    if (touched.every((path) => lastChangeOf(path) <= base)) return;
+  }
+  const state = old
+    ? { en: `is at revision ${current}`, zh: `当前是修订版 ${current}` }
+    : { en: "does not exist now", zh: "当前不存在" };
+  throw new SkillzError(
+    "stale_revision",
+    {
+      en: `The base revision ${base} is stale: "${id}" ${state.en}. Nothing was written.`,
+      zh: `基准修订版 ${base} 已过期：“${id}”${state.zh}。未写入任何内容。`,
     },
-    message,
-    { author, onlyPath },
+    {
+      hint: {
+        en: "Get the skill again, apply your change to what it holds now, and send the new revision.",
+        zh: "请重新读取该技能，在最新内容上修改，并带上新的修订版号。",
+      },
+    },
   );
-  return { id, ...result };
 }
 
 /** A longer path is refused before it is looked up. The lower limit for a new file is checked with the rest of the policy. */
@@ -78,21 +99,33 @@ const MAX_SYSTEM_PATH_BYTES = 4096;
 
 export interface ShelfFileWrite {
   readonly written: ShelfWrite;
-  /** The skill as it now is. */
+  /** The skill as it was, and as it now is. */
+  readonly before: ShelfContent | undefined;
   readonly saved: ShelfContent & Pick<ShelvedSkill, "isPartial">;
 }
 
 export function writeShelfFile(shelf: Shelf, request: SaveRequest): ShelfFileWrite {
+  const bytes = decodeContent(request.content, request.encoding);
+  assertEntryFits(request.path, bytes);
+  return replaceShelfFile(shelf, request, () => bytes);
+}
+
+/** Writes one file, whose bytes are made from the skill as it is inside the update. */
+export function replaceShelfFile(
+  shelf: Shelf,
+  request: Omit<SaveRequest, "content" | "encoding">,
+  bytesFrom: (old: ShelvedSkill | undefined) => Uint8Array,
+): ShelfFileWrite {
   const { id, path } = request;
   assertPathLength(path, MAX_SYSTEM_PATH_BYTES);
   assertPathForm(path);
   assertNoKeyIn(request.description);
-  const bytes = decodeContent(request.content, request.encoding);
   const isEntry = isEntryName(path);
-  if (isEntry && bytes.length > LIMITS.entryBytes) throw entryTooLarge(path);
-  let saved!: ShelfFileWrite["saved"];
+  let sides!: Omit<ShelfFileWrite, "written">;
   const edit: ShelfEdit = (old) => {
     if (old) assertKeptPaths(id, old.files);
+    const bytes = bytesFrom(old);
+    assertEntryFits(path, bytes);
     const file = fileOf(bytes, request.executable ?? old?.files.get(path)?.executable);
     assertMayWrite(path, file, { existing: old?.files });
     const files = withFile(old?.files, path, file);
@@ -100,12 +133,16 @@ export function writeShelfFile(shelf: Shelf, request: SaveRequest): ShelfFileWri
     const name = request.name?.trim() || (stated.name ?? old?.name);
     const description = request.description?.trim() || (stated.description ?? old?.description);
     if (name === undefined || description === undefined) throw detailsNeeded(id);
-    saved = { name, description, files, ...(old?.isPartial && { isPartial: true }) };
-    return saved;
+    // The name and description belong to the whole skill, so an input that sets one conflicts with any change.
+    if ((request.name && name !== old?.name) || (request.description && description !== old?.description)) {
+      assertCurrent(shelf, request, old);
+    }
+    sides = { before: old, saved: { name, description, files, ...(old?.isPartial && { isPartial: true }) } };
+    return sides.saved;
   };
   // The entry file refers to all the others, so a save of it sees the whole skill.
-  const written = updateIfCurrent(shelf, request, edit, isEntry ? undefined : path);
-  return { written, saved };
+  const written = updateIfCurrent(shelf, request, edit, { touched: [path], onlyPath: isEntry ? undefined : path });
+  return { written, ...sides };
 }
 
 /** The name and description that this save changed in the frontmatter. Unchanged ones must not undo what an input set. */
@@ -125,12 +162,13 @@ export function deleteFromShelf(
   const { id, path } = request;
   // Checked before the write, which would create the store's file even for a mistyped id.
   openOrThrow(shelf, id);
-  return updateIfCurrent(shelf, request, (old) => {
+  const edit: ShelfEdit = (old) => {
     if (!old) throw noSuchSkill(shelf, id);
     if (path === undefined) return undefined;
     fileOrThrow(old, path);
     return { ...old, files: withoutFile(old.files, path) };
-  });
+  };
+  return updateIfCurrent(shelf, request, edit, { touched: path === undefined ? undefined : [path] });
 }
 
 /** An export writes the description into SKILL.md, and every listing shows it. */
@@ -142,9 +180,10 @@ function assertNoKeyIn(description: string | undefined): void {
   });
 }
 
-function entryTooLarge(path: string): SkillzError {
+function assertEntryFits(path: string, bytes: Uint8Array): void {
+  if (!isEntryName(path) || bytes.length <= LIMITS.entryBytes) return;
   const limit = `${LIMITS.entryBytes / 2 ** 20} MiB`;
-  return new SkillzError(
+  throw new SkillzError(
     "limit_exceeded",
     { en: `${path} is over the limit of ${limit}.`, zh: `${path} 超过了 ${limit} 的上限。` },
     { hint: { en: "Move long material into references/.", zh: "请把长篇内容移到 references/ 中。" } },

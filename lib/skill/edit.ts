@@ -1,6 +1,7 @@
 // Edits of a SKILL.md that touch only what they are about: other keys, comments, line ends and a BOM stay.
 import { isUtf8 } from "node:buffer";
 import { isDeepStrictEqual } from "node:util";
+import { parseDocument } from "yaml";
 import type { Range } from "../core/diagnostic.ts";
 import { SkillzError } from "../core/errors.ts";
 import { fieldOf, type Manifest, parseManifest } from "./manifest.ts";
@@ -11,13 +12,16 @@ export interface Rewrite {
   readonly name?: string | undefined;
   readonly description?: string | undefined;
   readonly body?: string | undefined;
+  /** Keys of `metadata` to set. An undefined value removes its key. */
+  readonly metadata?: Readonly<Record<string, unknown>> | undefined;
 }
 
 /** Undefined where the edit would change something else too. */
-export function tryRewrite(manifest: Manifest, { name, description, body }: Rewrite): Manifest | undefined {
+export function tryRewrite(manifest: Manifest, { name, description, body, metadata }: Rewrite): Manifest | undefined {
   let edited = isUtf8(manifest.bytes) ? manifest : undefined;
   if (edited && description !== undefined) edited = withField(edited, "description", description);
   if (edited && name !== undefined) edited = withField(edited, "name", name);
+  if (edited && metadata !== undefined) edited = withMetadataKeys(edited, metadata);
   return edited && body !== undefined ? withBody(edited, body) : edited;
 }
 
@@ -63,6 +67,28 @@ function slotFor(manifest: Manifest, key: string): [range: Range, before: string
   const old = text.slice(start, entry?.range[1] ?? end).trimEnd();
   const remark = /^[|>][-+\d]*([ \t]+#.*)/.exec(old)?.[1] ?? (text[start] === "#" && old === "" ? " " : "");
   return [[start, start + old.length], text[start - 1] === ":" ? " " : "", remark];
+}
+
+/** Writes the `metadata` entry anew, with its comments, and no other line. */
+function withMetadataKeys(manifest: Manifest, changes: Readonly<Record<string, unknown>>): Manifest | undefined {
+  const { metadata: old, ...others } = manifest.data;
+  const kept = Object.entries({ ...(old as object), ...changes }).filter(([, value]) => value !== undefined);
+  const wanted = kept.length > 0 ? { ...others, metadata: Object.fromEntries(kept) } : others;
+  if (isDeepStrictEqual(wanted, manifest.data)) return manifest;
+  const { text, frontmatter } = manifest;
+  if (!frontmatter || (old !== undefined && old !== null && (typeof old !== "object" || Array.isArray(old))))
+    return undefined;
+  const field = fieldOf(manifest, "metadata");
+  const start = field?.keyRange[0] ?? frontmatter.range[1];
+  const end = field ? text.indexOf("\n", start + text.slice(start, field.valueRange[1]).trimEnd().length) + 1 : start;
+  const document = parseDocument(old ? text.slice(start, end) : "");
+  if (document.errors.length > 0) return undefined;
+  for (const [key, value] of Object.entries(changes)) {
+    if (value !== undefined) document.setIn(["metadata", key], value);
+    else if (document.hasIn(["metadata", key])) document.deleteIn(["metadata", key]);
+  }
+  const edited = spliced(manifest, [start, end], kept.length > 0 ? document.toString({ lineWidth: 0 }) : "");
+  return holdsExactly(edited, wanted, manifest) ? edited : undefined;
 }
 
 /** Whether an edit gave exactly this frontmatter, and left valid YAML valid. */

@@ -21,7 +21,7 @@ export const USUAL_SECTIONS: ReadonlyMap<string, string> = new Map([
 ]);
 
 /** In `metadata`: the length and digest of the text last composed, which tell it from what the author wrote. */
-const DIGEST_KEY = "body-digest";
+export const DIGEST_KEY = "body-digest";
 const digestOf = (text: string): string => `${text.length}-x${sha256(text).slice(0, 12)}`;
 /** Bounds the search for the composed text, since each try hashes all of it. */
 const MAX_DIGEST_TRIES = 200;

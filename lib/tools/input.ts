@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import { SkillzError } from "../core/errors.ts";
+import { shorten } from "../core/escape.ts";
 import type { Message } from "../core/locale.ts";
 import { closest, didYouMean } from "../core/suggest.ts";
 
@@ -68,4 +69,21 @@ function inputProblem(issue: v.GenericIssue | undefined, key: string | null, kno
     en: `"${name}" is not valid: expected ${expected}, but got ${received}.`,
     zh: `参数“${name}”无效：应为 ${expected}，实际是 ${received}。`,
   };
+}
+
+export function noSuchTool(name: string, names: readonly string[]): SkillzError {
+  const [shown, known] = [shorten(String(name), 100), names.join(", ")];
+  return new SkillzError("not_found", {
+    en: `There is no tool "${shown}". The tools are: ${known}.`,
+    zh: `没有工具“${shown}”。可用的工具：${known}。`,
+  });
+}
+
+/** A tool's input as a model wrote it. Some models send nothing for a tool that needs nothing. */
+export function parseArguments(json: string): Record<string, unknown> {
+  try {
+    return JSON.parse(json || "{}");
+  } catch {
+    throw new SkillzError("invalid_input", { en: "The arguments are not valid JSON.", zh: "参数不是有效的 JSON。" });
+  }
 }

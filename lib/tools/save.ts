@@ -1,13 +1,20 @@
 import type { Diagnostic } from "../core/diagnostic.ts";
+import type { Message } from "../core/locale.ts";
 import type { RuleId } from "../core/rule-ids.ts";
 import { lint } from "../lint/lint.ts";
 import { completeSkill, manifestOf } from "../shelf/entry.ts";
+import { type MoveRequest, moveOnShelf } from "../shelf/move.ts";
+import { type EditRequest, editShelfFile } from "../shelf/passage.ts";
 import type { Shelf, ShelfContent } from "../shelf/shelf.ts";
-import { type SaveRequest, type ShelfWrite, writeShelfFile } from "../shelf/writes.ts";
+import { type SaveRequest, type ShelfFileWrite, type ShelfWrite, writeShelfFile } from "../shelf/writes.ts";
 import { DEFAULT_LINT_SETTINGS } from "../source/lint-settings.ts";
+import { type WriteKind, warningFor } from "./warnings.ts";
 
-export interface SavedFile {
+/** A write, with lint's findings as advice. */
+export interface CheckedWrite {
   readonly written: ShelfWrite;
+  /** Set where the write made the skill unloadable, or cut much of the file. */
+  readonly warning?: Message | undefined;
   readonly diagnostics: Diagnostic[];
   /** Whether the findings are about the saved file alone, because the skill has very many. */
   readonly isPartial: boolean;
@@ -22,13 +29,27 @@ const NEEDS_OTHER_FILES: ReadonlySet<string> = new Set<RuleId>([
   "script-require",
 ]);
 
-/** Writes one file, and gives lint's findings as advice. */
-export function saveFile(shelf: Shelf, request: SaveRequest): SavedFile {
-  const { written, saved } = writeShelfFile(shelf, request);
-  const found = advise(request.id, saved);
-  if (!saved.isPartial) return { written, diagnostics: found, isPartial: false };
-  const diagnostics = found.filter(({ file, rule }) => file === request.path && !NEEDS_OTHER_FILES.has(rule));
-  return { written, diagnostics, isPartial: true };
+export function saveFile(shelf: Shelf, request: SaveRequest): CheckedWrite {
+  return check(request.path, writeShelfFile(shelf, request), "whole file");
+}
+
+export function editFile(shelf: Shelf, request: EditRequest): CheckedWrite {
+  return check(request.path, editShelfFile(shelf, request), "passage");
+}
+
+/** The findings name the links that still lead to the old path. */
+export function moveAndCheck(shelf: Shelf, request: MoveRequest): CheckedWrite {
+  const { written, saved } = moveOnShelf(shelf, request);
+  return { written, diagnostics: advise(written.id, saved), isPartial: false };
+}
+
+function check(path: string, write: ShelfFileWrite, kind: WriteKind): CheckedWrite {
+  const { written, saved } = write;
+  const isPartial = saved.isPartial ?? false;
+  const diagnostics = advise(written.id, saved).filter(
+    ({ file, rule }) => !isPartial || (file === path && !NEEDS_OTHER_FILES.has(rule)),
+  );
+  return { written, diagnostics, isPartial, warning: warningFor(path, write, diagnostics, kind) };
 }
 
 /** Judges the skill as it would be exported, with line numbers of the file as it is kept. */

@@ -3,67 +3,65 @@ import { type DiagnosticJson, SEVERITIES } from "../core/diagnostic.ts";
 import { LIMITS } from "../core/limits.ts";
 import { textInput as text } from "./tool.ts";
 
+/** Most inputs have no description: their names say enough, and each word costs every conversation tokens. */
+const string = v.string();
 /** A name, a description or a message. Listings carry these, so each is limited to the size of a frontmatter. */
-const detail = (description: string) =>
-  v.pipe(v.string(), v.maxLength(LIMITS.frontmatterBytes), v.description(description));
-const whole = (least: number, description: string) =>
-  v.pipe(v.number(), v.integer(), v.minValue(least), v.maxValue(Number.MAX_SAFE_INTEGER), v.description(description));
+const detail = v.pipe(string, v.maxLength(LIMITS.frontmatterBytes));
+const whole = (least: number) =>
+  v.pipe(v.number(), v.integer(), v.minValue(least), v.maxValue(Number.MAX_SAFE_INTEGER));
+const described = <Schema extends v.GenericSchema>(schema: Schema, description: string) =>
+  v.pipe(schema, v.description<v.InferOutput<Schema>, string>(description));
 
-const id = text("The skill's id, in lower-case words joined by hyphens, such as pdf-forms.");
-const offset = v.optional(whole(0, "Where to go on: the next_offset of the last result."));
-const guarded = {
-  base_revision: v.optional(
-    whole(0, "The revision that you read. If the skill has changed since, nothing is written. 0 means it must be new."),
-  ),
-  message: v.optional(detail("Why you made this change, in one line. It is kept in the history.")),
-};
+const id = string;
+const path = v.optional(string);
+const [offset, limit] = [v.optional(whole(0)), v.optional(whole(1))];
+const guarded = { base_revision: v.optional(whole(0)), message: v.optional(detail) };
 
 /** A write refuses keys that it does not know: a misspelt `path` or `base_revision` must not widen what it does. */
 export const INPUTS = {
   list: v.object({ offset }),
-  search: v.object({
-    query: v.optional(text("The user's request or a few keywords, in any language. Empty gives every skill."), ""),
-    limit: v.optional(whole(1, "The most results to give.")),
-    offset,
+  search: v.object({ query: v.optional(text("The user's request, or keywords."), ""), limit, offset }),
+  load: v.object({ id: text("As listed or found, such as pdf-forms."), offset }),
+  get: v.object({ id, path, revision: v.optional(described(whole(1), "An earlier one to read.")), offset }),
+  edit: v.strictObject({
+    id,
+    path: text("Such as SKILL.md."),
+    old_text: text("Must occur exactly once."),
+    new_text: string,
+    ...guarded,
+    message: v.optional(described(detail, "Why, for the history.")),
   }),
-  get: v.object({ id, path: v.optional(text("One file to read, such as references/api.md.")), offset }),
   save: v.strictObject({
     id,
-    path: text("The file to write, relative to the skill: SKILL.md, references/api.md, scripts/run.sh."),
-    content: text("The whole new content of the file, not a patch."),
-    encoding: v.optional(v.pipe(v.picklist(["base64", "utf8", "utf-8"]), v.description("base64 for a binary file."))),
-    executable: v.optional(v.pipe(v.boolean(), v.description("Left out, a file keeps the mode that it has."))),
-    name: v.optional(detail("The name in listings. Needed for a new skill, unless the frontmatter gives it.")),
-    description: v.optional(
-      detail("What the skill does and when to load it. Needed for a new skill, unless the frontmatter gives it."),
+    path: string,
+    content: string,
+    encoding: v.optional(v.picklist(["base64", "utf8", "utf-8"])),
+    executable: v.optional(v.boolean()),
+    name: v.optional(detail),
+    description: v.optional(detail),
+    ...guarded,
+    base_revision: v.optional(
+      described(whole(0), "The revision you read, so that you overwrite nobody. 0 for a new skill."),
     ),
-    ...guarded,
   }),
-  delete: v.strictObject({
-    id,
-    path: v.optional(text("One file to delete. Left out, the whole skill goes.")),
-    ...guarded,
-  }),
-  history: v.object({
-    id,
-    path: v.optional(text("Only this file's history.")),
-    limit: v.optional(whole(1, "The most entries to give.")),
-    offset,
-  }),
+  move: v.strictObject({ id, path, new_path: path, new_id: v.optional(id), ...guarded }),
+  delete: v.strictObject({ id, path, ...guarded }),
+  history: v.object({ id, path, limit, offset }),
+  diff: v.object({ id, from: v.optional(whole(0)), to: v.optional(whole(1)), path, offset }),
   revert: v.strictObject({
-    version_id: v.optional(whole(1, "The version of one file to bring back, from skill_history.")),
-    id: v.optional(text("With `to`: the skill to put back as a whole.")),
-    to: v.optional(whole(1, "With `id`: the revision to go back to, from the changes in skill_history.")),
+    version_id: v.optional(whole(1)),
+    id: v.optional(id),
+    to: v.optional(described(whole(1), "A revision from skill_history.")),
     ...guarded,
   }),
 };
 
 const number = v.number();
-const string = v.string();
 const more = {
   next_offset: v.optional(number),
   note: v.optional(text("Present where something was left out; says how to get it.")),
 };
+const warning = v.optional(string);
 const written = { id: string, revision: number, changed: v.boolean() };
 
 /** Its keys and their types are held to `DiagnosticJson`, so a key added there does not compile until it is here. */
@@ -100,6 +98,17 @@ export const OUTPUTS = {
     results: v.array(v.object({ id: string, title: string, summary: string, score: number })),
     ...more,
   }),
+  load: v.object({
+    id: string,
+    name: string,
+    description: string,
+    revision: number,
+    folder: v.optional(string),
+    content: string,
+    files: v.array(string),
+    more_files: v.optional(number),
+    ...more,
+  }),
   get: v.object({
     id: string,
     name: string,
@@ -118,11 +127,12 @@ export const OUTPUTS = {
     ...more,
   }),
   save: v.object({
+    warning,
     ...written,
     diagnostics: v.array(diagnostic),
     note: more.note,
   }),
-  delete: v.object(written),
+  delete: v.object({ warning, ...written }),
   history: v.object({
     versions: v.array(
       v.object({
@@ -148,5 +158,6 @@ export const OUTPUTS = {
     ),
     ...more,
   }),
+  diff: v.object({ id: string, from: number, to: number, patch: string, ...more }),
   revert: v.object({ ...written, path: v.optional(string) }),
 };

@@ -1,51 +1,12 @@
 import { describe, expect, test } from "bun:test";
 import { toJsonSchema } from "@valibot/to-json-schema";
 import fc from "fast-check";
-import * as v from "valibot";
 import { fileOf, filesOf } from "../core/files.ts";
 import { memoryShelf } from "../shelf/memory.ts";
 import { freshPath } from "../store/fixtures/stores.ts";
 import { storeAt } from "../store/store.ts";
+import { agentOn, BREAD, failure, pages, put } from "./fixtures/agent.ts";
 import { toolsFor } from "./skill-tools.ts";
-import { runTool } from "./tool.ts";
-
-const BREAD = { id: "bread", path: "SKILL.md", content: "# Bread\n", name: "Bread", description: "Bakes bread." };
-
-/** Calls a tool as a server would. Every result must match its schema and stay bounded. */
-function agentOn(shelf) {
-  return (name, input?) => {
-    const tool = toolsFor(shelf).find((candidate) => candidate.name === `skill_${name}`);
-    const output = runTool(tool, { shelf, locale: "en" }, input);
-    expect(v.parse(tool.output, output)).toEqual(output);
-    expect(Buffer.byteLength(JSON.stringify(output))).toBeLessThan(80_000);
-    return output;
-  };
-}
-
-function failure(job) {
-  try {
-    job();
-  } catch ({ code, message, hint }) {
-    return `${code}: ${message} ${hint?.en}`;
-  }
-  throw new Error("It did not fail.");
-}
-
-function pages(call, name, input) {
-  const all = [call(name, input)];
-  while (all.at(-1).next_offset) {
-    expect(all.at(-1).note).toContain(`offset ${all.at(-1).next_offset}`);
-    all.push(call(name, { ...input, offset: all.at(-1).next_offset }));
-  }
-  return all;
-}
-
-const put = (shelf, id, files, description = "Is here.") =>
-  shelf.update(id, () => ({
-    name: id,
-    description,
-    files: filesOf(Object.entries(files).map(([path, content]) => [path, fileOf(content)])),
-  }));
 
 test("a shelf is offered the tools that can work on it, with schemas that JSON Schema can express", () => {
   const store = storeAt(freshPath());
@@ -53,9 +14,9 @@ test("a shelf is offered the tools that can work on it, with schemas that JSON S
     toolsFor(...args)
       .map(({ name }) => name.replace("skill_", ""))
       .join(" ");
-  expect(names(store)).toBe("list search get save delete history revert");
-  expect(names(store, { readOnly: true })).toBe("list search get history");
-  expect(names(memoryShelf())).toBe("list search get save delete");
+  expect(names(store)).toBe("list search load get edit save move delete history diff revert");
+  expect(names(store, { readOnly: true })).toBe("list search load get history diff");
+  expect(names(memoryShelf())).toBe("list search load get edit save move delete");
   for (const { input, output } of toolsFor(store)) {
     expect([toJsonSchema(input).type, toJsonSchema(output).type]).toEqual(["object", "object"]);
   }
@@ -150,6 +111,8 @@ test("advice judges the skill as exported, at the lines of the file as saved", (
   expect(diagnostics[0]).toMatchObject({ severity: "error", file: "SKILL.md", line: 3 });
 });
 
+const EDIT = { id: "bread", path: "SKILL.md", old_text: "Bread", new_text: "Rye" };
+
 test.each([
   ["save", { ...BREAD, id: "My Bread" }, /^invalid_id: .*such as my-bread/],
   [
@@ -172,6 +135,23 @@ test.each([
   ["get", {}, /"id" is required/],
   ["get", { id: "braed" }, /Did you mean "bread"/],
   ["get", { id: "bread", path: "SKILL.md", offset: 99 }, /next_offset/],
+  ["load", { id: "Bread" }, /Did you mean "bread"/],
+  ["get", { id: "bread", revision: 7 }, /ends at change 1/],
+  ["edit", { ...EDIT, old_text: "Rye" }, /^not_found: old_text does not occur.*Read the file again/],
+  ["edit", { ...EDIT, old_text: "#  Bread" }, /other spaces/],
+  ["edit", { ...EDIT, old_text: "" }, /old_text is empty/],
+  ["edit", { ...EDIT, path: "skill.md" }, /Did you mean "SKILL.md"/],
+  ["edit", { ...EDIT, new_text: "\ud800" }, /surrogate/],
+  ["edit", { ...EDIT, new_text: "x".repeat(2 ** 21) }, /^limit_exceeded/],
+  ["edit", { ...EDIT, base_revision: 0 }, /^stale_revision/],
+  ["edit", { ...EDIT, author: "someone else" }, /no input "author"/],
+  ["move", { id: "bread", path: "SKILL.md", new_path: "old.md" }, /cannot be moved/],
+  ["move", { id: "bread", new_path: "old.md" }, /Give either/],
+  ["move", { id: "bread", path: "SKILL.md", new_id: "rye" }, /Give either/],
+  ["move", { id: "bread", new_id: "Rye Bread" }, /^invalid_id/],
+  ["move", { id: "bread", new_id: "rye", base_revision: 2 }, /^stale_revision/],
+  ["diff", { id: "bread", from: 5 }, /ends at change 1/],
+  ["diff", { id: "bread", path: "x.md" }, /has no file/],
   ["history", { id: "rye" }, /List or search/],
   ["revert", { version_id: 9 }, /no version 9/],
   ["revert", { id: "bread" }, /either "version_id"/],
@@ -223,8 +203,10 @@ describe("what does not fit can be had in pages:", () => {
     const parts = pages(call, "get", { id: "big", path: "SKILL.md" }).map(({ files }) => files[0]);
     expect(Buffer.from(parts.map(({ content }) => content).join(""), parts[0].encoding).equals(bytes)).toBe(true);
     const whole = call("get", { id: "big" });
-    expect(whole).toMatchObject({ files: [parts[0]], omitted: [{ path: "small.md", size: 1 }] });
-    expect(whole.note).toContain(`path "SKILL.md" and offset ${parts[1].partial.offset}`);
+    expect(whole).toMatchObject({ files: [{ partial: { offset: 0 } }], omitted: [{ path: "small.md", size: 1 }] });
+    expect(whole.note).toContain(`path "SKILL.md" and offset ${whole.files[0].partial.end}`);
+    const loaded = pages(call, "load", { id: "big" }).map(({ content }) => content);
+    expect(loaded.join("")).toBe(bytes.toString());
   });
 
   test("the names of thousands of files", () => {
@@ -236,6 +218,18 @@ describe("what does not fit can be had in pages:", () => {
     expect(named.map(({ path }) => path).sort()).toEqual(paths);
     const [{ files, more_files }] = call("list").skills;
     expect(files.length + more_files).toBe(paths.length);
+  });
+
+  test("a long diff, and texts that JSON makes six times as long", () => {
+    const store = storeAt(freshPath());
+    const odd = "\x01".repeat(5000);
+    const files = Array.from({ length: 40 }, (_, at) => [`${"d".repeat(250)}/${at}.md`, fileOf(`${odd}\n`)]);
+    const content = { name: odd, description: odd, files: filesOf([["SKILL.md", fileOf(odd.repeat(9))], ...files]) };
+    store.update("odd", () => content, odd, { author: odd });
+    const call = agentOn(store);
+    for (const name of ["list", "search", "load", "get", "history"]) call(name, { id: "odd", query: "" });
+    const patch = pages(call, "diff", { id: "odd" }).map((page) => page.patch);
+    expect(patch.join("").match(/^diff --git/gm)).toHaveLength(41);
   });
 
   test("a long history", () => {

@@ -24,14 +24,44 @@ export function runTool<Context, Output>(tool: Tool<Context, Output>, context: C
   return tool.run(context, parseInput(tool.input, input));
 }
 
-/** A tool as model APIs take it, with its input as JSON Schema. */
+/** The JSON Schema of a tool's input, as the model SDKs type it. */
+export interface ToolParameters {
+  type: "object";
+  properties: Record<string, object>;
+  required: string[];
+  [keyword: string]: unknown;
+}
+
+/** Upper bounds are checked but not published: llama.cpp makes a grammar of them, which can grow too large to parse. */
+export function parametersOf(input: ObjectSchema): ToolParameters {
+  const { $schema: _, ...parameters } = toJsonSchema(input, { ignoreActions: ["max_length", "max_value"] });
+  return parameters as ToolParameters;
+}
+
+/** A Standard Schema (standardschema.dev) that can give its JSON Schema, as the MCP and Vercel AI SDKs take it. */
+export interface StandardInputSchema {
+  readonly "~standard": {
+    readonly version: 1;
+    readonly vendor: string;
+    readonly validate: (value: unknown) => { readonly value: unknown };
+    readonly jsonSchema: Readonly<Record<"input" | "output", () => Record<string, unknown>>>;
+  };
+}
+
+/** An SDK lists this schema but lets any input through. `runTool` checks it, with errors that tell a model what to do. */
+export function uncheckedSchema(input: ObjectSchema): StandardInputSchema {
+  const convert = (): ToolParameters => parametersOf(input);
+  const jsonSchema = { input: convert, output: convert };
+  return { "~standard": { version: 1, vendor: "skillz", validate: (value) => ({ value }), jsonSchema } };
+}
+
+/** A tool as model APIs take it. */
 export function describeTool({ name, description, input }: Omit<Tool<never>, "run">): {
   name: string;
   description: string;
-  parameters: Record<string, unknown>;
+  parameters: ToolParameters;
 } {
-  const { $schema: _, ...parameters } = toJsonSchema(input);
-  return { name, description, parameters };
+  return { name, description, parameters: parametersOf(input) };
 }
 
 /** A text input, with what a model should know of it. */

@@ -30,6 +30,23 @@ export function platformPackage(target: Target, contents: Files): Files {
   return filesOf([...contents, ["package.json", jsonFile(manifest)]]);
 }
 
+export const LIBRARY_NAME = `${name}-library`;
+
+const belowDist = (library: Files) => [...library].map(([path, file]) => [`dist/library/${path}`, file] as const);
+
+/** For programs that have no use for the binary, which the main package would bring along. */
+export function libraryPackage(library: Files, documents: Files): Files {
+  const manifest = {
+    name: LIBRARY_NAME,
+    description: `The library of ${name}, without the skillz binary: Agent Skills for an agent of your own.`,
+    ...COMMON,
+    type,
+    engines,
+    exports,
+  };
+  return filesOf([...documents, ...belowDist(library), ["package.json", jsonFile(manifest)]]);
+}
+
 export function mainPackage(library: Files, documents: Files): Files {
   const manifest = {
     name,
@@ -44,7 +61,7 @@ export function mainPackage(library: Files, documents: Files): Files {
   };
   return filesOf([
     ...documents,
-    ...[...library].map(([path, file]) => [`dist/library/${path}`, file] as const),
+    ...belowDist(library),
     ...["launch.cjs", "platform.cjs", "postinstall.cjs"].map((file) => [`bin/${file}`, npmFile(file)] as const),
     ["bin/skillz", npmFile("shim.cjs", true)],
     // Node 18 runs a file with no extension only as CommonJS.

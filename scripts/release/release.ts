@@ -13,7 +13,7 @@ import { PROJECT, packageFolder } from "../project.ts";
 import { RELEASES } from "./address.ts";
 import { formulaOf } from "./formula.ts";
 import { bunNotice, noticesOf } from "./notices.ts";
-import { mainPackage, platformName, platformPackage } from "./npm-packages.ts";
+import { LIBRARY_NAME, libraryPackage, mainPackage, platformName, platformPackage } from "./npm-packages.ts";
 import { fetchParts } from "./parts.ts";
 import { mustRun } from "./run.ts";
 import { writeTarball } from "./tar.ts";
@@ -50,13 +50,13 @@ async function contentsOf(target: Target, work: string, sign: boolean): Promise<
   ]);
 }
 
-async function libraryPackage(folder: string): Promise<Files> {
+async function libraryContents(folder: string): Promise<[library: Files, documents: Files]> {
   const notices = noticesOf(await buildLibrary(folder));
   const documents = ["LICENSE", "README.md"].filter((file) => existsSync(join(PROJECT, file)));
-  return mainPackage(
+  return [
     filesOf(readFiles(folder, [...new Bun.Glob("**").scanSync(folder)])),
     filesOf([...readFiles(PROJECT, documents), [NOTICES, fileOf(notices)]]),
-  );
+  ];
 }
 
 function installScript(): string {
@@ -82,7 +82,9 @@ export async function writeRelease({ targets, out, sign, onWritten }: ReleaseOpt
       write(`${platformName(target)}-${version}.tgz`, await writeTarball("package", platformPackage(target, contents)));
       if (!sums.has(NOTICES)) write(NOTICES, contents.get(NOTICES)?.read() ?? "");
     }
-    write(`${name}-${version}.tgz`, await writeTarball("package", await libraryPackage(join(work, "library"))));
+    const library = await libraryContents(join(work, "library"));
+    write(`${name}-${version}.tgz`, await writeTarball("package", mainPackage(...library)));
+    write(`${LIBRARY_NAME}-${version}.tgz`, await writeTarball("package", libraryPackage(...library)));
   } finally {
     rmSync(work, { recursive: true });
   }

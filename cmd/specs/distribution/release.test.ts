@@ -43,7 +43,7 @@ describe.skipIf(SLOW_TESTS_OFF || process.platform !== "linux")("a release", () 
     const again = new Scratch();
     await makeRelease(again, [HOST], { TZ: "Asia/Shanghai" });
     const archives = again.list("out").filter((name) => name.endsWith("gz"));
-    expect(archives).toHaveLength(3);
+    expect(archives).toHaveLength(4);
     const sums = (scratch: Scratch) => archives.map((name) => [name, sha256(scratch.bytes(`out/${name}`))]);
     expect(sums(again)).toEqual(sums(release));
   });
@@ -104,6 +104,19 @@ describe.skipIf(SLOW_TESTS_OFF || process.platform !== "linux")("a release", () 
     expect(packages.sort()).toEqual(["agent-skillz", `agent-skillz-${HOST}`]);
     expect(scratch.bytes("node_modules/.bin/skillz").toString("latin1", 0, 4)).toBe(start);
     await expectFirstSkill(scratch, [scratch.path("node_modules/.bin/skillz")]);
+    await expectLibrary(scratch);
+  });
+
+  test("the library alone installs as one package of under 5 MB", async () => {
+    const scratch = new Scratch({ "package.json": "{}" });
+    await run(scratch, [
+      "npm",
+      "install",
+      "--offline",
+      `agent-skillz@file:${file(`agent-skillz-library-${version}.tgz`)}`,
+    ]);
+    expect(readdirSync(scratch.path("node_modules")).filter((name) => !name.startsWith("."))).toEqual(["agent-skillz"]);
+    expect(Number.parseInt((await run(scratch, ["du", "-sk", "node_modules"])).stdout, 10)).toBeLessThan(4800);
     await expectLibrary(scratch);
   });
 });

@@ -1,6 +1,8 @@
 // A scripted model on loopback, in the four streamed protocols that the agents speak.
 
-export type Turn = { readonly text: string } | { readonly tool: string; readonly input: object };
+/** Codex offers the tools of an MCP server in a `namespace`. */
+export type Turn =
+  { readonly text: string } | { readonly tool: string; readonly namespace?: string; readonly input: object };
 
 export interface ScriptedModel extends Disposable {
   readonly url: string;
@@ -33,7 +35,13 @@ function messagesEvents(turn: Turn, id: string): Events {
 function responsesEvents(turn: Turn, id: string): Events {
   const item =
     "tool" in turn
-      ? { type: "function_call", call_id: id, name: turn.tool, arguments: JSON.stringify(turn.input) }
+      ? {
+          type: "function_call",
+          call_id: id,
+          name: turn.tool,
+          namespace: turn.namespace,
+          arguments: JSON.stringify(turn.input),
+        }
       : { type: "message", role: "assistant", content: [{ type: "output_text", text: turn.text }] };
   return [
     { type: "response.output_item.done", item },

@@ -10,7 +10,7 @@ import { isClarvisDirectory } from "./presets.ts";
 
 const DEFAULT_MAX_DEPTH = 6;
 
-export interface DiscoveredSkill extends Pick<RootedSkill, "name" | "description" | "path" | "realPath" | "body"> {
+export interface DiscoveredSkill extends Omit<RootedSkill, "root"> {
   readonly info: SkillInfo;
 }
 
@@ -76,7 +76,7 @@ function toOrigin({ root, path }: RootedSkill<SkillRoot>): SkillOrigin {
 }
 
 function toDiscovered(skill: WinningSkill<SkillRoot>): DiscoveredSkill {
-  const { name, description, frontmatter, root, path, realPath, body } = skill;
+  const { name, description, frontmatter, root, path, realPath, entryPath, body } = skill;
   const tools = frontmatter["allowed-tools"] ?? frontmatter.tools;
   const info: SkillInfo = {
     name,
@@ -88,8 +88,8 @@ function toDiscovered(skill: WinningSkill<SkillRoot>): DiscoveredSkill {
     source: root.source,
     root: root.path,
     dir: path,
-    path: skill.entryPath,
+    path: entryPath,
   };
   if (skill.shadowed.length > 0) info.shadowed = skill.shadowed.map(toOrigin);
-  return { name, description, path, realPath, body, info };
+  return { name, description, frontmatter, path, realPath, entryPath, body, info };
 }

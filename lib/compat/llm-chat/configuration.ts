@@ -1,4 +1,5 @@
 import { SkillzError, UsageError } from "../../core/errors.ts";
+import { LIMITS } from "../../core/limits.ts";
 import { verbatim } from "../../core/locale.ts";
 import { type Environment, replacedFolder } from "../../core/platform.ts";
 
@@ -15,7 +16,7 @@ const BOUNDED = {
   resourceContent: { en: "The resource's content", zh: "资源内容" },
 } as const;
 
-/** Any field may be set afterwards. The lengths apply to writes only. */
+/** Any field may be set afterwards. The lengths apply to writes only, and by default refuse no real skill. */
 export class Configuration {
   /** Empty keeps the skills in memory. */
   skillDir: string;
@@ -41,15 +42,15 @@ export class Configuration {
     this.warnings = warnings ?? modeIn(env, "LLM_CHAT_SKILL_WARNINGS");
     this.maxHintResourceNames = maxHintResourceNames ?? count("SKILL_MAX_HINT_RESOURCE_NAMES", 8);
     this.skillNameMinLength = count("SKILL_NAME_MIN_LENGTH", 0);
-    this.skillNameMaxLength = count("SKILL_NAME_MAX_LENGTH", 60);
+    this.skillNameMaxLength = count("SKILL_NAME_MAX_LENGTH", 64);
     this.skillDescriptionMinLength = count("SKILL_DESCRIPTION_MIN_LENGTH", 0);
-    this.skillDescriptionMaxLength = count("SKILL_DESCRIPTION_MAX_LENGTH", 500);
+    this.skillDescriptionMaxLength = count("SKILL_DESCRIPTION_MAX_LENGTH", 4096);
     this.skillBodyMinLength = count("SKILL_BODY_MIN_LENGTH", 0);
-    this.skillBodyMaxLength = count("SKILL_BODY_MAX_LENGTH", 20_000);
+    this.skillBodyMaxLength = count("SKILL_BODY_MAX_LENGTH", LIMITS.entryBytes);
     this.resourceNameMinLength = count("RESOURCE_NAME_MIN_LENGTH", 0);
-    this.resourceNameMaxLength = count("RESOURCE_NAME_MAX_LENGTH", 60);
+    this.resourceNameMaxLength = count("RESOURCE_NAME_MAX_LENGTH", LIMITS.pathBytes);
     this.resourceContentMinLength = count("RESOURCE_CONTENT_MIN_LENGTH", 0);
-    this.resourceContentMaxLength = count("RESOURCE_CONTENT_MAX_LENGTH", 10_000);
+    this.resourceContentMaxLength = count("RESOURCE_CONTENT_MAX_LENGTH", 4 * LIMITS.entryBytes);
   }
 
   handleWarning(message: string): void {

@@ -1,15 +1,17 @@
 // The eight tools, as a model sees them.
 import * as v from "valibot";
 import { SkillzError } from "../../core/errors.ts";
-import { plural, verbatim } from "../../core/locale.ts";
+import { plural } from "../../core/locale.ts";
 import type { ShelvedSkill } from "../../shelf/shelf.ts";
 import { authoredBody } from "../../skill/sections.ts";
+import { RESULT_BYTES, takeFitting } from "../../tools/bounds.ts";
+import { partOf } from "../../tools/pages.ts";
 import { defineTool, textInput as text } from "../../tools/tool.ts";
 import type { Library } from "./library.ts";
-import { allSkills, renderListing } from "./listing.ts";
-import { chatName, findSkill, findToRead, notFound } from "./names.ts";
+import { advertisedSkills } from "./listing.ts";
+import { chatName, findSkill } from "./names.ts";
 import * as operations from "./operations.ts";
-import { listResourceFiles, RESOURCE_TYPES, type Resource, readableText, resourcePath } from "./resources.ts";
+import { existingResourcePath, listResourceFiles, RESOURCE_TYPES, type Resource, readableText } from "./resources.ts";
 import { searchLines } from "./search.ts";
 
 const MAX_NAMES = 500;
@@ -29,31 +31,38 @@ const scope = {
   resource_type: v.optional(resourceType),
 };
 
+const offset = v.optional(
+  v.pipe(v.number(), v.integer(), v.minValue(0), v.description("Only to read on in a long text.")),
+);
+
+/** A text that is too long for one result comes in parts. */
+function inParts(whole: string, from = 0): string {
+  const { content, next } = partOf(Buffer.from(whole), from, RESULT_BYTES);
+  if (next === undefined) return content;
+  return `${content}\n\n[This is only a part: do not save it back. For the next, call again with offset ${next}.]`;
+}
+
 const labelOf = ({ resource, fileName }: Omit<Resource, "file">): string => `${resource}/${fileName}`;
 const someOf = (names: readonly string[], most: number): string[] =>
   names.length > most ? [...names.slice(0, most), `… and ${names.length - most} more`] : [...names];
 
 function skillsIn(library: Library, name: string | undefined): ShelvedSkill[] {
-  return name ? [operations.openByName(library, name, "read")] : allSkills(library.currentShelf());
+  return name ? [operations.openByName(library, name, "read")] : advertisedSkills(library.currentShelf());
 }
 
 export const loadSkill = defineTool({
   name: "load_skill",
   description:
     "Loads a skill's instructions, and lists its resources. Call it before you start a task that the skill's description fits.",
-  input: v.object({ name: skillName }),
-  run(library: Library, { name }) {
-    const shelf = library.currentShelf();
-    const skill = findToRead(shelf, name);
-    if (!skill)
-      throw new SkillzError("not_found", notFound(shelf, name).wording, { hint: verbatim(renderListing(shelf)) });
-    const resources = someOf(listResourceFiles(skill.files).map(labelOf), MAX_NAMES).join("\n");
-    return [
-      operations.composedBody(skill.files, operations.readEntry(skill.files)),
+  input: v.object({ name: skillName, offset }),
+  run(library: Library, { name, offset }) {
+    const { files } = operations.openByName(library, name, "read");
+    const resources = someOf(listResourceFiles(files).map(labelOf), MAX_NAMES).join("\n");
+    const parts = [
+      operations.composedBody(files, operations.readEntry(files)),
       resources && `--- Resources ---\n\n${resources}`,
-    ]
-      .filter(Boolean)
-      .join("\n\n");
+    ];
+    return inParts(parts.filter(Boolean).join("\n\n"), offset);
   },
 });
 
@@ -90,13 +99,13 @@ export const deleteSkill = defineTool({
 export const getResource = defineTool({
   name: "get_skill_resource",
   description: "Reads one resource of a skill as text.",
-  input: v.object(located),
-  run(library: Library, { skill_name, resourceType, name }) {
+  input: v.object({ ...located, offset }),
+  run(library: Library, { skill_name, resourceType, name, offset }) {
     const { files } = operations.openByName(library, skill_name, "read");
-    const path = resourcePath(resourceType, name);
+    const path = existingResourcePath(files, resourceType, name);
     const file = files.get(path);
     const content = file && readableText(file);
-    if (content !== undefined) return content;
+    if (content !== undefined) return inParts(content, offset);
     if (file) {
       throw new SkillzError("invalid_input", {
         en: `${path} (${file.size} bytes) is not text, or is too long to show.`,
@@ -165,7 +174,9 @@ export const listResources = defineTool({
       listResourceFiles(skill.files, resource_type).map((found) => ({ ...found, skill: chatName(skill) })),
     );
     if (all.length === 0) return "No resources found.";
-    const tree = all.slice(0, MAX_NAMES).flatMap(({ skill, resource, fileName }, at) => {
+    const named = all.slice(0, MAX_NAMES).map(({ skill, resource, fileName }) => ({ skill, resource, fileName }));
+    const shown = takeFitting(named);
+    const tree = shown.flatMap(({ skill, resource, fileName }, at) => {
       const sameSkill = all[at - 1]?.skill === skill;
       const sameType = sameSkill && all[at - 1]?.resource === resource;
       return [
@@ -174,7 +185,7 @@ export const listResources = defineTool({
         `        - ${fileName}`,
       ];
     });
-    const rest = all.length > MAX_NAMES ? ` These are the first ${MAX_NAMES}: name a skill or a type.` : "";
+    const rest = all.length > shown.length ? ` These are the first ${shown.length}: name a skill or a type.` : "";
     return `${tree.join("\n")}\n\nTotal: ${plural(all.length, "resource")}.${rest}`;
   },
 });

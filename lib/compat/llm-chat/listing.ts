@@ -1,6 +1,7 @@
 import { oneLine } from "../../core/escape.ts";
 import { compareText } from "../../core/paths.ts";
-import type { Shelf, ShelvedSkill } from "../../shelf/shelf.ts";
+import { isAdvertised } from "../../shelf/advertised.ts";
+import { openUnlessDamaged, type Shelf, type ShelvedSkill } from "../../shelf/shelf.ts";
 import { isStructured } from "../../skill/sections.ts";
 import { chatName } from "./names.ts";
 import { entryOrEmpty } from "./operations.ts";
@@ -9,8 +10,13 @@ import { tagsOf } from "./skill.ts";
 
 /** By name. */
 export function allSkills(shelf: Shelf): ShelvedSkill[] {
-  const skills = shelf.list().flatMap(({ id }) => shelf.open(id) ?? []);
+  const skills = shelf.list().flatMap(({ id }) => openUnlessDamaged(shelf, id) ?? []);
   return skills.sort((a, b) => compareText(chatName(a), chatName(b)));
+}
+
+/** Those that a model may be told of. */
+export function advertisedSkills(shelf: Shelf): ShelvedSkill[] {
+  return allSkills(shelf).filter((skill) => isAdvertised(shelf, skill));
 }
 
 /**
@@ -18,7 +24,7 @@ export function allSkills(shelf: Shelf): ShelvedSkill[] {
  * is put on one line, so that a skill's text cannot pass for another entry.
  */
 export function renderListing(shelf: Shelf): string {
-  const lines = allSkills(shelf).flatMap((skill) => {
+  const lines = advertisedSkills(shelf).flatMap((skill) => {
     const entry = entryOrEmpty(skill.files);
     const resources = listResourceFiles(skill.files);
     const count = (type: string): number => resources.filter(({ resource }) => resource === type).length;

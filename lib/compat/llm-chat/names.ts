@@ -1,5 +1,6 @@
 import { SkillzError } from "../../core/errors.ts";
 import { closest, didYouMean } from "../../core/suggest.ts";
+import { listAdvertised } from "../../shelf/advertised.ts";
 import type { Shelf, ShelvedSkill } from "../../shelf/shelf.ts";
 import { toValidName } from "../../skill/name.ts";
 
@@ -27,13 +28,15 @@ export function findToRead(shelf: Shelf, name: string): ShelvedSkill | undefined
   return findSkill(shelf, name) ?? findSkill(shelf, normalName(name));
 }
 
+const SEE_LISTING = { en: "Use a name from the list of skills.", zh: "请使用技能列表中的名称。" };
+
 export function notFound(shelf: Shelf, name: string): SkillzError {
   const shown = name.slice(0, 100);
   const near = findToRead(shelf, name);
-  const meant = near ? chatName(near) : closest(shown, shelf.list().map(chatName));
+  const meant = near ? chatName(near) : closest(shown, listAdvertised(shelf).map(chatName));
   return new SkillzError(
     "not_found",
     { en: `Skill "${shown}" not found.`, zh: `找不到技能“${shown}”。` },
-    { hint: meant === undefined ? undefined : didYouMean(meant) },
+    { hint: meant === undefined ? SEE_LISTING : didYouMean(meant) },
   );
 }

@@ -12,7 +12,7 @@ import { isStructured, SECTIONS_FOLDER, withComposedBody } from "../../skill/sec
 import { assertLength } from "./configuration.ts";
 import type { Library } from "./library.ts";
 import { chatName, findSkill, findToRead, normalName, notFound } from "./names.ts";
-import { resourcePath } from "./resources.ts";
+import { existingResourcePath } from "./resources.ts";
 
 export interface SkillUpdates {
   readonly new_name?: string | undefined;
@@ -94,22 +94,28 @@ function freeName(library: Library, given: string, ownId?: string): string {
 }
 
 /** A field that is empty counts as left out, which is how many models leave one out. */
-export function updateSkill(library: Library, given: string, updates: SkillUpdates): string {
+export function updateSkill(
+  library: Library,
+  given: string,
+  updates: SkillUpdates,
+  metadata?: Rewrite["metadata"],
+): string {
   const { config } = library;
   const shelf = library.currentShelf();
   const skill = openByName(library, given, "write");
   const [newName, description, body] = [updates.new_name, updates.description, updates.body].map((text) =>
     text?.trim() ? text : undefined,
   );
-  if (!newName && !description && !body) throw new SkillzError("invalid_input", NOTHING_TO_UPDATE);
+  if (!newName && !description && !body && !metadata) throw new SkillzError("invalid_input", NOTHING_TO_UPDATE);
   if (description) assertLength(config, "skillDescription", description);
-  if (body && isStructured(readEntry(skill.files))) throw new SkillzError("invalid_input", BODY_IS_COMPOSED);
+  if (body && isStructured(rewritten(readEntry(skill.files), { metadata })))
+    throw new SkillzError("invalid_input", BODY_IS_COMPOSED);
   if (body) assertLength(config, "skillBody", body);
   const name = newName && newName !== chatName(skill) ? freeName(library, newName, skill.id) : undefined;
   const newId = name ? library.idFor(name) : skill.id;
   const edit = (old: ShelfContent | undefined): ShelfContent => {
     if (!old) throw notFound(shelf, given);
-    return edited(old, { name, description, body });
+    return edited(old, { name, description, body, metadata });
   };
   if (newId === skill.id) shelf.update(skill.id, edit);
   else library.rename(skill.id, newId, edit);
@@ -160,7 +166,7 @@ export function recomposeBody(library: Library, name: string): void {
 
 function resourceToWrite(library: Library, skillName: string, type: string, name: string) {
   const { id, files } = openByName(library, skillName, "write");
-  const path = resourcePath(type, name);
+  const path = existingResourcePath(files, type, name);
   if (!path.startsWith(SECTIONS_FOLDER)) return { id, files, path, shelf: library.currentShelf() };
   if (!isStructured(readEntry(files))) throw new SkillzError("invalid_input", NO_SECTIONS);
   return { id, files, path, shelf: withBodyComposed(library.currentShelf()) };
@@ -173,7 +179,11 @@ function withBodyComposed(shelf: Shelf): Shelf {
       ...next,
       files: withComposedBody(next.files, readEntry(next.files), old === next ? undefined : old?.files),
     };
-  return { ...shelf, update: (id, edit, message) => shelf.update(id, (old) => composed(old, edit(old)), message) };
+  return {
+    ...shelf,
+    update: (id, edit, message, options) =>
+      shelf.update(id, (old) => composed(old, edit(old)), message, { author: options?.author }),
+  };
 }
 
 const NOTHING_TO_UPDATE = {

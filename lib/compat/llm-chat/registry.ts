@@ -7,7 +7,7 @@ import type { BatchShelf } from "../../shelf/shelf.ts";
 import { locatedMessage, type RootProblem } from "../../source/root-problems.ts";
 import { assertLength, type Configuration } from "./configuration.ts";
 import type { Library } from "./library.ts";
-import { allSkills, renderListing } from "./listing.ts";
+import { advertisedSkills, allSkills, renderListing } from "./listing.ts";
 import { findToRead } from "./names.ts";
 import * as operations from "./operations.ts";
 import { Skill } from "./skill.ts";
@@ -84,10 +84,10 @@ export class Registry {
     return renderListing(this[LIBRARY].currentShelf());
   }
 
-  /** Each skill's frontmatter between its fences. */
+  /** The frontmatter of each skill of the listing, between its fences. */
   frontmatterListing(): string {
-    return this.list()
-      .map((skill) => `---\n${skill.frontmatter()}\n---`)
+    return advertisedSkills(this[LIBRARY].currentShelf())
+      .map((skill) => `---\n${Skill.from(this[LIBRARY], skill).frontmatter()}\n---`)
       .join("\n");
   }
 

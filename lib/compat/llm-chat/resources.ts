@@ -35,6 +35,13 @@ export function listResourceFiles(files: Files, type?: SkillResource): Resource[
     .sort((a, b) => compareText(a.resource, b.resource) || compareText(a.fileName, b.fileName));
 }
 
+/** `load_skill` lists a resource as type/name, and a model may pass all of that as the name. */
+export function existingResourcePath(files: Files, type: string, name: string): string {
+  const path = resourcePath(type, name);
+  const asListed = name.startsWith(`${type}/`) ? resourcePath(type, name.slice(type.length + 1)) : path;
+  return !files.has(path) && files.has(asListed) ? asListed : path;
+}
+
 export function resourcePath(type: string, name: string): string {
   assertPath(name);
   if (!RESOURCE_TYPES.some((known) => known === type)) {

@@ -1,6 +1,6 @@
 import { runInNewContext } from "node:vm";
 import { SkillzError } from "../../core/errors.ts";
-import { oneLine } from "../../core/escape.ts";
+import { oneLine, shorten } from "../../core/escape.ts";
 import { plural } from "../../core/locale.ts";
 
 const MAX_MATCHES = 100;
@@ -24,7 +24,7 @@ export function searchLines(documents: readonly ResourceText[], query: string): 
         const index = line.search(pattern);
         if (index !== -1 && ++total <= MAX_MATCHES) shown.push(`  line ${at + 1}: ${excerpt(line, index)}`);
       }
-      if (shown.length > 0) blocks.push([`${oneLine(title)}:`, ...shown].join("\n"));
+      if (shown.length > 0) blocks.push([`${shorten(oneLine(title), LINE_LENGTH)}:`, ...shown].join("\n"));
     }
   }
   try {
@@ -36,7 +36,7 @@ export function searchLines(documents: readonly ResourceText[], query: string): 
       zh: "搜索耗时过长。请简化正则表达式，或只指定一个技能。",
     });
   }
-  if (total === 0) return `No matches for "${query}".`;
+  if (total === 0) return `No matches for "${shorten(query, LINE_LENGTH)}".`;
   const rest = total > MAX_MATCHES ? ` These are the first ${MAX_MATCHES}: narrow the query, or name a skill.` : "";
   return [...blocks, `${plural(total, "match", "matches")} in all.${rest}`].join("\n\n");
 }

@@ -1,9 +1,10 @@
 import { basename, join, resolve } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { SkillzError } from "../../core/errors.ts";
 import type { ShelvedSkill } from "../../shelf/shelf.ts";
-import { rewritten } from "../../skill/edit.ts";
+import { type Rewrite, rewritten } from "../../skill/edit.ts";
 import { type Manifest, parseManifest } from "../../skill/manifest.ts";
-import { isStructured, metadataOf } from "../../skill/sections.ts";
+import { DIGEST_KEY, isStructured, metadataOf } from "../../skill/sections.ts";
 import { Configuration } from "./configuration.ts";
 import type { Library } from "./library.ts";
 import { chatName, findSkill, normalName } from "./names.ts";
@@ -30,6 +31,9 @@ export class Skill {
   readonly rootDir: string;
   #library: Library | undefined;
   #entry: Manifest | undefined;
+  /** Each is set once it has been handed out or assigned, until the next write. */
+  #tags: string[] | undefined;
+  #format: BodyFormat | undefined;
   /** The fields as they were read, so that `save` writes only what was changed. */
   #read: Pick<Skill, "name" | "description" | "body"> | undefined;
 
@@ -54,24 +58,38 @@ export class Skill {
     return normalName(name);
   }
 
-  /** For the registry. */
-  static from(library: Library, shelved: ShelvedSkill): Skill {
+  /** For the registry. What it passes is internal, so the published types do not describe it. */
+  static from(internal: object, shelved: ShelvedSkill): Skill {
+    const library = internal as Library;
     const skill = new Skill("", "", "", library.root);
     skill.#library = library;
     skill.#take(shelved);
     return skill;
   }
 
+  /** Assign it or change it in place. The next write of this object saves it. */
   get tags(): string[] {
-    return this.#entry ? tagsOf(this.#entry) : [];
+    this.#tags ??= this.#entry ? tagsOf(this.#entry) : [];
+    return this.#tags;
+  }
+
+  set tags(tags: string[]) {
+    this.#tags = tags;
   }
 
   get isStructured(): boolean {
-    return this.#entry ? isStructured(this.#entry) : this.body.trim() === "";
+    return this.metadataBodyFormat === "structured";
   }
 
+  /** Changing it keeps the text of the body. */
   get metadataBodyFormat(): BodyFormat {
-    return this.isStructured ? "structured" : "plain";
+    return (
+      this.#format ?? ((this.#entry ? isStructured(this.#entry) : this.body.trim() === "") ? "structured" : "plain")
+    );
+  }
+
+  set metadataBodyFormat(format: BodyFormat) {
+    this.#format = format;
   }
 
   /** Where it lies, or would. Empty in memory and in a store. */
@@ -114,10 +132,11 @@ export class Skill {
       ...(body !== old?.body && (old || !this.isStructured) && { body }),
     };
     if (Object.keys(updates).length > 0) await this.update(updates);
+    else this.#saveMetadata();
   }
 
   async update(updates: operations.SkillUpdates): Promise<void> {
-    this.#reload(operations.updateSkill(this.#opened(), this.#name, updates));
+    this.#reload(operations.updateSkill(this.#opened(), this.#name, updates, this.#changedMetadata()));
   }
 
   rename(newName: string): Promise<void> {
@@ -130,6 +149,7 @@ export class Skill {
 
   /** Writes the body that its sections give now. */
   async recomposeBody(): Promise<void> {
+    this.#saveMetadata();
     operations.recomposeBody(this.#opened(), this.#name);
     this.#reload();
   }
@@ -142,11 +162,13 @@ export class Skill {
   }
 
   async setResource(resourceType: string, name: string, content: string): Promise<void> {
+    this.#saveMetadata();
     operations.setResource(this.#opened(), this.#name, resourceType, name, content);
     this.#reload();
   }
 
   async deleteResource(resourceType: string, name: string): Promise<void> {
+    this.#saveMetadata();
     operations.deleteResource(this.#opened(), this.#name, resourceType, name);
     this.#reload();
   }
@@ -170,15 +192,41 @@ export class Skill {
     return this.#library;
   }
 
+  /** The keys of `metadata` that were changed here, if any. */
+  #changedMetadata(entry = this.#entry): Rewrite["metadata"] {
+    const changes: Record<string, unknown> = {};
+    if (this.#tags && !isDeepStrictEqual(this.#tags, entry ? tagsOf(entry) : [])) {
+      // A list, as llm-chat-skill reads it, unless the author wrote the text that the specification asks for.
+      const isText = entry && typeof metadataOf(entry, "tags") === "string" && !this.#tags.join("").includes(",");
+      changes.tags = this.#tags.length === 0 ? undefined : isText ? this.#tags.join(", ") : [...this.#tags];
+    }
+    if (this.#format && (!entry || this.isStructured !== isStructured(entry))) {
+      Object.assign(
+        changes,
+        this.isStructured ? { "body-format": "structured" } : { "body-format": undefined, [DIGEST_KEY]: undefined },
+      );
+    }
+    return Object.keys(changes).length > 0 ? changes : undefined;
+  }
+
+  #saveMetadata(): void {
+    const metadata = this.#changedMetadata();
+    if (metadata) this.#reload(operations.updateSkill(this.#opened(), this.#name, {}, metadata));
+  }
+
   #edited(): Manifest {
     const { name, description, body } = this;
-    if (!this.#entry) return operations.newEntry(name, description, body);
+    if (!this.#entry) {
+      const entry = operations.newEntry(name, description, body);
+      return rewritten(entry, { metadata: this.#changedMetadata(entry) });
+    }
     const changed = (key: "name" | "description" | "body", was: string | undefined): string | undefined =>
       this[key] === was ? undefined : this[key];
     return rewritten(this.#entry, {
       name: changed("name", this.#entry.name),
       description: changed("description", this.#entry.description),
       body: changed("body", this.#read?.body ?? this.#entry.body.trim()),
+      metadata: this.#changedMetadata(),
     });
   }
 
@@ -188,6 +236,7 @@ export class Skill {
 
   #take(shelved: ShelvedSkill): void {
     this.#entry = operations.entryOrEmpty(shelved.files);
+    [this.#tags, this.#format] = [undefined, undefined];
     this.#read = {
       name: chatName(shelved),
       description: shelved.description,

@@ -1,9 +1,9 @@
 // The three places where a registry can keep its skills, behind one interface.
 import { keepCurrent } from "../../shelf/current.ts";
 import { type FolderShelf, folderShelf } from "../../shelf/folder.ts";
-import type { BatchShelf } from "../../shelf/shelf.ts";
-import { openOrThrow, type Shelf } from "../../shelf/shelf.ts";
-import { deleteFromShelf, updateIfCurrent } from "../../shelf/writes.ts";
+import { renameSkill } from "../../shelf/move.ts";
+import type { BatchShelf, Shelf } from "../../shelf/shelf.ts";
+import { deleteFromShelf } from "../../shelf/writes.ts";
 import { toValidName } from "../../skill/name.ts";
 import type { Configuration } from "./configuration.ts";
 import type { SkillStorage } from "./library.ts";
@@ -14,24 +14,17 @@ export function memoryStorage(shelf: Shelf): SkillStorage {
     root: "",
     idFor: (name) => name,
     folderOf: () => undefined,
-    // The new skill is written first, so that a failure loses nothing.
-    rename(id, newId, edit) {
-      const old = openOrThrow(shelf, id);
-      updateIfCurrent(shelf, { id: newId, base_revision: 0, message: `Renamed from ${id}` }, () => edit(old));
-      deleteFromShelf(shelf, { id, message: `Renamed to ${newId}` });
-    },
+    rename: (id, newId, edit) => void renameSkill(shelf, { id }, newId, edit),
     delete: (id) => void deleteFromShelf(shelf, { id }),
   };
 }
 
 /** After a rename, the skill's earlier history stays under its old id. */
 export function storeStorage(store: BatchShelf): SkillStorage {
-  const storage = memoryStorage(store);
   return {
-    ...storage,
+    ...memoryStorage(store),
     // A store's ids have no underscores, so `code_review` is kept as the name of `code-review`.
     idFor: (name) => toValidName(name) ?? name,
-    rename: (id, newId, edit) => store.together(() => storage.rename(id, newId, edit)),
   };
 }
 

@@ -1,4 +1,5 @@
 import { SkillzError } from "../../core/errors.ts";
+import { noSuchTool, parseArguments } from "../../tools/input.ts";
 import { failure, type OpenAITool, type SkillTool, type ToolResults } from "./tool.ts";
 
 /** Tools by name, for a loop of your own around a model. llm-chat has such a class, but does not export it. */
@@ -29,20 +30,12 @@ export class ToolSuite {
 
   /** Takes the arguments as the model wrote them. An unknown tool and broken JSON are results too. */
   async executeTool(name: string, json: string): Promise<ToolResults> {
-    const tool = this.#tools.get(name);
-    if (!tool) {
-      const known = [...this.#tools.keys()].join(", ");
-      const wording = {
-        en: `There is no tool "${name}". The tools are: ${known}.`,
-        zh: `没有工具“${name}”。可用的工具：${known}。`,
-      };
-      return failure(name, new SkillzError("not_found", wording));
-    }
     try {
-      return tool.execute(JSON.parse(json || "{}"));
-    } catch {
-      const wording = { en: "The arguments are not valid JSON.", zh: "参数不是有效的 JSON。" };
-      return failure(name, new SkillzError("invalid_input", wording));
+      const tool = this.#tools.get(name);
+      if (!tool) throw noSuchTool(name, [...this.#tools.keys()]);
+      return tool.execute(parseArguments(json));
+    } catch (error) {
+      return failure(name, error);
     }
   }
 }

@@ -1,6 +1,7 @@
-import { toSkillzError } from "../../core/errors.ts";
+import { type SkillzError, toSkillzError } from "../../core/errors.ts";
+import { clipForResult } from "../../tools/bounds.ts";
 import type { ObjectSchema } from "../../tools/input.ts";
-import { describeTool, runTool, type Tool } from "../../tools/tool.ts";
+import { describeTool, runTool, type Tool, type ToolParameters } from "../../tools/tool.ts";
 import type { Library } from "./library.ts";
 import { LIBRARY, type Registry } from "./registry.ts";
 
@@ -8,8 +9,8 @@ export interface ToolResult {
   tool: string;
   result: string;
   status: "success" | "error";
-  /** A SkillzError, with a stable `code`. */
-  error?: unknown;
+  /** Its `code` is stable. */
+  error?: SkillzError;
 }
 
 /** llm-chat expects an array. This one has a single item, and repeats that item's fields as its own. */
@@ -17,7 +18,7 @@ export type ToolResults = ToolResult[] & ToolResult;
 
 export interface OpenAITool {
   type: "function";
-  function: { name: string; description: string; parameters: Record<string, unknown> };
+  function: { name: string; description: string; parameters: ToolParameters };
 }
 
 /** The tools of a registry answer in plain text. */
@@ -69,7 +70,7 @@ export function failure(tool: string, thrown: unknown): ToolResults {
   const error = toSkillzError(thrown);
   return resultsOf({
     tool,
-    result: [error.message, ...(error.hint ? [error.hint.en] : [])].join("\n"),
+    result: [error.message, ...(error.hint ? [error.hint.en] : [])].map(clipForResult).join("\n"),
     status: "error",
     error,
   });

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "bun:test";
 import { Scratch } from "../../../cmd/specs/harness.ts";
-import { SkillToolPackage } from "../../entries/chat.ts";
+import { Skill, SkillToolPackage } from "../../entries/chat.ts";
 import { openStore } from "../../entries/store.ts";
 import { Configuration } from "./configuration.ts";
 import { at, chatOn } from "./fixtures/chats.ts";
@@ -31,7 +31,9 @@ describe.each(Object.entries(PLACES))("in %s", (_, start) => {
     expect(await ok("load_skill", { name: "pdf_2" })).toBe(
       "Stop.\n\n--- Resources ---\n\nreferences/api/a.md\nscripts/run.sh",
     );
-    expect(await refusal("load_skill", { name: "my-pdf" })).toBe(`Skill "my-pdf" not found.\n${prompts.at(-1)}`);
+    expect(await refusal("load_skill", { name: "my-pdf" })).toBe(
+      `Skill "my-pdf" not found.\nUse a name from the list of skills.`,
+    );
     expect(registry.frontmatterListing()).toBe('---\nname: pdf_2\ndescription: "Reads:\\nPDFs"\n---');
 
     await registry.createSkill("pdf", "Another.", "Other.");
@@ -152,4 +154,73 @@ test("lengths come from the environment or the instance, and count characters", 
   await ok("set_skill", { name: "a", description: "A." });
   await ok("set_skill_resource", at("a", "assets", "a", "🍲🍲"));
   expect(await refusal("set_skill_resource", at("a", "assets", "a", "abc"))).toContain("at most 2");
+});
+
+describe.each(Object.entries(PLACES))("in %s", (_, start) => {
+  test("tags and the body's format can be written", async () => {
+    const { registry } = await start();
+    const skill = await registry.createSkill("soup", "Makes soup.", "Boil.");
+    skill.tags = ["food"];
+    skill.tags.push("hot: very");
+    await skill.save();
+    expect(registry.get("soup").tags).toEqual(["food", "hot: very"]);
+    skill.metadataBodyFormat = "structured";
+    await skill.setResource("sections", "purpose.md", "Warmth.");
+    expect(registry.get("soup")).toMatchObject({ isStructured: true, body: "Boil.\n\n# Purpose\nWarmth." });
+    Object.assign(skill, { metadataBodyFormat: "plain", tags: [], body: "Stir." });
+    await skill.save();
+    expect(registry.get("soup").serialize()).toBe("---\nname: soup\ndescription: Makes soup.\n---\n\nStir.\n");
+  });
+
+  test("a skill as large as real ones is written, and read in parts, by the names that are listed", async () => {
+    const { ok } = await start();
+    const long = "烤 and bake.\n".repeat(25_000).trim();
+    await ok("set_skill", { name: "big", description: "Bakes. ".repeat(300), body: long });
+    await ok("set_skill_resource", at("big", "scripts", "x.py", long));
+    for (const [tool, input] of [
+      ["load_skill", { name: "big" }],
+      ["get_skill_resource", at("big", "scripts", "scripts/x.py")],
+    ]) {
+      let whole = "";
+      for (let offset = "0"; offset; ) {
+        const result = await ok(tool, { ...input, offset });
+        expect(result.length).toBeLessThanOrEqual(45_000);
+        const [part, next] = result.split(/\n\n\[This is only a part.* offset (\d+)\.\]$/);
+        [whole, offset] = [whole + part, next];
+      }
+      expect(whole.startsWith(long)).toBe(true);
+    }
+  });
+});
+
+test.each([
+  [
+    "metadata:\n  # Whose.\n  owner: me\nlicense: MIT\n",
+    "metadata:\n  # Whose.\n  owner: me\n  tags:\n    - a\n    - b\nlicense: MIT\n",
+  ],
+  ["metadata: { tags: x } # Short.\n", 'metadata: { tags: "a, b" } # Short.\n'],
+  ["metadata:\nlicense: MIT\n", "metadata:\n  tags:\n    - a\n    - b\nlicense: MIT\n"],
+  ["", "metadata:\n  tags:\n    - a\n    - b\n"],
+])("new tags leave the rest of %j as it is", (before, after) => {
+  const text = (fields) => `---\nname: a\ndescription: 'A.'\n${fields}---\nGo.\n`.replaceAll("\n", "\r\n");
+  const skill = Skill.parse(text(before), "");
+  skill.tags = ["a", "b"];
+  expect(skill.serialize()).toBe(text(after));
+});
+
+test("a skill that the model may not invoke is in nothing that the model is shown", async () => {
+  const scratch = new Scratch({
+    "manual/SKILL.md": "---\nname: manual\ndescription: Deploys.\ndisable-model-invocation: true\n---\nDeploy.",
+    "manual/references/a.md": "Deploy.",
+  });
+  const { ok, refusal, registry } = await chatOn(scratch.dir);
+  const shown = [
+    await registry.listing(),
+    registry.frontmatterListing(),
+    await ok("list_resources"),
+    await ok("search_resources", { query: "Deploy" }),
+    await refusal("load_skill", { name: "manul" }),
+  ];
+  expect(shown.join()).not.toContain("manual");
+  expect(await ok("load_skill", { name: "manual" })).toStartWith("Deploy.");
 });
