@@ -12,6 +12,10 @@ const FIXTURE_FOLDER =
 /** Names that a category of skills may have as well, as in skills/evals/llm-judge. */
 const TEST_FOLDER = /^(?:tests?|specs?|e2e|evals?|(?:unit|integration|e2e)[-_]tests?)$/i;
 
+/** In a folder of templates, a skill of such a name is a blank to be filled in. */
+const BLANK_SKILL =
+  /^(?:(?:example|sample|my|your|new)[-_]skill(?:[-_]name)?|skill[-_](?:name|template|skeleton)|.*[{[<].*)$/i;
+
 const PLUGIN_MANIFESTS = Object.values(PLUGIN_FORMATS).map(({ manifest }) => manifest);
 
 /**
@@ -23,6 +27,8 @@ export function isFixture(root: string, { route, outer }: Pick<WalkedFolder, "ro
   if (FIXTURE_FOLDER.test(rootName) || TEST_FOLDER.test(rootName)) return false;
   // In a repository that is sorted by category, evals/judge is a skill about evals.
   if (!outer && route.length === 2 && /^evals?$/i.test(route[0] ?? "")) return false;
+  if (route.some((name) => /^_?templates?$/i.test(name)) && BLANK_SKILL.test(route.at(-1) ?? ""))
+    return route.length > 1;
   const isPlugin = (depth: number): boolean =>
     (route[depth - 1] ?? rootName).toLowerCase() === "plugins" ||
     PLUGIN_MANIFESTS.some((manifest) => existsSync(join(root, ...route.slice(0, depth + 1), manifest)));

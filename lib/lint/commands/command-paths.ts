@@ -9,11 +9,12 @@ import { commandDocumentsOf, commandsAround, commandsWithCues, isBareMention, ty
 import { NAMES_OWN_PLACE, ownPathReader } from "./own-folder.ts";
 import type { ShellWord } from "./shell.ts";
 
-/** A word that a command needs to be an existing path. `named` is a span that holds nothing else. */
+/** A word that a command needs to be an existing path. `named` is a span that holds nothing else, and
+ * `passed` an argument of a script, which may also be an output. */
 export interface PathUse {
   readonly command: ShellCommand;
   readonly word: ShellWord;
-  readonly role: "run" | "entered" | "read" | "assigned" | "named";
+  readonly role: "run" | "entered" | "read" | "passed" | "assigned" | "named";
 }
 
 export interface PathOrigin {
@@ -38,11 +39,13 @@ export function pathUsesIn(command: ShellCommand): PathUse[] {
   const as = (role: PathUse["role"], some: readonly ShellWord[]) => some.map((word) => ({ command, word, role }));
   if (isBareMention(command)) return as("named", words);
   const operands = args.filter(({ text }) => !text.startsWith("-"));
+  const requirements = args.filter((_, index) => /^(?:pip|uv|python)/.test(program) && args[index - 1]?.text === "-r");
   return [
     ...as("assigned", assignments.map(assignedValue)),
     ...as("run", script ? [script] : []),
     ...as("entered", program === "cd" || program === "pushd" ? operands.slice(0, 1) : []),
     ...as("read", READS_FILES.test(program) ? operands : []),
+    ...as("passed", script ? operands : program === "cp" ? operands.slice(0, 1) : requirements),
   ];
 }
 
@@ -52,13 +55,17 @@ const LITERAL = /^[^\s$*?<>{}[\]%…=:,]+$/;
 const IN_SKILLS_FOLDER = /^((?:[^/]*\/)*?[\w.-]*skills\/(?:(?:public|user|private)\/)?)([^/]+)(.*)$/;
 const HOME = /^(?:\$HOME|\$\{HOME\}|%USERPROFILE%|\$env:USERPROFILE)\//;
 const INSTALL_FOLDER = /^(?:~\/|\/mnt\/skills\/|\.(?!\.)[\w-]+\/(?:\w+\/)?skills\/)/;
+const WORKING_FOLDER = /^(?:\.|\$\{?(?:CLAUDE_PROJECT_DIR|PWD)\}?|\$\((?:pwd|git rev-parse --show-toplevel)\))\//;
 const MAX_PATH = 300;
+
+/** With forward slashes, `~` for the home folder, and nothing for the folder that the agent works in. */
+const normalized = (word: string): string => word.replaceAll("\\", "/").replace(HOME, "~/").replace(WORKING_FOLDER, "");
 
 /** Undefined for a pattern, a placeholder, or a path that has nothing to do with the skill. */
 export function originOf(context: RuleContext, word: string): PathOrigin | undefined {
   if (word.length > MAX_PATH) return undefined;
   const paths = pathsOf(context);
-  const written = word.replaceAll("\\", "/").replace(HOME, "~/").replace(/^\.\//, "");
+  const written = normalized(word);
   const anchor = FROM_SKILL.exec(written)?.[0] ?? FROM_PLUGIN.exec(written)?.[0] ?? "";
   const rest = written.slice(anchor.length);
   if (!LITERAL.test(rest) || rest.includes("...")) return undefined;
@@ -79,10 +86,14 @@ function placedOrigin(context: RuleContext, written: string): PathOrigin | undef
   const { folderName, name } = context.skill;
   const paths = pathsOf(context);
   const from = INSTALL_FOLDER.test(written) ? "installed" : "above";
-  if (from === "above" && written.startsWith("/")) return undefined;
+  if ((from === "above" && written.startsWith("/")) || written.includes("path/to/")) return undefined;
   const names = written.split("/");
   const [, prefix, skill = "", rest = ""] = IN_SKILLS_FOLDER.exec(written) ?? [];
-  if (prefix === undefined) return undefined;
+  if (prefix === undefined) {
+    const depth = names.indexOf(folderName) + 1;
+    const target = depth > 0 && names.length > depth + 1 ? paths.resolve(names.slice(depth).join("/")) : undefined;
+    return target?.state === "shipped" ? { from, prefix: `${names.slice(0, depth).join("/")}/`, target } : undefined;
+  }
   // The skill may also lie in a category: skills/cooking/demo.
   const own = names.findIndex(
     (one, index) => (one === folderName || one === name) && index >= prefix.split("/").length - 1,
@@ -97,9 +108,10 @@ function placedOrigin(context: RuleContext, written: string): PathOrigin | undef
   return hasSibling ? { from, prefix, target: paths.resolve(`../${skill}${rest}`) } : undefined;
 }
 
-export const PATH_CUES = ["skills/", "skills\\", "../", "CLAUDE_", "SKILL_", "baseDir"];
+export const PATH_CUES = ["skills/", "skills\\", "../", "/scripts/", "CLAUDE_", "SKILL_", "baseDir"];
 // Most lines with ../ are links and imports.
-const MAY_HOLD_PATH = /skills[/\\]|CLAUDE_|SKILL_|baseDir|[\s"/`]\.\.\/\S*\.(?:(?:ba|z)?sh|py|[cm]?[jt]s)\b/;
+const MAY_HOLD_PATH =
+  /skills[/\\]|\w\/scripts\/|CLAUDE_|SKILL_|baseDir|[\s"/`]\.\.\/\S*\.(?:(?:ba|z)?sh|py|[cm]?[jt]s)\b/;
 
 /** The paths in commands that say where the skill lies, or may lead out of it. */
 export const commandPathsOf = sharedAnalysis((context): readonly CommandPath[] => {
@@ -138,7 +150,7 @@ export function holdsInProject(context: RuleContext, { word }: PathUse): boolean
   const paths = pathsOf(context);
   const { kind, repository } = paths.travel;
   if (kind !== "project") return false;
-  const written = word.text.replaceAll("\\", "/").replace(HOME, "~/");
+  const written = normalized(word.text);
   // Outside a repository, the folder that holds .claude/skills is as likely to be the home folder.
   if (written.startsWith("~/") && repository !== undefined) return false;
   return paths.resolveFromAbove(written.replace(/^~\//, "")) !== undefined;

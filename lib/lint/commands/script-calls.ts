@@ -1,4 +1,5 @@
 import { inventoryOf, nameOf } from "../content/inventory.ts";
+import { isCommonScriptName } from "../content/wording.ts";
 import { type RuleContext, sharedAnalysis } from "../context.ts";
 import { originOf } from "./command-paths.ts";
 import { commandDocumentsOf, commandsAround, isBareMention, type ShellCommand } from "./commands.ts";
@@ -12,8 +13,6 @@ export interface ScriptCall extends ShellCommand {
 }
 
 const SCRIPT = /\.(?:(?:ba|z)?sh|py|[cm]?[jt]s|rb|pl)\b/g;
-// The user's project is as likely to have these.
-const COMMON_NAME = /^(?:main|app|run|cli|index|server|setup|manage|train|test|build|script|deploy|install)\./;
 
 export const scriptCallsOf = sharedAnalysis((context): readonly ScriptCall[] => {
   const inventory = inventoryOf(context);
@@ -45,5 +44,5 @@ function ownFileFor(context: RuleContext, written: string): string | undefined {
   if (afterPlaceholder && inventory.has(afterPlaceholder)) return afterPlaceholder;
   const name = nameOf(written);
   const isBare = written === name || written === `./${name}`;
-  return isBare && !COMMON_NAME.test(name) && inventory.has(`scripts/${name}`) ? `scripts/${name}` : undefined;
+  return isBare && !isCommonScriptName(name) && inventory.has(`scripts/${name}`) ? `scripts/${name}` : undefined;
 }

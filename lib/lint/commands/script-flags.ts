@@ -1,10 +1,12 @@
-// Which long flags a script takes, where its text alone can tell. Any sign that flags are made at run time, come from
+// Which flags a script takes, where its text alone can tell. Any sign that flags are made at run time, come from
 // another file or are handed on means that it cannot.
 
 export interface ScriptFlags {
   /** Those that the script spells out, with their dashes. */
   readonly declared: readonly string[];
   accepts(flag: string): boolean;
+  /** For a flag such as `-x`. Only some kinds of script tell. */
+  acceptsLetter?(flag: string): boolean;
 }
 
 const QUOTED_FLAG = /(?<=["'`/ ,])--[A-Za-z\d][\w-]*(?=["'`/=]| [<[])/g;
@@ -26,18 +28,27 @@ export function flagsOfScript(path: string, text: string): ScriptFlags | undefin
 }
 
 const PYTHON_OPEN =
-  /parse_known|REMAINDER|\bPARSER\b(?! *[=.])|\bsys\.argv\b(?!\[0\]|\))|prefix_chars|parents *=|ignore_unknown_options|allow_extra_args|add_command|add_typer|\bcls *=|token_normalize|\(\w*\.?ArgumentParser\)|\w(?<!\b)ArgumentParser\(/;
-const COMPUTED_OPTION = /\b(?:add_argument|option)\((?!\s*(?:#.*\s*)*(["'])[^"'{%]*\1\s*[,)])/;
+  /parse_known|REMAINDER|\bPARSER\b(?! *[=.])|(?<!\b(?:main|parse_args)\()\bsys\.argv\b(?!\[0\]|\))|prefix_chars|parents *=|ignore_unknown_options|allow_extra_args|add_command|add_typer|\bcls *=|token_normalize|\(\w*\.?ArgumentParser\)|\w(?<!\b)ArgumentParser\(/;
+/** A script that reads `sys.argv` by hand may also take flags apart, or give them to other code. */
+const READS_ANY_FLAG =
+  /argparse|subprocess|os\.(?:exec|system)|\.l?strip\(["']-|\[2:\]|["']--?["']|\w\(sys\.argv(?:\[1:\])?[,)](?<!len\(sys\.argv\))/;
+const COMPUTED_OPTION = /\b(?:add_argument|add_option|option)\((?!\s*(?:#.*\s*)*(["'])[^"'{%]*\1\s*[,)])/;
 
 function pythonFlags(text: string): ScriptFlags | undefined {
-  if (PYTHON_OPEN.test(text) || COMPUTED_OPTION.test(text)) return undefined;
   const declared = flagsIn(text, QUOTED_FLAG);
-  if (/\bArgumentParser\(/.test(text)) {
+  if (/["']--[\w-]+["'] (?:not )?in sys\.argv/.test(text) && !READS_ANY_FLAG.test(text))
+    return { declared, accepts: nameTest(text) };
+  if (PYTHON_OPEN.test(text) || COMPUTED_OPTION.test(text)) return undefined;
+  if (/\b(?:Argument|Option)Parser\(/.test(text)) {
     if (!/\.parse_args\(/.test(text) || lendsParser(text)) return undefined;
     const negated = text.includes("BooleanOptionalAction") ? declared.map((flag) => `--no-${flag.slice(2)}`) : [];
     const all = [...declared, ...negated];
     const abbreviates = !/allow_abbrev *= *False/.test(text);
-    return { declared, accepts: (flag) => all.some((one) => (abbreviates ? one.startsWith(flag) : one === flag)) };
+    return {
+      declared,
+      accepts: (flag) => all.some((one) => (abbreviates ? one.startsWith(flag) : one === flag)),
+      acceptsLetter: (flag) => text.includes(`"${flag}`) || text.includes(`'${flag}`),
+    };
   }
   if (!/^(?:import|from) (?:click|typer)\b/m.test(text) || hasForeignDecorator(text)) return undefined;
   if (/@click\.(?:command|group)\b/.test(text)) return { declared, accepts: (flag) => declared.includes(flag) };
@@ -72,11 +83,12 @@ function hasForeignDecorator(text: string): boolean {
 
 // The last branch of a `case`, where it refuses what no other took.
 const REFUSES_THE_REST =
-  /^[ \t]*(?:-{0,2}\*\|)*-{0,2}\*\)(?:(?!;;)[\s\S]){0,200}?\b(?:unknown|unrecogni[sz]ed|invalid|unexpected) (?:option|flag|arg|param)/im;
-const CASE_OF_FLAG = /^[ \t]*(?:-\w *\| *)?--[\w-]+(?:=\*)?[|) ]/m;
+  /(?:^|;;)[ \t]*(?:-{0,2}\*\|)*-{0,2}\*\)(?:(?!;;|\bif\b|\|\||&&)[\s\S]){0,200}?\b(?:(?:unknown|unrecogni[sz]ed|invalid|unexpected) (?:option|flag|arg|param)|exit [1-9]|die\b)/im;
+const CASE_OF_FLAG = /(?:^|;;| in )[ \t]*(?:-\w *\| *)?--[\w-]+(?:=\*)?[|) ]/m;
 
 function shellFlags(text: string): ScriptFlags | undefined {
-  if (!CASE_OF_FLAG.test(text) || !REFUSES_THE_REST.test(text)) return undefined;
+  const start = text.search(CASE_OF_FLAG);
+  if (start === -1 || !REFUSES_THE_REST.test(text.slice(start).split(/\besac\b/, 1)[0] ?? "")) return undefined;
   // Arguments may go to another program, or match a pattern such as --with-*.
   const handsOn = /^(?![ \t]*(?:(?:main|parse\w*|for \w+ in) |#)).*\$\{?[@*]/m.test(text);
   if (handsOn || /--[\w-]+\*|\bgetopt\b/.test(text)) return undefined;

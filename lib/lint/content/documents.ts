@@ -71,6 +71,9 @@ export const documentsOf = sharedAnalysis((context): readonly TextDocument[] => 
 
 const FOR_PEOPLE = /^(?:README|CHANGELOG|CONTRIBUTING|LICENSE|NOTICE)[^/]*$/i;
 
+/** Whether a file of this name, wherever it lies, is one that an agent needs not. */
+export const isForPeople = (path: string): boolean => FOR_PEOPLE.test(path.slice(path.lastIndexOf("/") + 1));
+
 /** The entry file, then the other Markdown files that instruct the agent: no sample, README or nested skill. */
 export const guidesOf = sharedAnalysis((context): readonly TextDocument[] => {
   const nested = new Set(nestedSkillsIn(context.skill.files));

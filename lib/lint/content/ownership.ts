@@ -7,6 +7,7 @@ import { invocationOf, type Mention, SPEC_FOLDER } from "./mentions.ts";
 import { type PathTarget, pathsOf } from "./paths.ts";
 import { leadInOf, lineBefore, linesAbove, type Sentence, sentenceAround } from "./surroundings.ts";
 import {
+  isCommonScriptName,
   isExample,
   isHedged,
   isMadeUp,
@@ -113,13 +114,23 @@ const isUsersInput = (path: string, line: string): boolean =>
 /** Beyond SKILL.md a path has to lie in a folder that the skill has, and the agent has to be sent to it. */
 function isOwnInReference(context: RuleContext, document: TextDocument, mention: Mention): boolean {
   const { path, start, range, place, anchored } = mention;
-  if (place === "shell" || place === "listing" || TEACHES_SKILLS.test(context.skill.name)) return false;
+  if (place === "listing" || TEACHES_SKILLS.test(context.skill.name)) return false;
   if (anchored) return !isInCommand(document, mention);
+  if (invocationOf(document, mention) === "interpreted" && !isLikeOwnScripts(context, path)) return false;
+  if (place === "shell") return invocationOf(document, mention) === "interpreted" && !runsElsewhere(document, start);
   if (!SPEC_FOLDER.test(path) || !inventoryOf(context).has(path.slice(0, path.indexOf("/")))) return false;
   const sentence = sentenceAround(document.text, [start, range[1]]);
   if (isSaidToBeElsewhere(sentence) || FOLDER_CHANGE.test(sentence.before)) return false;
   const line = lineBefore(document.text, start);
-  return tellsToRead(line) || (path.startsWith("reference") && (place === "span" || OPENS_ITEM.test(line)));
+  if (tellsToRead(line) || invocationOf(document, mention) === "interpreted") return true;
+  return path.startsWith("reference") && (place === "span" || OPENS_ITEM.test(line));
+}
+
+/** Whether the skill has scripts of that language in that folder, and the name is not one that any project has. */
+function isLikeOwnScripts(context: RuleContext, path: string): boolean {
+  const isAlike = (file: string): boolean =>
+    posix.dirname(file) === posix.dirname(path) && posix.extname(file) === posix.extname(path);
+  return !isCommonScriptName(posix.basename(path)) && inventoryOf(context).files.some(isAlike);
 }
 
 /** Commands have a rule of their own, which knows the folder that they run in. */

@@ -4,7 +4,7 @@ import { isEntryName } from "../../skill/manifest.ts";
 import type { RuleContext } from "../context.ts";
 import { sharedAnalysis } from "../context.ts";
 import { absentFilesOf } from "./absent-files.ts";
-import { entryOf, guidesOf, type TextDocument } from "./documents.ts";
+import { entryOf, guidesOf, isForPeople, type TextDocument } from "./documents.ts";
 import { inventoryOf, nameOf } from "./inventory.ts";
 import { doubtfulLinksIn, entryLinksOf, leavesFolder } from "./links.ts";
 import { entryMentionsOf, type Mention, mentionsIn } from "./mentions.ts";
@@ -31,8 +31,9 @@ export const brokenReferencesOf = sharedAnalysis((context): readonly BrokenRefer
   const reported = new Set(broken.map(({ target }) => target.path));
   for (const document of guidesOf(context).slice(1)) {
     for (const link of brokenLinks(context, document)) {
-      // Pages copied from a website keep links such as `setup` and `intro.html`, which nobody took for files.
+      // Pages copied from a website keep links such as `setup`, `intro.html` and `README-fr.md`, which nobody took for files.
       if (link.target.state === "missing" && !/\.(?:md|py|sh|[cm]?[jt]s|json|ya?ml)$/i.test(link.target.path)) continue;
+      if (link.target.state === "missing" && isForPeople(link.target.path) && !link.written.includes("/")) continue;
       if (link.severity !== "info") broken.push({ ...link, severity: "warn" });
       reported.add(link.target.path);
     }
@@ -102,7 +103,8 @@ function brokenMentions(context: RuleContext, document: TextDocument): BrokenRef
     const ownership = ownershipOf(context, document, mention, target);
     if (ownership === "output") outputs.add(path);
     else if (ownership) {
-      const isProjects = target.state === "missing" && mayBeProjects(context, mention);
+      const isProjects =
+        target.state === "missing" && (mayBeProjects(context, mention) || mayBeClones(context, mention));
       const severity = isProjects ? "info" : ownership === "sure" ? "error" : "warn";
       // Each misspelling has its own fix. The other faults are mended once for all.
       if (target.state === "misspelt") broken.push({ ...reference, severity });
@@ -118,6 +120,16 @@ function mayBeProjects(context: RuleContext, { path, anchored }: Mention): boole
   if (anchored || !paths.resolveFromAbove(path)) return false;
   return paths.travel.kind !== "alone" || paths.travel.repository === undefined || !path.startsWith("reference");
 }
+
+const RUNS_FROM_CLONE =
+  /\b(?:scripts?|commands?)\b[^.\n]{0,120}\b(?:in|from|inside) (?:an?|the|that|your) (?:\w+ )?(?:clone|checkout)\b/i;
+
+/** A skill with no such folder of its own may describe the scripts of a repository that it has the user clone. */
+function mayBeClones(context: RuleContext, { path, anchored }: Mention): boolean {
+  return !anchored && !inventoryOf(context).has(path.split("/")[0] ?? "") && runsFromClone(context);
+}
+
+const runsFromClone = sharedAnalysis(({ manifest }) => RUNS_FROM_CLONE.test(manifest.body));
 
 function targetOf(context: RuleContext, file: string, path: string): PathTarget {
   const paths = pathsOf(context);

@@ -123,6 +123,7 @@ export const scriptsOf = sharedAnalysis((context): readonly Script[] => {
     const command = commands.get(file);
     if (command === undefined && (avoidsNode || !/^(?:scripts|bin)\//.test(file) || isSample(file))) return [];
     if (OTHER_RUNTIME.test(`${command} ${/^#!.*/.exec(text)}`)) return [];
+    if (command === undefined && file.endsWith("ts") && /\b(?:bun|deno)\b/.test(entry.text)) return [];
     const folder = [...parentsOf(file), "."].find((parent) => packages.has(parent));
     return new Script(document, packages.get(folder ?? ""));
   });

@@ -8,6 +8,12 @@ const MADE_UP =
 /** Whether a path only shows the form of one: `references/filename.md`, `phaseN.md`. */
 export const isMadeUp = (path: string): boolean => MADE_UP.test(path);
 
+const COMMON_SCRIPT =
+  /^(?:main|app|run|cli|index|server|setup|manage|train|test|build|script|deploy|install|seed|migrate)\./;
+
+/** Whether the user's project is as likely to have a script of this name. */
+export const isCommonScriptName = (name: string): boolean => COMMON_SCRIPT.test(name);
+
 const HEDGE =
   /\b(?:if|when|where) (?:any|present|available|there is one|(?:it|one|they|(?:the|that|this) file) (?:exists?|is (?:present|there|available))|exists?)\b|\((?:optional|future|planned|todo|tbd|coming soon|not yet \w+|to be (?:added|created|written))\)|\bmay not exist|如有|若有|如果有|如果?存在|若存在|[（(]可选[）)]|あれば/i;
 const CONDITION = /(?:\b(?:if|whether|when)|如果|若)[^,，]{0,40}$/i;
@@ -38,7 +44,8 @@ const WRITTEN_LATER =
 
 /** Whether the file is to be made, rather than found. */
 export function isOutput({ before, after }: Sentence): boolean {
-  return (WRITING.test(before.slice(-80)) && !tellsToRead(before)) || WRITTEN_LATER.test(after);
+  const isOrder = /\b(?:create|add) (?:\w+ )?template:\W*$/i.test(before);
+  return (WRITING.test(before.slice(-80)) && !tellsToRead(before)) || isOrder || WRITTEN_LATER.test(after);
 }
 
 const ORDER_TO_WRITE =

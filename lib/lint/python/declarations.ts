@@ -32,6 +32,8 @@ const PLAIN_WORDS = new Set(
   ),
 );
 
+const FORMAT = /\b(?:yaml|toml|markdown|docx|pptx)(?= (?:files?|format|front|config|documents?)\b)/gi;
+
 const keysIn = (texts: readonly string[]): string[] =>
   texts.flatMap((text) => text.match(/[A-Za-z\d](?:[\w.-]*[A-Za-z\d])?/g) ?? []).map(packageKey);
 
@@ -64,7 +66,9 @@ const namedOf = sharedAnalysis((context): ReadonlySet<string> => {
   const pages = documentsOf(context).filter(({ isMarkdown }) => isMarkdown);
   const fields = JSON.stringify({ ...data, name: undefined, description: undefined });
   const quoted = text.slice(bodyStart).match(/`[\w.-]+`|[\w.-]+(?=\** (?:library|package|module|SDK)\b)/gi) ?? [];
-  const required = keysIn(pages.flatMap((page) => page.text.match(REQUIREMENT) ?? []));
+  const required = keysIn(
+    pages.flatMap((page) => page.text.match(REQUIREMENT) ?? []).map((words) => words.replace(FORMAT, "")),
+  );
   const anywhere = keysIn([text]).filter((key) => !PLAIN_WORDS.has(key));
   return withDependencies([...keysIn([fields, ...quoted]), ...required, ...anywhere]);
 });

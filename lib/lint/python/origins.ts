@@ -34,7 +34,7 @@ export const runnablePythonOf = sharedAnalysis((context): readonly PythonFile[] 
   pythonFilesOf(context).filter(
     (source) =>
       !(isInSampleFolder(source.file) || DEVELOPMENT_FILE.test(source.file)) ||
-      startsOf(context).some((start) => start.source === source),
+      startsOf(context).some((start) => start.source === source && start.call.document.file === context.manifest.file),
   ),
 );
 

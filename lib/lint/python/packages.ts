@@ -61,7 +61,9 @@ const NOT_INSTALLED_BY_USER = new Set(
 );
 const POPULAR = new Set([
   ...[...BRINGS, ...PROVIDERS].flat(2).map(packageKey),
-  ..."openpyxl pypdf pypdf2 playwright selenium markdown toml tomli tabulate plotly defusedxml feedparser".split(" "),
+  ...`openpyxl pypdf pypdf2 playwright selenium markdown toml tomli tomlkit tabulate plotly defusedxml feedparser colorama
+  termcolor humanize arrow pendulum icalendar pint xlrd chardet unidecode rapidfuzz tenacity loguru orjson duckdb polars
+  sqlalchemy redis qrcode mutagen pydub html2text mistune semver psutil watchdog pyperclip xmltodict`.split(/\s+/),
 ]);
 
 export const isProvidedByRuntime = (top: string): boolean => NOT_INSTALLED_BY_USER.has(top) || top.startsWith("ida_");

@@ -39,8 +39,8 @@ function evaluate(source: PythonFile, start: number, variables: number): string 
     if (NEUTRAL.test(word)) continue;
     if (word === "dirname" && path === undefined) climbs++;
     else if (path === undefined) {
-      // A relative literal starts from wherever the script is run.
-      if (literal !== undefined) return literal.startsWith("/") ? literal : undefined;
+      // A relative literal starts from wherever the script is run. Two steps up are outside the skill from anywhere.
+      if (literal !== undefined) return /^(?:\/|\.\.\/\.\.)/.test(literal) ? literal : undefined;
       const base = word === "__file__" ? source.file : pathInVariable(source, word, variables);
       if (base === undefined) return undefined;
       path = posix.join(base, "../".repeat(climbs));

@@ -23,7 +23,7 @@ export interface PythonImport {
  */
 export type ImportNeed = "always" | "called" | "sometimes" | "checked" | "optional";
 
-const IMPORT_LINE = /^[ \t]*(?:from +(\.*[\w.]*) +import\b|import +([\w., \t]+))/gm;
+const IMPORT_LINE = /(?:^[ \t]*|(?<=^import [\w., ;]{1,200}); *)(?:from +(\.*[\w.]*) +import\b|import +([\w., \t]+))/gm;
 const STRING_OR_COMMENT = /#.*|"""|'''|"(?:[^"\\\n]|\\\r?\n|\\.)*"|'(?:[^'\\\n]|\\\r?\n|\\.)*'/g;
 
 export class PythonFile {

@@ -1,8 +1,9 @@
 import { oneLine, shorten } from "../../core/escape.ts";
 import { itemAt } from "../../skill/markdown.ts";
+import { withCount } from "../commands/counted.ts";
 import { entryOf } from "../content/documents.ts";
 import { withBody } from "../content/example.ts";
-import type { Rule } from "../rule.ts";
+import type { Finding, Rule } from "../rule.ts";
 
 const COMMAND = /(?<!\S)!`([^`]+)`|```!\s([\s\S]*?)(?:```|$)/g;
 const MAX_SHOWN = 80;
@@ -26,6 +27,7 @@ export const claudeCommand: Rule = {
     const { body, bodyStart } = context.manifest;
     if (!body.includes("!`") && !body.includes("`!")) return;
     const { codeBlocks, codeSpanAt } = entryOf(context).markdown;
+    const accidents: Finding[] = [];
     for (const { 0: found, 1: inline, 2: fenced = "", index } of body.matchAll(COMMAND)) {
       const [start, end] = [bodyStart + index, bodyStart + index + found.length];
       const command = oneLine(inline ?? fenced);
@@ -34,7 +36,7 @@ export const claudeCommand: Rule = {
       const intended = inline
         ? codeSpanAt(start + 1)?.range[0] === start + 1
         : itemAt(codeBlocks, start)?.range[0] === start;
-      yield {
+      const finding: Finding = {
         range: [start, end],
         severity: intended ? "info" : "warn",
         message: {
@@ -48,6 +50,9 @@ export const claudeCommand: Rule = {
               zh: "请不要让 ! 紧挨反引号，或把示例移到 references/ 下的文件中。",
             },
       };
+      if (intended || context.settings.preset === "authoring") yield finding;
+      else accidents.push(finding);
     }
+    if (accidents[0]) yield { ...accidents[0], message: withCount(accidents[0].message, accidents.length) };
   },
 };

@@ -60,8 +60,8 @@ export const commandFixedPlace: Rule = {
 };
 
 /** After a `cd`, a relative path may well be right. */
-const isNeeded = ({ role, command, prefix }: CommandPath): boolean =>
-  role !== "named" && (!command.afterCd || /^[~/]/.test(prefix));
+const isNeeded = ({ role, command, prefix, target }: CommandPath): boolean =>
+  role !== "named" && (role !== "passed" || /\.\w+$/.test(target.path)) && (!command.afterCd || /^[~/]/.test(prefix));
 
 function problemOf({ from, prefix }: CommandPath): Message {
   return from === "installed"

@@ -9,7 +9,7 @@ import { documentsOf } from "../content/documents.ts";
 import { withBody } from "../content/example.ts";
 import type { Rule } from "../rule.ts";
 
-const FLAG = /^\[?(--[a-z][\w-]*[a-z\d])(?:=|\]?$)/i;
+const FLAG = /^\[?(--[a-z][\w-]*[a-z\d]|-[a-gi-z])(?:=|\]?$)/i;
 // Libraries supply the first two, and the others stand for any flag.
 const ANY_SCRIPT_TAKES = /^--(?:help|version|(?:flag|option|arg|param|other-\w+)s?\d?)$/;
 const MAX_LISTED = 5;
@@ -25,8 +25,8 @@ export const commandFlag: Rule = {
   severity: "warn",
   summary: { en: "A command passes only flags that its script has", zh: "命令只传入脚本支持的选项" },
   explanation: {
-    en: "A flag that was renamed or never written makes the script stop, or is passed over in silence. Long flags are held against argparse, click, Typer, a shell's `case`, and JavaScript that spells its flags out. A script that computes its flags, takes them from another file or hands them on is left alone.",
-    zh: "选项被改名或从未实现时，脚本会报错退出，或悄悄忽略它。本规则对照 argparse、click、Typer、shell 的 `case` 以及明确写出选项的 JavaScript 来检查长选项。动态生成选项、从其他文件获取选项或转交选项的脚本不作检查。",
+    en: "A flag that was renamed or never written makes the script stop, or is passed over in silence. Flags are held against argparse, click, Typer, a shell's `case`, and JavaScript that spells its flags out. A script that computes its flags, takes them from another file or hands them on is left alone.",
+    zh: "选项被改名或从未实现时，脚本会报错退出，或悄悄忽略它。本规则对照 argparse、click、Typer、shell 的 `case` 以及明确写出选项的 JavaScript 来检查选项。动态生成选项、从其他文件获取选项或转交选项的脚本不作检查。",
   },
   examples: {
     bad: withBody("Run `python3 scripts/scale.py --portions 4`.", FILES),
@@ -37,7 +37,10 @@ export const commandFlag: Rule = {
     for (const group of groupedBy(uses, ({ call }) => call.path)) {
       const { path } = group[0].call;
       const flags = flagsOfScript(path, documentsOf(context).find(({ file }) => file === path)?.text ?? "");
-      const lacking = group.filter(({ call, flag }) => flags?.accepts(flag) === false && !isDisowned(call));
+      const lacking = group.filter(
+        ({ call, flag }) =>
+          (flag.length === 2 ? flags?.acceptsLetter?.(flag) : flags?.accepts(flag)) === false && !isDisowned(call),
+      );
       const [first] = lacking;
       if (!flags || !first) continue;
       const names = [...new Set(lacking.map(({ flag }) => flag))];

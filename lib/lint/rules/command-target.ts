@@ -52,6 +52,7 @@ function staysBehind(context: RuleContext, path: CommandPath): boolean {
   const { target, role, from, command } = path;
   // Outside a plugin, the variable is the cause, and command-variable says so.
   if (target.state !== "stays-behind" || role === "named" || role === "assigned") return false;
+  if (role === "passed" && from !== "skill") return false;
   if (from === "plugin") return pathsOf(context).travel.kind === "plugin";
   return (from === "skill" || (role !== "entered" && !command.afterCd)) && !holdsInProject(context, path);
 }
@@ -64,7 +65,7 @@ function isMissing(context: RuleContext, path: CommandPath): boolean {
   if (isOwn && from !== "plugin" && command.document.file === context.manifest.file) return false;
   // Settings and state are made on first use. Only what an author writes must be there.
   const isWritten = /\.(?:(?:ba|z)?sh|py|[cm]?[jt]s)$|(?:^|\/)(?:references?|skills|agents)\/.*\.md$/.test(word.text);
-  if (role !== "run" && !(from === "plugin" && isWritten)) return false;
+  if (role !== "run" && !(from === "plugin" && role !== "passed" && isWritten)) return false;
   if (TEACHES_PLUGINS.test(`${context.skill.name} ${context.manifest.data.description}`)) return false;
   const paths = pathsOf(context);
   if (from === "plugin") {

@@ -10,7 +10,8 @@ import { pathsOf } from "../content/paths.ts";
 import type { RuleContext } from "../context.ts";
 import type { Finding, Rule } from "../rule.ts";
 
-const HOST_VARIABLE = /^(?:\$\{?CLAUDE_(?:SKILL_DIR|PLUGIN_ROOT)\}?|\{baseDir\})\/$/;
+const VARIABLE = /^(?:\$\{?\w+\}?|\{baseDir\})\/$/;
+const KNOWN_VARIABLE = /CLAUDE_(?:SKILL_DIR|PLUGIN_ROOT)\b|^\{baseDir/;
 const FILES = { "scripts/scale.py": "print(28)\n" };
 
 export const commandVariable: Rule = {
@@ -32,7 +33,7 @@ export const commandVariable: Rule = {
     // A path to nothing is an example, or has a finding of its own.
     const uses = commandPathsOf(context).filter(
       ({ prefix, command, target }) =>
-        HOST_VARIABLE.test(prefix) && command.place !== "script" && target.state !== "missing",
+        VARIABLE.test(prefix) && command.place !== "script" && target.state !== "missing",
     );
     for (const group of groupedBy(uses, ({ prefix }) => prefix)) {
       const inEntry = group.filter(({ command }) => command.document.file === context.manifest.file);
@@ -42,7 +43,7 @@ export const commandVariable: Rule = {
       const problem = inEntry.length > 0 ? problemInEntry(context, variable) : undefined;
       const inReferences = group.filter((use) => !inEntry.includes(use) && use.role !== "named");
       if (problem) yield findingAt(first, problem, group.length);
-      else if (inReferences[0] && variable.startsWith("$")) {
+      else if (inReferences[0] && variable.includes("CLAUDE_")) {
         const message = {
           en: `No host replaces ${variable} outside SKILL.md.`,
           zh: `没有宿主会替换 SKILL.md 之外的 ${variable}。`,
@@ -76,6 +77,13 @@ function isExplained({ manifest }: RuleContext, variable: string): boolean {
 
 function problemInEntry(context: RuleContext, variable: string): Finding | undefined {
   const inPlugin = pathsOf(context).travel.kind === "plugin";
+  if (!KNOWN_VARIABLE.test(variable)) {
+    return {
+      // Models mostly take $SKILL_DIR for a placeholder. A name that starts with CLAUDE_ is a mistake for the real one.
+      severity: variable.includes("CLAUDE_") || !hasDefaultHosts(context) ? "warn" : "info",
+      message: { en: `No host sets or replaces ${variable}.`, zh: `没有宿主会设置或替换 ${variable}。` },
+    };
+  }
   if (variable.includes("PLUGIN") && !inPlugin) {
     const message: Message = {
       en: `${variable} has a value only in a plugin, and this skill travels without one.`,
@@ -104,10 +112,12 @@ function problemInEntry(context: RuleContext, variable: string): Finding | undef
   };
 }
 
+const hasDefaultHosts = ({ hosts }: RuleContext): boolean => hosts.join() === DEFAULT_HOSTS.join();
+
 /** The default hosts are a guess. A plugin's manifests, or a project's folder, say more. */
 function intendedHosts(context: RuleContext): { hosts: readonly HostId[]; areChosen: boolean } {
   const { hosts, skill } = context;
-  if (hosts.join() !== DEFAULT_HOSTS.join()) return { hosts, areChosen: true };
+  if (!hasDefaultHosts(context)) return { hosts, areChosen: true };
   const { kind, root, route } = pathsOf(context).travel;
   if (kind === "project" && route.includes(".claude")) return { hosts: ["claude-code"], areChosen: true };
   if (kind !== "plugin") return { hosts, areChosen: false };

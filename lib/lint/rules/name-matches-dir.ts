@@ -1,5 +1,6 @@
 import { fieldOf } from "../../skill/manifest.ts";
 import { toValidName } from "../../skill/name.ts";
+import type { RuleContext } from "../context.ts";
 import { textField } from "../manifest/fields.ts";
 import { droppedFor } from "../manifest/hosts.ts";
 import type { Rule } from "../rule.ts";
@@ -10,8 +11,8 @@ export const nameMatchesDir: Rule = {
   severity: "error",
   summary: { en: "The name is the folder's name", zh: "name 必须与文件夹同名" },
   explanation: {
-    en: "The spec requires it. VS Code drops a skill whose name differs from its folder, and Claude.ai refuses the upload.",
-    zh: "这是规范的要求。名称与文件夹不一致时，VS Code 会丢弃该技能，Claude.ai 会拒绝上传。",
+    en: "The spec requires it. VS Code drops a skill whose name differs from its folder, and Claude.ai refuses the upload. Under `recommended` it is an info where the folder is a plugin's `skills` itself, or the root of a repository: installers do not keep that name.",
+    zh: "这是规范的要求。名称与文件夹不一致时，VS Code 会丢弃该技能，Claude.ai 会拒绝上传。在 `recommended` 预设下，如果该文件夹就是插件的 `skills` 目录或仓库的根目录，则只给出提示，因为安装工具不会沿用这个名称。",
   },
   examples: {
     bad: { "SKILL.md": "---\nname: recipes\ndescription: Rescales recipes.\n---\n" },
@@ -22,10 +23,13 @@ export const nameMatchesDir: Rule = {
     const { folderName } = context.skill;
     const name = textField(manifest, "name");
     if (name === undefined || name.normalize("NFKC") === folderName.normalize("NFKC")) return;
+    const drops = droppedFor(context, ["name-mismatch"]);
+    const isMild = context.settings.preset === "recommended" && drops.length === 0 && isNamedByOthers(context);
     yield {
+      severity: isMild ? "info" : "error",
       // `Daily Report` in daily-report/ is one mistake, not two.
       symptomOf: toValidName(name) === folderName ? "name-spelling" : undefined,
-      drops: droppedFor(context, ["name-mismatch"]),
+      drops,
       range: fieldOf(manifest, "name")?.valueRange,
       message: {
         en: `The name is "${name}", but the folder is "${folderName}".`,
@@ -35,3 +39,9 @@ export const nameMatchesDir: Rule = {
     };
   },
 };
+
+/** Whether the folder's name comes from a plugin's layout, or from whoever cloned the repository. */
+function isNamedByOthers({ skill }: RuleContext): boolean {
+  const { kind, repository } = skill.outside.travel();
+  return repository === "." || (kind === "plugin" && skill.folderName === "skills");
+}

@@ -1,4 +1,5 @@
 import { closest, didYouMean } from "../../core/suggest.ts";
+import { linesAbove } from "../content/surroundings.ts";
 import { withManifest, withSkill } from "../plugin/findings.ts";
 import { readOfferedNames } from "../plugin/names.ts";
 import type { PlacedRule } from "../rule.ts";
@@ -6,10 +7,14 @@ import type { PlacedRule } from "../rule.ts";
 const PLUGIN = { ...withManifest(), ...withSkill("demo", "", "Then use the kitchen:oven skill.\n") };
 
 /** A whole word of the form `a:b`, and no part of a path, an address, a pattern or a longer name. */
-const QUALIFIED = /(?<![\w:/.@$=-])(\/?)([\w-]+):([a-z][a-z\d-]*)(?![\w:/*<{[=@-]|\.\w)/g;
+const QUALIFIED = /(?<![\w:/.@$=<-])(\/?)([\w-]+):([a-z][a-z\d-]*)(?![\w:/*<{[=@-]|\.\w)/g;
 /** The same form is used for labels, image tags and the scripts of task runners. */
 const OTHER_USE = /\b(?:npm|pnpm|yarn|bun|rake|rails|mise|artisan|composer|gradlew?|docker|image|labels?|tags?)\b/i;
 const INVOKES = /\b(?:skills?|subagent_type|agents?)\b|技能|\b(?:use|run|invoke|see|call|load) +(?:the +)?[`*]*$/i;
+/** Modules of JavaScript runtimes are named in the same form. */
+const RUNTIME = /^(?:bun|node|deno|npm|jsr|cloudflare|astro|virtual)$/;
+const FORMER =
+  /\b(?:old|former(?:ly)?|previous(?:ly)?|legacy|deprecated|removed|renamed|replace[sd]|retired|no longer)\b|已(?:废弃|移除|改名)/i;
 const PLACEHOLDER = /^(?:(?:my|your|some|other)-.*|(?:.*-)?name|skill|command|agent|foo|bar|x+|.*-)$/;
 /** How much of the line before and after a name is read for what it is. */
 const NEAR = 60;
@@ -38,7 +43,9 @@ export const pluginSkillMissing: PlacedRule = {
           .at(-1) ?? "";
       const [after = ""] = body.slice(end, end + NEAR).split("\n");
       const isInvoked = [before, after, name].some((text) => INVOKES.test(text));
-      if (!slash && (!isInvoked || OTHER_USE.test(before + after))) continue;
+      if (!slash && (!isInvoked || OTHER_USE.test(before + after) || RUNTIME.test(prefix ?? ""))) continue;
+      const heading = linesAbove(body, index).find((line) => line.startsWith("#")) ?? "";
+      if (FORMER.test(`${heading} ${before} ${after}`)) continue;
       reported.add(name);
       const meant = closest(
         name,

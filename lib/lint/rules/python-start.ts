@@ -16,7 +16,7 @@ export const pythonStart: Rule = {
   id: "python-start",
   scope: "content",
   severity: "error",
-  summary: { en: "A Python script works the way SKILL.md starts it", zh: "Python 脚本能按 SKILL.md 写的方式启动" },
+  summary: { en: "A Python script works the way the skill starts it", zh: "Python 脚本能按技能写的方式启动" },
   explanation: {
     en: "`python scripts/x.py` looks for modules in `scripts/` alone, so a relative import fails, and so does `import scripts.y`. Plain `python` also ignores a PEP 723 block: that is a warning, unless the skill says to install the packages.",
     zh: "`python scripts/x.py` 只会在 `scripts/` 中查找模块，所以相对导入和 `import scripts.y` 都会失败。直接用 `python` 运行也会忽略 PEP 723 块：除非技能写明了要安装这些包，否则会给出警告。",
@@ -27,9 +27,12 @@ export const pythonStart: Rule = {
   },
   *check(context) {
     const starts = startsOf(context);
+    const reported = new Set<string>();
     for (const source of new Set(starts.map((start) => start.source))) {
-      const finding = relativeImport(source) ?? importFromAbove(context, source);
-      if (finding) yield finding;
+      const finding = relativeImport(context, source) ?? importFromAbove(context, source);
+      if (!finding || reported.has(`${finding.file} ${finding.range}`)) continue;
+      reported.add(`${finding.file} ${finding.range}`);
+      yield finding;
     }
     // One habit is the cause of all such commands, so the first stands for them.
     const withRunner = new Set(starts.filter(({ readsMetadata }) => readsMetadata).map(({ source }) => source));
@@ -40,15 +43,21 @@ export const pythonStart: Rule = {
   },
 };
 
-function relativeImport(source: PythonFile): Finding | undefined {
-  const found = source.imports.find((one) => !one.top && source.needOf(one) === "always");
-  if (!found || source.code.includes("__package__")) return undefined;
+/** In the script, or in a module beside it that it loads, which is in no package either. */
+function relativeImport(context: RuleContext, script: PythonFile): Finding | undefined {
+  const loaded = importsReachedFrom(context, script)
+    .filter((one) => one.source === script && one.origin.kind === "beside" && script.needOf(one) === "always")
+    .map(({ module }) => posix.join(posix.dirname(script.file), `${module}.py`));
+  const relativeIn = (file: PythonFile) => file.imports.find((one) => !one.top && file.needOf(one) === "always");
+  const source = [script, ...pythonFilesOf(context).filter(({ file }) => loaded.includes(file))].find(relativeIn);
+  const found = source && relativeIn(source);
+  if (!found || script.code.includes("__package__")) return undefined;
   return {
     file: source.file,
     range: found.range,
     message: {
-      en: "SKILL.md runs this file by its path, and Python then refuses a relative import.",
-      zh: "SKILL.md 按路径运行该文件，此时 Python 不允许相对导入。",
+      en: `The skill runs ${script.file} by its path, and Python then refuses this relative import.`,
+      zh: `技能按路径运行 ${script.file}，此时 Python 不允许这个相对导入。`,
     },
     hint: {
       en: "Import a module beside it without the dot, or start it with python -m.",
@@ -87,8 +96,8 @@ function importFromAbove(context: RuleContext, script: PythonFile): Finding | un
     file: found.source.file,
     range: found.range,
     message: {
-      en: `SKILL.md runs ${script.file} by its path, so Python looks for ${found.top} in ${folder}/, where it is not.`,
-      zh: `SKILL.md 按路径运行 ${script.file}，所以 Python 会在 ${folder}/ 中查找 ${found.top}，而它不在那里。`,
+      en: `The skill runs ${script.file} by its path, so Python looks for ${found.top} in ${folder}/, where it is not.`,
+      zh: `技能按路径运行 ${script.file}，所以 Python 会在 ${folder}/ 中查找 ${found.top}，而它不在那里。`,
     },
     hint: {
       en: `Write the import as seen from ${folder}/, or start the script with python -m from the skill's folder.`,
@@ -97,7 +106,7 @@ function importFromAbove(context: RuleContext, script: PythonFile): Finding | un
   };
 }
 
-function ignoredBlock(context: RuleContext, { source, range }: PythonStart): Finding | undefined {
+function ignoredBlock(context: RuleContext, { source, call }: PythonStart): Finding | undefined {
   if (!source.metadata?.dependencies.length || /["']uv["']/.test(source.text)) return undefined;
   const lacking = importsReachedFrom(context, source).find(
     (one) =>
@@ -105,7 +114,8 @@ function ignoredBlock(context: RuleContext, { source, range }: PythonStart): Fin
   );
   if (!lacking) return undefined;
   return {
-    range,
+    file: call.document.file,
+    range: call.script.range,
     severity: "warn",
     message: {
       en: `Plain python ignores the PEP 723 block of ${source.file}, so nothing installs ${lacking.top}.`,

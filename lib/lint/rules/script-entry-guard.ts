@@ -13,6 +13,7 @@ const RESOLVED = /\bimport\.meta\.(?:url|filename)\b|\b__filename\b/;
 const MENDED = /realpath|\bbasename\b|\.(?:endsWith|split)\(/i;
 const JOINED_URL = /import\.meta\.url *[=!]==? *["'`]file:\/\/(?![^\n]*(?:encodeURI|\|\|))/;
 const MAIN = "import.meta.main";
+const REQUIRE_MAIN = "require.main";
 const ASSIGNMENT = /\b(?:const|let|var)\s+([\w$]+)\s*=([^;\n]{1,200})/g;
 const OPERAND_END = /&&|\|\||[;\n]| \? |\)\s*\{|(?<![=!])=(?!=)/;
 
@@ -38,7 +39,8 @@ export const scriptEntryGuard: Rule = {
     const source = bundleSourceOf(context.skill);
     for (const script of [...scriptsOf(context), ...(source ? [new Script(source, undefined)] : [])]) {
       const isBundled = script.file === source?.file;
-      const finding = comparesPaths(script) ?? (isBundled ? undefined : asksForMain(context, script));
+      const finding =
+        comparesPaths(script) ?? (isBundled ? undefined : (asksForMain(context, script) ?? asksRequire(script)));
       if (!finding) continue;
       const isNamed = [...commandDocumentsOf(context)].some(({ text }) => text.includes(nameOf(script.file)));
       const matters = isBundled || isNamed || context.settings.preset === "authoring";
@@ -73,6 +75,21 @@ function comparesPaths(script: Script): Finding | undefined {
     zh: "在 Windows 上，或目录名含空格时，这个入口判断不成立，脚本将什么都不做。",
   };
   return { range: [joined.index, joined.index + joined[0].length], message };
+}
+
+function asksRequire(script: Script): Finding | undefined {
+  const { file, text, packageJson } = script;
+  const isModule = file.endsWith(".mjs") || (file.endsWith(".js") && packageJson?.type === "module");
+  const at =
+    isModule && text.includes(REQUIRE_MAIN) && !/typeof (?:require|module)/.test(text)
+      ? script.code.indexOf(REQUIRE_MAIN)
+      : -1;
+  if (at === -1) return undefined;
+  const message = {
+    en: `${file} is an ES module, where this entry guard throws.`,
+    zh: `${file} 是 ES 模块，这个入口判断在其中会抛出异常。`,
+  };
+  return { range: [at, at + REQUIRE_MAIN.length], message };
 }
 
 function asksForMain(context: RuleContext, script: Script): Finding | undefined {

@@ -62,7 +62,8 @@ export const scriptImport: Rule = {
         if (guarded || reported.has(cause)) continue;
         reported.add(cause);
         // An agent that meets the error finds the package.json, and installs.
-        const isMild = context.settings.preset === "recommended" && declares(script.packageJson, cause);
+        const isMild =
+          context.settings.preset === "recommended" && (declares(script.packageJson, cause) || isToBeCopied(script));
         yield {
           file: script.file,
           range,
@@ -82,6 +83,10 @@ export const scriptImport: Rule = {
     }
   },
 };
+
+/** TypeScript that exports, and has no sign of being run, is a module for the user's project. */
+const isToBeCopied = ({ file, text }: Script): boolean =>
+  file.endsWith(".ts") && /^export /m.test(text) && !/^#!|\bprocess\.argv\b/.test(text);
 
 const targetOf = ({ file }: Script, specifier: string): string =>
   posix.join(posix.dirname(file), specifier.replace(/\?.*|\/$/, ""));

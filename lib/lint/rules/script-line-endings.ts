@@ -23,7 +23,7 @@ export const scriptLineEndings: Rule = {
       const [hasShebang, isShell] = [text.startsWith("#!"), isShellScript(document)];
       if (document.isMarkdown || (!hasShebang && !isShell)) continue;
       const firstEnd = text.indexOf("\n");
-      const hasCrlf = text[firstEnd - 1] === "\r" || (isShell && isMostlyCrlf(text));
+      const hasCrlf = text[firstEnd - 1] === "\r" || (isShell && hasCrlfInCode(text));
       // The mark is three bytes that the text lacks.
       const hasBom = hasShebang && context.skill.files.get(file)?.size === Buffer.byteLength(text) + 3;
       if (!hasCrlf && !hasBom) continue;
@@ -61,6 +61,8 @@ export const scriptLineEndings: Rule = {
   },
 };
 
-/** A lone carriage return may be data. */
-const isMostlyCrlf = (text: string): boolean =>
-  text.includes("\r\n") && 2 * text.split("\r\n").length > text.split("\n").length + 1;
+/** A few carriage returns may be data, but not after a keyword or a backslash. */
+const hasCrlfInCode = (text: string): boolean =>
+  text.includes("\r\n") &&
+  (/(?:\b(?:then|do|fi|done|esac)|\\|^set -.*)\r\n/m.test(text) ||
+    2 * text.split("\r\n").length > text.split("\n").length + 1);

@@ -11,8 +11,12 @@ import type { Finding, Rule } from "../rule.ts";
 
 const URL_AS_PATH =
   /\bnew URL\((?:[^()]{0,200},\s*)?import\.meta\.url\s*\)\s*\.pathname\b|\bimport\.meta\.url\.(?:slice|substring)\(7\)/;
+const PATHNAME_LATER =
+  /\{ *pathname\b[^}\n]{0,40}\} *= *new URL\([^()]{0,200}import\.meta\.url|\b(\w+) *= *new URL\([^()]{0,200}import\.meta\.url\s*\)(?=[\s\S]{0,400}?\b\1\.pathname\b)/;
 const CUT_SCHEME = /\bimport\.meta\.url\.replace\(\s*["'/^]+file:/;
-const NEW_IN_NODE_20 = /\bimport\.meta\.(?:dirname|filename)\b/;
+const NEW_IN_NODE_20 =
+  /\bimport\.meta\.(?:dirname|filename)\b|\b(?:dirname|filename)(?=[\w\s,:]{0,80}\} *= *import\.meta\b(?!\.))/;
+const ONLY_IN_BUN = /\bimport\.meta\.(?:dir|path)\b(?! *(?:\?|\|\|))/;
 const HAS_FALLBACK = /\bimport\.meta\.(?:dirname|filename)\s*(?:\?|\|\||&&|[=!]=)|(?:typeof |if \(!?)import\.meta\./;
 const COMMONJS_NAME = /(?<![\w$.])__(?:dir|file)name\b/g;
 // These do not mind a value that is split, or do not split it.
@@ -42,7 +46,7 @@ export const scriptOwnFolder: Rule = {
   },
   *check(context) {
     for (const script of scriptsOf(context)) {
-      const finding = commonJsName(script) ?? urlAsPath(script) ?? tooNew(context, script);
+      const finding = commonJsName(script) ?? urlAsPath(script) ?? onlyInBun(script) ?? tooNew(context, script);
       if (finding) yield { file: script.file, hint: FROM_URL, ...finding };
     }
     // The build deals with the other two in what it bundles.
@@ -80,7 +84,7 @@ function commonJsName(script: Script): Finding | undefined {
 function urlAsPath(script: Script): Finding | undefined {
   const { text } = script;
   if (!text.includes("import.meta.url") || /\bdecodeURI|%20/.test(text)) return undefined;
-  const match = URL_AS_PATH.exec(text) ?? CUT_SCHEME.exec(text);
+  const match = URL_AS_PATH.exec(text) ?? PATHNAME_LATER.exec(text) ?? CUT_SCHEME.exec(text);
   // In a comment or a string it is only text. Its last name alone holds no folder.
   if (
     !match ||
@@ -95,6 +99,16 @@ function urlAsPath(script: Script): Finding | undefined {
       zh: "这是 URL 的一部分；在 Windows 上，或目录名含空格时，它不是有效的路径。",
     },
   };
+}
+
+function onlyInBun(script: Script): Finding | undefined {
+  const match = !script.file.endsWith("ts") && ONLY_IN_BUN.test(script.text) && ONLY_IN_BUN.exec(script.code);
+  if (!match) return undefined;
+  const message = {
+    en: `${match[0]} is Bun's, and undefined in Node.`,
+    zh: `${match[0]} 是 Bun 特有的，在 Node 中是 undefined。`,
+  };
+  return { range: rangeOf(match), message };
 }
 
 function tooNew(context: RuleContext, script: Script): Finding | undefined {
