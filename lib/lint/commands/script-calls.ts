@@ -2,7 +2,7 @@ import { inventoryOf, nameOf } from "../content/inventory.ts";
 import { isCommonScriptName } from "../content/wording.ts";
 import { type RuleContext, sharedAnalysis } from "../context.ts";
 import { originOf } from "./command-paths.ts";
-import { commandDocumentsOf, commandsAround, isBareMention, type ShellCommand } from "./commands.ts";
+import { commandDocumentsOf, commandsAround, type ShellCommand } from "./commands.ts";
 import type { ShellWord } from "./shell.ts";
 
 /** A command of SKILL.md or a reference that runs one of the skill's files. */
@@ -30,10 +30,13 @@ export const scriptCallsOf = sharedAnalysis((context): readonly ScriptCall[] => 
   }
   return [...passages].flat().flatMap((command) => {
     const { script } = command;
-    const path = script && !isBareMention(command) && ownFileFor(context, script.text);
+    const path = script && !isOnlyNamed(command, script) && ownFileFor(context, script.text);
     return path ? { ...command, script, path } : [];
   });
 });
+
+/** A path alone, in a span or in a block, is as likely an item of a list. */
+const isOnlyNamed = ({ words }: ShellCommand, { text }: ShellWord): boolean => words.length === 1 && !text.startsWith("./");
 
 function ownFileFor(context: RuleContext, written: string): string | undefined {
   const inventory = inventoryOf(context);
