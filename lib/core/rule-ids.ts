@@ -16,6 +16,7 @@ export const CONFIGURABLE_RULE_IDS = [
   "command-author-path",
   "command-fixed-place",
   "command-flag",
+  "command-form",
   "command-target",
   "command-variable",
   "compatibility-length",

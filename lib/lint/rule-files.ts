@@ -9,6 +9,7 @@ import { claudeCommand } from "./rules/claude-command.ts";
 import { commandAuthorPath } from "./rules/command-author-path.ts";
 import { commandFixedPlace } from "./rules/command-fixed-place.ts";
 import { commandFlag } from "./rules/command-flag.ts";
+import { commandForm } from "./rules/command-form.ts";
 import { commandTarget } from "./rules/command-target.ts";
 import { commandVariable } from "./rules/command-variable.ts";
 import { compatibilityLength } from "./rules/compatibility-length.ts";
@@ -88,6 +89,7 @@ export const RULES_WITH_A_FILE = [
   commandAuthorPath,
   commandFixedPlace,
   commandFlag,
+  commandForm,
   commandTarget,
   commandVariable,
   compatibilityLength,

@@ -17,6 +17,7 @@ describe("links", () => {
     ["1. Step\n\n    [a](x.md)", ["x.md"]],
     ["- ```\n  open\n- [a](x.md)", ["x.md"]],
     ["<!-- note --> [a](x.md)", ["x.md"]],
+    ["<!-- note\n\n[a](x.md)", ["x.md"]],
   ])("finds those of %j", (text, expected) => {
     expect(addresses(text)).toEqual(expected);
     expect(addresses(text.replaceAll("\n", "\r\n"))).toEqual(expected);

@@ -111,7 +111,7 @@ function placedOrigin(context: RuleContext, written: string): PathOrigin | undef
 export const PATH_CUES = ["skills/", "skills\\", "../", "/scripts/", "CLAUDE_", "SKILL_", "baseDir"];
 // Most lines with ../ are links and imports.
 const MAY_HOLD_PATH =
-  /skills[/\\]|\w\/scripts\/|CLAUDE_|SKILL_|baseDir|[\s"/`]\.\.\/\S*\.(?:(?:ba|z)?sh|py|[cm]?[jt]s)\b/;
+  /skills[/\\]|\w\/scripts\/|CLAUDE_|SKILL_|baseDir|[\s"/`]\.\.\/\S*\.(?:(?:ba|z)?sh|py|[cm]?[jt]s)\b|\bcat \.\.\//;
 
 /** The paths in commands that say where the skill lies, or may lead out of it. */
 export const commandPathsOf = sharedAnalysis((context): readonly CommandPath[] => {

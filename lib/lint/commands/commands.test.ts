@@ -199,6 +199,25 @@ describe("a flag", () => {
   });
 });
 
+describe("a command's form", () => {
+  const FILES = { "scripts/a.sh": "#!/bin/bash\nset -euo pipefail\n", "scripts/b.sh": "#!/bin/bash\necho 1\n" };
+
+  test.each([
+    "python3 scripts/scale.py —servings 4",
+    "python3 scripts/scale.py --loaf “dark rye”",
+    "python3 scripts/scale.py\u00a0--all",
+    "python3 scripts/scale.py \\ \n  --all",
+    "python3 scripts\\scale.py",
+    "node scripts/scale.py",
+    "sh scripts/a.sh",
+  ])("%j is broken", (command) => expect(found(block(command), FILES)).toBe("command-form warn"));
+
+  test.each(['python3 scripts/scale.py "rye —dark “loaf”" # — all', "sh scripts/b.sh", "bash scripts/a.sh \\\n  -v"])(
+    "%j is sound",
+    (command) => expect(found(block(command), FILES)).toBe(""),
+  );
+});
+
 describe("what a command runs", () => {
   test.each([
     ["Weigh.", { "scripts/all.sh": 'D="$(cd "$(dirname "$0")" && pwd)"\n. "$D/lib.sh"\n' }, "command-target error"],
@@ -224,6 +243,8 @@ describe("line ends", () => {
     ["Weigh.", { "bin/a": "#!/usr/bin/env bash\r\necho 1\r\n" }, ["warn"]],
     ["Run `./scripts/a.py`.", { "scripts/a.py": "#!/usr/bin/env python3\r\nprint(1)\r\n" }, ["error"]],
     ["Run `./scripts/a.sh`.", { "scripts/a.sh": "\ufeff#!/bin/sh\necho 1\n" }, ["error"]],
+    ["Weigh.", { "scripts/a.py": "\ufeff# /// script\n# ///\n" }, ["warn"]],
+    ["Weigh.", { "scripts/a.py": "# /// script\r\n# ///\r\n" }, []],
     ["Run `python3 scripts/a.py`.", { "scripts/a.py": "#!/usr/bin/env python3\r\nprint(1)\r\n" }, []],
     ["Weigh.", { "scripts/a.sh": "cat <<E\nHTTP/1.1 200 OK\r\nE\necho 1\n", "scripts/a.bat": "echo 1\r\n" }, []],
   ])("%j with %j", (body, files, expected) => {

@@ -71,7 +71,14 @@ function passageAt(document: TextDocument, offset: number): Pick<ShellCommand, "
   const block = itemAt(document.markdown.codeBlocks, offset);
   if (block) return SHELL_BLOCK.test(block.info ?? "") ? { place: "block", passage: block.content } : undefined;
   const span = document.markdown.codeSpanAt(offset);
-  return span && { place: "span", passage: span.content };
+  return span ? { place: "span", passage: span.content } : pathFromPlugin(document.text, offset);
+}
+
+/** Claude Code fills in the plugin's root in prose and links too, so such a path counts as a span of its own. */
+function pathFromPlugin(text: string, offset: number): Pick<ShellCommand, "place" | "passage"> | undefined {
+  const start = offset - "${".length;
+  const path = /^\$\{CLAUDE_PLUGIN_ROOT\}\/[\w./-]*\w/.exec(lineAfter(text, start))?.[0];
+  return path ? { place: "span", passage: [start, start + path.length] } : undefined;
 }
 
 /** The commands of each passage that has a cue in a line that matches `line`. The test spares a scan of the Markdown. */

@@ -1,11 +1,13 @@
+import { documentsOf } from "../content/documents.ts";
 import { inventoryOf, nameOf } from "../content/inventory.ts";
+import { pathsOf } from "../content/paths.ts";
 import { isCommonScriptName } from "../content/wording.ts";
 import { type RuleContext, sharedAnalysis } from "../context.ts";
 import { originOf } from "./command-paths.ts";
 import { commandDocumentsOf, commandsAround, type ShellCommand } from "./commands.ts";
 import type { ShellWord } from "./shell.ts";
 
-/** A command of SKILL.md or a reference that runs one of the skill's files. */
+/** A command of SKILL.md or a reference that runs one of the skill's files, or one that travels with it. */
 export interface ScriptCall extends ShellCommand {
   readonly script: ShellWord;
   /** From the skill's folder, whatever the command writes before it. */
@@ -16,7 +18,8 @@ const SCRIPT = /\.(?:(?:ba|z)?sh|py|[cm]?[jt]s|rb|pl)\b/g;
 
 export const scriptCallsOf = sharedAnalysis((context): readonly ScriptCall[] => {
   const inventory = inventoryOf(context);
-  if (!inventory.files.some((file) => file.search(SCRIPT) !== -1)) return [];
+  const mayRunShared = /PLUGIN_ROOT|\.\.\/[\w./-]*scripts\//.test(context.manifest.text);
+  if (!mayRunShared && !inventory.files.some((file) => file.search(SCRIPT) !== -1)) return [];
   const passages = new Set<readonly ShellCommand[]>();
   for (const document of commandDocumentsOf(context)) {
     if (!document.isMarkdown) continue;
@@ -25,7 +28,7 @@ export const scriptCallsOf = sharedAnalysis((context): readonly ScriptCall[] => 
         .slice(Math.max(0, index - 80), index)
         .split(/[^\w.-]/)
         .at(-1);
-      if (inventory.named(`${stem}${ending}`)) passages.add(commandsAround(document, index));
+      if (mayRunShared || inventory.named(`${stem}${ending}`)) passages.add(commandsAround(document, index));
     }
   }
   return [...passages].flat().flatMap((command) => {
@@ -35,13 +38,18 @@ export const scriptCallsOf = sharedAnalysis((context): readonly ScriptCall[] => 
   });
 });
 
+/** Of a call's `path`. */
+export const scriptTextOf = (context: RuleContext, path: string): string =>
+  documentsOf(context).find(({ file }) => file === path)?.text ?? pathsOf(context).textAt(path) ?? "";
+
 /** A path alone, in a span or in a block, is as likely an item of a list. */
-const isOnlyNamed = ({ words }: ShellCommand, { text }: ShellWord): boolean => words.length === 1 && !text.startsWith("./");
+const isOnlyNamed = ({ words }: ShellCommand, { text }: ShellWord): boolean =>
+  words.length === 1 && !text.startsWith("./");
 
 function ownFileFor(context: RuleContext, written: string): string | undefined {
   const inventory = inventoryOf(context);
   const target = originOf(context, written)?.target;
-  if (target?.state === "shipped") return target.path;
+  if (target?.state === "shipped" || target?.state === "travels") return target.path;
   // A placeholder or a variable for the folder: <path>/scripts/x.py.
   const afterPlaceholder = /^(?:\$\{?\w+\}?|<[^>]+>|\{[^}]+\})\/(.+\/.+)$/.exec(written)?.[1];
   if (afterPlaceholder && inventory.has(afterPlaceholder)) return afterPlaceholder;

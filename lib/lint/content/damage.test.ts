@@ -92,6 +92,16 @@ describe("damaged files", () => {
     ["NUL bytes", { "references/a.md": new Uint8Array(300) }],
     ["UTF-16", { "references/a.md": Buffer.from("\ufeffGrams.\n", "utf16le") }],
     ["UTF-16", { "references/a.md": Buffer.from("Grams.\n", "utf16le") }],
+    ["git-annex", { "references/a.md": "/annex/objects/SHA256E-s12--ab.md\n" }],
+    ["git-crypt", { "references/a.md": "\0GITCRYPT\0abc" }],
+    ["not UTF-8", { "references/a.md": Buffer.from("café au lait\n", "latin1") }],
+    ["garbled", { "references/a.md": "It doesnâ€™t rise.\n" }],
+    ["sync service", { "references/a.md": "A.\n", "references/a (conflicted copy 2).md": "B.\n" }],
+    ["web page", { ...withBody("Use `assets/a.pdf`."), "assets/a.pdf": "<!DOCTYPE html><p>Not found" }],
+    [
+      "like line ends",
+      { ...withBody("Use `assets/a.png`."), "assets/a.png": Buffer.from("\x89PNG\n\x1a\n", "latin1") },
+    ],
     ["iCloud", { "references/.a.md.icloud": "bplist00" }],
   ])("%s", (cause, files) => expect(messages(files)).toEqual([expect.stringContaining(cause)]));
 

@@ -40,6 +40,11 @@ describe("imports", () => {
     expect(script(source, "a.mjs", declared)).toBe("script-import warn");
   });
 
+  test("a module for the user to copy is an info", () => {
+    const files = { "scripts/store.ts": 'import { watch } from "vue";\nexport const a = watch;\n' };
+    expect(findings("Copy it.", files, { preset: "recommended" })).toBe("script-import info");
+  });
+
   test("templates, and scripts for a runtime that fetches packages, are left alone", () => {
     const source = 'import "ms";\n';
     expect(findings("Copy it.", { "assets/a.js": source, "scripts/templates/a.js": source })).toBe("");

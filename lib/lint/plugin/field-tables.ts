@@ -47,7 +47,14 @@ const SETTINGS = expected(
 const SOURCE = expected((value) => isText(value) || isJsonObject(value), "a path or an object", "路径或对象");
 const CLAUDE_NAME = matching(/^[^ ]+$/, "a name with no spaces", "不含空格的名称");
 
-const CLAUDE_COMPONENTS = { skills: PATHS, agents: PATHS, commands: SETTINGS, hooks: SETTINGS, mcpServers: SETTINGS, lspServers: SETTINGS };
+const CLAUDE_COMPONENTS = {
+  skills: PATHS,
+  agents: PATHS,
+  commands: SETTINGS,
+  hooks: SETTINGS,
+  mcpServers: SETTINGS,
+  lspServers: SETTINGS,
+};
 
 export const MANIFEST_FIELDS: Readonly<Record<PluginFormat, FieldTable>> = {
   claude: {

@@ -33,7 +33,8 @@ export function* hookFaults(events: Readonly<Record<string, unknown>>): Generato
       if (at) yield { at: [event, ...at], message, hint: SHAPE_HINT };
       continue;
     }
-    const meant = closest(event, EVENTS);
+    const meant =
+      closest(event, EVENTS) ?? (/^(?:Pre|Post)Tool/.test(event) ? event.replace(/Tool.*/, "ToolUse") : undefined);
     if (meant === undefined || meant in events) continue;
     const name = shorten(event, 60);
     const message = { en: `Claude Code has no hook event "${name}".`, zh: `Claude Code 没有钩子事件“${name}”。` };

@@ -75,6 +75,16 @@ export interface ScriptPlaces {
 const GENERATED = /(?:^|\/)(?:dist|build|out|target|node_modules|\.?venv)\/|(?:^|\/)bin\/[^./]+$/;
 
 export function findScriptFault(script: StartedScript, places: ScriptPlaces): Finding | undefined {
+  if (/^\/(?:Users|home)\/(?!linuxbrew\/)[^/]+\//.test(script.word) && places.variables.get("CLAUDE_PLUGIN_ROOT")) {
+    return {
+      severity: "warn",
+      message: { en: `${script.word} exists only on one machine.`, zh: `${script.word} 只存在于某一台机器上。` },
+      hint: {
+        en: "Put it in the plugin, and start from CLAUDE_PLUGIN_ROOT.",
+        zh: "请把它放入插件，并从 CLAUDE_PLUGIN_ROOT 写起。",
+      },
+    };
+  }
   const [, variable, path = script.word] = /^\$\{?(\w+)\}?\/(.*)$/.exec(script.word.replace(/\$\{\/\}/g, "/")) ?? [];
   if (!/^[\p{L}\d_.@-][\p{L}\d_.@/-]*$/u.test(path)) return undefined;
   const isOwn = /^(?:\.\/)?(?:scripts|hooks|\.claude)\//.test(path);

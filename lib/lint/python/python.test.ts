@@ -130,6 +130,7 @@ describe("the way a script is started", () => {
     ['sys.path.insert(0, str(Path(__file__).parent.parent / "lib"))\nimport units', RUN, LIB, ""],
     ['sys.path.insert(0, str(Path(__file__).parent / "lib"))\nimport units', RUN, LIB, "python-start error"],
     ["import yaml", RUN, { "scripts/yaml.py": "A = 1\n" }, ""],
+    ["import email", RUN, { "scripts/email.py": "from email.message import Message\n" }, "python-start error"],
     [`${block('dependencies = ["pyyaml"]')}\nimport yaml`, RUN, {}, "python-start warn"],
     [
       `${block('dependencies = ["pyyaml"]')}\nimport yaml`,

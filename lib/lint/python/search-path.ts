@@ -1,5 +1,6 @@
-// Works out which folders a script adds to sys.path, for the usual ways of writing a path from `__file__`.
+// Works out which folders a script adds to sys.path, and which files it names, for the usual ways of writing a path from `__file__`.
 import { posix } from "node:path";
+import type { Range } from "../../core/diagnostic.ts";
 import type { PythonFile } from "./source.ts";
 
 const EDIT = /\b(?:sys\.path\.(?:insert\(\s*-?\d+\s*,|append\(|extend\()|sys\.path(?:\[[\d:]*\])? *\+?=|addsitedir\()/g;
@@ -19,6 +20,19 @@ export function addedFoldersOf(source: PythonFile): (string | undefined)[] {
     .map(({ 0: opening, index }) => evaluate(source, index + opening.length, 0));
 }
 
+const FROM_OWN_PLACE =
+  /(?<![\w.])(?:(?:pathlib\.)?Path\(__file__\)|os\.path\.join\(|[A-Z_]{3,}(?= *\/ *["']|\.parent))/g;
+const MAX_PATHS = 200;
+
+/** The paths that a script builds from its own place and that end outside the skill, with where each is written. */
+export function* pathsAboveSkill(source: PythonFile): Generator<{ readonly path: string; readonly range: Range }> {
+  if (!source.text.includes("__file__") || !/\.parents\[|\.parent\.parent|["']\.\.["'/]/.test(source.text)) return;
+  for (const { index } of [...source.code.matchAll(FROM_OWN_PLACE)].slice(0, MAX_PATHS)) {
+    const path = evaluate(source, index, 0);
+    if (path?.startsWith("../")) yield { path, range: [index, index + expressionAt(source, index).trimEnd().length] };
+  }
+}
+
 /** The expression at `start`, to the end of its line or of the call around it. */
 function expressionAt({ text, code }: PythonFile, start: number): string {
   let end = start;
@@ -26,7 +40,7 @@ function expressionAt({ text, code }: PythonFile, start: number): string {
     const character = code.charAt(end);
     if ("([".includes(character)) depth++;
     if (")]".includes(character) && --depth < 0) break;
-    if (depth === 0 && "\n#;".includes(character) && text.slice(start, end).trim()) break;
+    if (depth === 0 && "\n#;,".includes(character) && text.slice(start, end).trim()) break;
   }
   return text.slice(start, end);
 }

@@ -2,10 +2,9 @@ import { joinMessages } from "../../core/locale.ts";
 import { closest, didYouMean } from "../../core/suggest.ts";
 import { isDisowned } from "../commands/commands.ts";
 import { groupedBy } from "../commands/counted.ts";
-import { type ScriptCall, scriptCallsOf } from "../commands/script-calls.ts";
+import { type ScriptCall, scriptCallsOf, scriptTextOf } from "../commands/script-calls.ts";
 import { flagsOfScript } from "../commands/script-flags.ts";
 import type { ShellWord } from "../commands/shell.ts";
-import { documentsOf } from "../content/documents.ts";
 import { withBody } from "../content/example.ts";
 import type { Rule } from "../rule.ts";
 
@@ -36,7 +35,7 @@ export const commandFlag: Rule = {
     const uses = scriptCallsOf(context).flatMap(flagsPassedBy);
     for (const group of groupedBy(uses, ({ call }) => call.path)) {
       const { path } = group[0].call;
-      const flags = flagsOfScript(path, documentsOf(context).find(({ file }) => file === path)?.text ?? "");
+      const flags = flagsOfScript(path, scriptTextOf(context, path));
       const lacking = group.filter(
         ({ call, flag }) =>
           (flag.length === 2 ? flags?.acceptsLetter?.(flag) : flags?.accepts(flag)) === false && !isDisowned(call),

@@ -1,10 +1,13 @@
 import { posix } from "node:path";
 import { type CommandPath, commandPathsOf, holdsInProject, PATH_CUES } from "../commands/command-paths.ts";
-import { isDisowned, isShownAsExample } from "../commands/commands.ts";
+import { commandsAround, isDisowned, isShownAsExample } from "../commands/commands.ts";
 import { groupedBy, withCount } from "../commands/counted.ts";
+import { entryOf } from "../content/documents.ts";
 import { withBody } from "../content/example.ts";
 import { inventoryOf, nameOf } from "../content/inventory.ts";
 import { climbOf, pathsOf } from "../content/paths.ts";
+import { lineBefore } from "../content/surroundings.ts";
+import { tellsToRead } from "../content/wording.ts";
 import type { RuleContext } from "../context.ts";
 import type { Finding, Rule } from "../rule.ts";
 
@@ -14,6 +17,12 @@ const GENERATED = /(?:^|\/)(?:dist|build|out|target|node_modules|\.?venv|\.env)(
 const TEACHES_PLUGINS =
   /(?:plugin|hook|command|skill|mcp)s?[- ](?:creat|writ|author|develop|build|structure|integrat|setting)|(?:creat|writ|author|build|develop|scaffold)\w*[- ](?:[\w-]+ ){0,3}(?:plugin|hook|skill|slash command)/i;
 const IN_ANOTHER_SKILL = /^(?:\.\.\/)+(?:[\w-]+\/)+scripts\//;
+
+const RELATIVE_RUN =
+  /\b(?:python3?|node|(?:ba)?sh|uv run) (?:\.\/)?(\w[\w./-]{0,200}\/[\w.-]+\.(?:py|sh|[cm]?[jt]s))\b/g;
+// Such a skill is for work in the repository that holds it.
+const SPEAKS_OF_REPOSITORY =
+  /\b(?:this|the) (?:[\w-]+ )?(?:repo(?:sitory)?|monorepo|checkout)\b|\b(?:repo(?:sitory)?|project)[ -]root\b|仓库根/i;
 
 const CALLER = { "scripts/all.sh": '#!/bin/sh\npython3 "$(dirname "$0")/scale.py"\n' };
 
@@ -41,8 +50,26 @@ export const commandTarget: Rule = {
       const message = withCount(finding.message, group.length);
       yield { ...finding, message, file: first.command.document.file, range: first.word.range };
     }
+    yield* runsFromRepository(context);
   },
 };
+
+/** Commands such as `python3 tools/x.py`, which find their script only from a folder above an installed skill. */
+function* runsFromRepository(context: RuleContext): Generator<Finding> {
+  const entry = entryOf(context);
+  const paths = pathsOf(context);
+  const commands = [...entry.text.matchAll(RELATIVE_RUN)].flatMap(({ 1: written = "", index }) => {
+    if (inventoryOf(context).has(written) || paths.travel.kind === "project" || !paths.travel.repository) return [];
+    const isPlaced = /(?:^|\/)[\w.-]*skills\//.test(written) || written.includes(`${context.skill.folderName}/`);
+    if (isPlaced || paths.resolveFromAbove(written)?.state !== "stays-behind") return [];
+    return commandsAround(entry, index).filter(({ script }) => script?.text.endsWith(written));
+  });
+  const needed = [...new Set(commands)].filter((command) => !command.afterCd && !isDisowned(command));
+  const word = needed[0]?.script;
+  if (!word || SPEAKS_OF_REPOSITORY.test(entry.text)) return;
+  const finding = leftBehind({ word });
+  yield { ...finding, range: word.range, message: withCount(finding.message, needed.length) };
+}
 
 /** All that stays behind in one folder has one cause. */
 const causeOf = ({ target: { state, path } }: CommandPath): string =>
@@ -51,11 +78,16 @@ const causeOf = ({ target: { state, path } }: CommandPath): string =>
 function staysBehind(context: RuleContext, path: CommandPath): boolean {
   const { target, role, from, command } = path;
   // Outside a plugin, the variable is the cause, and command-variable says so.
-  if (target.state !== "stays-behind" || role === "named" || role === "assigned") return false;
+  if (target.state !== "stays-behind" || role === "assigned") return false;
+  // A path that starts by going up is ref-depth's.
+  if (role === "named") return from === "above" && isSentTo(path);
   if (role === "passed" && from !== "skill") return false;
   if (from === "plugin") return pathsOf(context).travel.kind === "plugin";
   return (from === "skill" || (role !== "entered" && !command.afterCd)) && !holdsInProject(context, path);
 }
+
+const isSentTo = ({ command: { document, passage } }: CommandPath): boolean =>
+  tellsToRead(lineBefore(document.text, passage[0])) || document.text.startsWith("](", passage[0] - 2);
 
 function isMissing(context: RuleContext, path: CommandPath): boolean {
   const { target, role, from, command, word } = path;
@@ -64,7 +96,9 @@ function isMissing(context: RuleContext, path: CommandPath): boolean {
   const isOwn = climbOf(target.path) === 0;
   if (isOwn && from !== "plugin" && command.document.file === context.manifest.file) return false;
   // Settings and state are made on first use. Only what an author writes must be there.
-  const isWritten = /\.(?:(?:ba|z)?sh|py|[cm]?[jt]s)$|(?:^|\/)(?:references?|skills|agents)\/.*\.md$/.test(word.text);
+  const isWritten =
+    /\.(?:(?:ba|z)?sh|py|[cm]?[jt]s)$|(?:^|\/)(?:references?|skills|agents)\/.*\.md$/.test(word.text) ||
+    (/\.md$|\/(?:templates|assets|references?)\/.*\.\w+$/.test(word.text) && (role === "read" || isSentTo(path)));
   if (role !== "run" && !(from === "plugin" && role !== "passed" && isWritten)) return false;
   if (TEACHES_PLUGINS.test(`${context.skill.name} ${context.manifest.data.description}`)) return false;
   const paths = pathsOf(context);
@@ -93,7 +127,7 @@ function missing(context: RuleContext, { word, command }: CommandPath): Finding 
   };
 }
 
-function leftBehind({ word }: CommandPath): Finding {
+function leftBehind({ word }: Pick<CommandPath, "word">): Finding {
   return {
     severity: "warn",
     message: {

@@ -1,77 +1,24 @@
+import { isUtf8 } from "node:buffer";
 import { posix } from "node:path";
 import type { SkillFile } from "../../core/files.ts";
 import { LIMITS } from "../../core/limits.ts";
-import type { Message } from "../../core/locale.ts";
 import { isSample } from "../../source/folder-kinds.ts";
 import { absentFilesOf } from "../content/absent-files.ts";
+import { DAMAGE, type Damage } from "../content/damage.ts";
 import { documentsOf } from "../content/documents.ts";
 import { withBody } from "../content/example.ts";
 import { pathsOf } from "../content/paths.ts";
 import type { RuleContext } from "../context.ts";
 import type { Rule } from "../rule.ts";
 
-/** `what` follows the file's path. */
-const DAMAGE = {
-  lfs: {
-    what: { en: "is a Git LFS pointer, and not the file itself.", zh: "是 Git LFS 指针，而不是文件本身。" },
-    hint: {
-      en: "Run git lfs pull. An installer without LFS gets the pointer too, so it is safer to keep the skill's files out of LFS.",
-      zh: "请运行 git lfs pull。没有 LFS 的安装工具同样只会拿到指针，因此最好不要用 LFS 存放技能的文件。",
-    },
-  },
-  link: {
-    what: {
-      en: "holds only a path: it is a symbolic link that Git checked out as text.",
-      zh: "的内容只有一个路径：它是被 Git 检出为文本的符号链接。",
-    },
-    hint: {
-      en: "Clone with git -c core.symlinks=true, or put the real file in its place.",
-      zh: "请用 git -c core.symlinks=true 重新克隆，或用实际文件替换它。",
-    },
-  },
-  submodule: {
-    what: { en: "is empty: it is a Git submodule that is not checked out.", zh: "是空的：它是尚未检出的 Git 子模块。" },
-    hint: {
-      en: "Run git submodule update --init. A plain clone or a download lacks it too, so it is safer to copy its files in.",
-      zh: "请运行 git submodule update --init。普通克隆和下载同样不含子模块，因此最好把它的文件复制进来。",
-    },
-  },
-  icloud: {
-    what: { en: "is in iCloud, and only its placeholder is here.", zh: "还在 iCloud 中，这里只有它的占位文件。" },
-    hint: {
-      en: "Download it in Finder, and keep the folder downloaded.",
-      zh: "请在访达中下载它，并让该文件夹保持已下载。",
-    },
-  },
-  empty: {
-    what: { en: "is empty, though SKILL.md refers to it.", zh: "是空文件，但 SKILL.md 引用了它。" },
-    hint: { en: "Write or restore it, or remove the reference.", zh: "请补写或恢复它的内容，或删除该引用。" },
-  },
-  zeros: {
-    what: {
-      en: "holds only NUL bytes, as after a crash or a broken sync.",
-      zh: "的内容全是 NUL 字节，通常是崩溃或同步中断所致。",
-    },
-    hint: { en: "Restore it from Git or a backup.", zh: "请从 Git 或备份中恢复。" },
-  },
-  utf16: {
-    what: {
-      en: "is saved as UTF-16, which agents and interpreters do not read as text.",
-      zh: "以 UTF-16 保存，智能体和解释器无法把它当作文本读取。",
-    },
-    hint: {
-      en: "Save it as UTF-8. Windows PowerShell's > writes UTF-16.",
-      zh: "请另存为 UTF-8。Windows PowerShell 的 > 会写出 UTF-16。",
-    },
-  },
-} as const satisfies Record<string, { what: Message; hint: Message }>;
-
-type Damage = keyof typeof DAMAGE;
-
 /** Only a file as small as this can be a pointer or a link, so no larger one is read to find out. */
 const MAX_STAND_IN_BYTES = 256;
 const LFS_POINTER = /^version https:\/\/git-lfs\.github\.com\/spec\/v1\r?\n(?:ext-.*\r?\n)*oid sha256:[\da-f]{64}\r?\n/;
 const LINK_TEXT = /^(?:\.\.?\/)*[\w.@-]+(?:\/[\w.@-]+)*\/?$/;
+const CONFLICTED_COPY = /conflicted copy|\.sync-conflict-\d|冲突副本/i;
+/** A quote or a dash of UTF-8, read as Windows-1252, in running text. */
+const GARBLED = /[a-z]â€™[a-z]| â€[”“] /;
+const BINARY = /\.(?:pdf|png|jpe?g|gif|zip|docx|xlsx|pptx|ttf|otf|woff2?)$/i;
 const READ_OR_RUN = /\.(?:md|py|(?:ba|z)?sh|[cm]?[jt]s|rb)$/i;
 
 export const fileDamaged: Rule = {
@@ -80,8 +27,8 @@ export const fileDamaged: Rule = {
   severity: "warn",
   summary: { en: "Each file holds what it should", zh: "每个文件的内容必须完好" },
   explanation: {
-    en: "Git, an editor or a sync service can leave something else in a file's place: a Git LFS pointer, a symbolic link checked out as text, an empty submodule or an iCloud placeholder. A document or script can also be saved as UTF-16, filled with NUL bytes, or be empty though SKILL.md refers to it. The message names the cause.",
-    zh: "Git、编辑器或同步服务可能在文件的位置留下别的东西：Git LFS 指针、被检出为文本的符号链接、空的子模块或 iCloud 占位文件。文档或脚本也可能以 UTF-16 保存、被 NUL 字节填满，或者被 SKILL.md 引用却是空的。消息中会给出原因。",
+    en: "Git, an editor or a sync service can leave something else in a file's place: a Git LFS pointer, a symbolic link checked out as text, an empty submodule or an iCloud placeholder. A document or script can also be saved in another encoding than UTF-8, filled with NUL bytes, or be empty though SKILL.md refers to it. The message names the cause.",
+    zh: "Git、编辑器或同步服务可能在文件的位置留下别的东西：Git LFS 指针、被检出为文本的符号链接、空的子模块或 iCloud 占位文件。文档或脚本也可能以 UTF-8 之外的编码保存、被 NUL 字节填满，或者被 SKILL.md 引用却是空的。消息中会给出原因。",
   },
   examples: {
     bad: withBody("See [the units](references/units.md).", { "references/units.md": "../SKILL.md" }),
@@ -116,15 +63,34 @@ function damageOf(context: RuleContext, path: string, file: SkillFile, text: str
       ? "empty"
       : undefined;
   }
+  if (CONFLICTED_COPY.test(path)) return "conflict";
   if (text === undefined && READ_OR_RUN.test(path) && file.size <= LIMITS.entryBytes) {
     const bytes = readBytes(file);
     if (bytes?.every((byte) => byte === 0)) return "zeros";
+    if (startOf(bytes).startsWith("\0GITCRYPT")) return "encrypted";
     return bytes && isUtf16(bytes) ? "utf16" : undefined;
+  }
+  // SKILL.md's encoding has a rule of its own.
+  if (text?.includes("\ufffd") && path !== context.manifest.file && isLegacyText(path, file, text)) return "legacy";
+  if (path.endsWith(".md") && text?.includes("â€") && GARBLED.test(text.replace(/`[^`]*`/g, ""))) return "twice";
+  if (BINARY.test(path) && file.size <= LIMITS.entryBytes && context.manifest.text.includes(path)) {
+    const start = startOf(readBytes(file));
+    if (/^\s*<(?:!doctype html|html)/i.test(start)) return "page";
+    if (start.startsWith("PNG", 1) && /^\n\cZ|^\r\n\cZ\r|^\r\r/.test(start.slice(4))) return "converted";
   }
   if (file.size > MAX_STAND_IN_BYTES) return undefined;
   const content = text ?? new TextDecoder().decode(readBytes(file));
   if (LFS_POINTER.test(content)) return "lfs";
+  if (/^\S*\/annex\/objects\/\S+\s*$/.test(content)) return "annex";
   return isLinkText(context, path, content) ? "link" : undefined;
+}
+
+const startOf = (bytes: Uint8Array | undefined): string => Buffer.from(bytes?.subarray(0, 64) ?? []).toString("latin1");
+
+/** A shell passes any bytes on, and Python may be told the encoding. */
+function isLegacyText(path: string, file: SkillFile, text: string): boolean {
+  if (!/\.(?:md|py|[cm]?[jt]s|json)$/.test(path) || /^(?:.*\n)?#.*coding[:=]/.test(text)) return false;
+  return !isUtf8(readBytes(file) ?? new Uint8Array());
 }
 
 /** By its byte order mark, or by the NUL beside each of the first two letters. */

@@ -1,4 +1,5 @@
 import { closest } from "../../core/suggest.ts";
+import { isFields } from "../../hosts/construct.ts";
 import { isWordForTrue } from "../../hosts/hiding.ts";
 import { HOSTS } from "../../hosts/table.ts";
 import { fieldOf } from "../../skill/manifest.ts";
@@ -35,6 +36,28 @@ export const frontmatterNoEffect: Rule = {
           en: "Remove user-invocable or disable-model-invocation.",
           zh: "请删除 user-invocable 或 disable-model-invocation。",
         },
+      };
+    }
+    const nested = isFields(data.metadata) ? data.metadata["disable-model-invocation"] : undefined;
+    if (isWordForTrue(nested) && !("disable-model-invocation" in data)) {
+      yield {
+        range: fieldOf(manifest, "metadata")?.keyRange,
+        message: {
+          en: "Under metadata, disable-model-invocation keeps the skill from no model.",
+          zh: "写在 metadata 之下时，disable-model-invocation 不会对任何模型隐藏该技能。",
+        },
+        hint: { en: "Move it to the top level.", zh: "请把它移到顶层。" },
+      };
+    }
+    if (data["command-dispatch"] === "tool" && !data["command-tool"] && hosts.includes("openclaw")) {
+      yield {
+        range: fieldOf(manifest, "command-dispatch")?.keyRange,
+        concerns: ["openclaw"],
+        message: {
+          en: "command-dispatch does nothing without command-tool.",
+          zh: "没有 command-tool 时，command-dispatch 不起作用。",
+        },
+        hint: { en: "Name the tool in command-tool.", zh: "请在 command-tool 中写明工具。" },
       };
     }
     // A misspelt fork is a finding of its own.

@@ -65,7 +65,38 @@ function faultOf(rule: string, previous: string | undefined): (Finding & { reado
   if (name === "" && pattern !== undefined && previous === "Bash") {
     return malformed("space", { en: "a space parts it from Bash", zh: "它与 Bash 之间多了空格" }, `Bash${rule}`);
   }
+  if (previous === "Bash" && /^[a-z][\w-]*:\*$/.test(rule))
+    return malformed("bare", { en: "it is not in parentheses", zh: "它没有写在括号里" }, `Bash(${rule})`);
+  const [, tool = "", inBrackets] = /^(\w+)[[{:](.*?)[\]}]?$/.exec(rule) ?? [];
+  if (TOOLS.includes(tool) && !rule.includes("(") && inBrackets)
+    return malformed(
+      "brackets",
+      { en: "a pattern goes in parentheses", zh: "模式应写在圆括号里" },
+      `${tool}(${inBrackets})`,
+    );
+  const joined = rule.split(/(?<=\))(?=[A-Z]\w+(?:\(|$))|[;|+/]+(?![^(]*\))/).filter(Boolean);
+  if (joined.join() !== rule && joined.every((part) => TOOLS.includes(part.replace(/\(.*/s, ""))))
+    return malformed(
+      "joined",
+      { en: "only a space or a comma parts rules", zh: "规则之间只能用空格或逗号分隔" },
+      joined.join(" "),
+    );
+  const [, server, serverTool] = /^mcp(?:_(?!_)|[:./])([a-z\d-]+)[_:./]+(.+)/i.exec(rule) ?? [];
+  if (server) {
+    const why = {
+      en: "an MCP tool's name has two underscores between its parts",
+      zh: "MCP 工具名的各部分之间应为两个下划线",
+    };
+    return malformed("mcp", why, `mcp__${server}__${serverTool}`);
+  }
   if (name === "Bash" && pattern !== undefined) {
+    const [, , unquoted] = /^(["'])([^"']* [^"']*)\1$/.exec(pattern) ?? [];
+    if (unquoted)
+      return malformed(
+        "quotes",
+        { en: "its quotes count as part of the command", zh: "引号会被当作命令的一部分" },
+        `Bash(${unquoted})`,
+      );
     if (/^[\w.-]+:[\w-]/.test(pattern)) {
       const why = { en: "a colon stands where the command has a space", zh: "命令中应为空格的位置写成了冒号" };
       return malformed("colon", why, `Bash(${pattern.replace(":", " ")})`);
@@ -74,17 +105,21 @@ function faultOf(rule: string, previous: string | undefined): (Finding & { reado
       const each = pattern.split(/(?<=:\*)[ ,|]+/).map((part) => `Bash(${part})`);
       return malformed("several", { en: "a rule takes one pattern", zh: "一条规则只能有一个模式" }, each.join(" "));
     }
+    if (/:\* +\S/.test(pattern)) {
+      const why = { en: ":* works only at the end", zh: ":* 只能写在末尾" };
+      return malformed("middle", why, `Bash(${pattern.replace(":*", " *")})`);
+    }
   }
-  const site = name === "WebFetch" ? /^https?:\/\/([^/]+)/.exec(pattern ?? "")?.[1] : undefined;
+  const site = name === "WebFetch" ? /^(?:https?:\/\/|(?=[\w-]+\.\w))([^/]+)/.exec(pattern ?? "")?.[1] : undefined;
   if (site)
     return malformed("site", { en: "WebFetch takes a domain", zh: "WebFetch 只接受域名" }, `WebFetch(domain:${site})`);
   const meant = /^[\w-]{3,}$/.test(name) && !TOOLS.includes(name) ? closest(name, TOOLS) : undefined;
   if (meant === undefined || meant.length < 4) return undefined;
-  // Other hosts spell their tools in lower case.
+  // Other hosts spell their tools in lower case, but only Claude Code's take a pattern that ends in :*.
   const isLowerCase = /^[a-z]/.test(name);
   return {
     cause: isLowerCase ? "case" : name,
-    severity: isLowerCase ? "info" : "warn",
+    severity: isLowerCase && !pattern?.endsWith(":*") ? "info" : "warn",
     message: { en: `Claude Code has no tool "${name}".`, zh: `Claude Code 没有工具“${name}”。` },
     hint: didYouMean(meant),
   };

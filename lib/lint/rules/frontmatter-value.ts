@@ -28,7 +28,7 @@ export const frontmatterValue: Rule = {
   examples: { bad: withFields("model: sonet"), good: withFields("model: sonnet") },
   *check(context) {
     for (const field of distinctFields(context.manifest)) {
-      if (field.key === "metadata") yield* unknownPlatforms(context, field);
+      if (field.key === "metadata") yield* [...unknownPlatforms(context, field), ...misspeltGates(context, field)];
       else if (typeof field.value === "string" && !field.recovered) yield* unknownWord(context, field, field.value);
     }
   },
@@ -44,7 +44,7 @@ function* unknownWord({ hosts }: RuleContext, { key, valueRange }: Field, value:
   if (choices.includes(word) || (key === "effort" ? /^\d+$/.test(word) : key === "context" && word === "inline"))
     return;
   const meant = closest(word, choices);
-  if (isModel && meant === undefined) return;
+  if (isModel && meant === undefined && !/^\w+ \w/.test(word)) return;
   const known = joinMessages(choices);
   const shown = shorten(value, 40);
   yield {
@@ -54,6 +54,24 @@ function* unknownWord({ hosts }: RuleContext, { key, valueRange }: Field, value:
     message: { en: `"${shown}" is not a known value of ${key}.`, zh: `“${shown}”不是 ${key} 的已知取值。` },
     hint: meant ? didYouMean(meant) : { en: `It takes: ${known.en}.`, zh: `可用的值：${known.zh}。` },
   };
+}
+
+/** A gate that OpenClaw does not know keeps the skill from nobody. */
+function* misspeltGates({ manifest, hosts }: RuleContext, field: Field): Generator<Finding> {
+  const settings = isFields(field.value) ? field.value.openclaw : undefined;
+  if (!isFields(settings) || !hosts.includes("openclaw")) return;
+  const levels = [
+    [settings, ["requires", "primaryEnv"]],
+    [settings.requires, ["bins", "anyBins", "env", "config"]],
+  ] as const;
+  for (const [fields, known] of levels) {
+    for (const key of isFields(fields) ? Object.keys(fields) : []) {
+      const meant = closest(key, known);
+      if (meant === undefined || (known as readonly string[]).includes(key)) continue;
+      const message = { en: `OpenClaw ignores the key "${key}".`, zh: `OpenClaw 会忽略键“${key}”。` };
+      yield { range: rangeInField(manifest, field, key), concerns: ["openclaw"], message, hint: didYouMean(meant) };
+    }
+  }
 }
 
 function* unknownPlatforms({ manifest, hosts }: RuleContext, field: Field): Generator<Finding> {

@@ -11,6 +11,7 @@ import { withFields } from "../manifest/fields.ts";
 import type { Finding, Rule } from "../rule.ts";
 
 const FILE = "agents/openai.yaml";
+const MISNAMED = ["agents/openai.yml", "agent/openai.yaml", "openai.yaml"];
 const SECTIONS: ReadonlyMap<string, readonly string[]> = new Map([
   ["interface", ["display_name", "short_description", "icon_small", "icon_large", "brand_color", "default_prompt"]],
   ["policy", ["allow_implicit_invocation", "products"]],
@@ -36,6 +37,11 @@ export const openaiYaml: Rule = {
   },
   *check({ skill }) {
     const file = skill.files.get(FILE);
+    const misnamed = file ? undefined : MISNAMED.find((path) => skill.files.has(path));
+    if (misnamed && /^(?:interface|policy):/m.test(skillTexts(skill).textAt(misnamed))) {
+      const message = { en: `Codex does not read ${misnamed}.`, zh: `Codex 不会读取 ${misnamed}。` };
+      yield { file: misnamed, message, hint: { en: `Rename it to ${FILE}.`, zh: `请把它重命名为 ${FILE}。` } };
+    }
     if (!file || file.size > LIMITS.frontmatterBytes) return;
     for (const finding of findingsIn(skillTexts(skill).textAt(FILE), skill)) yield { ...finding, file: FILE };
   },
@@ -99,7 +105,7 @@ function* strayKeys({ items }: YAMLMap.Parsed, known: readonly string[]): Genera
     if (!key || known.includes(name)) continue;
     // At the top, `tools` is more likely another program's key.
     const home = name === "tools" ? undefined : [...SECTIONS].find(([, keys]) => keys.includes(name))?.[0];
-    const meant = closest(name, known);
+    const meant = closest(name.replace(/^policies$/, "policy"), known);
     const message = { en: `Codex ignores ${name} here.`, zh: `Codex 会忽略此处的 ${name}。` };
     if (home !== undefined && !hasMisplaced) {
       hasMisplaced = true;

@@ -5,8 +5,10 @@ import { inventoryOf } from "../content/inventory.ts";
 import type { RuleContext } from "../context.ts";
 import { isInstalledByName, isToldToInstall } from "../python/declarations.ts";
 import { importsReachedFrom, setsPythonPath } from "../python/origins.ts";
+import { isKnownPackage } from "../python/packages.ts";
 import { addedFoldersOf } from "../python/search-path.ts";
 import { type PythonFile, pythonFilesOf } from "../python/source.ts";
+import { STANDARD_LIBRARY } from "../python/standard-library.ts";
 import { type PythonStart, startsOf } from "../python/starts.ts";
 import type { Finding, Rule } from "../rule.ts";
 
@@ -18,8 +20,8 @@ export const pythonStart: Rule = {
   severity: "error",
   summary: { en: "A Python script works the way the skill starts it", zh: "Python 脚本能按技能写的方式启动" },
   explanation: {
-    en: "`python scripts/x.py` looks for modules in `scripts/` alone, so a relative import fails, and so does `import scripts.y`. Plain `python` also ignores a PEP 723 block: that is a warning, unless the skill says to install the packages.",
-    zh: "`python scripts/x.py` 只会在 `scripts/` 中查找模块，所以相对导入和 `import scripts.y` 都会失败。直接用 `python` 运行也会忽略 PEP 723 块：除非技能写明了要安装这些包，否则会给出警告。",
+    en: "`python scripts/x.py` looks for modules in `scripts/` alone, so a relative import fails, and so does `import scripts.y`. A file named like a module that it imports, such as `email.py`, gets itself. Plain `python` also ignores a PEP 723 block: that is a warning, unless the skill says to install the packages.",
+    zh: "`python scripts/x.py` 只会在 `scripts/` 中查找模块，所以相对导入和 `import scripts.y` 都会失败；与所导入模块同名的文件（如 `email.py`）则会导入它自己。直接用 `python` 运行也会忽略 PEP 723 块：除非技能写明了要安装这些包，否则会给出警告。",
   },
   examples: {
     bad: withBody("Run `python3 scripts/scale.py`.", FILES),
@@ -29,7 +31,8 @@ export const pythonStart: Rule = {
     const starts = startsOf(context);
     const reported = new Set<string>();
     for (const source of new Set(starts.map((start) => start.source))) {
-      const finding = relativeImport(context, source) ?? importFromAbove(context, source);
+      const finding =
+        relativeImport(context, source) ?? importFromAbove(context, source) ?? selfImport(context, source);
       if (!finding || reported.has(`${finding.file} ${finding.range}`)) continue;
       reported.add(`${finding.file} ${finding.range}`);
       yield finding;
@@ -104,6 +107,31 @@ function importFromAbove(context: RuleContext, script: PythonFile): Finding | un
       zh: `请按从 ${folder}/ 出发的路径书写导入，或在技能文件夹中用 python -m 启动脚本。`,
     },
   };
+}
+
+/** Python has loaded these before it looks beside the script. */
+const BUILT_IN = /^(?:sys|os|io|abc|site|stat|time|codecs|math|builtins|errno|gc|itertools)$/;
+
+/** A file such as `email.py`, in the script's folder, that gets itself when it asks for Python's module of that name. */
+function selfImport(context: RuleContext, script: PythonFile): Finding | undefined {
+  for (const source of pythonFilesOf(context)) {
+    const name = posix.basename(source.file, ".py");
+    if (posix.dirname(source.file) !== posix.dirname(script.file) || BUILT_IN.test(name)) continue;
+    if (!STANDARD_LIBRARY.has(name) && !isKnownPackage(name)) continue;
+    const found = new RegExp(String.raw`^(?:import|from) ${name}\b(?![\w-])`, "m").exec(source.code);
+    const isLoaded = source === script || new RegExp(String.raw`^(?:import|from) ${name}\b`, "m").test(script.code);
+    if (!found || !isLoaded || script.code.includes("sys.path")) continue;
+    return {
+      file: source.file,
+      range: [found.index, found.index + found[0].length],
+      message: {
+        en: `${source.file} hides the module ${name}, so this imports the file itself.`,
+        zh: `${source.file} 遮蔽了模块 ${name}，因此这里导入的是该文件自身。`,
+      },
+      hint: { en: "Rename the file.", zh: "请重命名该文件。" },
+    };
+  }
+  return undefined;
 }
 
 function ignoredBlock(context: RuleContext, { source, call }: PythonStart): Finding | undefined {

@@ -54,6 +54,7 @@ export function scanBlocks(text: string, from: number, unclosed?: ReadonlySet<nu
   const found: Blocks = { codeBlocks: [], headings: [], comments: [], paragraphs: [], definitions: [] };
   const line = new MarkdownLine(text, from);
   const containers: number[] = [];
+  let lastCommentEnd: number | undefined;
   let leaf: Leaf | undefined;
 
   function closeLeaf(contentEnd?: number): void {
@@ -155,6 +156,9 @@ export function scanBlocks(text: string, from: number, unclosed?: ReadonlySet<nu
       }
       case "<":
         if (!text.startsWith("<!--", at)) return false;
+        // An agent reads on after a comment that is never closed, so it hides nothing here either.
+        lastCommentEnd ??= text.lastIndexOf("-->");
+        if (lastCommentEnd < at) return false;
         closeFrom(depth);
         leaf = { kind: "comment", start: at, end };
         closeComment(leaf);
