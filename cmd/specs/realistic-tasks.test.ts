@@ -1,5 +1,6 @@
 import { describe, expect, test } from "bun:test";
-import { symlinkSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { readdirSync, symlinkSync } from "node:fs";
 import { shell, skillFolderOf } from "../../lib/eval/run/fixtures/agent.ts";
 import { COMMIT_STYLE, ICS_DIGEST, LOCK_AUDIT, WHEELS } from "../../lib/eval/run/fixtures/realistic.ts";
 import { HAS_BWRAP, UV } from "../../lib/eval/sandbox/fixtures/programs.ts";
@@ -7,7 +8,7 @@ import { startMock } from "../../lib/model/fixtures/mock.ts";
 import { Scratch } from "./harness.ts";
 
 /** The model runs one command, in which SKILL stands for the skill's folder, and replies with its output. */
-async function run(tree, command, { uv = false } = {}) {
+async function run(tree, command, { uv = false, venv = false } = {}) {
   using mock = await startMock((request) =>
     request.history[0]
       ? { text: request.history[0].result }
@@ -15,8 +16,17 @@ async function run(tree, command, { uv = false } = {}) {
   );
   const scratch = new Scratch({ ...tree, "../bin/.keep": "" });
   if (uv) symlinkSync(UV, scratch.path("../bin/uv"));
+  if (venv) {
+    execFileSync(UV, ["venv", "-q", scratch.path("../venv")], { env: scratch.env });
+    const [version] = readdirSync(scratch.path("../venv/lib"));
+    scratch.write({ [`../venv/lib/${version}/site-packages/own.py`]: 'print("own")' });
+  }
   const index = { UV_OFFLINE: "1", UV_FIND_LINKS: scratch.path("wheels") };
-  const env = { ...mock.env, ...index, PATH: `${scratch.path("../bin")}:${scratch.env.PATH}` };
+  const env = {
+    ...mock.env,
+    ...index,
+    PATH: `${scratch.path("../venv/bin")}:${scratch.path("../bin")}:${scratch.env.PATH}`,
+  };
   const { code, json } = await scratch.start(["run", "--json"], { env }).done;
   const [{ run: layer }] = json.skills;
   const [only] = layer.tasks[0].runs;
@@ -55,6 +65,17 @@ describe.skipIf(!HAS_BWRAP)("in the sandbox", () => {
     expect(layer.diagnostics).toEqual([]);
     expect(reply).toBe("3 events\n3 events\n3 events");
     expect(code).toBe(0);
+  });
+
+  test.skipIf(!UV)("the packages of the user's active environment are still there", async () => {
+    const tree = {
+      ...ICS_DIGEST,
+      ...WHEELS,
+      "ics-digest/scripts/digest.py": "",
+      "ics-digest/requirements.txt": "tiny-calendar",
+    };
+    const { reply } = await run(tree, 'python -c "import own, tiny_calendar"', { uv: true, venv: true });
+    expect(reply).toBe("own");
   });
 
   test.skipIf(!UV)("a package that cannot be installed is named, and the task still runs", async () => {

@@ -141,12 +141,17 @@ claude-sonnet-5-6: 18 requests answered, 1,800 tokens in, 180 out, 0 runs from t
   test.each<[string, Answer]>([
     ["refused", { stop: "refused" }],
     ["cut_off", { stop: "cut-off", calls: [{ name: "load_skill", input: { name: "demo" } }] }],
+    ["unparsed_call", { text: '<tool_call>{"name": "load_skill", "arguments": {"name": "demo"}}</tool_call>' }],
+    ["prompt_cut", { text: "No skill fits.", usage: { input: 2050 } }],
     ["connection", { fault: "drop" }],
     ["http", { status: 529 }],
     ["undecided", { calls: [{ name: "load_skill", input: { name: "invented" } }] }],
   ])("a run that ends as %s is an error, and is not cached", async (code, answer) => {
     using mock = await startMock(() => answer);
-    const scratch = new Scratch({ ".skillkitrc.json": '{"retries": 0}', ...skill("demo", [], ["a poem"]) });
+    const scratch = new Scratch({
+      ".skillkitrc.json": '{"retries": 0}',
+      ...skill("demo", [], ["a poem ".repeat(2000)]),
+    });
     const result = await trigger(scratch, mock, "--json", "--runs", "1");
     expect(result.code).toBe(1);
     expect(result.json.skills[0].trigger).toMatchObject({

@@ -6,6 +6,8 @@ import type { Refusal } from "./refusal.ts";
 /** The words of a 429 do not tell a spent quota from a busy minute, so there only the code counts. */
 const SPENT_CODE = /^insufficient_quota$|spend_limit|^billing_|^organization_on_hold$/;
 const SPENT_WORDS = /credit balance|(?:spend|usage|billing)\w* (?:hard )?limit|insufficient (?:credit|balance|funds)/i;
+/** Anthropic's codes for a key, a workspace or an organization that can make no request. They come with a 400. */
+const UNUSABLE_ACCOUNT = /^(?:claude_code_key_|cmek_|inference_geo_required|organization_type_)/;
 /** Some servers answer 400 where others answer 404. */
 const UNKNOWN_MODEL = /not a valid model|(?:invalid|unknown) model|model\b.* not (?:found|exist)/i;
 /** Ollama, vLLM, llama.cpp and OpenRouter, in that order. */
@@ -45,7 +47,7 @@ export function accountFailure({ status, code, said }: Refusal, choice: ModelCho
     const wording = { en: `${host} needs a workspace: ${said}`, zh: `${host} 需要指定工作区：${said}` };
     return new UsageError("bad_key", wording, { hint });
   }
-  if (status === 403 && code !== "flagged_input") {
+  if ((status === 403 && code !== "flagged_input") || UNUSABLE_ACCOUNT.test(code)) {
     return new UsageError(
       "bad_key",
       { en: `${host} denies access to ${id}: ${said}`, zh: `${host} 拒绝访问 ${id}：${said}` },

@@ -104,6 +104,7 @@ describe.each(Object.entries(MOCK_MODELS))("%s", (provider, model) => {
     [{ raw: '{"error":{"code":402,"message":"Pay first"}}' }, "quota"],
     [{ status: 400, message: "anthropic-workspace-id is required for this key" }, "bad_key"],
     [{ status: 403 }, "bad_key"],
+    [{ status: 400, error: { details: { error_code: "cmek_key_disabled" } } }, "bad_key"],
     [{ status: 400, message: '"auto" tool choice requires --enable-auto-tool-choice' }, "unknown_model"],
     [{ status: 500, message: "tools param requires --jinja flag" }, "unknown_model"],
   ])("%j stops everything, and is not retried", async (answer, code) => {

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { realPath } from "../../core/disk.ts";
 import { isWithin } from "../../core/paths.ts";
+import { runProcess } from "../../core/process.ts";
 import type { Confinement, SandboxPolicy } from "./confinement.ts";
 
 const PROGRAM_FOLDERS = [
@@ -12,7 +13,8 @@ const HARMLESS_SETTINGS =
   /^(?:alternatives|ld[.-].*|passwd|group|nsswitch\.conf|localtime|os-release|mime\.types|magic|fonts|papersize|texmf|libreoffice|ImageMagick.*|java.*|perl|python.*|matplotlibrc)$/;
 
 /** The root starts empty and gets only what is listed, so no folder or socket of the host shows by oversight. */
-function bubblewrapArguments({ hidden, readable, links, writable, cwd }: SandboxPolicy): string[] {
+function bubblewrapArguments({ hidden, readable, links, writable, cwd, memoryFolderBytes }: SandboxPolicy): string[] {
+  const size = memoryFolderBytes ? ["--size", String(memoryFolderBytes)] : [];
   const settings = readdirSync("/etc").filter((name) => HARMLESS_SETTINGS.test(name));
   const system = [...PROGRAM_FOLDERS, ...settings.map((name) => `/etc/${name}`)].filter((path) => existsSync(path));
   const below = (folders: readonly string[], path: string): boolean => folders.some((folder) => isWithin(folder, path));
@@ -22,7 +24,8 @@ function bubblewrapArguments({ hidden, readable, links, writable, cwd }: Sandbox
   return [
     // The command is process 1, so the kernel kills every other process when it ends.
     ...["--unshare-all", "--as-pid-1", "--die-with-parent", "--new-session", "--cap-drop", "ALL"],
-    ...["--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp"],
+    ...["--proc", "/proc", "--dev", "/dev"],
+    ...["/tmp", "/dev/shm"].flatMap((path) => [...size, "--tmpfs", path]),
     ...system.flatMap((path) => ["--ro-bind", path, path]),
     ...masked.flatMap((path) => ["--tmpfs", path]),
     ...added.flatMap((path) => ["--ro-bind", path, path]),
@@ -30,7 +33,7 @@ function bubblewrapArguments({ hidden, readable, links, writable, cwd }: Sandbox
       .filter((link) => isAbsent(link) && !below(added, link))
       .flatMap((link) => ["--symlink", realPath(link), link]),
     ...writable.flatMap((path) => ["--bind", path, path]),
-    ...[...masked, "/"].flatMap((path) => ["--remount-ro", path]),
+    ...[...masked, "/dev", "/"].flatMap((path) => ["--remount-ro", path]),
     ...["--chdir", cwd, "--"],
   ];
 }
@@ -43,6 +46,11 @@ export const BUBBLEWRAP: Confinement = {
   program: "bwrap",
   ownLoopback: true,
   arguments: bubblewrapArguments,
+  // Ubuntu 22.04 has a bubblewrap from before --size.
+  async limitsFolders(program) {
+    const { output } = await runProcess({ program, env: {} }, ["--help"], { cwd: "/", capture: true });
+    return output.includes("--size");
+  },
   install: {
     en: "Install bubblewrap, for example with: sudo apt-get install bubblewrap.",
     zh: "请安装 bubblewrap，例如运行：sudo apt-get install bubblewrap。",

@@ -9,6 +9,8 @@ export interface SandboxPolicy {
   readonly links: readonly string[];
   readonly writable: readonly string[];
   readonly cwd: string;
+  /** The size of each temporary folder that lies in memory. */
+  readonly memoryFolderBytes?: number | undefined;
   /** The one port of 127.0.0.1 that a command may reach. */
   readonly port?: number | undefined;
 }
@@ -18,6 +20,8 @@ export interface Confinement {
   readonly program: string;
   /** Whether a command gets a loopback of its own, and so cannot reach `port` without a relay. */
   readonly ownLoopback: boolean;
+  /** Whether the copy at `path` takes `memoryFolderBytes`. */
+  limitsFolders?(path: string): Promise<boolean>;
   /** What goes between the program and the command. */
   arguments(policy: SandboxPolicy): string[];
   /** The way out, where the program is missing and where it cannot start. */

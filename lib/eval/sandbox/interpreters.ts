@@ -12,7 +12,7 @@ export interface Interpreter {
   readonly executable: string;
   /** The folders that it was installed to, which may hold other things too. */
   readonly prefixes: readonly string[];
-  /** Folders of its modules alone. */
+  /** Folders of its modules alone. Python's start with its standard library, and then its packages. */
   readonly libraries: readonly string[];
   /** A folder of the programs that its packages bring, for the PATH. */
   readonly programs?: string;

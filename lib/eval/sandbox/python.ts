@@ -1,6 +1,7 @@
 // Installs what a skill's Python scripts declare, while there is still a network.
 import { dirname, join } from "node:path";
 import type { Diagnostic } from "../../core/diagnostic.ts";
+import { resolveRealPath } from "../../core/disk.ts";
 import { SkillzError, toSkillzError } from "../../core/errors.ts";
 import { oneLine, quoteShell, shorten } from "../../core/escape.ts";
 import { type Files, textOf } from "../../core/files.ts";
@@ -9,6 +10,7 @@ import { runProcess } from "../../core/process.ts";
 import { parseInlineMetadata } from "../../lint/python/inline-metadata.ts";
 import { isRequirement } from "../../lint/python/requirements.ts";
 import { withoutModelKeys } from "../../model/keys.ts";
+import { writeAtomic } from "../../place/file.ts";
 import { ENTRY_FILE } from "../../skill/manifest.ts";
 import { findPython, type Interpreter } from "./interpreters.ts";
 import type { Sandbox } from "./sandbox.ts";
@@ -89,20 +91,37 @@ async function withPythonPackages(
   };
   const own = sandbox.interpreters.find(({ names }) => names.includes("python3"));
   const version = versions.join(",") || own?.executable;
-  await uv(["venv", "--quiet", "--no-project", ...(version ? [`--python=${version}`] : []), folder]);
+  await uv([
+    "venv",
+    "--quiet",
+    "--no-project",
+    "--system-site-packages",
+    ...(version ? [`--python=${version}`] : []),
+    folder,
+  ]);
   await uv(["pip", "install", "--quiet", "--no-build", `--python=${folder}`, "-r", "-"], requirements.join("\n"));
 
   const programs = join(folder, process.platform === "win32" ? "Scripts" : "bin");
   const [python] = await findPython(join(programs, "python"), env, dirname(folder));
   if (!python) throw notInstalled({ en: "Its Python does not start.", zh: "其中的 Python 无法启动。" });
+  const kept = own ? shareOwnPackages(own, python) : [];
   return {
     ...sandbox,
     interpreters: [
       ...sandbox.interpreters.filter((interpreter) => interpreter !== own),
-      { ...python, libraries: [...python.libraries, folder], programs },
+      { ...python, libraries: [...python.libraries, ...kept, folder], programs },
       ...offlineInstallers(program, folder),
     ],
   };
+}
+
+/** A task's checks may import what the user has installed. That comes last, and only into the same Python. */
+function shareOwnPackages(own: Interpreter, created: Interpreter): string[] {
+  const [ownStandard = "", ...ownPackages] = own.libraries;
+  const [standard = "", packages = ""] = created.libraries;
+  if (resolveRealPath(ownStandard) !== resolveRealPath(standard)) return [];
+  writeAtomic(join(packages, "user.pth"), ownPackages.join("\n"));
+  return ownPackages;
 }
 
 /** Skills say `uv run x.py` and `pip install …`. Pointed at the environment, both find their packages already there. */

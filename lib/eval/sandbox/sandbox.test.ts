@@ -77,6 +77,15 @@ describe.skipIf(!HAS_BWRAP)("under bubblewrap", () => {
     expect((await run(limited, "sleep 0.3")).stopped).toBeUndefined();
   });
 
+  test("the folders that lie in memory have a size, or take no files", async () => {
+    const { output } = await run(
+      confined,
+      "df --output=size -BG /tmp /dev/shm | xargs; touch /dev/x; echo a >/dev/null",
+    );
+    const canSize = (await run(open, "bwrap --help")).output.includes("--size");
+    expect(output).toMatch(new RegExp(`^1G-blocks ${canSize ? "1G 1G" : ".*"}\n.*Read-only.*\n$`));
+  });
+
   test("a daemon ends with its command", async () => {
     await WorkFolder.with(confined, contents, async (workFolder) => {
       await workFolder.run(

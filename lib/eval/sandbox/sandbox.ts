@@ -17,6 +17,7 @@ import { WorkFolder } from "./work-folder.ts";
 const CONFINEMENTS: Partial<Record<NodeJS.Platform, Confinement>> = { linux: BUBBLEWRAP, darwin: SEATBELT };
 const SYSTEM_PATH = "/opt/homebrew/bin:/usr/local/bin:/usr/bin:/bin:/usr/sbin:/sbin:/run/current-system/sw/bin";
 const COMMAND_LIMITS: TreeLimits = { memoryBytes: 4 * 2 ** 30, processes: 256 };
+const MEMORY_FOLDER_BYTES = 2 ** 30;
 
 /** How commands are started on this machine. */
 export interface Sandbox {
@@ -66,6 +67,9 @@ export async function openSandbox({ env, cwd, projects, alternative }: SandboxOp
 
   const interpreters = await findInterpreters(env, cwd);
   const hidden = [homeFolder(env), cwd, ...projects].map(resolveRealPath);
+  const memoryFolderBytes = (await confinement.limitsFolders?.(program).catch(() => false))
+    ? MEMORY_FOLDER_BYTES
+    : undefined;
   const sandbox: Sandbox = {
     confined: true,
     ownLoopback: confinement.ownLoopback,
@@ -75,7 +79,16 @@ export async function openSandbox({ env, cwd, projects, alternative }: SandboxOp
     env: { PATH: SYSTEM_PATH },
     prefix(own, used) {
       const { readable, links } = findInterpreterPaths(used, hidden);
-      return [program, ...confinement.arguments({ ...own, hidden, links, readable: [...readable, ...own.readable] })];
+      return [
+        program,
+        ...confinement.arguments({
+          ...own,
+          hidden,
+          links,
+          memoryFolderBytes,
+          readable: [...readable, ...own.readable],
+        }),
+      ];
     },
   };
   const trial = await WorkFolder.with(sandbox, { inputs: new Map() }, (workFolder) =>

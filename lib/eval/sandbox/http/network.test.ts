@@ -1,4 +1,4 @@
-import { describe, expect, test } from "bun:test";
+import { afterAll, describe, expect, test } from "bun:test";
 import { Scratch } from "../../../../cmd/specs/harness.ts";
 import { fileOf } from "../../../core/files.ts";
 import { HAS_BWRAP } from "../fixtures/programs.ts";
@@ -36,19 +36,24 @@ test.each([
 
 const scratch = new Scratch({});
 const around = { env: scratch.env, cwd: scratch.dir, projects: [] };
-const URLS = ["https://api.shop.example/a", "http://shop.example:8080/a", "http://127.0.0.1:18471/a"];
+const bypassed = Bun.serve({ hostname: "127.0.0.1", port: 0, fetch: () => new Response("not canned") });
+afterAll(() => bypassed.stop());
+const URLS = ["https://api.shop.example/a", "http://shop.example:8080/a", `${bypassed.url}a`];
 const contents = { inputs: new Map(), http: URLS.map((url, index) => reply(url, `r${index}`)) };
 const CLIENTS = {
   curl: `curl -sS -d body ${URLS.join(" ")}`,
+  wget: `wget -qO- ${URLS.join(" ")}`,
   python: `python3 -c 'import sys, urllib.request as r\nfor u in sys.argv[1:]: print(r.urlopen(u).read().decode(), end="")' ${URLS.join(" ")}`,
   fetch: `node --no-warnings -e '(async () => { for (const u of process.argv.slice(1)) process.stdout.write(await (await fetch(u)).text()) })()' ${URLS.join(" ")}`,
 };
 const run = (sandbox, command) =>
   WorkFolder.with(sandbox, contents, async (folder) => (await folder.run(command, { timeoutMs: 60_000 })).output);
 
-describe.skipIf(!HAS_BWRAP || !Bun.which("curl") || !Bun.which("python3"))("canned replies", () => {
+describe.skipIf(!HAS_BWRAP || ["curl", "wget", "python3"].some((name) => !Bun.which(name)))("canned replies", () => {
   test.each([openSandbox, withoutSandbox])("reach every client under their real addresses (%p)", async (open) => {
-    expect(await run(await open(around), Object.values(CLIENTS).join("; echo; "))).toBe("r0r1r2\nr0r1r2\nr0r1r2");
+    expect(await run(await open(around), Object.values(CLIENTS).join("; echo; "))).toBe(
+      "r0r1r2\nr0r1r2\nr0r1r2\nr0r1r2",
+    );
   });
 
   test("a request with no reply is refused, and goes nowhere else", async () => {

@@ -69,6 +69,7 @@ export async function startCannedNetwork(
     ...PROXY_VARIABLES.map((name) => [name, `http://127.0.0.1:${port}`]),
     ...["no_proxy", "NO_PROXY"].map((name) => [name, noProxy]),
     ...TRUST_VARIABLES.map((name) => [name, trusted]),
+    ["WGETRC", write("wgetrc", `ca_certificate = ${trusted}\n`)],
     ["NODE_OPTIONS", `--require ${JSON.stringify(preload)}`],
   ]);
   // skillz runs the relay itself, as Bun, so that a task needs no Node or Python for it.
