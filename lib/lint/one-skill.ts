@@ -16,7 +16,7 @@ import { digestSkill, type SkillDigest } from "./across.ts";
 import { skillTexts } from "./context.ts";
 import { type FileChange, fixSkill } from "./fix.ts";
 import { inTextOrder, lint } from "./lint.ts";
-import { lintInPlace, pluginNamesAround, type SkillOnDisk } from "./plugin/placed.ts";
+import { lintInPlace, pluginsKey, type SkillOnDisk } from "./plugin/placed.ts";
 
 /** All that is kept of one skill once it is linted. It is plain data, and holds none of the skill's files. */
 export interface SkillLint {
@@ -62,7 +62,7 @@ export function lintSkillOf(request: SkillLintRequest): SkillLint & Repairs {
     return { ...lintOne(skill, settings, isIgnored, onDisk), ...repairs };
   }
   const work = (): SkillLint => lintOne(openTarget(target), settings, isIgnored, onDisk);
-  const slot = cache?.slot<SkillLint>(() => ["lint", targetKey(target), settings.hosts, pluginNamesAround(onDisk)]);
+  const slot = cache?.slot<SkillLint>(() => ["lint", targetKey(target), settings.hosts, pluginsKey(onDisk)]);
   if (!slot || slot.result) return { ...(slot?.result ?? work()), ...NO_REPAIRS };
   const log = new ReadLog();
   const result = log.record(work);

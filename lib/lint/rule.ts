@@ -135,8 +135,8 @@ export interface PlacedSkill {
 /** A rule about what a skill's entry file names in its plugin or project. Its examples are as a `PluginRule`'s. */
 export interface PlacedRule extends ListedRule {
   readonly examples: Examples;
-  /** The prefilter of a rule that goes to the disk. The findings of a skill that passes it are never cached. */
-  readsDiskFor?(skill: PlacedSkill): boolean;
+  /** The prefilter of a rule that reads the names of all other skills or agents. A skill that passes is not cached. */
+  readsNamesFor?(skill: PlacedSkill): boolean;
   checkPlaced(skill: PlacedSkill): Iterable<Finding>;
 }
 

@@ -18,9 +18,9 @@ export interface SkillOnDisk {
 
 const MAX_FINDINGS = 1000;
 
-/** All that a rule which stays off the disk may take from the plugins. A manifest in the skill is one of its files. */
-export function pluginNamesAround({ folder, finder }: SkillOnDisk): string[] {
-  return finder.pluginsAround(dirname(folder)).map(({ name }) => name);
+/** All that a cached finding may take from the plugins. A manifest in the skill is one of its files. */
+export function pluginsKey({ folder, finder }: SkillOnDisk): string[] {
+  return finder.pluginsAround(dirname(folder)).flatMap(({ format, root, name }) => [format, root, name]);
 }
 
 export function lintInPlace(
@@ -41,8 +41,8 @@ export function lintInPlace(
   const found: Diagnostic[] = [];
   for (const rule of PLACED_RULES) {
     if (rule.onlyFor && !settings.hosts.includes(rule.onlyFor)) continue;
-    if (rule.readsDiskFor?.(placed) === false) continue;
-    if (rule.readsDiskFor) currentReadLog()?.noteUnrepeatable();
+    if (rule.readsNamesFor?.(placed) === false) continue;
+    if (rule.readsNamesFor) currentReadLog()?.noteUnrepeatable();
     try {
       for (const finding of rule.checkPlaced(placed)) {
         const { range } = finding;

@@ -24,7 +24,7 @@ export const frontmatterAgent: PlacedRule = {
     bad: PLUGIN,
     good: { ...PLUGIN, "agents/taster.md": "---\nname: taster\ndescription: Tastes a dish.\n---\n" },
   },
-  readsDiskFor: ({ manifest: { data } }) =>
+  readsNamesFor: ({ manifest: { data } }) =>
     data.context === "fork" && typeof data.agent === "string" && !BUILT_IN.includes(data.agent),
   *checkPlaced({ manifest, folder, plugins, project }) {
     const { agent } = manifest.data;

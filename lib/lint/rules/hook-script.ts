@@ -37,9 +37,8 @@ export const hookScript: PluginRule & PlacedRule = {
       }
     }
   },
-  readsDiskFor: ({ manifest }) => "hooks" in manifest.data,
   *checkPlaced({ manifest, folder, plugins, project }) {
-    const field = fieldOf(manifest, "hooks");
+    const field = "hooks" in manifest.data && fieldOf(manifest, "hooks");
     if (!field) return;
     const root = plugins[0]?.root;
     const variables = new Map([

@@ -28,7 +28,7 @@ export const pluginSkillMissing: PlacedRule = {
     zh: "智能体被指向了插件中并不存在的技能、命令或智能体，通常是因为它已改名。其他插件的名称不在检查之列。",
   },
   examples: { bad: PLUGIN, good: { ...PLUGIN, ...withSkill("oven") } },
-  readsDiskFor: ({ manifest, plugins }) => plugins.some(({ name }) => manifest.body.includes(`${name}:`)),
+  readsNamesFor: ({ manifest, plugins }) => plugins.some(({ name }) => manifest.body.includes(`${name}:`)),
   *checkPlaced({ manifest: { body, bodyStart }, plugins }) {
     const reported = new Set<string>();
     for (const { 0: written, 1: slash, 2: prefix, 3: name = "", index } of body.matchAll(QUALIFIED)) {
