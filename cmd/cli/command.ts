@@ -63,6 +63,8 @@ export interface Command<F extends Flags = Flags, Report = unknown> {
   /** The positional arguments, which are counted against it: `<name> [path]`, `[target…]`. */
   readonly usage: string;
   readonly flags: F;
+  /** It reports a mistake in .skillkitrc.json itself. For every other command, that is the end. */
+  readonly toleratesBadConfig?: true;
   /** Whole command lines. */
   readonly examples: readonly string[];
   /** Turns the flags into one call into lib/, and gives its report. Expected failures are thrown as SkillzErrors. */

@@ -2,6 +2,7 @@ import { COMMANDS } from "skillz:commands";
 import { errorJson, SkillzError, toSkillzError, UsageError } from "../../lib/core/errors.ts";
 import { closest } from "../../lib/core/suggest.ts";
 import { VERSION } from "../../lib/core/version.ts";
+import { ConfigError } from "../../lib/source/config.ts";
 import { countProblem, didYouMeanCommand, parseCommandLine } from "./arguments.ts";
 import { type Context, GLOBAL_FLAGS, VERSION_FLAGS } from "./command.ts";
 import { createContext, type System } from "./context.ts";
@@ -25,7 +26,7 @@ export async function dispatch(argv: readonly string[], system: System): Promise
     const args = parsed.args.slice(name.split(" ").length);
     const misuse = parsed.problem ?? countProblem(args, command.usage);
     if (misuse) throw pointingToHelp(misuse, `skillz ${name}`);
-    if (problem) throw problem;
+    if (problem && !(command.toleratesBadConfig && problem instanceof ConfigError)) throw problem;
     const output = planOutput(context, command, parsed.flags as object);
     const report = await command.run(context, args, parsed.flags as never);
     const reporter = await command.reporter?.();

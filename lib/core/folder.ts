@@ -1,9 +1,18 @@
 import { closeSync, type Dirent, openSync, readFileSync, readSync, type Stats, statSync } from "node:fs";
 import { isAbsolute, sep } from "node:path";
 import { listFolder, lstatIfExists, realPath, statIfExists } from "./disk.ts";
-import { assertPathLength, assertWithinLimits, CHUNK_BYTES, type Files, filesOf, type SkillFile } from "./files.ts";
+import {
+  assertPathLength,
+  assertWithinLimits,
+  CHUNK_BYTES,
+  type Files,
+  fileOf,
+  filesOf,
+  type SkillFile,
+} from "./files.ts";
 import { isWithin } from "./paths.ts";
 import { currentReadLog } from "./read-log.ts";
+import { unsavedContent } from "./unsaved.ts";
 
 /** A file or folder that `readFolder` has met. Its functions go to the disk once, and reading reuses their answers. */
 export interface FolderEntry {
@@ -142,9 +151,12 @@ function hasNonUtf8Name(place: string, name: string): boolean {
 
 /** Throws where there is no such file. */
 export function diskFile(path: string, stats: Stats = statIfExists(path) ?? statSync(path)): SkillFile {
+  const executable = (stats.mode & 0o100) !== 0;
+  const unsaved = unsavedContent(path);
+  if (unsaved) return fileOf(unsaved, executable);
   return {
     size: stats.size,
-    executable: (stats.mode & 0o100) !== 0,
+    executable,
     read: () => readFileSync(path),
     readChunks: () => readChunks(path),
   };

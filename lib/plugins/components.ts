@@ -1,7 +1,8 @@
 // Finds the commands, agents, hooks and servers of a plugin.
-import { type Dirent, readdirSync, readFileSync } from "node:fs";
+import { type Dirent, readdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { isFile } from "../core/disk.ts";
+import { textOf } from "../core/files.ts";
 import { diskFile } from "../core/folder.ts";
 import { LIMITS } from "../core/limits.ts";
 import { compareText, isWithin } from "../core/paths.ts";
@@ -22,8 +23,8 @@ export function listEntries(folder: string): Dirent[] {
 /** A file that is absent, huge or unreadable is empty. */
 export function readSmallText(path: string): string {
   try {
-    const isSmall = isFile(path) && diskFile(path).size <= LIMITS.entryBytes;
-    return isSmall ? new TextDecoder().decode(readFileSync(path)) : "";
+    const file = isFile(path) ? diskFile(path) : undefined;
+    return file && file.size <= LIMITS.entryBytes ? textOf(file) : "";
   } catch {
     return "";
   }

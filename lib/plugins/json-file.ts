@@ -1,9 +1,10 @@
 // Reads a manifest as hosts do, as strict JSON, and keeps the place of each value.
-import { readFileSync } from "node:fs";
+
 import { findNodeAtLocation, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 import type { Range } from "../core/diagnostic.ts";
 import { statIfExists } from "../core/disk.ts";
 import { toSkillzError } from "../core/errors.ts";
+import { diskFile } from "../core/folder.ts";
 import { LIMITS } from "../core/limits.ts";
 import type { Message } from "../core/locale.ts";
 
@@ -37,7 +38,7 @@ export function readJsonFile(path: string): JsonFile | undefined {
   try {
     const stats = statIfExists(path);
     if (!stats?.isFile()) return undefined;
-    if (stats.size <= MAX_BYTES) return parseJsonFile(path, readFileSync(path, "utf8"));
+    if (stats.size <= MAX_BYTES) return parseJsonFile(path, Buffer.from(diskFile(path, stats).read()).toString());
     const limit = `${MAX_BYTES / 2 ** 20} MiB`;
     return unread({ en: `The file is over the limit of ${limit}.`, zh: `文件超过了 ${limit} 的上限。` });
   } catch (error) {

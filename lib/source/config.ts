@@ -1,10 +1,11 @@
-import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { findNodeAtLocation, getNodeValue, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 import * as v from "valibot";
-import { locator } from "../core/diagnostic.ts";
+import { locator, type Position } from "../core/diagnostic.ts";
 import { isFile } from "../core/disk.ts";
 import { UsageError } from "../core/errors.ts";
+import { textOf } from "../core/files.ts";
+import { diskFile } from "../core/folder.ts";
 import { LOCALES, type Message, parseLocale } from "../core/locale.ts";
 import { closest, didYouMean } from "../core/suggest.ts";
 import { modelSettingsEntries } from "../model/settings.ts";
@@ -35,6 +36,21 @@ export type Config = v.InferOutput<typeof configSchema> & {
   readonly lint: LintConfig;
 };
 
+/** A mistake in a configuration file, with its place. */
+export class ConfigError extends UsageError {
+  readonly path: string;
+  readonly start: Position;
+  readonly reason: Message;
+
+  constructor(path: string, start: Position, reason: Message, hint: Message | undefined) {
+    const place = `${path}:${start.line}:${start.column}`;
+    super("bad_config", { en: `${place}: ${reason.en}`, zh: `${place}：${reason.zh}` }, { hint });
+    this.path = path;
+    this.start = start;
+    this.reason = reason;
+  }
+}
+
 /**
  * Gives the nearest configuration at or above a folder. Each file is read once by one finder.
  * Rule ids are checked only where they are given, so that a mistyped rule stops no command that lints nothing.
@@ -45,23 +61,20 @@ export function configFinder(ruleIds?: readonly string[]): (folder: string) => C
     const config =
       known.get(folder) ??
       readConfigIn(folder, ruleIds) ??
-      (dirname(folder) === folder ? defaults() : configFor(dirname(folder)));
+      (dirname(folder) === folder ? defaultConfig() : configFor(dirname(folder)));
     known.set(folder, config);
     return config;
   };
 }
 
-const defaults = (): Config => ({ ...v.parse(configSchema, {}), folder: undefined });
+export const defaultConfig = (): Config => ({ ...v.parse(configSchema, {}), folder: undefined });
 
 function readConfigIn(folder: string, ruleIds: readonly string[] | undefined): Config | undefined {
   const path = join(folder, CONFIG_FILE);
   if (!isFile(path)) return undefined;
-  const text = new TextDecoder().decode(readFileSync(path));
-  const refuse = (offset: number, { en, zh }: Message, hint?: Message): UsageError => {
-    const { line, column } = locator(text)(offset);
-    const place = `${path}:${line}:${column}`;
-    return new UsageError("bad_config", { en: `${place}: ${en}`, zh: `${place}：${zh}` }, { hint });
-  };
+  const text = textOf(diskFile(path));
+  const refuse = (offset: number, reason: Message, hint?: Message): ConfigError =>
+    new ConfigError(path, locator(text)(offset), reason, hint);
 
   const tooDeep = findTooDeep(text);
   if (tooDeep !== undefined) throw refuse(tooDeep, TOO_DEEP);
@@ -78,7 +91,7 @@ function readConfigIn(folder: string, ruleIds: readonly string[] | undefined): C
       },
     );
   }
-  if (!tree) return { ...defaults(), folder };
+  if (!tree) return { ...defaultConfig(), folder };
   if (tree.type !== "object")
     throw refuse(tree.offset, { en: "This must be an object: { … }.", zh: "内容必须是对象：{ … }。" });
 

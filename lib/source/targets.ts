@@ -64,10 +64,10 @@ export interface FindOptions {
 type TargetFolder = Pick<SkillFolder, "path" | "realPath" | "names">;
 
 /** Makes the target of a skill's folder. One maker examines each folder above the skills once. */
-function targetMaker(
+export function targetMaker(
   workspaceOf: ReturnType<typeof workspaceFinder>,
+  configFor = configFinder(CONFIGURABLE_RULE_IDS),
 ): (folder: TargetFolder, searched?: string) => Target {
-  const configFor = configFinder(CONFIGURABLE_RULE_IDS);
   let travelOf: TravelFinder | undefined;
   return ({ path, realPath: real, names }, searched) => {
     // A folder's listing shows that it has no settings of its own, which spares two looks at the disk for each skill.

@@ -1,52 +1,28 @@
-import { cpSync, readFileSync, writeFileSync } from "node:fs";
-import { basename, join } from "node:path";
-import { findSkillFolders } from "../../lib/source/walk.ts";
-import { BINARY, type Figure, type Job, race, writeTree } from "./measure.ts";
-import { CORPUS, KIND } from "./samples.ts";
+import { appendFileSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { BARE_ENV, BINARY, clearCache, type Figure, type Job, race, writeTree } from "./measure.ts";
+import { KIND, randomFrom, writeSkills } from "./samples.ts";
 
 const SKILLS = 1000;
 
-/** The same numbers on every run. */
-function randomFrom(seed: number): (below: number) => number {
-  let state = seed;
-  return (below) => {
-    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
-    return (state >>> 8) % below;
-  };
+/** A first run, which also fills the cache. */
+const lintJob = (cwd: string): Job => ({ command: [BINARY, "lint"], cwd, exitCodes: [0, 1], prepare: clearCache });
+
+/** It has a cache of its own, which the first runs leave alone. */
+function relintJob(cwd: string): Job {
+  const entry = join(cwd, "skills", readdirSync(join(cwd, "skills")).sort()[0] ?? "", "SKILL.md");
+  return { ...lintJob(cwd), env: { XDG_CACHE_HOME: `${cwd}-cache` }, prepare: () => appendFileSync(entry, "Stir.\n") };
 }
 
-/** About as long as a real skill, with prose, links, code and one file to refer to. */
-function madeUpSkill(name: string, seed: number): Record<string, string> {
-  const random = randomFrom(seed);
-  const words = (count: number): string =>
-    Array.from({ length: count }, () => (random(9000) + 2000).toString(36)).join(" ");
-  const section = (): string =>
-    `## ${words(3)}\n\n${words(70)} \`${words(1)}\`.\n\n- ${words(12)}\n- See [${words(2)}](references/notes.md).\n\n\`\`\`sh\n${words(8)}\n\`\`\`\n`;
-  const more = seed % 3 === 0 ? 'metadata:\n  version: "1.0"\n' : "";
+/** The other linters that are on the PATH, each on the same skills. */
+function findPeers(cwd: string): { gh?: Job; agnix?: Job } {
+  const [gh, agnix] = [Bun.which("gh"), Bun.which("agnix")];
+  const hasSkills = gh && Bun.spawnSync([gh, "skill", "publish", "--help"], { env: BARE_ENV }).success;
   return {
-    "SKILL.md": `---\nname: ${name}\ndescription: Use when ${words(60)}.\n${more}---\n${Array.from({ length: 20 }, section).join("\n")}`,
-    "references/notes.md": words(100),
+    ...(hasSkills && { gh: { command: [gh, "skill", "publish", "--dry-run"], cwd, exitCodes: [0, 1] } }),
+    ...(agnix && { agnix: { command: [agnix, "."], cwd, exitCodes: [0, 1] } }),
   };
 }
-
-/** Lays skills out as `skills/<name>/`, each with a name of its own, since gh passes over other layouts. */
-function writeSkills(folder: string, count: number): void {
-  const real = CORPUS ? findSkillFolders(CORPUS) : [];
-  for (let index = 0; index < count; index++) {
-    const source = real[index % (real.length || 1)]?.path;
-    const name = `${source ? basename(source).slice(0, 50) : "skill"}-${index}`;
-    const place = join(folder, "skills", name);
-    if (!source) writeTree(place, madeUpSkill(name, index));
-    else {
-      cpSync(source, place, { recursive: true });
-      for (const entry of new Bun.Glob("{SKILL,skill}.md").scanSync({ cwd: place, absolute: true })) {
-        writeFileSync(entry, readFileSync(entry, "utf8").replace(/^name:.*/m, `name: ${name}`));
-      }
-    }
-  }
-}
-
-const lintJob = (cwd: string): Job => ({ command: [BINARY, "lint"], cwd, exitCodes: [0, 1] });
 
 function hardCases(): Record<string, string | Uint8Array> {
   const head = "---\nname: demo\ndescription: Rescales recipes.\n";
@@ -68,16 +44,22 @@ export default function* (folder: string): Iterable<Figure> {
   writeSkills(small, SKILLS);
   writeSkills(large, 10 * SKILLS);
   const note = `${KIND} skills`;
-  const gh = Bun.which("gh");
-  if (gh && Bun.spawnSync([gh, "skill", "publish", "--help"]).success) {
-    const peer = { command: [gh, "skill", "publish", "--dry-run"], cwd: small, exitCodes: [0, 1] };
-    const times = race({ skillz: lintJob(small), gh: peer });
-    const value = times.skillz.milliseconds / times.gh.milliseconds;
-    yield { name: "lint 1,000 skills", value, unit: "× gh skill publish --dry-run", target: 1, note };
+  const peers = findPeers(small);
+  const times = race<string>({ first: lintJob(small), again: relintJob(small), ...peers });
+  for (const [run, name, target] of [
+    ["first", "lint 1,000 skills", 2],
+    ["again", "lint them again, after one edit", 0.7],
+  ] as const) {
+    const own = times[run]?.milliseconds ?? Number.NaN;
+    const timed = `${note}, ${Math.round(own)} ms`;
+    if (times.gh)
+      yield { name, value: own / times.gh.milliseconds, unit: "× gh skill publish --dry-run", target, note: timed };
+    if (times.agnix) yield { name, value: own / times.agnix.milliseconds, unit: "× agnix", note: timed };
+    if (!times.gh)
+      yield { name, value: own, unit: "ms", note: `${note}; its target of ${target}× gh needs gh on the PATH` };
   }
   const sizes = race({ small: lintJob(small), large: lintJob(large) }, 3);
-  const { milliseconds, peakMegabytes } = sizes.small;
-  yield { name: "lint 1,000 skills", value: milliseconds, unit: "ms", peakMegabytes, note };
+  const { milliseconds } = sizes.small;
   yield {
     name: "lint 10,000 skills",
     value: sizes.large.milliseconds / milliseconds,

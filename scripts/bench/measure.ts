@@ -46,6 +46,9 @@ export function scratchFolder(): string {
 /** Inherits only the PATH. NODE_EXTRA_CA_CERTS, for one, triples Node's start-up and would flatter skillz. */
 export const BARE_ENV: Readonly<Record<string, string>> = { PATH: process.env.PATH ?? "", HOME: scratchFolder() };
 
+/** So that the next job is a first run. */
+export const clearCache = (): void => rmSync(join(BARE_ENV.HOME ?? "", ".cache"), { recursive: true, force: true });
+
 export function writeTree(folder: string, files: Readonly<Record<string, string | Uint8Array>>): void {
   for (const [path, content] of Object.entries(files)) {
     mkdirSync(dirname(join(folder, path)), { recursive: true });

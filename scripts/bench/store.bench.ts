@@ -165,7 +165,7 @@ export default function* storeBenchmark(folder: string): Iterable<Figure> {
         command: [BINARY, "store", "save", skills, "--store", path],
         prepare: () => rmSync(path, { force: true }),
       },
-      lint: { command: [BINARY, "lint", skills], exitCodes: [0, 1] },
+      lint: { command: [BINARY, "lint", "--no-cache", skills], exitCodes: [0, 1] },
     },
     3,
   );

@@ -1,7 +1,8 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { isFolder, statIfExists } from "../../core/disk.ts";
 import type { SkillFile } from "../../core/files.ts";
+import { diskFile } from "../../core/folder.ts";
 import { compareText } from "../../core/paths.ts";
 import { neverContent } from "../../skill/shipping.ts";
 import type { Target } from "../../source/targets.ts";
@@ -27,6 +28,6 @@ export function listDataFiles(folder: string, prefix: string): [string, SkillFil
       const path = join(folder, prefix, name);
       const stats = statIfExists(path);
       if (!stats?.isFile()) return [];
-      return [[prefix + name, { size: stats.size, executable: false, read: () => readFileSync(path) }]];
+      return [[prefix + name, diskFile(path, stats)]];
     });
 }
