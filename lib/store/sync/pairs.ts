@@ -36,11 +36,11 @@ export function findSkillFolders(root: string): readonly Target[] {
 /** `root` is a real path, and `records` are those within it. Skills that have a folder come first. */
 export function pairSkills(store: Store, root: string, records: readonly FolderRecord[]): SyncPair[] {
   const targets = new Map(findSkillFolders(root).map((target) => [folderKey(target.path), target]));
-  const isOneSkill = targets.has(root) || (targets.size === 0 && records.some(({ path }) => path === root));
+  const isOneSkill = targets.has(root) || (targets.size === 0 && isPlaceOfOneSkill(store, root, records));
   const inScope = records.filter(({ path }) => !isOneSkill || path === root);
   const [recordsAt, recordsOf] = [groupBy(inScope, ({ path }) => path), groupBy(inScope, ({ id }) => id)];
-  const storedIds = isOneSkill ? [] : store.list().map(({ id }) => id);
-  const parent = parentForNewSkills(root, [...targets.keys(), ...recordsAt.keys()]);
+  const storedIds = isOneSkill ? newSkillAt(store, root, records) : store.list().map(({ id }) => id);
+  const parent = isOneSkill ? dirname(root) : parentForNewSkills(root, [...targets.keys(), ...recordsAt.keys()]);
   const newFolder = (id: string): string => join(parent, toValidName(id) ?? "skill");
 
   const idOf = ([path, target]: [string, Target]): string => findId(store, target, recordsAt.get(path) ?? []);
@@ -65,6 +65,17 @@ export function pairSkills(store: Store, root: string, records: readonly FolderR
     const record = own.find((each) => each.path === path) ?? own[0];
     return { id, path: path ?? record?.path ?? newFolder(id), target, record, rivals: rivals.map(([other]) => other) };
   });
+}
+
+/** A skill's own folder that was deleted, or is yet to be made, must not be filled with the whole store. */
+function isPlaceOfOneSkill(store: Store, root: string, records: readonly FolderRecord[]): boolean {
+  return records.some(({ path }) => path === root) || newSkillAt(store, root, records).length > 0;
+}
+
+/** The stored skill that a missing folder is called after, if there is one. */
+function newSkillAt(store: Store, root: string, records: readonly FolderRecord[]): string[] {
+  const id = basename(root);
+  return records.length === 0 && id !== "skills" && !isFolder(root) && store.open(id) ? [id] : [];
 }
 
 function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string): Map<string, T[]> {

@@ -174,7 +174,11 @@ test("an agent's new skill gets frontmatter, and a place beside the others", asy
 
 test("one skill's folder is synced alone", async () => {
   const team = await synced({ "skills/rye/SKILL.md": skillText("rye") });
-  expect(Object.keys(await team.sync({ folder: team.path("skills/tea") }))).toEqual(["tea"]);
+  const syncTea = async (parent) => Object.keys(await team.sync({ folder: team.path(parent, "tea") }));
+  expect([await syncTea("skills"), await syncTea("new")]).toEqual([["tea"], ["tea"]]);
+  expect(team.list("new")).toEqual(["tea/SKILL.md", "tea/notes.md"]);
+  team.remove("skills/tea");
+  expect([await syncTea("skills"), team.ids()]).toEqual([["tea"], ["rye"]]);
 });
 
 test("what a folder does not ship stays in the store, and out of the folder", async () => {

@@ -3,7 +3,7 @@
 // the old base, and finds the changes that did arrive on both sides.
 import { dirname } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { resolveRealPath, statIfExists } from "../../core/disk.ts";
+import { isFolder, resolveRealPath, statIfExists } from "../../core/disk.ts";
 import { type SkillzError, toSkillzError, UsageError } from "../../core/errors.ts";
 import { type Files, filesOf } from "../../core/files.ts";
 import { isWithin } from "../../core/paths.ts";
@@ -69,6 +69,12 @@ export interface SyncReport {
 export async function syncFolder(store: Store, options: SyncOptions): Promise<SyncReport> {
   const root = resolveRealPath(options.folder);
   const pairs = pairSkills(store, root, prepareRoot(store, root, options));
+  if (pairs.length === 0 && !isFolder(root)) {
+    throw new UsageError("no_skill", {
+      en: `There is no folder ${root}, and ${store.path} has no skill to put there.`,
+      zh: `文件夹 ${root} 不存在，${store.path} 中也没有可放入的技能。`,
+    });
+  }
   const storePath = resolveRealPath(store.path);
   const skills: SyncedSkill[] = [];
   let busy: SkillzError | undefined;
@@ -104,7 +110,8 @@ function prepareRoot(store: Store, root: string, { dryRun, keepIn }: SyncOptions
     throw new UsageError("bad_usage", { en: `${root} is not a folder.`, zh: `${root} 不是文件夹。` });
   }
   const records = store.folders.all().filter(({ path }) => isWithin(root, path));
-  if (!stats) {
+  const isDeletedSkill = records.some(({ path }) => path === root) && isFolder(dirname(root));
+  if (!stats && !isDeletedSkill) {
     // The whole folder was moved, or its disk is not there. That is no wish to empty the store: it is filled afresh.
     if (!dryRun && records.length > 0) store.together(() => records.forEach(store.folders.delete));
     return [];
