@@ -30,6 +30,8 @@ export interface Database {
   readonly path: string;
   /** Sees one moment of the store. Creates nothing, and alters no file that is not yet a store. */
   read<T>(work: (sql: Sql) => T): T;
+  /** One query for rows that never change. It is quicker than `read`, as it does not ask whether the file was replaced. */
+  readFixedRows<Row>(query: string, parameters: Parameters): Row[];
   /** All or nothing, and on the disk when it returns. Creates or migrates the store first. */
   write<T>(work: (sql: Sql) => T): T;
   /** Lets go of the file. A later call opens it again. */
@@ -73,7 +75,17 @@ export function databaseAt(path: string, busyMs: number = BUSY_MILLISECONDS): Da
     }
   }
 
-  return { path, read: (work) => transact(false, work), write: (work) => transact(true, work), close };
+  function readFixedRows<Row>(query: string, parameters: Parameters): Row[] {
+    try {
+      const rows = active ? undefined : kept?.all<Row>(query, parameters);
+      if (rows?.length) return rows;
+    } catch {
+      // The full way below meets the same failure, and explains it.
+    }
+    return transact(false, (sql) => sql.all<Row>(query, parameters));
+  }
+
+  return { path, read: (work) => transact(false, work), readFixedRows, write: (work) => transact(true, work), close };
 }
 
 function inTransaction<T>(sql: Sql, writes: boolean, work: () => T): T {

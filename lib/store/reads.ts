@@ -34,9 +34,7 @@ function lazyFile(
   key: Record<string, string | number>,
 ): SkillFile {
   function read(): Uint8Array {
-    const [found] = database.read((connection) =>
-      connection.all<{ content: Uint8Array; sha256: string | null }>(sql, key),
-    );
+    const [found] = database.readFixedRows<{ content: Uint8Array; sha256: string | null }>(sql, key);
     // Formats 0 and 1 have no checksums.
     if (found?.sha256 && found.sha256 !== sha256(found.content)) throw contentDamaged(database.path, id, row.path);
     if (found) return found.content;
