@@ -1,22 +1,15 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { ancestorsOf, isFolder, resolveRealPath } from "../core/disk.ts";
-import type { SkillFile } from "../core/files.ts";
 import type { PatchSide } from "../core/patch.ts";
 import { isWithin, relativePosix } from "../core/paths.ts";
+import { patchSideOf, type RevisionRange, resolveRange } from "../shelf/diff.ts";
 import { findChange } from "../shelf/history.ts";
 import { changedPaths, type PathChange, type ShelfChange } from "../shelf/shelf.ts";
 import { openTarget } from "../source/open.ts";
 import { defaultId } from "./prepare.ts";
 import type { Store } from "./store.ts";
 import { findSkillFolders } from "./sync/pairs.ts";
-
-export interface RevisionRange {
-  /** 0 is the time before the first change. By default, the revision before `to`. */
-  readonly from?: number | undefined;
-  /** By default the last. */
-  readonly to?: number | undefined;
-}
 
 /** What differs between two revisions. */
 export interface StoreDiff {
@@ -33,23 +26,20 @@ export interface StoreDiff {
 }
 
 export function readDiff(store: Store, id: string, range: RevisionRange): StoreDiff {
-  const change = findChange(store, id, range.to);
-  const from = range.from ? findChange(store, id, range.from).revision : (range.from ?? change.revision - 1);
-  const [before, after] = [store.history.at(id, from), store.history.at(id, change.revision)];
-  const load = (path: string, file: SkillFile | undefined): PatchSide | undefined =>
-    file && { path, bytes: file.read(), executable: file.executable };
+  const { from, to } = resolveRange(store, id, range);
+  const [before, after] = [store.history.at(id, from), store.history.at(id, to)];
   return {
     id,
     from,
-    change,
+    change: findChange(store, id, to),
     details: (["name", "description"] as const)
       .map((field) => ({ field, from: before?.[field] ?? null, to: after?.[field] ?? null }))
       .filter((detail) => detail.from !== detail.to),
     files: changedPaths(before?.files, after?.files).map(({ path, kind }) => ({
       path,
       kind,
-      before: load(path, before?.files.get(path)),
-      after: load(path, after?.files.get(path)),
+      before: patchSideOf(before?.files, path),
+      after: patchSideOf(after?.files, path),
     })),
   };
 }

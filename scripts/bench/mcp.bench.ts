@@ -1,10 +1,15 @@
-// Round trips to the compiled server over its pipes. The client is bare, so that little of the time is its own.
+// Round trips to the compiled server. Over its pipes the client is bare, so that little of the time is its own.
 import { join } from "node:path";
+import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
+import { manifestOf } from "../../lib/shelf/entry.ts";
+import { storeAt } from "../../lib/store/store.ts";
 import { BARE_ENV, BINARY, type Figure, median, percentile95, probed, writeTree } from "./measure.ts";
 import { entryText, queryFor, type Sample, sampleSkills } from "./samples.ts";
-import { copyLargeStore, SKILLS, TARGETS } from "./store.bench.ts";
+import { copyLargeStore, FIRST_SEARCH_TARGET, MEMORY_TARGET, SKILLS, smallEdit, TARGETS } from "./store.bench.ts";
 
 const CALLS = 300;
+const HTTP_CLIENTS = 20;
+const HTTP_ROUNDS = 25;
 const FOLDER_SKILLS = 250;
 
 interface Reply {
@@ -56,6 +61,8 @@ async function* storeFigures(path: string): AsyncIterable<Figure> {
   const first = await call("search", { query: "first" });
   const times: Record<keyof typeof TARGETS | "ping", number[]> = {
     ping: [],
+    load: [],
+    edit: [],
     get: [],
     save: [],
     history: [],
@@ -64,6 +71,8 @@ async function* storeFigures(path: string): AsyncIterable<Figure> {
   for (let at = 0; at < CALLS; at++) {
     const id = `skill-${(at * 7919) % SKILLS}`;
     times.ping.push((await request("ping", {})).milliseconds);
+    times.load.push((await call("load", { id })).milliseconds);
+    times.edit.push((await call("edit", smallEdit(id))).milliseconds);
     const got = await call("get", { id });
     const { files, description } = got.result.structuredContent;
     times.get.push(got.milliseconds);
@@ -76,7 +85,13 @@ async function* storeFigures(path: string): AsyncIterable<Figure> {
   const page = await request("skills/list", {});
   const peakMegabytes = await stop();
 
-  yield { name: "mcp: start on 10,000 skills, 100,000 versions", value: startUp, unit: "ms", peakMegabytes };
+  yield {
+    name: "mcp: start on 10,000 skills, 100,000 versions",
+    value: startUp,
+    unit: "ms",
+    peakMegabytes,
+    peakTarget: MEMORY_TARGET,
+  };
   for (const [tool, target] of Object.entries(TARGETS)) {
     const all = times[tool as keyof typeof TARGETS];
     const slow = percentile95(all);
@@ -87,6 +102,7 @@ async function* storeFigures(path: string): AsyncIterable<Figure> {
     name: "mcp: the first skill_search",
     value: first.milliseconds,
     unit: "ms",
+    target: FIRST_SEARCH_TARGET,
     note: "sent at the start, so it waits for the index",
   };
   yield {
@@ -94,6 +110,63 @@ async function* storeFigures(path: string): AsyncIterable<Figure> {
     value: page.milliseconds,
     unit: "ms",
     note: `a page of ${page.result.skills.length}`,
+  };
+}
+
+async function startOnHttp(path: string) {
+  const { command, timing } = probed([BINARY, "mcp", "--store", path, "--http", "0"]);
+  // In a group of its own, so that one signal reaches the server behind the probe.
+  const child = Bun.spawn(command, { env: BARE_ENV, stderr: "pipe", detached: true });
+  const reader = child.stderr.getReader();
+  const said = Buffer.from((await reader.read()).value ?? "").toString();
+  return {
+    url: /http:\S+/.exec(said)?.[0] ?? said,
+    /** Gives the peak memory in MB. */
+    async stop(): Promise<number> {
+      process.kill(-child.pid, "SIGINT");
+      await child.exited;
+      return timing().peakMegabytes;
+    },
+  };
+}
+
+/** Each official client searches, loads and edits. All edit the same skills, so a lost edit would show. */
+async function httpFigure(path: string): Promise<Figure> {
+  const { url, stop } = await startOnHttp(path);
+  const ids = Array.from({ length: HTTP_ROUNDS }, (_, at) => `skill-${at + 1}`);
+  const times: number[] = [];
+  let errors = 0;
+  async function work(number: number): Promise<void> {
+    const client = new Client({ name: `client-${number}`, version: "1" });
+    await client.connect(new StreamableHTTPClientTransport(new URL(url)));
+    for (const id of ids) {
+      const inputs = { search: { query: id }, load: { id }, edit: smallEdit(id, `by client ${number}`) };
+      for (const [tool, input] of Object.entries(inputs)) {
+        const started = performance.now();
+        const result = await client.callTool({ name: `skill_${tool}`, arguments: { ...input } }).catch(() => undefined);
+        times.push(performance.now() - started);
+        if (!result || result.isError) errors++;
+      }
+    }
+    await client.close();
+  }
+  const outcomes = await Promise.allSettled(Array.from({ length: HTTP_CLIENTS }, (_, number) => work(number)));
+  const peakMegabytes = await stop();
+  errors += outcomes.filter(({ status }) => status === "rejected").length;
+  const store = storeAt(path);
+  for (const id of ids) {
+    const edits = manifestOf(store.open(id)?.files ?? new Map())?.text.match(/^# by client/gm);
+    errors += Math.abs(HTTP_CLIENTS - (edits?.length ?? 0));
+  }
+  store.close();
+  return {
+    name: `mcp: ${HTTP_CLIENTS} HTTP clients at once`,
+    value: errors,
+    unit: "errors or lost edits",
+    target: 0,
+    peakMegabytes,
+    peakTarget: MEMORY_TARGET,
+    note: `${times.length} calls; median ${Math.round(median(times))} ms, with the wait behind the other clients`,
   };
 }
 
@@ -118,5 +191,6 @@ export default async function* mcpBenchmark(folder: string): AsyncIterable<Figur
   const path = join(folder, "large.db");
   copyLargeStore(path, samples);
   yield* storeFigures(path);
+  yield await httpFigure(path);
   yield await folderFigure(join(folder, "skills"), samples);
 }

@@ -23,6 +23,7 @@ function measure(samples: readonly Sample[], count: number): Measures {
   const index = createSearchIndex();
   const build = timed(() => {
     for (const document of documents) index.set(document);
+    index.search("first");
   });
   const some = documents.slice(0, 200);
   const searches = some

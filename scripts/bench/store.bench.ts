@@ -23,7 +23,18 @@ import { CORPUS, entryText, KIND, queryFor, type Sample, sampleSkills } from "./
 export const SKILLS = 10_000;
 const VERSIONS_EACH = 10;
 const CALLS = 300;
-export const TARGETS = { get: 5, save: 5, history: 5, search: 20 } as const;
+export const TARGETS = { load: 5, edit: 5, get: 5, save: 5, history: 5, search: 20 } as const;
+
+export const FIRST_SEARCH_TARGET = 1000;
+export const MEMORY_TARGET = 350;
+
+/** The input of a skill_edit that adds a line to the frontmatter. */
+export const smallEdit = (id: string, note = "edited"): object => ({
+  id,
+  path: "SKILL.md",
+  old_text: `name: ${id}\n`,
+  new_text: `name: ${id}\n# ${note}\n`,
+});
 
 /** In milliseconds. */
 interface Call {
@@ -33,7 +44,7 @@ interface Call {
 
 interface Measures {
   readonly times: Record<keyof typeof TARGETS, Call[]>;
-  readonly firstSearch: number;
+  readonly firstSearch: Call;
   readonly peakBeforeSearch: number;
   readonly peakMegabytes: number;
 }
@@ -89,12 +100,14 @@ function measure(path: string): Measures {
   }
   const peak = (): number => process.resourceUsage().maxRSS / 1024;
   const times = {
+    load: ids.map((id) => call("load", { id })),
+    edit: ids.map((id) => call("edit", smallEdit(id))),
     get: ids.map((id) => call("get", { id })),
     history: ids.map((id) => call("history", { id })),
     save: ids.map(save),
   };
   const peakBeforeSearch = peak();
-  const firstSearch = call("search", { query: "first" }).elapsed;
+  const firstSearch = call("search", { query: "first" });
   // Each search follows a save, so it pays for bringing the index up to date.
   const search = ids.map((id) => {
     save(id);
@@ -122,10 +135,17 @@ function* toolFigures(folder: string, samples: readonly Sample[]): Iterable<Figu
       unit: "ms",
       target: TARGETS[name as keyof typeof TARGETS],
       peakMegabytes: name === "search" ? peakMegabytes : peakBeforeSearch,
+      peakTarget: MEMORY_TARGET,
       note: `median, without a transport; CPU ${cpu.toFixed(1)} ms; 95th percentile ${slow.toFixed(1)} ms`,
     };
   }
-  yield { name: "store: the first skill_search", value: firstSearch, unit: "ms", note: "builds the index" };
+  yield {
+    name: "store: the first skill_search",
+    value: firstSearch.elapsed,
+    unit: "ms",
+    target: FIRST_SEARCH_TARGET,
+    note: `loads the index; CPU ${Math.round(firstSearch.cpu)} ms`,
+  };
 }
 
 /** Saves files to one new skill, one call each. Gives the CPU time in milliseconds, which a busy disk does not disturb. */

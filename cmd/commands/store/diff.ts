@@ -1,4 +1,4 @@
-import type { RevisionRange } from "../../../lib/store/diff.ts";
+import type { RevisionRange } from "../../../lib/shelf/diff.ts";
 import { defineCommand } from "../../cli/command.ts";
 import { STORE_FLAG } from "../../cli/flags.ts";
 import { numberArgument, withStore } from "../../flags/store.ts";
