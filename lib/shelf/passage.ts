@@ -33,8 +33,8 @@ const MAX_PLACES = 5;
 /** A model writes LF whatever the file has. So either line end matches, and the new text gets the file's. */
 function withPassage(text: string, { path, old_text, new_text }: EditRequest): string {
   if (old_text === "") throw new SkillzError("invalid_input", EMPTY_PASSAGE);
-  const plain = toLf(text);
-  const passage = toLf(old_text);
+  const isVerbatim = old_text.includes("\r") && text.includes(old_text);
+  const [plain, passage] = isVerbatim ? [text, old_text] : [toLf(text), toLf(old_text)];
   const places: number[] = [];
   for (let at = plain.indexOf(passage); at !== -1 && places.length < MAX_PLACES; at = plain.indexOf(passage, at + 1)) {
     places.push(at);
@@ -43,7 +43,7 @@ function withPassage(text: string, { path, old_text, new_text }: EditRequest): s
   if (place === undefined) throw noSuchPassage(path, oneLine(plain).includes(oneLine(passage)));
   if (second !== undefined)
     throw ambiguousPassage(path, [...new Set(places.map(locator(plain)).map(({ line }) => line))]);
-  const [start, end] = [offsetIn(text, place), offsetIn(text, place + passage.length)];
+  const [start, end] = [place, place + passage.length].map((at) => (isVerbatim ? at : offsetIn(text, at)));
   return text.slice(0, start) + new_text.replace(/\r?\n/g, lineEndOf(text)) + text.slice(end);
 }
 

@@ -112,6 +112,19 @@ test("an edit and a deletion warn too", () => {
   expect(call("delete", TEA).warning).toContain("cannot load");
 });
 
+test("an edit answers for its own file, and for no fault that was there before", () => {
+  const { shelf, call } = withTea(memoryShelf());
+  const text = entry("tea", "See [it](more.md#pot).\n").replace("Brews", "Brews ".repeat(200)).replaceAll("\n", "\r\n");
+  put(shelf, "tea", { "SKILL.md": text, "more.md": "# Pot\n[Gone](gone.md)\n" });
+  const { warning, diagnostics } = call("edit", { ...TEA, old_text: ").\r", new_text: "), [not](none.md).\r" });
+  expect(warning).toBeUndefined();
+  expect(diagnostics.map(({ file, rule }) => `${file} ${rule}`)).toEqual([
+    "SKILL.md description-too-long",
+    "SKILL.md ref-missing",
+  ]);
+  expect(call("load", TEA).content).toEndWith("(none.md).\r\n");
+});
+
 test("a moved file keeps its mode, and the links that it leaves behind are named", () => {
   const { call } = withTea();
   call("save", { id: "tea", path: "run.sh", content: "echo", executable: true });

@@ -1,4 +1,5 @@
 import type { Diagnostic } from "../core/diagnostic.ts";
+import type { Files } from "../core/files.ts";
 import type { Message } from "../core/locale.ts";
 import type { RuleId } from "../core/rule-ids.ts";
 import { lint } from "../lint/lint.ts";
@@ -7,6 +8,7 @@ import { type MoveRequest, moveOnShelf } from "../shelf/move.ts";
 import { type EditRequest, editShelfFile } from "../shelf/passage.ts";
 import type { Shelf, ShelfContent } from "../shelf/shelf.ts";
 import { type SaveRequest, type ShelfFileWrite, type ShelfWrite, writeShelfFile } from "../shelf/writes.ts";
+import { isEntryName } from "../skill/manifest.ts";
 import { DEFAULT_LINT_SETTINGS } from "../source/lint-settings.ts";
 import { type WriteKind, warningFor } from "./warnings.ts";
 
@@ -20,14 +22,18 @@ export interface CheckedWrite {
   readonly isPartial: boolean;
 }
 
-/** These follow a path to another file, so in a part of a skill they would miss files that are there. */
-const NEEDS_OTHER_FILES: ReadonlySet<string> = new Set<RuleId>([
+/** These read other files, so where those are left unread they would miss what is there. */
+const READS_OTHER_FILES: readonly RuleId[] = ["python-import-undeclared", "ref-anchor", "ref-depth"];
+/** These follow a path, so in a part of a skill they would miss files that are there. */
+const FINDS_OTHER_FILES: readonly RuleId[] = [
+  "command-target",
+  "python-import-outside",
   "ref-case",
-  "ref-depth",
   "ref-missing",
+  "ref-relative",
   "script-import",
   "script-require",
-]);
+];
 
 export function saveFile(shelf: Shelf, request: SaveRequest): CheckedWrite {
   return check(request.path, writeShelfFile(shelf, request), "whole file");
@@ -43,13 +49,29 @@ export function moveAndCheck(shelf: Shelf, request: MoveRequest): CheckedWrite {
   return { written, diagnostics: advise(written.id, saved), isPartial: false };
 }
 
+/** An edit gets the findings of its file alone, so that its cost does not grow with the skill. */
 function check(path: string, write: ShelfFileWrite, kind: WriteKind): CheckedWrite {
-  const { written, saved } = write;
+  const { written, saved, before } = write;
   const isPartial = saved.isPartial ?? false;
-  const diagnostics = advise(written.id, saved).filter(
-    ({ file, rule }) => !isPartial || (file === path && !NEEDS_OTHER_FILES.has(rule)),
+  const findingsOf = (content: ShelfContent): Diagnostic[] => {
+    if (kind === "whole file" && !isPartial) return advise(written.id, content);
+    const skipped = isPartial ? [...READS_OTHER_FILES, ...FINDS_OTHER_FILES] : READS_OTHER_FILES;
+    const found = advise(written.id, { ...content, files: withOthersUnread(content.files, path) });
+    return found.filter(({ file, rule }) => file === path && !skipped.includes(rule));
+  };
+  const diagnostics = findingsOf(saved);
+  const findings = { after: diagnostics, before: () => (before ? findingsOf(before) : []) };
+  return { written, diagnostics, isPartial, warning: warningFor(path, write, findings, kind) };
+}
+
+/** The other files keep their names, for the links to them, and read as empty. */
+function withOthersUnread(files: Files, path: string): Files {
+  return new Map(
+    Array.from(files, ([each, file]) => [
+      each,
+      each === path || isEntryName(each) ? file : { ...file, read: () => new Uint8Array() },
+    ]),
   );
-  return { written, diagnostics, isPartial, warning: warningFor(path, write, diagnostics, kind) };
 }
 
 /** Judges the skill as it would be exported, with line numbers of the file as it is kept. */

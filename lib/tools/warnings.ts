@@ -22,24 +22,32 @@ export const ENTRY_DELETED: Message = joinSentences(
 
 export type WriteKind = "whole file" | "passage";
 
+/** Of the skill after the write, and before it. The latter are rarely needed, and cost a second run of lint. */
+interface Findings {
+  readonly after: readonly Diagnostic[];
+  before(): readonly Diagnostic[];
+}
+
 export function warningFor(
   path: string,
   write: ShelfFileWrite,
-  diagnostics: readonly Diagnostic[],
+  findings: Findings,
   kind: WriteKind,
 ): Message | undefined {
   if (!write.written.changed) return undefined;
   const [unloadable, cut] = [
-    isEntryName(path) ? whyUnloadable(write, diagnostics) : undefined,
+    isEntryName(path) ? whyUnloadable(write, findings) : undefined,
     largeCut(path, write, kind),
   ];
   const first = unloadable ?? cut;
   return first && joinSentences(first, unloadable && cut, write.before && UNDO);
 }
 
-function whyUnloadable({ before, saved }: ShelfFileWrite, diagnostics: readonly Diagnostic[]): Message | undefined {
+function whyUnloadable({ before, saved }: ShelfFileWrite, findings: Findings): Message | undefined {
   const lead = { en: "Agents may fail to load this skill now.", zh: "智能体现在可能无法加载该技能。" };
-  const drop = diagnostics.find(({ hosts }) => hosts?.some(({ effect }) => effect === "drops"));
+  const drops = findings.after.filter((found) => droppedBy(found).length > 0);
+  const droppedBefore = new Set(drops.length > 0 ? findings.before().flatMap(droppedBy) : []);
+  const drop = drops.find((found) => droppedBy(found).some((host) => !droppedBefore.has(host)));
   if (drop) return joinSentences(lead, diagnosticMessage(drop));
   // Lint sees the skill as exported, where the description in the listing makes up for a lost one.
   const isLost = manifestOf(saved.files)?.description === undefined && before && manifestOf(before.files)?.description;
@@ -49,6 +57,9 @@ function whyUnloadable({ before, saved }: ShelfFileWrite, diagnostics: readonly 
   };
   return isLost ? joinSentences(lead, lost) : undefined;
 }
+
+const droppedBy = ({ hosts = [] }: Diagnostic): string[] =>
+  hosts.flatMap(({ id, effect }) => (effect === "drops" ? id : []));
 
 function largeCut(path: string, { before, saved }: ShelfFileWrite, kind: WriteKind): Message | undefined {
   const [was, is] = [before?.files.get(path)?.size ?? 0, saved.files.get(path)?.size ?? 0];
