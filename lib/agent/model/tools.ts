@@ -62,7 +62,7 @@ const writeFile = defineTool({
 
 const runCommand = defineTool({
   name: "run_command",
-  description: `Run a shell command in the working folder, for at most ${COMMAND_SECONDS} s. Only files in that folder and in $TMPDIR outlast the command; no process does.`,
+  description: `Run a shell command in the working folder, for at most ${COMMAND_SECONDS} s. Only files in that folder, and in the one that the variable TMPDIR names, outlast the command; no process does.`,
   input: v.object({ command: v.string() }),
   async run({ workFolder, signal }: AgentToolContext, { command }): Promise<Answer> {
     const finished = await workFolder.run(command, { timeoutMs: COMMAND_SECONDS * 1000, signal });

@@ -48,6 +48,12 @@ describe("SKILL.test.yaml", () => {
     ]);
   });
 
+  test("a setup saved with CRLF has plain line ends", () => {
+    const spec = "tasks:\n  - prompt: Go.\n    checks: [{ ran: ls }]\n    setup: |\n      git init\n      git add .\n";
+    const { tasks } = read({ "SKILL.test.yaml": spec.replaceAll("\n", "\r\n") });
+    expect(tasks[0].setup).toEqual(["git init\ngit add .\n"]);
+  });
+
   test.each([
     ["setup: [true]", 'Each item of "setup" must be text'],
     ["env: [A=1]", '"env" must be a map'],
