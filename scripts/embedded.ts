@@ -6,6 +6,7 @@ import { TEXT_EXTENSIONS } from "../lib/build/bun-build.ts";
 import { sha256 } from "../lib/core/files.ts";
 import { emitDeclarations } from "./declarations.ts";
 import { PROJECT, packageFolder } from "./project.ts";
+import { jsonSchemas } from "./schemas.ts";
 
 const LIBRARIES = ["runtime", "testing"];
 const entryOf = (library: string): string => join(PROJECT, library, "index.ts");
@@ -82,6 +83,7 @@ function typeFiles(): Record<string, string> {
     const { node, undici } = EMBEDDED_TYPES;
     return Object.fromEntries([
       ["skillz/index.d.ts", ambientTypes()],
+      ...Object.entries(jsonSchemas()),
       ...readTexts(own, "**", "node_modules/agent-skillz/"),
       ...readTexts(node, "**/{*.d.ts,package.json,LICENSE}", "node/").filter(
         ([path]) => !path.includes("node_modules"),

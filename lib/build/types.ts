@@ -1,4 +1,4 @@
-// The declarations of Node 18 and of the runtime, for editors and for the type check.
+// The declarations of Node 18 and of the runtime, for editors and for the type check, and the JSON Schemas beside them.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { TYPES_DIGEST, typeFiles } from "skillz:types";
@@ -6,6 +6,7 @@ import { isFile } from "../core/disk.ts";
 import { type Files, fileOf, filesOf } from "../core/files.ts";
 import { writeOutput } from "../place/output.ts";
 import { wasInterrupted } from "../place/receipt.ts";
+import { CONFIG_FILE } from "../source/config.ts";
 
 const OWN_FOLDER = ".skillz";
 const TYPES = "types";
@@ -19,7 +20,7 @@ export async function loadTypeRoot(): Promise<Files> {
   return filesOf(Object.entries(texts).map(([path, text]) => [path, fileOf(text)]));
 }
 
-/** Keeps the types current in each workspace whose tsconfig.json asks for them. They are not committed. */
+/** Keeps the types current in each workspace whose tsconfig.json or configuration asks for them. They are not committed. */
 export async function refreshEditorTypes(workspaces: readonly (string | undefined)[]): Promise<void> {
   for (const workspace of new Set(workspaces)) {
     if (workspace === undefined) continue;
@@ -27,7 +28,9 @@ export async function refreshEditorTypes(workspaces: readonly (string | undefine
       const parent = join(workspace, OWN_FOLDER);
       const folder = join(parent, TYPES);
       if (readTextIfExists(join(folder, DIGEST_FILE)) === TYPES_DIGEST && !wasInterrupted(folder)) continue;
-      if (!readTextIfExists(join(workspace, "tsconfig.json")).includes(`${OWN_FOLDER}/${TYPES}`)) continue;
+      const asks = (file: string): boolean =>
+        readTextIfExists(join(workspace, file)).includes(`${OWN_FOLDER}/${TYPES}`);
+      if (!asks("tsconfig.json") && !asks(CONFIG_FILE)) continue;
       writeOutput({ name: TYPES, files: await loadTypeRoot() }, parent, join(parent, "replaced"));
     } catch {
       // Only an editor needs them, so a read-only checkout must still build.

@@ -45,6 +45,9 @@ interface ScaffoldOptions {
 /** What a folder may hold and still count as empty, beside files such as .DS_Store. The templates write none of these. */
 const HARMLESS = /^(?:\.git|\.idea|\.vscode|licen[cs]e(?:\.\w+)?)$/i;
 
+/** Editors with the YAML language server then check and complete the file. */
+const TEST_SCHEMA_LINE = "# yaml-language-server: $schema=../../../.skillz/types/skill-test.schema.json\n";
+
 /** In a repository that has files already, it adds only what is missing. */
 export async function scaffoldWorkspace(
   folder: string,
@@ -86,7 +89,12 @@ export async function scaffoldSkill(
   const folder = join(workspace === undefined ? plainParent : join(workspace, SKILLS_FOLDER), name);
   assertEmpty(folder, { en: "Choose another name.", zh: "请换一个名称。" });
   // @skills/shared is taken, and no skill's name holds a dot.
-  const values = { name, locale, package: name === "shared" ? "shared.skill" : name };
+  const values = {
+    name,
+    locale,
+    package: name === "shared" ? "shared.skill" : name,
+    testSchema: workspace === undefined ? "" : TEST_SCHEMA_LINE,
+  };
   const files = new Map(render(TEMPLATES, ["common", kind], values));
   if (!isFile(join(workspace ?? cwd, "tsconfig.json"))) files.delete("tsconfig.json");
   createFiles(folder, files);

@@ -14,19 +14,30 @@ import { type LintConfig, lintSettingsSchema, unknownRule } from "./lint-setting
 
 export const CONFIG_FILE = ".skillkitrc.json";
 
-const patterns = v.optional(v.array(v.pipe(v.string(), v.nonEmpty(), v.check(namesSomething))), []);
+const patterns = (description: string) =>
+  v.optional(
+    v.pipe(v.array(v.pipe(v.string(), v.nonEmpty(), v.check(namesSomething))), v.description(description)),
+    [],
+  );
 
-const configSchema = v.strictObject({
+export const configSchema = v.strictObject({
   $schema: v.optional(v.string()),
   locale: v.optional(
     v.pipe(
       v.string(),
+      v.description("The language of output and templates: en or zh-CN."),
       v.transform((tag) => parseLocale(tag) ?? tag),
       v.picklist(LOCALES),
     ),
   ),
   lint: v.optional(lintSettingsSchema, {}),
-  build: v.optional(v.strictObject({ include: patterns, exclude: patterns }), {}),
+  build: v.optional(
+    v.strictObject({
+      include: patterns("What ships although it is left out by default."),
+      exclude: patterns("What does not ship."),
+    }),
+    {},
+  ),
   ...modelSettingsEntries,
 });
 

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { type Files, fileOf, filesOf } from "../../lib/core/files.ts";
 import source from "../../package.json";
 import { PROJECT } from "../project.ts";
+import { jsonSchemas } from "../schemas.ts";
 import { HOMEPAGE } from "./address.ts";
 import { TARGETS, type Target } from "./targets.ts";
 
@@ -62,6 +63,7 @@ export function mainPackage(library: Files, documents: Files): Files {
   return filesOf([
     ...documents,
     ...belowDist(library),
+    ...Object.entries(jsonSchemas()).map(([file, text]) => [`schemas/${file}`, fileOf(text)] as const),
     ...["launch.cjs", "platform.cjs", "postinstall.cjs"].map((file) => [`bin/${file}`, npmFile(file)] as const),
     ["bin/skillz", npmFile("shim.cjs", true)],
     // Node 18 runs a file with no extension only as CommonJS.

@@ -3,6 +3,7 @@ import { validateHeaderName, validateHeaderValue } from "node:http";
 import { fileOf, type SkillFile } from "../../core/files.ts";
 import type { CannedReply } from "../sandbox/http/replies.ts";
 import type { DataNode } from "../spec/data-node.ts";
+import { cannedReplySchema, keysOf } from "../spec/schema.ts";
 import { readInput, type SkillLocation } from "./inputs.ts";
 
 /** One command, or a list of them. */
@@ -37,7 +38,7 @@ const BODY_KEYS = ["json", "text", "file"];
 
 export function readHttp(list: DataNode, location: SkillLocation): CannedReply[] {
   return list.items().flatMap((node) => {
-    const keys = node.keysAmong(["url", "method", "request_headers", "status", "headers", ...BODY_KEYS]);
+    const keys = node.keysAmong(keysOf(cannedReplySchema));
     const url = keys && readUrl(node.at("url"));
     if (!url) return [];
     const [kind, second] = keys.filter((key) => BODY_KEYS.includes(key));

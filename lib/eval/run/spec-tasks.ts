@@ -3,6 +3,14 @@ import { oneLine } from "../../core/escape.ts";
 import { fileOf } from "../../core/files.ts";
 import { isRecord } from "../spec/data-file.ts";
 import type { DataNode } from "../spec/data-node.ts";
+import {
+  type conditionSchema,
+  inputFileSchema,
+  keysOf,
+  MAX_TASK_SECONDS,
+  MAX_TURNS,
+  taskSchema,
+} from "../spec/schema.ts";
 import { type InputFile, readInput, readInputs, readPath, type SkillLocation } from "./inputs.ts";
 import { readPattern, readText } from "./pattern.ts";
 import { callsIn } from "./ran.ts";
@@ -15,21 +23,7 @@ export function specTasks(list: DataNode, location: SkillLocation): Task[] {
 }
 
 function readTask(node: DataNode, location: SkillLocation): Task | undefined {
-  if (
-    !node.keysAmong([
-      "name",
-      "prompt",
-      "files",
-      "setup",
-      "env",
-      "http",
-      "checks",
-      "max_turns",
-      "timeout_seconds",
-      "known_failure",
-    ])
-  )
-    return undefined;
+  if (!node.keysAmong(keysOf(taskSchema))) return undefined;
   const optional = <T>(key: string, read: (node: DataNode) => T): T | undefined =>
     node.at(key).given ? read(node.at(key)) : undefined;
   const prompt = node.at("prompt").text() ?? "";
@@ -54,14 +48,14 @@ function readTask(node: DataNode, location: SkillLocation): Task | undefined {
     http: readHttp(node.at("http"), location),
     checks: checks.items().flatMap((item) => readCheck(item) ?? []),
     knownFailure: optional("known_failure", (mark) => mark.truth()),
-    maxTurns: optional("max_turns", (turns) => turns.count(200)) ?? DEFAULT_LIMITS.maxTurns,
-    seconds: optional("timeout_seconds", (seconds) => seconds.count(3600)) ?? DEFAULT_LIMITS.seconds,
+    maxTurns: optional("max_turns", (turns) => turns.count(MAX_TURNS)) ?? DEFAULT_LIMITS.maxTurns,
+    seconds: optional("timeout_seconds", (seconds) => seconds.count(MAX_TASK_SECONDS)) ?? DEFAULT_LIMITS.seconds,
   };
 }
 
 function readFile(item: DataNode, location: SkillLocation): InputFile[] {
   if (!isRecord(item.value)) return readInput(item, location, posix.basename);
-  const keys = item.keysAmong(["path", "from", "content"]);
+  const keys = item.keysAmong(keysOf(inputFileSchema));
   const path = keys && readPath(item.at("path"));
   if (!path) return [];
   if (keys.includes("from") === keys.includes("content")) {
@@ -104,8 +98,10 @@ function fileCondition(
   return path && pattern ? { kind: "file", path, pattern } : undefined;
 }
 
+type ConditionKey = keyof typeof conditionSchema.entries;
+
 // A value that is missing here has been reported, and a file with a mistake runs no task.
-const CONDITIONS: Readonly<Record<string, (node: DataNode) => Condition | undefined>> = {
+const CONDITIONS: Readonly<Record<ConditionKey, (node: DataNode) => Condition | undefined>> = {
   reply_contains: (node) => replyProbe(readText(node)),
   reply_matches: (node) => replyProbe(readLinesPattern(node)),
   file_exists: (node) => ({ kind: "file", path: readPath(node) ?? "" }),
@@ -132,7 +128,7 @@ function readCheck(node: DataNode, negated = false): TaskCheck | undefined {
   }
   const { value } = node.at(key);
   if (key === "not") return readCheck(node.at(key), true);
-  const condition = CONDITIONS[key]?.(node.at(key));
+  const condition = CONDITIONS[key as ConditionKey](node.at(key));
   if (!condition) return undefined;
   const shown = isRecord(value) ? `${value.path}: ${value.text ?? value.pattern}` : value;
   return { ...condition, negated, label: oneLine(`${negated ? "not " : ""}${key}: ${shown}`), line: node.line };

@@ -1,6 +1,7 @@
 import type { Diagnostic, Position } from "../../core/diagnostic.ts";
 import { closest } from "../../core/suggest.ts";
 import { type DataFile, type DataKeys, isRecord, unknownKeyProblems } from "./data-file.ts";
+import { keysOf, triggeringSchema } from "./schema.ts";
 
 /** What an author may say of a prompt beside its label. */
 export interface PromptMarks {
@@ -124,14 +125,7 @@ export function entriesOfSpec(source: DataFile, triggering: unknown): EntryOrPro
   const list = (key: string, expected: boolean): EntryOrProblem[] =>
     labelledList(source, ["triggering", key], triggering[key], expected);
   return [
-    ...unknownKeyProblems(source, ["triggering"], triggering, [
-      "should_activate",
-      "should_not_activate",
-      "runs",
-      "threshold",
-      "min_precision",
-      "min_recall",
-    ]),
+    ...unknownKeyProblems(source, ["triggering"], triggering, keysOf(triggeringSchema)),
     ...list("should_activate", true),
     ...list("should_not_activate", false),
   ];

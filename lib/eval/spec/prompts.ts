@@ -12,7 +12,8 @@ import {
   type PromptEntry,
   type PromptMarks,
 } from "./prompt-lists.ts";
-import { MAX_RUNS, parseSpec, type TestSpec } from "./spec.ts";
+import { MAX_RUNS } from "./schema.ts";
+import { parseSpec, type TestSpec } from "./spec.ts";
 import { listTestFiles } from "./test-files.ts";
 
 export interface LabelledPrompt extends PromptMarks {

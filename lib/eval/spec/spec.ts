@@ -2,12 +2,10 @@ import { posix } from "node:path";
 import type { Diagnostic } from "../../core/diagnostic.ts";
 import { UsageError } from "../../core/errors.ts";
 import { type DataFile, isRecord, parseDataFile, unknownKeyProblems } from "./data-file.ts";
+import { keysOf, MAX_RUNS, testFileSchema } from "./schema.ts";
 import type { TestFiles } from "./test-files.ts";
 
 const SPEC_FILE = "SKILL.test.yaml";
-
-/** Of one prompt or task. */
-export const MAX_RUNS = 100;
 
 /** For the number that --runs gives. */
 export function assertRunCount(runs: number | undefined): void {
@@ -59,7 +57,7 @@ function shapeProblems(source: DataFile): Diagnostic[] {
     };
     return [source.problem([], message)];
   }
-  const problems = unknownKeyProblems(source, [], data, ["skill", "test", "triggering", "tasks"]);
+  const problems = unknownKeyProblems(source, [], data, keysOf(testFileSchema));
   const skill = data.skill ?? ".";
   if (typeof skill === "string" && OWN_SKILL.test(posix.normalize(skill.replaceAll("\\", "/")))) return problems;
   return [

@@ -1,4 +1,4 @@
-# `skillz trigger` asks a model whether it would load the skill for each prompt.
+{{testSchema}}# `skillz trigger` asks a model whether it would load the skill for each prompt.
 skill: ./SKILL.md
 triggering:
   should_activate:

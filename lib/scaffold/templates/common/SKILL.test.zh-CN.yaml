@@ -1,4 +1,4 @@
-# `skillz trigger` 会就每条提示词询问模型是否加载本技能。
+{{testSchema}}# `skillz trigger` 会就每条提示词询问模型是否加载本技能。
 skill: ./SKILL.md
 triggering:
   should_activate:

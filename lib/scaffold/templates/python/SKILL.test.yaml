@@ -1,4 +1,4 @@
-# `skillz test` and `skillz check` run this command in the skill's folder.
+{{testSchema}}# `skillz test` and `skillz check` run this command in the skill's folder.
 test: python3 -m unittest discover -s tests
 # `skillz trigger` asks a model whether it would load the skill for each prompt.
 skill: ./SKILL.md

@@ -1,4 +1,4 @@
-# `skillz test` 和 `skillz check` 会在技能文件夹中运行这条命令。
+{{testSchema}}# `skillz test` 和 `skillz check` 会在技能文件夹中运行这条命令。
 test: python3 -m unittest discover -s tests
 # `skillz trigger` 会就每条提示词询问模型是否加载本技能。
 skill: ./SKILL.md
