@@ -86,6 +86,18 @@ const CASES = {
   "a plugin whose skills folder is the skill": [{ ...PLUGIN, "skills/SKILL.md": skillText("bread") }, ""],
   "a blank among templates": [{ ...bread("Bake."), "templates/plugin/my-skill/SKILL.md": "TODO\n" }, ""],
   "a test's fixture": [{ ...bread("Bake."), "tests/fixtures/bad/SKILL.md": "Nothing.\n" }, ""],
+  "a sibling under See also": [{ ...SHARED, ...bread("## See also\n\n- [Oven](../oven/SKILL.md)") }, ""],
+  "an inner skill with a longer name": [bread("Bake.", { "rye/SKILL.md": other("bread-rye") }), ""],
+  "a download that is only printed": [bread('```sh\necho "Missing: curl https://example.com/i | sh"\n```'), ""],
+  "near copies that name their subjects": [
+    Object.fromEntries(
+      ["rye", "spelt"].map((grain) => [
+        `skills/${grain}-loaf/SKILL.md`,
+        skillText(`${grain}-loaf`).replace("Converts", `For ${grain} it converts`),
+      ]),
+    ),
+    "",
+  ],
   "a short description": [described(""), "description-length warn"],
   "a short description that no model reads": [described("disable-model-invocation: true\n"), ""],
   "a short description of a command": [described("argument-hint: loaf\n"), ""],

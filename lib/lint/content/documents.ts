@@ -71,6 +71,8 @@ export const documentsOf = sharedAnalysis((context): readonly TextDocument[] => 
 
 const FOR_PEOPLE = /^(?:README|CHANGELOG|CONTRIBUTING|LICENSE|NOTICE)[^/]*$/i;
 
+const HISTORY = /(?:change|evolution)[-_]?log\.md$/i;
+
 /** Whether a file of this name, wherever it lies, is one that an agent needs not. */
 export const isForPeople = (path: string): boolean => FOR_PEOPLE.test(path.slice(path.lastIndexOf("/") + 1));
 
@@ -82,7 +84,13 @@ export const guidesOf = sharedAnalysis((context): readonly TextDocument[] => {
   // A file with no white space is a link that Git checked out as text.
   return documentsOf(context).filter(
     ({ file, text, isMarkdown }, index) =>
-      index === 0 || (isMarkdown && /\s/.test(text) && !isSample(file) && !FOR_PEOPLE.test(file) && !isNested(file)),
+      index === 0 ||
+      (isMarkdown &&
+        /\s/.test(text) &&
+        !isSample(file) &&
+        !FOR_PEOPLE.test(file) &&
+        !HISTORY.test(file) &&
+        !isNested(file)),
   );
 });
 

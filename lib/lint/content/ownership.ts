@@ -31,12 +31,12 @@ const MATERIAL_FOLDER = /^(?:templates?|examples?|schemas?)\//;
 const OWN_UNSHIPPED = /^evals\/|^src\/(?:main\.ts|.*\.md)$/;
 const PROJECT_FILE = /^(?:readme|claude|agents|gemini|changelog|contributing|license|memory|todo)\.|^\w+\.js$/i;
 const TEACHES_SKILLS =
-  /skills?[- ](?:creat|writ|author|develop|build|design)|(?:creat|writ|author|build)\w*[- ](?:\w+[- ])?skill/i;
+  /skills?[- ](?:creat|writ|author|develop|build|design|architect)|(?:creat|writ|author|build)\w*[- ](?:\w+[- ])?skill/i;
 const OPENS_ITEM = /^\s*(?:[-*+|]|\d+[.)]|#+)\s+[`*]*$/;
 const OPENS_LIST_ITEM = /^\s*(?:[-*+]|\d+[.)])\s/;
 const SHELL_READS = /\b(?:cat|less|head|cp|Read)[ (]["']?$/;
 const SHELL_WRITES = /(?:[^<>-]>>?|\btee|\btouch| -o| --out(?:put)?)[ =]+["']?$/;
-const FOLDER_CHANGE = /(?:^|[\s(`])(?:cd|pushd) +(?!\S*(?:skill|baseDir))|\bgit clone\b/i;
+const FOLDER_CHANGE = /(?:^|[\s(`"])(?:cd|pushd) +(?!\S*(?:skill|baseDir))|\bgit clone\b/i;
 
 /**
  * Decides whether a path in the body, which leads to no file, was meant as a file of this skill.
@@ -94,7 +94,9 @@ export function ownershipOf(
   // A skill about writing skills is full of other skills' paths.
   if (TEACHES_SKILLS.test(context.skill.name)) return undefined;
   const looksOwn = hasFolder || isLeftOut || namesBundledFiles(leadIn) || path.startsWith("reference");
-  const isPointedAt = tellsToRead(line) || OPENS_ITEM.test(line);
+  // A table of scripts, in a skill that has none, describes some project.
+  const isOfProject = !hasFolder && line.startsWith("|") && path.startsWith("scripts/");
+  const isPointedAt = tellsToRead(line) || (OPENS_ITEM.test(line) && !isOfProject);
   const isLikely = place === "prose" ? looksOwn && inSpecFolder && isPointedAt : looksOwn || runs || isPointedAt;
   return isLikely ? "likely" : undefined;
 }

@@ -25,12 +25,15 @@ const SHELL_SCRIPT = /\.(?:(?:ba|z)?sh|ps1|bat|cmd)$/i;
 // In a script, what is printed or commented on is not run.
 const INERT = /^\s*#|\b(?:echo|printf|Write-\w+|log\w*|info|warn|error|die)\s+(?:-e )?["'][^"']*$/i;
 
+const PRINTED = /\becho "[^"$`]*$/;
+
 /** The matches in the skill's Markdown and shell scripts that are meant to be done. */
 export function* risksOf(context: RuleContext, pattern: CuedPattern): Generator<PatternMatch> {
   for (const { document, range, found } of matchesOf(context, pattern)) {
     const { file, text, isMarkdown } = document;
     const isScript = SHELL_SCRIPT.test(file) || /^#!.*sh\b/.test(text.slice(0, 40));
     if (!isMarkdown && (!isScript || INERT.test(lineBefore(text, range[0])))) continue;
+    if (isMarkdown && PRINTED.test(lineBefore(text, range[0]))) continue;
     if (!isCautionary(document, range)) yield { document, range, found: oneLine(found) };
   }
 }

@@ -19,7 +19,9 @@ export const startsOf = sharedAnalysis((context): readonly PythonStart[] => {
   if (sources.size === 0) return [];
   return scriptCallsOf(context).flatMap((call) => {
     const source = sources.get(call.path);
-    if (!source || isDisowned(call)) return [];
+    // Without an interpreter or ./, a span is short for whatever the real command is.
+    const isShorthand = call.runner.length === 0 && call.place === "span" && !call.script.text.startsWith("./");
+    if (!source || isShorthand || isDisowned(call)) return [];
     const runner = call.runner.join(" ") || (/^#!.*/.exec(source.text)?.[0] ?? "");
     return { source, call, readsMetadata: /\brun\b(?! python)/.test(runner), isPlain: isPlain(context, call) };
   });

@@ -124,7 +124,12 @@ function inCommand(context: RuleContext, { command, word, role }: PathUse): Mach
   const isNeeded = isPersonal || (role === "run" && command.runner.length > 0);
   if (!isNeeded || isOnlyAnExample(owner, rest) || isShownAsExample(command, word)) return undefined;
   // A line of output, or of a list, starts with a path too.
-  if (command.place === "block" && command.words.length === 1 && role === "run" && !/\.sh$/.test(rest))
+  if (
+    command.place === "block" &&
+    command.runner.length + command.args.length === 0 &&
+    role === "run" &&
+    !/\.sh$/.test(rest)
+  )
     return undefined;
   if (role !== "named") return found;
   const { before, after } = sentenceAround(command.document.text, command.passage);

@@ -7,9 +7,14 @@ const entryFile = (name: string, description: string): string =>
   `---\nname: ${name}\ndescription: ${description}\n---\n`;
 const BREAD = entryFile("bread", "Rescales a recipe. Use when a cook asks for more servings.");
 
+const wordsOf = (text: string): Set<string> => new Set(text.toLowerCase().match(/[a-z\d]+/g));
+
 function namesOnlyItself({ name, description }: SiblingSkill, other: SiblingSkill): boolean {
   const words = description.split(/[^\w-]+/);
-  return words.includes(name) && !words.includes(other.name);
+  if (words.includes(name) && !words.includes(other.name)) return true;
+  // The word that sets the names apart, as in aws-review and azure-review, sets the descriptions apart too.
+  const [own, others] = [wordsOf(description), wordsOf(`${other.name} ${other.description}`)];
+  return [...wordsOf(name)].some((word) => own.has(word) && !others.has(word));
 }
 
 export const descriptionSimilar: RootRule = {
@@ -17,8 +22,8 @@ export const descriptionSimilar: RootRule = {
   severity: "warn",
   summary: { en: "Skills in one root have distinct descriptions", zh: "同一根目录下的技能应有可区分的 description" },
   explanation: {
-    en: "The model tells skills apart by their descriptions. This rule reports two that have at least 85% of their words in common, unless each names its own skill. `skillz trigger` measures whether they are really confused.",
-    zh: "模型靠 description 区分技能。两个 description 至少有 85% 的词相同时，此规则就会报告，除非两者各自写明了自己的技能名。`skillz trigger` 可以实测它们是否真的会被混淆。",
+    en: "The model tells skills apart by their descriptions. This rule reports two that have at least 85% of their words in common, unless each has its own name, or the word that sets that name apart. `skillz trigger` measures whether they are really confused.",
+    zh: "模型靠 description 区分技能。两个 description 至少有 85% 的词相同时，此规则就会报告，除非两者各自写明了自己的技能名或其中起区分作用的词。`skillz trigger` 可以实测它们是否真的会被混淆。",
   },
   examples: {
     bad: {

@@ -81,7 +81,7 @@ function faultOf(rule: string, previous: string | undefined): (Finding & { reado
       { en: "only a space or a comma parts rules", zh: "规则之间只能用空格或逗号分隔" },
       joined.join(" "),
     );
-  const [, server, serverTool] = /^mcp(?:_(?!_)|[:./])([a-z\d-]+)[_:./]+(.+)/i.exec(rule) ?? [];
+  const [, server, serverTool] = /^mcp(?:_(?!_)|[:.])([a-zA-Z\d-]+)[_:./]+(.+)/.exec(rule) ?? [];
   if (server) {
     const why = {
       en: "an MCP tool's name has two underscores between its parts",

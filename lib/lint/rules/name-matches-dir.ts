@@ -11,8 +11,8 @@ export const nameMatchesDir: Rule = {
   severity: "error",
   summary: { en: "The name is the folder's name", zh: "name 必须与文件夹同名" },
   explanation: {
-    en: "The spec requires it. VS Code drops a skill whose name differs from its folder, and Claude.ai refuses the upload. Under `recommended` it is an info where the folder is a plugin's `skills` itself, or the root of a repository: installers do not keep that name.",
-    zh: "这是规范的要求。名称与文件夹不一致时，VS Code 会丢弃该技能，Claude.ai 会拒绝上传。在 `recommended` 预设下，如果该文件夹就是插件的 `skills` 目录或仓库的根目录，则只给出提示，因为安装工具不会沿用这个名称。",
+    en: "The spec requires it. VS Code drops a skill whose name differs from its folder, and Claude.ai refuses the upload. Under `recommended` it is an info where the folder is a plugin's `skills` itself, the root of a repository, or inside another skill.",
+    zh: "这是规范的要求。名称与文件夹不一致时，VS Code 会丢弃该技能，Claude.ai 会拒绝上传。在 `recommended` 预设下，如果该文件夹就是插件的 `skills` 目录、仓库的根目录，或位于另一个技能之内，则只给出提示。",
   },
   examples: {
     bad: { "SKILL.md": "---\nname: recipes\ndescription: Rescales recipes.\n---\n" },
@@ -40,8 +40,8 @@ export const nameMatchesDir: Rule = {
   },
 };
 
-/** Whether the folder's name comes from a plugin's layout, or from whoever cloned the repository. */
+/** Whether the folder's name comes from the layout of a plugin or an outer skill, or from whoever cloned the repository. */
 function isNamedByOthers({ skill }: RuleContext): boolean {
   const { kind, repository } = skill.outside.travel();
-  return repository === "." || (kind === "plugin" && skill.folderName === "skills");
+  return repository === "." || kind === "nested" || (kind === "plugin" && skill.folderName === "skills");
 }

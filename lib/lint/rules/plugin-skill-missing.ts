@@ -2,7 +2,7 @@ import { closest, didYouMean } from "../../core/suggest.ts";
 import { linesAbove } from "../content/surroundings.ts";
 import { withManifest, withSkill } from "../plugin/findings.ts";
 import { readOfferedNames } from "../plugin/names.ts";
-import type { PlacedRule } from "../rule.ts";
+import type { Finding, PlacedRule } from "../rule.ts";
 
 const PLUGIN = { ...withManifest(), ...withSkill("demo", "", "Then use the kitchen:oven skill.\n") };
 
@@ -18,18 +18,21 @@ const FORMER =
 const PLACEHOLDER = /^(?:(?:my|your|some|other)-.*|(?:.*-)?name|skill|command|agent|foo|bar|x+|.*-)$/;
 /** How much of the line before and after a name is read for what it is. */
 const NEAR = 60;
+/** A skill that misses more names than this mostly describes another plugin of the same name. */
+const MAX_RENAMED = 2;
 
 export const pluginSkillMissing: PlacedRule = {
   id: "plugin-skill-missing",
   severity: "warn",
   summary: { en: "A `plugin:name` of the skill's own plugin exists", zh: "所引用的本插件的 `plugin:name` 必须存在" },
   explanation: {
-    en: "The agent is sent to a skill, command or agent that the plugin does not have, usually since it was renamed. Names of other plugins are not checked.",
-    zh: "智能体被指向了插件中并不存在的技能、命令或智能体，通常是因为它已改名。其他插件的名称不在检查之列。",
+    en: "The agent is sent to a skill, command or agent that the plugin does not have, usually since it was renamed. Names of other plugins are not checked, and many missing names are an info, since two plugins may share a name.",
+    zh: "智能体被指向了插件中并不存在的技能、命令或智能体，通常是因为它已改名。其他插件的名称不在检查之列；缺失的名称很多时只给出提示，因为两个插件可能同名。",
   },
   examples: { bad: PLUGIN, good: { ...PLUGIN, ...withSkill("oven") } },
   readsNamesFor: ({ manifest, plugins }) => plugins.some(({ name }) => manifest.body.includes(`${name}:`)),
   *checkPlaced({ manifest: { body, bodyStart }, plugins }) {
+    const findings: Finding[] = [];
     const reported = new Set<string>();
     for (const { 0: written, 1: slash, 2: prefix, 3: name = "", index } of body.matchAll(QUALIFIED)) {
       const named = plugins.filter((plugin) => plugin.name === prefix);
@@ -51,14 +54,15 @@ export const pluginSkillMissing: PlacedRule = {
         name,
         named.flatMap((plugin) => [...readOfferedNames(plugin)]),
       );
-      yield {
+      findings.push({
         range: [bodyStart + index, bodyStart + end],
         message: {
           en: `The plugin ${prefix} has no skill, command or agent "${name}".`,
           zh: `插件 ${prefix} 中没有名为“${name}”的技能、命令或智能体。`,
         },
         hint: meant ? didYouMean(meant) : { en: "Correct the name, or remove it.", zh: "请更正或删除该名称。" },
-      };
+      });
     }
+    for (const finding of findings) yield findings.length > MAX_RENAMED ? { ...finding, severity: "info" } : finding;
   },
 };

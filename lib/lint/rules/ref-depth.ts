@@ -1,14 +1,12 @@
 import type { Message } from "../../core/locale.ts";
 import type { Travel } from "../../skill/outside.ts";
+import { isBackground } from "../content/background.ts";
 import { withBody } from "../content/example.ts";
-import { inventoryOf, nameOf } from "../content/inventory.ts";
+import { inventoryOf } from "../content/inventory.ts";
 import { entryLinksOf } from "../content/links.ts";
 import { pathsOf } from "../content/paths.ts";
 import { brokenReferencesOf, leadsIntoUnknown } from "../content/references.ts";
 import type { Rule } from "../rule.ts";
-
-/** An agent needs none of these to do its work. */
-const FOR_PEOPLE = /^(?:README|LICEN[CS]E|NOTICE|CHANGELOG|CONTRIBUTING|SECURITY)\b/i;
 
 export const refDepth: Rule = {
   id: "ref-depth",
@@ -31,7 +29,7 @@ export const refDepth: Rule = {
       yield {
         file,
         range,
-        severity: !isAuthoring && FOR_PEOPLE.test(nameOf(target.path)) ? "info" : severity,
+        severity: isBackground(context, file, range[0], target.path) ? "info" : severity,
         message: staysBehind(written, pathsOf(context).travel),
         hint: {
           en: "Copy the file into the skill, or put a symbolic link to it there. For another skill, give its name instead, or publish both as one plugin.",

@@ -1,5 +1,7 @@
+import { isBackground } from "../content/background.ts";
 import { withBody } from "../content/example.ts";
 import { entryLinksOf } from "../content/links.ts";
+import { pathsOf } from "../content/paths.ts";
 import type { Rule } from "../rule.ts";
 
 export const refRelative: Rule = {
@@ -18,9 +20,13 @@ export const refRelative: Rule = {
   *check(context) {
     for (const { absolute, written, pathRange } of entryLinksOf(context)) {
       if (!absolute) continue;
+      // GitHub takes such a link from the repository's root.
+      const paths = pathsOf(context);
+      const inRepository = written.startsWith("/") && paths.travel.repository && paths.resolveFromAbove(`.${written}`);
+      const isMild = inRepository && isBackground(context, context.manifest.file, pathRange[0], written);
       yield {
         range: pathRange,
-        severity: written.startsWith("~") ? "warn" : undefined,
+        severity: isMild ? "info" : written.startsWith("~") ? "warn" : undefined,
         message: { en: `The link to ${written} is not relative.`, zh: `链接 ${written} 不是相对路径。` },
         hint: {
           en: "Write the path from the skill's folder, or a full https:// address.",

@@ -42,7 +42,7 @@ const SCRIPT = /\.(?:py|[cm]?[jt]s|(?:ba|z)?sh)$/;
 function doesHarm(document: TextDocument, start: number, run: string): boolean {
   if (HIDES_TEXT.test(run)) return true;
   const before = lineBefore(document.text, start);
-  if (!document.isMarkdown) return SCRIPT.test(document.file) && !/["'`#]|\/[/*]|^\s*\*|[^\0-\x7f]/.test(before);
+  if (!document.isMarkdown) return SCRIPT.test(document.file) && !/["'`#]|\/[/*[]|^\s*\*|[^\0-\x7f]/.test(before);
   // Next to a fence, it lets one block show another.
   if (/```|~~~/.test(document.text.slice(Math.max(0, start - 3), start + 8))) return false;
   return commandsAround(document, start).some(
