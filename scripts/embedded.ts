@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { TEXT_EXTENSIONS } from "../lib/build/bun-build.ts";
 import { sha256 } from "../lib/core/files.ts";
+import { listCommandFiles } from "./command-files.ts";
 import { emitDeclarations } from "./declarations.ts";
 import { PROJECT, packageFolder } from "./project.ts";
 import { jsonSchemas } from "./schemas.ts";
@@ -19,11 +20,9 @@ function readTexts(folder: string, pattern: string, prefix = ""): [string, strin
 const exported = (name: string, value: unknown): string => `export const ${name} = ${JSON.stringify(value)};`;
 
 function commands(): string {
-  const folder = join(PROJECT, "cmd/commands");
-  const entries = [...new Bun.Glob("**/*.ts").scanSync(folder)].sort().map((file) => {
-    const name = file.slice(0, -".ts".length).replace(/[/\\]/g, " ");
-    return `[${JSON.stringify(name)}, () => import(${JSON.stringify(join(folder, file))})]`;
-  });
+  const entries = listCommandFiles().map(
+    ({ name, path }) => `[${JSON.stringify(name)}, () => import(${JSON.stringify(path)})]`,
+  );
   return `export const COMMANDS = new Map([${entries.join(",")}]);`;
 }
 

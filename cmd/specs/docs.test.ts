@@ -2,6 +2,7 @@
 //   sh            run, in one shell for the page; a line that ends in "# exits 1" must
 //   js            run on Node, beside the packed package
 //   … file=PATH   written there, from where the shell stands
+//   … line-of=PATH  takes the place of the line there that starts with the same word
 //   text output   each line is among what the page has printed so far
 //   … no-run      needs what a test cannot have; its skillz commands and flags must still exist
 import { describe, expect, test } from "bun:test";
@@ -9,6 +10,8 @@ import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import MarkdownIt from "markdown-it";
 import { quoteShell } from "../../lib/core/escape.ts";
+import { startMock } from "../../lib/model/fixtures/mock.ts";
+import { COMMAND_MANUAL, commandManual } from "../../scripts/command-manual.ts";
 import { BINARY, nodeOfVersion, PROJECT, Scratch } from "./harness.ts";
 import { consumer } from "./packed.ts";
 
@@ -27,15 +30,17 @@ function blocksOf(page) {
         language,
         content,
         file: /file=(\S+)/.exec(info)?.[1],
+        lineOf: /line-of=(\S+)/.exec(info)?.[1],
         isOutput: marks.includes("output"),
         runs: !marks.includes("no-run"),
       };
     });
 }
 
-function scriptOf({ language, content, file, runs }) {
+function scriptOf({ language, content, file, lineOf, runs }) {
   const write = (path) => `mkdir -p ${dirname(path)} && printf %s ${quoteShell(content)} > ${path}`;
   if (file) return [write(file)];
+  if (lineOf) return [`sed -i ${quoteShell(`/^${content.split(" ")[0]}/c ${content.trim()}`)} ${lineOf}`];
   if (language === "js" && runs)
     return [
       write("example.mjs"),
@@ -46,6 +51,16 @@ function scriptOf({ language, content, file, runs }) {
   const strict = (line) =>
     line.replace(/^(.*?) +# exits (\d+)$/, "$1 && false || test $? = $2").replace(/^([^#|]*) && ([^#|]*)$/, "$1; $2");
   return content.split("\n").map(strict);
+}
+
+const TUTORIAL = join("docs", "tutorial.md");
+const GIT_USER = { GIT_AUTHOR_NAME: "test", GIT_COMMITTER_NAME: "test", EMAIL: "test@example.com" };
+
+/** Loads the tutorial's skill where the prompt has one of these phrases, and the catalog has it too. */
+function chooseByWords({ prompt, system, tools: [{ name, parameters }], history }) {
+  const fits = ["release notes", "changelog"].some((words) => prompt.includes(words) && system.includes(words));
+  const input = { [Object.keys(parameters.properties)[0]]: "release-notes" };
+  return fits && history.length === 0 ? { calls: [{ name, input }] } : { text: "No skill fits." };
 }
 
 const steady = (text) =>
@@ -61,10 +76,12 @@ describe.each(PAGES)("%s", (page) => {
   );
 
   if (blocks.some(({ language, runs }) => runs && ["sh", "js"].includes(language))) {
-    test.skipIf(needsNewNode && !NEW_NODE)("runs as shown", () => {
+    test.skipIf(needsNewNode && !NEW_NODE)("runs as shown", async () => {
       const s = blocks.some(({ language }) => language === "js") ? consumer() : new Scratch();
       const script = ["set -e", "exec 2>&1", ...blocks.flatMap(scriptOf)].join("\n");
-      const { code, stdout } = s.exec("bash", ["-c", script], { env: { PATH: `${dirname(BINARY)}:${s.env.PATH}` } });
+      using model = page === TUTORIAL ? await startMock(chooseByWords) : undefined;
+      const env = { PATH: `${dirname(BINARY)}:${s.env.PATH}`, ...GIT_USER, ...model?.env };
+      const { code, stdout } = await s.start(["-c", script], { env, input: "" }, "bash").done;
       expect({ code, stdout }).toMatchObject({ code: 0 });
       const shown = blocks.filter(({ isOutput }) => isOutput).flatMap(({ content }) => content.split("\n"));
       for (const line of shown.filter((text) => text !== "…")) expect(steady(stdout)).toContain(steady(line));
@@ -110,4 +127,8 @@ test("every skillz command and flag that a page or an example in the help names 
     });
   expect(lines.length).toBeGreaterThan(100);
   expect(wrong).toEqual([]);
+});
+
+test("docs/commands.md is as `npm run docs` writes it", async () => {
+  expect(readFileSync(COMMAND_MANUAL, "utf8")).toBe(await commandManual());
 });
