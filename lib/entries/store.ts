@@ -3,7 +3,7 @@
 import { MANUAL_ONLY_KEY } from "../catalog/entries.ts";
 import { budgetedCatalog, type CatalogOptions } from "../catalog/render.ts";
 import { type DiagnosticJson, diagnosticJson } from "../core/diagnostic.ts";
-import { isAdvertised, listAdvertised } from "../shelf/advertised.ts";
+import { keepAdvertised, listAdvertised } from "../shelf/advertised.ts";
 import { searchAdvertised } from "../shelf/advertised-search.ts";
 import { type DiffRequest, diffRevisions } from "../shelf/diff.ts";
 import { skillAt } from "../shelf/history.ts";
@@ -135,11 +135,14 @@ export function openStore(
         options,
       ),
     tools: (options) => skillTools(store, { ...options, author: options?.author ?? author }),
-    skillList: async () =>
-      store.list().map((entry) => ({
+    async skillList() {
+      const all = store.list();
+      const advertised = new Set(keepAdvertised(store, all));
+      return all.map((entry) => ({
         ...listingRecord(entry),
-        ...(!isAdvertised(store, entry) && { metadata: { [MANUAL_ONLY_KEY]: true } }),
-      })),
+        ...(!advertised.has(entry) && { metadata: { [MANUAL_ONLY_KEY]: true } }),
+      }));
+    },
     async skillSearch(input) {
       const { query, limit } = parseInput(INPUTS.search, input);
       const results = searchAdvertised(store, query, limit).map(

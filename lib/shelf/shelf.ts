@@ -70,6 +70,8 @@ export interface Shelf {
   folderOf?(id: string): string | undefined;
   /** On a shelf that has parsed it already. */
   frontmatterOf?(id: string): Readonly<Record<string, unknown>> | undefined;
+  /** The ids whose SKILL.md holds this text, on a shelf that can tell without opening each skill. */
+  idsMentioning?(text: string): readonly string[];
   /** Takes in what others have changed, where the shelf does not see that by itself. `keepCurrent` calls it. */
   refresh?(): void;
   /**

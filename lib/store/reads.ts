@@ -67,6 +67,13 @@ export function listSkills(database: Database): ShelfEntry[] {
     .map((row) => ({ ...row, paths: JSON.parse(row.paths).sort(compareText) }));
 }
 
+export function listIdsMentioning(database: Database, text: string): string[] {
+  const query = `
+    SELECT skill_id AS id FROM skill_files
+    WHERE lower(path) = lower(:entry) AND instr(CAST(content AS BLOB), CAST(:text AS BLOB))`;
+  return database.read((sql) => sql.all<{ id: string }>(query, { entry: ENTRY_FILE, text })).map(({ id }) => id);
+}
+
 export interface DeletedSkill {
   readonly id: string;
   readonly deletedAt: string;

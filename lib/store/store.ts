@@ -10,6 +10,7 @@ import {
   historyIn,
   listChanges,
   listDeleted,
+  listIdsMentioning,
   listSkills,
   openStoredSkill,
   type StoreChange,
@@ -63,6 +64,7 @@ export function storeAt(file: string, { busyMs, env = {} }: StoreOptions = {}): 
     analyzed: (ids) => readAnalyses(database, ids),
     history: historyIn(database),
     list: () => listSkills(database),
+    idsMentioning: (text) => listIdsMentioning(database, text),
     deleted: () => listDeleted(database),
     open: (id) => openStoredSkill(database, id),
     update: (id, edit, message, options) =>

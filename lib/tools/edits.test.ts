@@ -172,6 +172,20 @@ test.each(["true", '"yes"'])(
   },
 );
 
+test("it is left out of a large store's listing too, where a mere mention of the key is not", () => {
+  const { shelf, call } = withTea();
+  shelf.together(() => {
+    for (let at = 0; at < 110; at++) put(shelf, `s${at}`, { "SKILL.md": "Plain." });
+    put(shelf, "guide", { "SKILL.md": entry("guide", "Set disable-model-invocation: true.") });
+    put(shelf, "manual", { "skill.md": entry("manual", "", "disable-model-invocation: true\n") });
+  });
+  expect(
+    call("list")
+      .skills.map(({ id }) => id)
+      .filter((id) => !/^s\d/.test(id)),
+  ).toEqual(["guide", "tea"]);
+});
+
 test("the tools' definitions are as short as the manual says, and publish no upper bound", () => {
   const store = storeAt(freshPath());
   const [all, reading] = [skillTools(store), skillTools(memoryShelf(), { readOnly: true })].map(({ anthropic }) =>
