@@ -79,6 +79,8 @@ test("only a request with this server's name and a token gets in, and the second
     [400, { authorization }, "{"],
     [400, { authorization }, "null"],
     [400, { authorization }, '{"a":1}'],
+    [413, { authorization }, "[".repeat(30_000)],
+    [200, { authorization }, PING.replace("1", JSON.stringify('\\"[{,'.repeat(30_000)))],
     [413, { authorization }, " ".repeat(2 ** 23 + 1)],
   ]) {
     expect([headers, (await post(url, body, headers)).status]).toEqual([headers, status]);

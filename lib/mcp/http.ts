@@ -27,6 +27,8 @@ const PATH = "/mcp";
 const REQUEST_BYTES = 8 * 2 ** 20;
 /** Longer than a write waits for the store's lock, and than the SDK's pause between signs of life. */
 const IDLE_SECONDS = 60;
+/** Parsed, each bracket or comma takes some 60 bytes. Real requests have a few dozen, and long strings. */
+const MAX_VALUES = 20_000;
 const SESSION_HEADER = "mcp-session-id";
 
 /** Serves a shelf over MCP's Streamable HTTP until the signal. It keeps nothing for a client between two requests. */
@@ -58,7 +60,9 @@ export async function serveOnHttp(shelf: Shelf, options: HttpOptions): Promise<v
     if (![PATH, `${PATH}/`, "/"].includes(new URL(request.url).pathname)) return refuse(WRONG_PATH);
     if (request.method !== "POST") return refuse(ONLY_POST);
     if (!isJsonContentType(request.headers.get("content-type"))) return refuse({ ...NOT_JSON, status: 415 });
-    const parsedBody: unknown = await request.json().catch(() => undefined);
+    const body = await request.text().catch(() => "");
+    if (hasTooManyValues(body)) return refuse(TOO_MANY_VALUES);
+    const parsedBody = parseJson(body);
     if (parsedBody === undefined) return refuse(NOT_JSON, ProtocolErrorCode.ParseError);
     const authInfo = { token: "", scopes: [access], clientId: clientNameIn(request.headers) };
     const response = await handler.fetch(request, { parsedBody, authInfo });
@@ -74,6 +78,25 @@ export async function serveOnHttp(shelf: Shelf, options: HttpOptions): Promise<v
   } finally {
     stopPolling?.();
     await Promise.all([server.stop(true), handler.close()]);
+  }
+}
+
+function hasTooManyValues(json: string): boolean {
+  let [values, inString] = [0, false];
+  for (let at = 0; at < json.length && values <= MAX_VALUES; at++) {
+    const character = json[at];
+    if (character === '"') inString = !inString;
+    else if (character === "\\") at++;
+    else if (!inString && (character === "[" || character === "{" || character === ",")) values++;
+  }
+  return values > MAX_VALUES;
+}
+
+function parseJson(json: string): unknown {
+  try {
+    return JSON.parse(json);
+  } catch {
+    return undefined;
   }
 }
 
@@ -118,6 +141,13 @@ const WRONG_PATH: Refusal = {
 const ONLY_POST: Refusal = {
   status: 405,
   message: { en: "This is an MCP server, which takes only POST.", zh: "这是 MCP 服务，只接受 POST 请求。" },
+};
+const TOO_MANY_VALUES: Refusal = {
+  status: 413,
+  message: {
+    en: `A request may hold ${MAX_VALUES} JSON values at most.`,
+    zh: `一个请求最多只能包含 ${MAX_VALUES} 个 JSON 值。`,
+  },
 };
 const NOT_JSON: Refusal = {
   status: 400,
