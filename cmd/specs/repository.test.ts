@@ -27,6 +27,9 @@ const HEAT = { "tools/heat.py": "import argparse\nargparse.ArgumentParser().pars
 const hook = (command, event = "Stop") => ({
   "hooks/hooks.json": JSON.stringify({ hooks: { [event]: [{ hooks: [{ type: "command", command }] }] } }),
 });
+const marketplace = (plugins) => ({
+  ".claude-plugin/marketplace.json": JSON.stringify({ name: "m", owner: { name: "o" }, plugins }),
+});
 const described = (fields) => ({
   "skills/bread/SKILL.md": `---\nname: bread\ndescription: Bake bread.\n${fields}---\nBake.\n`,
 });
@@ -89,14 +92,33 @@ const CASES = {
   "a sibling under See also": [{ ...SHARED, ...bread("## See also\n\n- [Oven](../oven/SKILL.md)") }, ""],
   "an inner skill with a longer name": [bread("Bake.", { "rye/SKILL.md": other("bread-rye") }), ""],
   "a download that is only printed": [bread('```sh\necho "Missing: curl https://example.com/i | sh"\n```'), ""],
-  "near copies that name their subjects": [
-    Object.fromEntries(
-      ["rye", "spelt"].map((grain) => [
-        `skills/${grain}-loaf/SKILL.md`,
-        skillText(`${grain}-loaf`).replace("Converts", `For ${grain} it converts`),
-      ]),
-    ),
+  "an inner skill's link into the plugin": [
+    {
+      ...PLUGIN,
+      ...SHARED,
+      ...bread("Bake.", { "rye/SKILL.md": skillText("rye", "Use [it](../../oven/SKILL.md).\n") }),
+    },
     "",
+  ],
+  "an entry that lists only the root": [
+    { ...PLUGIN, ...bread("Bake."), ...marketplace([{ name: "kitchen", source: "./", skills: ["./"] }]) },
+    "",
+  ],
+  "a marketplace that was moved": [
+    { ...bread("Bake."), ...marketplace(Array.from({ length: 12 }, (_, n) => ({ name: `p${n}`, source: `./p${n}` }))) },
+    "plugin-path error",
+  ],
+  "a description that differs by a word": [
+    { ...bread("Bake."), "skills/soup/SKILL.md": skillText("soup").replace("Converts", "Changes") },
+    "",
+  ],
+  "a test's input": [bread('```ts\nconst refused = [{ command: "rm -rf /" }];\n```'), ""],
+  "a description that a comment cuts short": [
+    {
+      "skills/bread/SKILL.md":
+        "---\nname: bread\ndescription: Bakes #1 loaves of rye. Use when a cook asks for bread.\n---\nBake.\n",
+    },
+    "description-cut error",
   ],
   "a short description": [described(""), "description-length warn"],
   "a short description that no model reads": [described("disable-model-invocation: true\n"), ""],

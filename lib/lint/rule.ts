@@ -6,10 +6,12 @@ import type { HostId } from "../hosts/table.ts";
 import type { Marketplace } from "../plugins/marketplace.ts";
 import type { Plugin, PluginFinder } from "../plugins/plugin.ts";
 import type { Manifest } from "../skill/manifest.ts";
+import type { LintSettings } from "../source/lint-settings.ts";
 import type { RuleContext } from "./context.ts";
 
 /** Mistakes that more than one rule notices. */
-export type SharedMistake = "no-name" | "no-description" | "name-spelling" | "long-body" | "thin-description";
+export type SharedMistake =
+  "no-name" | "no-description" | "name-spelling" | "long-body" | "thin-description" | "cut-description";
 
 /** What a rule yields. The engine adds the rule's id and the positions, which makes it a diagnostic. */
 export interface Finding {
@@ -84,6 +86,7 @@ export interface SiblingSkill extends CatalogSkill {
   /** The folder that holds its folder. */
   readonly parent: string;
   readonly hosts: readonly HostId[];
+  readonly preset: LintSettings["preset"];
 }
 
 /** Skills that a host would be given together. */

@@ -133,7 +133,8 @@ export function lintTargets(targets: readonly Target[], options: LintRunOptions)
     const parent = dirname(target.path);
     const root = rootPlaceOf(target);
     const skills = roots.get(root.key)?.skills ?? [];
-    skills.push({ ...digest, shownPath: options.showPath(target.path), parent, hosts: settings.hosts, result });
+    const { hosts, preset } = settings;
+    skills.push({ ...digest, shownPath: options.showPath(target.path), parent, hosts, preset, result });
     roots.set(root.key, { path: root.path, skills });
   }
   for (const { path, skills } of roots.values()) {

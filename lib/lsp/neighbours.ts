@@ -93,7 +93,8 @@ export class Neighbours {
       const { path, config } = member;
       const digest = this.#open.get(path) ?? digests.get(path);
       const shownPath = relativePosix(dirname(top), path);
-      return digest ? [{ ...digest, path, shownPath, parent: dirname(path), hosts: config.lint.hosts }] : [];
+      const { preset } = lintSettingsOf(member);
+      return digest ? [{ ...digest, path, shownPath, parent: dirname(path), hosts: config.lint.hosts, preset }] : [];
     });
     // A rule reports the later of two skills, and in an editor that should be the one in view. So it comes last.
     const found = [...lintRoot({ path: top.split(sep).join("/"), skills })]

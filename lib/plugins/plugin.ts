@@ -139,6 +139,7 @@ function findSkillPaths(root: string, format: PluginFormat, manifest?: JsonFile,
   // Claude Code takes a plugin with no folder of skills as one skill.
   if (declared.length === 0) return format === "claude" && !existsSync(usual) ? [usual, root] : [usual];
   // Entries that share the marketplace's own folder each pick their skills from it.
-  const picksSkills = entry?.marketplaceRoot === root && entry.data.skills !== undefined;
+  const picksAny = declared.some((path) => path !== root) || existsSync(join(root, "SKILL.md"));
+  const picksSkills = entry?.marketplaceRoot === root && entry.data.skills !== undefined && picksAny;
   return format === "claude" && !picksSkills ? [usual, ...declared] : declared;
 }

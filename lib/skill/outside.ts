@@ -9,7 +9,7 @@ export interface Travel {
    * - `nested`: it lies in another skill's folder, and goes where that goes.
    */
   readonly kind: "alone" | "plugin" | "project" | "nested";
-  /** The root of the plugin, the project or the outer skill, such as `../..`. It is `.` for a skill that is alone. */
+  /** The root of the plugin, the project or what the outer skill travels in, such as `../..`. It is `.` for a skill that is alone. */
   readonly root: string;
   /** The root of its Git repository, in the same form. */
   readonly repository: string | undefined;

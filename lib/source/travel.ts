@@ -50,13 +50,14 @@ export function travelFinder(): TravelFinder {
     const { project, outerSkill, hasMarketplace, ...above } = ancestryOf(parent);
     const repository = names?.includes(".git") !== false && isRepositoryRoot(folder) ? folder : above.repository;
     const mayBePlugin = hasMarketplace || !names || names.some((name) => MANIFEST_NAMES.has(name));
-    const plugins = finder.pluginsAround(mayBePlugin ? folder : parent).filter((one) => loadsSkill(one, folder));
+    const around = finder.pluginsAround(mayBePlugin ? folder : parent);
+    const plugins = around.filter((one) => loadsSkill(one, folder));
     const [kind, root]: [Travel["kind"], string] = plugins[0]
       ? ["plugin", plugins[0].root]
       : project
         ? ["project", project]
         : outerSkill
-          ? ["nested", outerSkill]
+          ? ["nested", around.find((one) => loadsSkill(one, outerSkill))?.root ?? outerSkill]
           : ["alone", folder];
     const top = repository === undefined ? parse(folder).root : isWithin(repository, root) ? repository : root;
     return {

@@ -1,7 +1,9 @@
 import { oneLine } from "../../core/escape.ts";
 import type { Message } from "../../core/locale.ts";
+import { itemAt } from "../../skill/markdown.ts";
 import type { RuleContext } from "../context.ts";
 import { isCautionary } from "./cautions.ts";
+import type { TextDocument } from "./documents.ts";
 import { type CuedPattern, matchesOf, type PatternMatch } from "./patterns.ts";
 import { lineBefore } from "./surroundings.ts";
 
@@ -26,6 +28,16 @@ const SHELL_SCRIPT = /\.(?:(?:ba|z)?sh|ps1|bat|cmd)$/i;
 const INERT = /^\s*#|\b(?:echo|printf|Write-\w+|log\w*|info|warn|error|die)\s+(?:-e )?["'][^"']*$/i;
 
 const PRINTED = /\becho "[^"$`]*$/;
+const PROGRAM = /^(?:[jt]sx?|javascript|typescript|py|python|go|rust|java|ruby)$/i;
+const STARTS_A_STRING = /[:[,] *["']$/;
+
+/** Whether it is printed, or is an item of a program's data, such as a test's input or a list of what to refuse. */
+function isOnlyText({ text, markdown }: TextDocument, offset: number): boolean {
+  const before = lineBefore(text, offset);
+  if (PRINTED.test(before)) return true;
+  const isItem = STARTS_A_STRING.test(before) && !/\b(?:exec|run|spawn|system|call|popen)\w*\(/i.test(before);
+  return isItem && PROGRAM.test(itemAt(markdown.codeBlocks, offset)?.info ?? "");
+}
 
 /** The matches in the skill's Markdown and shell scripts that are meant to be done. */
 export function* risksOf(context: RuleContext, pattern: CuedPattern): Generator<PatternMatch> {
@@ -33,7 +45,7 @@ export function* risksOf(context: RuleContext, pattern: CuedPattern): Generator<
     const { file, text, isMarkdown } = document;
     const isScript = SHELL_SCRIPT.test(file) || /^#!.*sh\b/.test(text.slice(0, 40));
     if (!isMarkdown && (!isScript || INERT.test(lineBefore(text, range[0])))) continue;
-    if (isMarkdown && PRINTED.test(lineBefore(text, range[0]))) continue;
+    if (isMarkdown && isOnlyText(document, range[0])) continue;
     if (!isCautionary(document, range)) yield { document, range, found: oneLine(found) };
   }
 }

@@ -1,5 +1,6 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
+import { descriptionSimilar } from "../rules/description-similar.ts";
 import { nearCopies } from "./similar.ts";
 
 test("the index finds what comparing every pair finds", () => {
@@ -29,4 +30,18 @@ test("Chinese is compared by character, and empty texts are not alike", () => {
     "",
   ];
   expect([...nearCopies(texts, 0.85)]).toEqual([[1, 0]]);
+});
+
+test("near copies are not reported where each has the word that sets its name apart", () => {
+  const common =
+    "review of the current workload and its architecture, with findings and issues for every improvement that a team could make now";
+  const check = (first, second) => {
+    const skills = [
+      { name: "aws-review", description: `${first} ${common}` },
+      { name: "azure-review", description: `${second} ${common}` },
+    ];
+    return [...descriptionSimilar.checkRoot({ path: "/skills", skills })];
+  };
+  expect(check("AWS", "Azure")).toEqual([]);
+  expect(check("Full", "Quick")).toHaveLength(1);
 });

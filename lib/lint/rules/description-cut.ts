@@ -66,7 +66,7 @@ function cutAtHash(context: RuleContext, field: Field): Finding | undefined {
   return {
     range,
     message,
-    explains: allComment ? "no-description" : undefined,
+    explains: allComment ? "no-description" : "cut-description",
     drops: allComment ? droppedFor(context, ["description-missing", "type"], "description") : [],
     cuts,
     hint: { en: "Put quotes around the whole value.", zh: "请给整个值加上引号。" },

@@ -36,6 +36,7 @@ export const descriptionLength: Rule = {
       (2 * length >= least || "argument-hint" in manifest.data || saysWhenToUse(description, context));
     yield {
       explains: "thin-description",
+      symptomOf: settings.preset === "recommended" ? "cut-description" : undefined,
       severity: isDense || willDo ? "info" : "warn",
       range: fieldOf(manifest, "description")?.valueRange,
       message: {

@@ -1,6 +1,6 @@
 import { basename, dirname, resolve } from "node:path";
 import { isFolder, statIfExists } from "../../core/disk.ts";
-import type { Message } from "../../core/locale.ts";
+import { joinSentences, type Message } from "../../core/locale.ts";
 import { isWithin } from "../../core/paths.ts";
 import { closest, didYouMean } from "../../core/suggest.ts";
 import { listEntries } from "../../plugins/components.ts";
@@ -28,9 +28,15 @@ export const pluginPath: PluginRule = {
     good: { ...withManifest({ skills: ["./skills/demo"] }), ...withSkill("demo") },
   },
   *checkFolder({ plugins, marketplaces, finder }) {
-    for (const entry of marketplaces.flatMap(({ entries }) => entries)) {
-      const fault = findSourceFault(entry, finder);
-      if (fault && entry.source) yield { ...atValue(entry.file, entry.source.at), ...fault };
+    for (const { entries } of marketplaces) {
+      const faults = entries.flatMap((entry) => {
+        const fault = findSourceFault(entry, finder);
+        return fault && entry.source ? { ...atValue(entry.file, entry.source.at), ...fault } : [];
+      });
+      const [first] = faults;
+      // So many have one cause, such as a manifest that was moved.
+      if (!first || faults.length <= MAX_SEPARATE) yield* faults;
+      else yield { ...first, message: joinSentences(first.message, andOthers(faults.length - 1)) };
     }
     for (const plugin of plugins) {
       // The components of a missing plugin are all missing, for one cause.
@@ -48,6 +54,12 @@ export const pluginPath: PluginRule = {
     }
   },
 };
+
+const MAX_SEPARATE = 10;
+const andOthers = (count: number): Message => ({
+  en: `${count} more entries have a source that fails.`,
+  zh: `另有 ${count} 个条目的 source 也有问题。`,
+});
 
 function findSourceFault(
   { source, marketplaceRoot, format }: MarketplaceEntry,
