@@ -65,7 +65,7 @@ export function renameSkill(
   newId: string,
   edit: (old: ShelfContent) => ShelfContent,
 ): ShelfWrite {
-  const { id, author, message = `Renamed from ${id}` } = request;
+  const { id, author, message } = request;
   openOrThrow(shelf, id);
   if (newId === id) return updateIfCurrent(shelf, request, (old) => old && edit(old));
   function rename(): ShelfWrite {

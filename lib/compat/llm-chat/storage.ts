@@ -14,7 +14,7 @@ export function memoryStorage(shelf: Shelf): SkillStorage {
     root: "",
     idFor: (name) => name,
     folderOf: () => undefined,
-    rename: (id, newId, edit) => void renameSkill(shelf, { id }, newId, edit),
+    rename: (id, newId, edit) => void renameSkill(shelf, { id, message: `Renamed from ${id}` }, newId, edit),
     delete: (id) => void deleteFromShelf(shelf, { id }),
   };
 }
