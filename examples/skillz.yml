@@ -25,10 +25,10 @@ jobs:
           persist-credentials: false
 
       # Keeps the model's answers to trigger prompts, so that only a change costs requests.
-      - uses: actions/cache@v4
+      - uses: actions/cache/restore@v5
         with:
           path: ~/.cache/skillz
-          key: skillz-${{ github.run_id }}
+          key: skillz-${{ github.run_id }}-${{ github.run_attempt }}
           restore-keys: skillz-
 
       # Only the tasks of the run layer need this.
@@ -43,3 +43,10 @@ jobs:
           path: .
           # Optional. Without it, the layers that ask a model are skipped.
           anthropic-api-key: ${{ secrets.ANTHROPIC_API_KEY }}
+
+      # A step of its own, since actions/cache saves nothing when the check fails.
+      - if: always()
+        uses: actions/cache/save@v5
+        with:
+          path: ~/.cache/skillz
+          key: skillz-${{ github.run_id }}-${{ github.run_attempt }}

@@ -30,7 +30,7 @@ jobs:
           test "v$(node -p 'require("./package.json").version')" = "$GITHUB_REF_NAME"
           test "$(node -p 'require("./package.json").repository')" = "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY"
       - run: npm run release -- --sign
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: release
           path: dist/release
@@ -59,7 +59,7 @@ jobs:
         with:
           node-version: 18
           package-manager-cache: false
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         with:
           name: release
           path: release
@@ -78,7 +78,7 @@ jobs:
         with:
           node-version: 24
           package-manager-cache: false
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         with:
           name: release
       - run: sha256sum --check SHA256SUMS

@@ -126,3 +126,10 @@ test("a long line is cut to the finding, and one with a secret is not shown", ()
   expect([text.length < 120, text.indexOf("XY")]).toEqual([true, marks.indexOf("^^")]);
   expect(frame("token", { rule: "risk-credential" })).not.toContain("token");
 });
+
+test("SARIF keeps the gravest findings where GitHub would reject them all", () => {
+  const finding = (severity) => ({ rule: "ref-missing", severity, file: "a.md", message: { en: "m", zh: "m" } });
+  const diagnostics = [...Array(25_000).fill(finding("info")), finding("error")];
+  const { results } = JSON.parse(sarifLog([{ path: "s", name: "s", diagnostics }], ALL_RULES, "en")).runs[0];
+  expect([results.length, results[0].level]).toEqual([25_000, "error"]);
+});

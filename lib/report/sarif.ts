@@ -7,6 +7,9 @@ import { printableJson } from "./json.ts";
 
 const LEVELS = { error: "error", warn: "warning", info: "note" } as const;
 
+/** GitHub rejects the whole of a log that has more. */
+const MAX_RESULTS = 25_000;
+
 function locationOf(skill: SkillFindings, diagnostic: Diagnostic): object {
   const path = skill.isArchive ? skill.path : pathOf(skill, diagnostic);
   const { start = { line: 1, column: 1 }, end } = skill.isArchive ? { start: undefined, end: undefined } : diagnostic;
@@ -36,10 +39,11 @@ export function sarifLog(skills: readonly SkillFindings[], rules: readonly Liste
       locations: [locationOf(skill, diagnostic)],
     })),
   );
+  const bySeverity = Object.values(LEVELS).flatMap((level) => results.filter((result) => result.level === level));
   const run = {
     tool: { driver: { name: "skillz", version: VERSION, rules: descriptors } },
     columnKind: "utf16CodeUnits",
-    results,
+    results: results.length > MAX_RESULTS ? bySeverity.slice(0, MAX_RESULTS) : results,
   };
   const log = { $schema: "https://json.schemastore.org/sarif-2.1.0.json", version: "2.1.0", runs: [run] };
   return printableJson(log);
