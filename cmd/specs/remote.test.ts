@@ -193,6 +193,12 @@ describe("a source is data", () => {
     expect(project.list(".agents/skills/tea")).toEqual(["SKILL.md", "references/units.md", "scripts/brew.sh"]);
   });
 
+  test("a skill with a path that is refused is named, and stops no other", () => {
+    const project = new Upstream({ ...KIT, "skills/tea/a\\b.md": "" }).project();
+    expect(project.run(["install", "acme/kit"]).stderr).toContain("error: tea cannot be installed. The path");
+    expect(Object.keys(lockOf(project))).toEqual(["prototype"]);
+  });
+
   test("LFS pointers and submodules are named", () => {
     const pointer = `version https://git-lfs.github.com/spec/v1\noid sha256:${"a".repeat(64)}\nsize 12345\n`;
     const upstream = new Upstream({ ...KIT, "skills/tea/assets/cup.png": pointer });

@@ -1,7 +1,7 @@
 // From remote addresses to skills that are ready to be installed.
 import { posix } from "node:path";
-import { toSkillzError, UsageError } from "../core/errors.ts";
-import type { Message } from "../core/locale.ts";
+import { SkillzError, toSkillzError, UsageError } from "../core/errors.ts";
+import { joinSentences, type Message } from "../core/locale.ts";
 import type { HostId } from "../hosts/table.ts";
 import { lintEssentials } from "../lint/lint.ts";
 import type { RemoteAddress } from "../remote/address.ts";
@@ -92,6 +92,14 @@ export async function prepareRemote(
       notes,
     };
   } catch (error) {
-    return { origin, name, leftOut: [], staged: undefined, diagnostics: [], error: toSkillzError(error) };
+    return { origin, name, leftOut: [], staged: undefined, diagnostics: [], error: naming(name, toSkillzError(error)) };
   }
+}
+
+/** Of a source's many skills, says which one has too much, or a file that cannot be written. */
+function naming(name: string, error: SkillzError): SkillzError {
+  const { code, wording } = error;
+  if (code !== "limit_exceeded" && code !== "invalid_path") return error;
+  const fact = { en: `${name} cannot be installed.`, zh: `无法安装 ${name}。` };
+  return new SkillzError(code, joinSentences(fact, wording), { cause: error });
 }
