@@ -6,6 +6,7 @@ const argv = process.argv.slice(2);
 if (argv.length === 1 && (argv[0] === "--version" || argv[0] === "-v")) console.log(VERSION);
 else {
   const { dispatch } = await import("./cli/dispatch.ts");
+  const system = process.platform === "win32" ? (await import("./cli/windows.ts")).setUpWindows() : process;
   // process.exit() would cut output that a slow pipe has not taken yet.
-  process.exitCode = await dispatch(argv, process);
+  process.exitCode = await dispatch(argv, system);
 }

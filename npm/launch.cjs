@@ -7,7 +7,9 @@ const TIDY_UP_MS = 3000;
 
 function say({ en, zh }) {
   const { SKILLZ_LOCALE, LC_ALL, LANG } = process.env;
-  console.error(/^zh/i.test(SKILLZ_LOCALE || LC_ALL || LANG || "") ? zh : en);
+  // Windows sets no LANG.
+  const system = process.platform === "win32" ? Intl.DateTimeFormat().resolvedOptions().locale : "";
+  console.error(/^zh/i.test(SKILLZ_LOCALE || LC_ALL || LANG || system) ? zh : en);
 }
 
 function fail({ en, zh }) {

@@ -39,7 +39,7 @@ export function createContext(
     parseLocale(env.SKILLZ_LOCALE) ??
     parseLocale(env.SKILL_KITS_LOCALE) ??
     configured ??
-    parseLocale(env.LC_ALL || env.LANG) ??
+    parseLocale(env.LC_ALL || env.LANG || windowsLocale()) ??
     "en";
   const { json, quiet } = flags;
   const terminal = createTerminal(system, { locale, quiet, env });
@@ -67,6 +67,10 @@ export function createContext(
   };
   return { context, problem };
 }
+
+/** Windows sets no LANG. */
+const windowsLocale = (): string | undefined =>
+  process.platform === "win32" ? Intl.DateTimeFormat().resolvedOptions().locale : undefined;
 
 function existingFolder(path: string): string {
   if (isFolder(path)) return realPath(path);

@@ -60,7 +60,7 @@ export async function waitFor<T>(what: string | (() => string), probe: () => T, 
   }
 }
 
-function resultOf(code: number | null, stdout: string, stderr: string): Result {
+export function resultOf(code: number | null, stdout: string, stderr: string): Result {
   return {
     code,
     stdout,

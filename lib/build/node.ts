@@ -12,11 +12,18 @@ const NO_PARENT_TEST_RUNNER = { NODE_TEST_CONTEXT: undefined };
 
 /** The user's Node, unless there is none or it is too old for a built skill. */
 export function findNode(env: Environment): (Executable & { readonly version: string }) | undefined {
-  const program = Bun.which("node", { PATH: env.PATH ?? env.Path ?? "" });
+  const found = Bun.which("node", { PATH: env.PATH ?? "" });
+  const program = found && /\.(?:cmd|bat)$/i.test(found) ? findNodeBehind(found, env) : found;
   const version =
     program && spawnSync(program, ["--version"], { env, encoding: "utf8", ...PROBE_LIMIT }).stdout?.trim();
   if (!version || !(Number.parseInt(version.slice(1), 10) >= OLDEST_NODE)) return undefined;
   return { program, version, args: ["--enable-source-maps"], env: { ...env, ...NO_PARENT_TEST_RUNNER } };
+}
+
+/** Only cmd.exe can start a version manager's node.cmd, and it would read the arguments as its own. */
+function findNodeBehind(launcher: string, env: Environment): string | undefined {
+  const options = { env, shell: true, encoding: "utf8", ...PROBE_LIMIT } as const;
+  return spawnSync(`"${launcher}" -p process.execPath`, options).stdout?.trim();
 }
 
 /** The Bun inside this binary, set to ignore the bunfig.toml and .env of the folder that it runs in. */

@@ -117,7 +117,9 @@ function readBuiltSkill(
   if (bundle && (bundle.size === 0 || (written.has(BUNDLE_FILE) && written.get(BUNDLE_FILE) !== hashFile(bundle)))) {
     throw incomplete(folder, { en: `${BUNDLE_FILE} is not as it was built.`, zh: `${BUNDLE_FILE} 与构建时不一致。` });
   }
-  const { staged, problems } = stage(built);
+  // A build makes the bundle executable, but not every disk keeps that.
+  const files = bundle ? new Map(built.files).set(BUNDLE_FILE, { ...bundle, executable: true }) : built.files;
+  const { staged, problems } = stage({ ...built, files });
   const diagnostics = [...problems, ...lintEssentials(built, target.config.lint)];
   if (staged && !hasErrors(diagnostics)) return staged;
   throw incomplete(folder, diagnostics.find(({ severity }) => severity === "error")?.message);

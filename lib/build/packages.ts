@@ -1,8 +1,8 @@
-import { readFileSync } from "node:fs";
+import { globSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { parse as parseJson } from "jsonc-parser";
 import { type Package, exports as resolveExports } from "resolve.exports";
-import { isFile, realPath } from "../core/disk.ts";
+import { isFile, isFolder, listFolder, realPath } from "../core/disk.ts";
 import { sha256 } from "../core/files.ts";
 import { remembered } from "../core/remembered.ts";
 import { SKILLS_FOLDER } from "../source/workspace.ts";
@@ -52,14 +52,26 @@ const packagesDigest = remembered((workspace) => {
 function findPackages(workspace: string): ReadonlyMap<string, WorkspacePackage> {
   const packages = new Map<string, WorkspacePackage>();
   for (const pattern of new Set([`${SKILLS_FOLDER}/*`, "packages/*", ...readDeclaredPatterns(workspace)])) {
-    const manifests = new Bun.Glob(`${pattern}/package.json`).scanSync({ cwd: workspace, onlyFiles: false });
-    for (const manifest of [...manifests].filter((path) => !path.includes("node_modules")).sort()) {
-      const folder = join(workspace, dirname(manifest));
+    for (const path of listMatches(workspace, pattern)
+      .filter((found) => !found.includes("node_modules"))
+      .sort()) {
+      const folder = join(workspace, path);
       const json = readPackageJson(folder);
       if (typeof json?.name === "string") packages.set(json.name, { folder, json });
     }
   }
   return packages;
+}
+
+/** Nearly every pattern is `folder/*`, which one listing answers. Loading the glob library takes 10 ms. */
+function listMatches(workspace: string, pattern: string): string[] {
+  const parent = /^([\w./-]+)\/\*$/.exec(pattern)?.[1];
+  if (parent === undefined) {
+    const exclude = (path: string): boolean => path.includes("node_modules");
+    return globSync(`${pattern}/package.json`, { cwd: workspace, exclude }).map(dirname);
+  }
+  const entries = isFolder(join(workspace, parent)) ? listFolder(join(workspace, parent)) : [];
+  return entries.flatMap(({ name }) => (name.startsWith(".") ? [] : join(parent, name)));
 }
 
 function readDeclaredPatterns(workspace: string): string[] {

@@ -7,14 +7,9 @@ import { remembered } from "../core/remembered.ts";
 import type { AnyHostId } from "../hosts/folders.ts";
 import { DEFAULT_HOSTS } from "../hosts/table.ts";
 import type { FileDifference } from "../place/changes.ts";
+import { sameExecutable } from "../place/changes.ts";
 import { digestOfFiles, type Pin } from "../place/pin.ts";
-import {
-  describeFiles,
-  isSameReceipt,
-  listReceiptFolders,
-  type Receipt,
-  readCurrentReceipt,
-} from "../place/receipt.ts";
+import { describeFiles, listReceiptFolders, type Receipt, readCurrentReceipt } from "../place/receipt.ts";
 import { readFolderState } from "../place/state.ts";
 import { readSkillLock } from "../remote/skill-lock.ts";
 import { type RootProblem, unreadablePath } from "../source/root-problems.ts";
@@ -111,7 +106,7 @@ export async function findDrift(options: DriftOptions): Promise<DriftReport> {
         yield { ...copy, kind: "unlocked", against: "lock", command: install() };
     } else if (receipt && word !== undefined && !wants) {
       const source = await readSource(word);
-      if (source && !isSameReceipt(source, { files: receipt.files }))
+      if (source && !haveSameFiles(source, receipt))
         yield { ...copy, kind: "stale", against: "source", command: reinstall() };
     }
   }
@@ -132,6 +127,17 @@ export async function findDrift(options: DriftOptions): Promise<DriftReport> {
     }
   }
   return { drifts, receipts, problems };
+}
+
+function haveSameFiles(source: Receipt, copy: Receipt): boolean {
+  const written = new Map(copy.files.map((file) => [file.path, file]));
+  return (
+    source.files.length === written.size &&
+    source.files.every(({ path, sha256, executable }) => {
+      const file = written.get(path);
+      return file?.sha256 === sha256 && sameExecutable(file.executable, executable);
+    })
+  );
 }
 
 /** What installing a local source would write today. Undefined where it is gone or does not build. */

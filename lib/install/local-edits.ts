@@ -3,6 +3,7 @@ import { SkillzError } from "../core/errors.ts";
 import type { Files } from "../core/files.ts";
 import { readFolder } from "../core/folder.ts";
 import { compareText, foldersAbove, parentsOf } from "../core/paths.ts";
+import { sameExecutable } from "../place/changes.ts";
 import { digestOfFiles, type Pin } from "../place/pin.ts";
 import type { Receipt } from "../place/receipt.ts";
 import { type MergeConflict, mergeThreeWays } from "../place/three-way.ts";
@@ -53,7 +54,7 @@ export function mergeLocalEdits(folders: readonly InstallFolder[], versions: Edi
   const copies = folders.flatMap(({ path, real, receipt, state }) => {
     const base = state.kind === "edited" && receipt?.pin ? bases.get(receipt.pin.digest) : undefined;
     if (!base || !receipt) return [];
-    const copy = readEditedCopy(real, receipt);
+    const copy = readEditedCopy(real, receipt, base);
     return { path, real, receipt, base, ...copy, digest: digestOfFiles(copy.files) };
   });
   if (copies.every(({ digest, carried }) => digest === pin.digest && carried.length === 0)) return undefined;
@@ -96,7 +97,7 @@ export function mergeLocalEdits(folders: readonly InstallFolder[], versions: Edi
 }
 
 /** Links, secrets and installed packages that the user added are not merged: they stay in their own copy, as they are. */
-function readEditedCopy(folder: string, receipt: Receipt): { files: Files; carried: string[] } {
+function readEditedCopy(folder: string, receipt: Receipt, base: Files): { files: Files; carried: string[] } {
   const written = new Set(receipt.files.flatMap(({ path }) => [path, ...parentsOf(path)]));
   const carried: string[] = [];
   const { files, unusable } = readFolder(folder, {
@@ -106,5 +107,10 @@ function readEditedCopy(folder: string, receipt: Receipt): { files: Files; carri
       return true;
     },
   });
-  return { files, carried: [...carried, ...unusable.map(({ path }) => path)].sort(compareText) };
+  // On Windows, a script's missing execute bit is no edit.
+  const withModes = [...files].map(([path, file]) => {
+    const { executable } = base.get(path) ?? file;
+    return [path, sameExecutable(executable, file.executable) ? { ...file, executable } : file] as const;
+  });
+  return { files: new Map(withModes), carried: [...carried, ...unusable.map(({ path }) => path)].sort(compareText) };
 }

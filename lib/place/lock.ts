@@ -135,7 +135,7 @@ function isLiveClaim(folder: string, name: string): boolean {
 
 /** Gives false while an earlier release holds the lock. Its lock is a file of the same name, with a process id in it. */
 function makeLockFolder(root: string, folder: string): boolean {
-  const stats = lstatIfExists(folder);
+  const stats = retryWhileBusy(() => lstatIfExists(folder));
   if (stats?.isDirectory()) return true;
   if (stats) {
     let text = "";

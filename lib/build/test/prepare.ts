@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, globSync } from "node:fs";
 import { basename, join, relative, resolve } from "node:path";
 import type { Diagnostic } from "../../core/diagnostic.ts";
 import { realPath } from "../../core/disk.ts";
@@ -29,8 +29,7 @@ export interface TestBundles {
 export function listUnitTestFiles({ path }: TestedPackage): string[] {
   const sources = join(realPath(path), "src");
   if (!existsSync(sources)) return [];
-  const found = [...new Bun.Glob("**/*.test.ts").scanSync({ cwd: sources })];
-  return found
+  return globSync("**/*.test.ts", { cwd: sources })
     .filter((file) => !file.includes("node_modules"))
     .sort()
     .map((file) => join(sources, file));

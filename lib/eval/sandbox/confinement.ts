@@ -22,6 +22,8 @@ export interface Confinement {
   readonly ownLoopback: boolean;
   /** Whether the copy at `path` takes `memoryFolderBytes`. */
   limitsFolders?(path: string): Promise<boolean>;
+  /** Shell scripts, by name, that stand in for programs which would not work under it. */
+  readonly standIns?: Readonly<Record<string, string>>;
   /** What goes between the program and the command. */
   arguments(policy: SandboxPolicy): string[];
   /** The way out, where the program is missing and where it cannot start. */

@@ -73,7 +73,7 @@ async function withPythonPackages(
   signal: AbortSignal,
 ): Promise<Sandbox> {
   const env = withoutModelKeys(sandbox.userEnv);
-  const program = Bun.which("uv", { PATH: env.PATH ?? env.Path ?? "" });
+  const program = Bun.which("uv", { PATH: env.PATH ?? "" });
   if (!program && requirements.length === 0) return sandbox;
   if (!program) throw notInstalled({ en: "uv is not on the PATH.", zh: "PATH 中没有 uv。" });
   const byAddress = requirements.find((requirement) => /^[^;]*@|\.(?:whl|zip|gz)$/.test(requirement));

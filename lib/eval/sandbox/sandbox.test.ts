@@ -226,3 +226,11 @@ test("no path becomes part of the macOS profile", () => {
   const parameter = /file-write\* \(subpath \(param "(\w+)"/.exec(profile)[1];
   expect(rest).toContain(`-D${parameter}=${odd}`);
 });
+
+test.each([
+  ["mktemp", /\/tmp\/tmp\.\w{10}\n$/],
+  ["mktemp -dt mine", /\/tmp\/mine\.\w{10}\n$/],
+  ["mktemp -d here.XXXX", /^here\.\w{4}\n$/],
+])("Seatbelt's stand-in keeps `%s` in the run's own folders", async (command, made) => {
+  expect((await run({ ...open, standIns: SEATBELT.standIns }, command)).output).toMatch(made);
+});

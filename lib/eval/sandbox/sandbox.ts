@@ -26,6 +26,7 @@ export interface Sandbox {
   readonly interpreters: readonly Interpreter[];
   /** For all the processes of one command together. */
   readonly limits: TreeLimits;
+  readonly standIns?: Confinement["standIns"] | undefined;
   /** On Windows, the bash that runs commands. Without one, cmd.exe does. */
   readonly gitBash?: string | undefined;
   /** The user's own environment, for what is prepared outside the sandbox. No command sees it. */
@@ -73,6 +74,7 @@ export async function openSandbox({ env, cwd, projects, alternative }: SandboxOp
   const sandbox: Sandbox = {
     confined: true,
     ownLoopback: confinement.ownLoopback,
+    standIns: confinement.standIns,
     interpreters,
     limits: COMMAND_LIMITS,
     userEnv: env,
@@ -104,8 +106,7 @@ export async function openSandbox({ env, cwd, projects, alternative }: SandboxOp
 
 /** For --no-sandbox. The folder is still fresh and the environment empty, but a command can do all that the user can. */
 export async function withoutSandbox({ env, cwd }: Pick<SandboxOptions, "env" | "cwd">): Promise<Sandbox> {
-  // Windows spells it Path, and a copy of its environment no longer ignores case.
-  const { Path = SYSTEM_PATH, PATH = Path, SystemRoot, PATHEXT } = env;
+  const { PATH = SYSTEM_PATH, SYSTEMROOT: SystemRoot, PATHEXT } = env;
   return {
     confined: false,
     ownLoopback: false,

@@ -1,3 +1,4 @@
+import { resolveRealPath } from "../../core/disk.ts";
 import { isWithin } from "../../core/paths.ts";
 import type { Confinement, SandboxPolicy } from "./confinement.ts";
 
@@ -19,9 +20,11 @@ const BASE = `(version 1)
 (allow file-read* file-write-data (literal "/dev/null") (subpath "/dev/fd"))`;
 
 function seatbeltArguments({ hidden, readable, writable, port }: SandboxPolicy): string[] {
-  const masked = hidden.filter((folder) => !PROGRAM_FOLDERS.some((system) => isWithin(folder, system)));
+  // Seatbelt matches real paths, and Xcode.app is often a link to one of several versions.
+  const programs = [...new Set(PROGRAM_FOLDERS.flatMap((path) => [path, resolveRealPath(path)]))];
+  const masked = hidden.filter((folder) => !programs.some((system) => isWithin(folder, system)));
   const rules = [
-    ...PROGRAM_FOLDERS.map((path) => ["allow file-read* file-map-executable", path]),
+    ...programs.map((path) => ["allow file-read* file-map-executable", path]),
     ...masked.map((path) => ["deny file-read-data", path]),
     ...readable.map((path) => ["allow file-read-data file-read* file-map-executable", path]),
     ...writable.map((path) => ["allow file-read-data file-read* file-map-executable file-write*", path]),
@@ -34,9 +37,24 @@ function seatbeltArguments({ hidden, readable, writable, port }: SandboxPolicy):
   return ["-p", profile, ...rules.map(([, path], index) => `-DP${index}=${path}`), "--"];
 }
 
+/** Given no template, the mktemp of macOS ignores TMPDIR for the user's own temporary folder, which is denied. */
+const MKTEMP = `#!/bin/sh
+flags= prefix=tmp
+while getopts :dqut: flag; do
+  case $flag in
+    t) prefix=$OPTARG ;;
+    [dqu]) flags="$flags -$flag" ;;
+    *) exec /usr/bin/mktemp "$@" ;;
+  esac
+done
+[ "$OPTIND" -gt $# ] || exec /usr/bin/mktemp "$@"
+exec /usr/bin/mktemp $flags "$TMPDIR/$prefix.XXXXXXXXXX"
+`;
+
 export const SEATBELT: Confinement = {
   program: "sandbox-exec",
   ownLoopback: false,
+  standIns: { mktemp: MKTEMP },
   arguments: seatbeltArguments,
   install: { en: "It comes with macOS: put /usr/bin on the PATH.", zh: "它随 macOS 提供：请把 /usr/bin 加入 PATH。" },
   repair: {

@@ -112,6 +112,8 @@ export class WorkFolder implements Workplace {
     else mkdirSync(this.path);
     if (skill) createFiles(join(this.skillsPath, skill.name), skill.files);
     writeFileSync(join(this.temporary, ".gitconfig"), GIT_CONFIG);
+    for (const [name, script] of Object.entries(this.#sandbox.standIns ?? {}))
+      writeFileSync(join(this.#bin, name), script, { mode: 0o755 });
     for (const { names, executable, prelude = "" } of this.#sandbox.interpreters) {
       const launcher = `#!/bin/sh\n${prelude}\nexec ${quoteShell(executable)} "$@"\n`;
       for (const name of names) {

@@ -43,7 +43,7 @@ export async function runInterpreter(
   input: string,
   { env, cwd, signal }: ParserSettings,
 ): Promise<ProcessResult | undefined> {
-  const program = Bun.which(name, { PATH: env.PATH ?? env.Path ?? "" });
+  const program = Bun.which(name, { PATH: env.PATH ?? "" });
   if (!program) return undefined;
   const options = { cwd, capture: true, input, signal, timeoutMs: TIMEOUT_MS };
   const result = await runProcess({ program, env }, args, options).catch(() => undefined);

@@ -49,7 +49,7 @@ const RUNNER =
 /** The program that the command starts with, where this machine lacks it. */
 export function findMissingRunner({ text }: TestCommand, env: Environment): string | undefined {
   const runner = RUNNER.exec(text)?.[1];
-  return runner && !Bun.which(runner, { PATH: env.PATH ?? env.Path ?? "" }) ? runner : undefined;
+  return runner && !Bun.which(runner, { PATH: env.PATH ?? "" }) ? runner : undefined;
 }
 
 export interface TestCommandResult {
