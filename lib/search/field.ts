@@ -57,7 +57,8 @@ export function createField(): FieldIndex {
       for (const [term, mentions] of query) {
         const holders = postings.of(term);
         const termWeight = weight * worth(term, holders.length) * Math.sqrt(mentions);
-        for (const posting of holders) {
+        for (let at = 0; at < holders.length; at++) {
+          const posting = holders[at] ?? 0;
           const slot = slotOf(posting);
           scores[slot] = (scores[slot] ?? 0) + termWeight * strength(slot, countOf(posting));
         }

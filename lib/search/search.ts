@@ -45,28 +45,49 @@ interface Entry {
   readonly description: string;
 }
 
-/** Sorts only the entries that can make the limit. */
-function leaders(entries: readonly Entry[], scores: Float64Array, limit = entries.length): Entry[] {
-  const scoreOf = ({ slot }: Entry): number => scores[slot] ?? 0;
-  const count = Math.max(0, Math.floor(limit));
-  const lowest = scores.slice().sort().at(-count) ?? 0;
-  return entries
-    .filter((entry) => scoreOf(entry) >= lowest)
-    .sort((a, b) => scoreOf(b) - scoreOf(a) || (a.id < b.id ? -1 : 1))
-    .slice(0, count);
-}
-
-function hits(entries: readonly Entry[], scores: Float64Array, { limit }: SearchOptions): SearchHit[] {
-  return leaders(entries, scores, limit).map(({ id, slot }) => ({ id, score: scores[slot] ?? 0 }));
+/** The score that it takes to be among the best `count`. Sorting only those above it spares time and garbage. */
+function lowestLeadingScore(scores: Float64Array, count: number): number {
+  if (count >= scores.length) return 0;
+  let best: number[] = [];
+  let lowest = 0;
+  const trim = (): void => {
+    best = best.sort((a, b) => b - a).slice(0, count);
+    lowest = best[count - 1] ?? lowest;
+  };
+  for (let slot = 0; slot < scores.length; slot++) {
+    const score = scores[slot] ?? 0;
+    if (score > lowest && best.push(score) > 2 * count) trim();
+  }
+  trim();
+  return lowest;
 }
 
 export function createSearchIndex(documents: Iterable<SearchDocument> = []): SearchIndex {
   const parts = PARTS.map((part) => ({ ...part, field: createField() }));
   const entries = new Map<string, Entry>();
+  const bySlot: (Entry | undefined)[] = [];
   const freeSlots: number[] = [];
+  let scoreBuffer = new Float64Array();
 
-  const noScores = (): Float64Array => new Float64Array(entries.size + freeSlots.length);
-  const scored = (scores: Float64Array): Entry[] => [...entries.values()].filter(({ slot }) => scores[slot] !== 0);
+  /** Each query uses the same array again. */
+  function noScores(): Float64Array {
+    if (scoreBuffer.length !== bySlot.length) scoreBuffer = new Float64Array(bySlot.length);
+    return scoreBuffer.fill(0);
+  }
+
+  function leaders(scores: Float64Array, limit = entries.size, withUnscored = false): Entry[] {
+    const scoreOf = ({ slot }: Entry): number => scores[slot] ?? 0;
+    const count = Math.max(0, Math.floor(limit));
+    const lowest = Math.max(lowestLeadingScore(scores, count), withUnscored ? 0 : Number.MIN_VALUE);
+    return bySlot
+      .filter((entry): entry is Entry => entry !== undefined && (scores[entry.slot] ?? 0) >= lowest)
+      .sort((a, b) => scoreOf(b) - scoreOf(a) || (a.id < b.id ? -1 : 1))
+      .slice(0, count);
+  }
+
+  function hits(scores: Float64Array, { limit }: SearchOptions, withUnscored?: boolean): SearchHit[] {
+    return leaders(scores, limit, withUnscored).map(({ id, slot }) => ({ id, score: scores[slot] ?? 0 }));
+  }
 
   function rank(query: string): Float64Array {
     const terms = numberQuery(query);
@@ -74,7 +95,7 @@ export function createSearchIndex(documents: Iterable<SearchDocument> = []): Sea
     for (const term of terms) mentions.set(term, (mentions.get(term) ?? 0) + 1);
     const scores = noScores();
     for (const { field, weight } of parts) field.scoreTerms(mentions, weight, scores);
-    const slots = leaders(scored(scores), scores, PHRASE_CANDIDATES).map(({ slot }) => slot);
+    const slots = leaders(scores, PHRASE_CANDIDATES).map(({ slot }) => slot);
     const phrases = phrasesOf(terms);
     for (const { field, weight } of parts) field.scorePhrases(phrases, weight, scores, slots);
     return scores;
@@ -94,7 +115,9 @@ export function createSearchIndex(documents: Iterable<SearchDocument> = []): Sea
     set(document, analysis = analyzeSkill(document)) {
       const { id, name, description } = document;
       const slot = entries.get(id)?.slot ?? freeSlots.pop() ?? entries.size;
-      entries.set(id, { id, slot, name: fold(name), description: fold(description) });
+      const entry = { id, slot, name: fold(name), description: fold(description) };
+      entries.set(id, entry);
+      bySlot[slot] = entry;
       for (const [at, text] of readAnalysis(analysis).entries()) parts[at]?.field.put(slot, text);
     },
     delete(id) {
@@ -102,11 +125,12 @@ export function createSearchIndex(documents: Iterable<SearchDocument> = []): Sea
       if (!entry) return;
       for (const { field } of parts) field.put(entry.slot);
       entries.delete(id);
+      bySlot[entry.slot] = undefined;
       freeSlots.push(entry.slot);
     },
     search(request, options = {}) {
       const scores = rank(request.slice(0, RANKED_LENGTH));
-      return hits(scored(scores), scores, options);
+      return hits(scores, options);
     },
     find(request, options = {}) {
       const query = request.slice(0, RANKED_LENGTH);
@@ -114,7 +138,7 @@ export function createSearchIndex(documents: Iterable<SearchDocument> = []): Sea
       const broad = literal === "" || isBroadQuery(query);
       const scores = broad ? noScores() : rank(query);
       if (literal !== "") liftLiteralMatches(query.trim(), literal, scores);
-      return hits(broad ? [...entries.values()] : scored(scores), scores, options);
+      return hits(scores, options, broad);
     },
   };
   for (const document of documents) index.set(document);

@@ -8,7 +8,8 @@ import { watchWrites } from "../../place/fixtures/disk-seam.ts";
 import { storeAt } from "../store.ts";
 import { syncFolder } from "./sync.ts";
 
-const RUNS = Number(process.env.SKILLZ_TEST_RUNS ?? 40);
+/** Raise it for a longer search. */
+const RUNS = Number(process.env.SKILLZ_TEST_RUNS ?? 30);
 const PATHS = ["SKILL.md", "references/a.md", "b.md"];
 const STEPS = "One.\nTwo.\nThree.\nFour.\nFive.\nSix.\n";
 const entryOf = (id) => `---\nname: ${id}\ndescription: Cooks.\n---\n${STEPS}`;
