@@ -6,11 +6,12 @@ import type { Context } from "./command.ts";
 export interface Watch {
   readonly signal: AbortSignal;
   onProgress(done: number, total: number): void;
+  note(message: Message): void;
 }
 
 const BAR_CELLS = 24;
 const CLEAR_LINE = "\r\x1b[K";
-const EXIT_CODES = { SIGINT: 130, SIGTERM: 143 } as const;
+const EXIT_CODES = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 } as const;
 
 /** Ends a command with the exit code that a shell gives to a process killed by that signal. */
 export class Interrupted extends SkillzError {
@@ -39,7 +40,9 @@ export async function withProgress<T>(
   });
   const bar = progressBar(context, label);
   try {
-    return await job({ signal: controller.signal, onProgress: bar.draw });
+    const { terminal } = context;
+    const note = (message: Message): void => terminal.note(terminal.say(message));
+    return await job({ signal: controller.signal, onProgress: bar.draw, note });
   } finally {
     bar.clear();
     for (const stop of stopListening) stop();

@@ -1,7 +1,7 @@
 import { LAYER_IDS, type LayerId } from "../../lib/eval/layer-ids.ts";
 import { defineCommand } from "../cli/command.ts";
 import { FORMAT_FLAG, REPORT_FILE_FLAGS } from "../cli/flags.ts";
-import { terminalObserver } from "../flags/eval.ts";
+import { AGENT_FLAG, terminalObserver } from "../flags/eval.ts";
 import { FINDING_FLAGS, findingOptions } from "../flags/findings.ts";
 
 export default defineCommand({
@@ -20,6 +20,7 @@ export default defineCommand({
       choices: LAYER_IDS,
       description: { en: "Fail where this layer would be skipped", zh: "该层被跳过时也算失败" },
     },
+    agent: AGENT_FLAG,
     model: { value: "ID", description: { en: "The model for trigger and run", zh: "trigger 和 run 使用的模型" } },
     format: FORMAT_FLAG,
     ...REPORT_FILE_FLAGS,
@@ -31,10 +32,11 @@ export default defineCommand({
     "skillz check --format github --junit junit.xml --html report.html",
   ],
   async run(context, args, flags) {
-    const { model, cheap } = flags;
+    const { agent, model, cheap } = flags;
     const settings = {
       ...findingOptions(context, flags),
       locale: context.locale,
+      agent,
       model,
       cheap,
       require: flags.require as LayerId[],

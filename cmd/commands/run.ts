@@ -1,5 +1,5 @@
 import { defineCommand } from "../cli/command.ts";
-import { JUNIT_AND_HTML_FLAGS, SINCE_FLAG, terminalObserver } from "../flags/eval.ts";
+import { AGENT_FLAG, JUNIT_AND_HTML_FLAGS, SINCE_FLAG, terminalObserver } from "../flags/eval.ts";
 
 export default defineCommand({
   listed: ["verify", 5],
@@ -9,7 +9,9 @@ export default defineCommand({
   },
   usage: "[target…]",
   flags: {
+    agent: AGENT_FLAG,
     model: { value: "ID", description: { en: "The model that works and grades", zh: "执行任务并评分的模型" } },
+    task: { value: "NAME", repeatable: true, description: { en: "Run only this task", zh: "只运行该任务" } },
     runs: {
       value: "N",
       count: true,
@@ -31,20 +33,24 @@ export default defineCommand({
     concurrency: {
       value: "N",
       count: true,
-      description: { en: "Runs under way at once (default 8)", zh: "同时进行的运行数（默认 8）" },
+      description: {
+        en: "Runs under way at once (default 8; 4 with --agent)",
+        zh: "同时进行的运行数（默认 8，使用 --agent 时为 4）",
+      },
     },
     ...JUNIT_AND_HTML_FLAGS,
     cheap: { description: { en: "Only read the tasks, and run none", zh: "只读取任务，不运行" } },
   },
   examples: [
     "skillz run",
+    'skillz run --agent codex --task "fills the form"',
     "skillz run ./my-skill --baseline --runs 3 --html report.html",
     "skillz run --since main",
     "skillz run --model compatible:qwen3:8b",
   ],
   async run(context, args, flags) {
     const { cwd, env, locale } = context;
-    const { model, concurrency, runs, baseline, since, cheap } = flags;
+    const { agent, model, concurrency, runs, baseline, since, cheap } = flags;
     const { testTasks } = await import("../../lib/eval/run/run.ts");
     return testTasks(
       args,
@@ -52,6 +58,8 @@ export default defineCommand({
         cwd,
         env,
         locale,
+        agent,
+        tasks: flags.task,
         modelSettings: { model, concurrency },
         runs,
         baseline,

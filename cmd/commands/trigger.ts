@@ -10,6 +10,10 @@ export default defineCommand({
   usage: "[target…]",
   flags: {
     ...TRIGGER_FLAGS,
+    prompt: {
+      value: "TEXT",
+      description: { en: "Try only this prompt, which need be in no file", zh: "只测试这一条提示词，它无需写在文件中" },
+    },
     since: SINCE_FLAG,
     offline: { description: { en: "Estimate from shared words, with no model", zh: "不使用模型，根据词语重合来估计" } },
     ...JUNIT_AND_HTML_FLAGS,
@@ -17,15 +21,20 @@ export default defineCommand({
   },
   examples: [
     "skillz trigger",
+    'skillz trigger ./my-skill --agent claude-code --prompt "fill in this form"',
     "skillz trigger ./my-skill --rivals ~/.claude/skills --host claude-code",
     "skillz trigger --model openai:gpt-6-luna --runs 5",
     "skillz trigger --since main",
     "skillz trigger --offline",
   ],
   async run(context, args, flags) {
-    const { offline, since } = flags;
+    const { offline, since, prompt } = flags;
     const { testTriggers } = await import("../../lib/eval/trigger/trigger.ts");
-    return testTriggers(args, { ...triggerSettings(context, flags), offline, since }, terminalObserver(context));
+    return testTriggers(
+      args,
+      { ...triggerSettings(context, flags), offline, since, prompt },
+      terminalObserver(context),
+    );
   },
   reporter: async () => (await import("../../lib/report/trigger/reporter.ts")).triggerReporter,
 });

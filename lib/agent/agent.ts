@@ -21,6 +21,8 @@ export interface Agent {
   readonly id: string;
   /** How many calls may be under way. */
   readonly concurrency: number;
+  /** Absent for a model's API. */
+  readonly installed?: InstalledAgent;
   /** Prepares to learn which prompts load `skill`, which is one of the catalog's. */
   probe(catalog: OfferedCatalog, skill: string): Probe;
   /** Does a task, until it is finished or reaches a limit. */
@@ -30,6 +32,20 @@ export interface Agent {
     question: Question<Input, Answer>,
     call: Call,
   ): Promise<Answer | undefined>;
+}
+
+export interface InstalledAgent {
+  /** What these runs will cost, to be said before they start. */
+  estimate(runs: PlannedRuns): Message;
+  /** Throws a UsageError, "no_sandbox", where the agent cannot confine the commands that it runs. */
+  assertConfines(): void;
+}
+
+export interface PlannedRuns {
+  readonly kind: "probe" | "task";
+  readonly count: number;
+  /** The names of the tested skills. */
+  readonly tested: readonly string[];
 }
 
 export interface Call {
@@ -52,7 +68,7 @@ export interface OfferedCatalog {
   readonly activation: Activation;
   /** By name. Skills that the model is not told of are not here. */
   readonly listed: ReadonlyMap<string, CatalogEntry>;
-  /** For an installed agent, which makes its own catalog. */
+  /** All of them, listed or not: an installed agent makes its own catalog. */
   readonly skills: readonly SkillFiles[];
 }
 
@@ -92,7 +108,11 @@ export interface WorkRequest {
   readonly task: AgentTask;
   /** Undefined for the baseline. */
   readonly skill: SkillFiles | undefined;
+  /** The tested skill's, in the baseline too. */
+  readonly skillName: string;
   readonly workFolder: Workplace;
+  /** Whether commands are to be confined. */
+  readonly confined: boolean;
 }
 
 /** What the agent said, or one call of a tool with its result. */

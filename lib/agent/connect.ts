@@ -1,5 +1,6 @@
-import type { Message } from "../core/locale.ts";
-import type { Environment } from "../core/platform.ts";
+import { UsageError } from "../core/errors.ts";
+import { joinSentences, type Message } from "../core/locale.ts";
+import { cacheFolder, type Environment } from "../core/platform.ts";
 import { connectModel } from "../model/connect.ts";
 import { type ModelSettings, settingsFor } from "../model/settings.ts";
 import type { Agent } from "./agent.ts";
@@ -11,16 +12,32 @@ export interface AgentChoice {
   readonly agent?: string | undefined;
   /** The flags. They outrank the skills' configurations. */
   readonly modelSettings: ModelSettings;
+  /** False keeps the agent's version out of the cache too. */
+  readonly useCache?: boolean;
 }
 
 /**
  * Asks nothing yet. Throws a UsageError; its code is `no_key` where the environment lacks what the model needs, and
- * then its hint ends with `alternative`.
+ * then its hint has `alternative` and names the installed agents.
  */
 export async function connectAgent(
-  { env, modelSettings }: AgentChoice,
+  { env, agent, modelSettings, useCache = true }: AgentChoice,
   configs: readonly ModelSettings[],
   alternative?: Message,
 ): Promise<Agent> {
-  return modelAgent(connectModel(settingsFor(configs, modelSettings), env, alternative));
+  if (agent !== undefined) {
+    // A configured model is an API's, and an installed agent may know it by another name or not at all.
+    const settings = settingsFor(
+      configs.map((config) => ({ ...config, model: undefined })),
+      modelSettings,
+    );
+    return (await import("./cli/agent.ts")).cliAgent(agent, settings, env, useCache ? cacheFolder(env) : undefined);
+  }
+  try {
+    return modelAgent(connectModel(settingsFor(configs, modelSettings), env, alternative));
+  } catch (error) {
+    if (!(error instanceof UsageError && error.code === "no_key")) throw error;
+    const installed = (await import("./cli/installed.ts")).installedAgentsHint(env);
+    throw new UsageError(error.code, error.wording, { hint: joinSentences(error.hint, installed) });
+  }
 }

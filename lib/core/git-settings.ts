@@ -13,6 +13,10 @@ export interface GitOptions {
 const REPOSITORY_VARIABLE =
   /^GIT_(?:DIR|(?:IMPLICIT_)?WORK_TREE|COMMON_DIR|INDEX_FILE|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES|QUARANTINE_PATH|NAMESPACE|PREFIX|(?:SHALLOW|GRAFT)_FILE|CONFIG|DEFAULT_HASH|\w+_PATHSPECS|TRACE\w*|CURL_VERBOSE)$/i;
 
+export function withoutRepositoryVariables(env: Environment): Environment {
+  return Object.fromEntries(Object.entries(env).filter(([name]) => !REPOSITORY_VARIABLE.test(name)));
+}
+
 export const GIT_SETTINGS = [
   `core.hooksPath=${devNull}`,
   "core.fsmonitor=false",
@@ -26,7 +30,7 @@ export function gitEnvironment({ env, mayPrompt, gitDir }: GitOptions & { readon
     // A connection that falls silent is given up after a minute, unless the user says otherwise.
     GIT_HTTP_LOW_SPEED_LIMIT: "1",
     GIT_HTTP_LOW_SPEED_TIME: "60",
-    ...Object.fromEntries(Object.entries(env).filter(([name]) => !REPOSITORY_VARIABLE.test(name))),
+    ...withoutRepositoryVariables(env),
     ...(gitDir !== undefined && { GIT_DIR: gitDir }),
     ...(!mayPrompt && { GIT_TERMINAL_PROMPT: "0", GCM_INTERACTIVE: "never" }),
     GIT_LITERAL_PATHSPECS: "1",

@@ -1,5 +1,6 @@
 import { spawn } from "node:child_process";
 import { constants } from "node:os";
+import { LineSplitter } from "./lines.ts";
 import type { Environment } from "./platform.ts";
 import { exceededLimit, type TreeLimits } from "./process-tree.ts";
 
@@ -18,6 +19,8 @@ export interface ProcessOptions {
   readonly keptBytes?: number | undefined;
   /** Under `capture`: its standard input, which is otherwise empty. */
   readonly input?: string | Uint8Array | undefined;
+  /** Under `capture`: gets each line as it arrives. A line then has a limit, in place of the whole output. */
+  readonly onLine?: ((line: string, stream: "stdout" | "stderr") => void) | undefined;
   readonly signal?: AbortSignal | undefined;
   readonly timeoutMs?: number | undefined;
   /** For it and all that it starts, together. They are checked ten times a second, on Linux only. */
@@ -42,6 +45,7 @@ export interface ProcessResult {
 /** A captured process that prints more is stopped. */
 const MAX_OUTPUT_BYTES = 64 * 2 ** 20;
 const LIMIT_CHECK_MS = 100;
+const MAX_LINE_BYTES = 32 * 2 ** 20;
 const DEFAULT_GRACE_MS = 3000;
 /** A daemon can leave the process group and hold the pipes open for good, so they are closed this long after the exit. */
 const DRAIN_MS = 500;
@@ -56,7 +60,7 @@ export function runProcess(
   args: readonly string[],
   options: ProcessOptions,
 ): Promise<ProcessResult> {
-  const { cwd, capture, input, signal, timeoutMs, shell } = options;
+  const { cwd, capture, input, signal, timeoutMs, shell, onLine } = options;
   const { keptBytes = MAX_OUTPUT_BYTES / 2, graceMs = DEFAULT_GRACE_MS } = options;
   const hasOwnGroup = (signal !== undefined || timeoutMs !== undefined) && process.platform !== "win32";
   const timers: ReturnType<typeof setTimeout>[] = [];
@@ -100,10 +104,14 @@ export function runProcess(
     const collectInto = (own: StreamEnds) => (chunk: Buffer) => {
       own.add(chunk);
       output.add(chunk);
-      if (output.bytes > MAX_OUTPUT_BYTES) stop("output");
+      if (!onLine && output.bytes > MAX_OUTPUT_BYTES) stop("output");
     };
     child.stdout?.on("data", collectInto(stdout));
     child.stderr?.on("data", collectInto(stderr));
+    for (const name of onLine ? (["stdout", "stderr"] as const) : []) {
+      const lines = new LineSplitter(MAX_LINE_BYTES, (line) => onLine?.(line, name));
+      child[name]?.on("data", (chunk: Buffer) => lines.add(chunk) || stop("output")).on("end", () => lines.flush());
+    }
     // A program may exit without reading its input.
     child.stdin?.on("error", () => {}).end(input);
 

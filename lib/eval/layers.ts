@@ -60,6 +60,8 @@ export interface TestedSkill extends SkillOverview {
 export interface ModelCost {
   readonly model: Pick<Agent, "provider" | "id">;
   readonly usage: Usage;
+  /** Runs of an installed agent that was stopped before it had told its tokens. */
+  readonly uncounted: number;
 }
 
 export interface LayersReport {
@@ -88,7 +90,9 @@ export function testedSkill(target: Target, skill: Skill, layers: Partial<Layers
   return { ...skillOverview(target, skill), layers, sourceLines: sourceLinesOf(diagnostics, skillTexts(skill).textAt) };
 }
 
-export const modelCost = ({ provider, id }: Agent, usage: Usage): ModelCost => ({ model: { provider, id }, usage });
+export function modelCost({ provider, id }: Agent, usage: Usage, uncounted = 0): ModelCost {
+  return { model: { provider, id }, usage, uncounted };
+}
 
 export const CHEAP_REASON: Message = { en: "--cheap was given", zh: "指定了 --cheap" };
 

@@ -5,6 +5,8 @@ import { mapConcurrently } from "../core/pool.ts";
 export interface Progress {
   readonly signal: AbortSignal;
   onProgress(done: number, total: number): void;
+  /** Says something before the job's first item. */
+  note?(message: Message): void;
 }
 
 export interface ProgressStep {

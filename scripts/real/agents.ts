@@ -1,8 +1,11 @@
 // Installs the real agents, at the versions that lib/hosts describes.
 import { spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { homedir } from "node:os";
+import { delimiter, join, resolve } from "node:path";
 import { runInJail } from "./jail.ts";
+
+export const AGENTS_FOLDER = resolve(process.env.HOSTS || join(homedir(), ".cache/skillz-hosts"));
 
 const PACKAGES: Readonly<Record<string, string>> = {
   "@anthropic-ai/claude-code": "2.1.328",

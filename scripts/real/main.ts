@@ -1,15 +1,15 @@
 // `npm run test:real [-- NAME… [-t PATTERN]]`: runs cmd/specs/real/NAME.real.ts, or all of them, in the jail.
 import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync, realpathSync } from "node:fs";
-import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { installAgents, programFolders } from "./agents.ts";
+import { STREAMS_FOLDER } from "../../lib/agent/cli/fixtures/streams.ts";
+import { AGENTS_FOLDER, installAgents, programFolders } from "./agents.ts";
 import { runInJail } from "./jail.ts";
 
 const project = resolve(import.meta.dir, "../..");
 const specs = join(project, "cmd/specs/real");
-const agents = resolve(process.env.HOSTS || join(homedir(), ".cache/skillz-hosts"));
+const agents = AGENTS_FOLDER;
 
 function fail(message: string): never {
   console.error(message);
@@ -24,6 +24,8 @@ for (const name of names) {
 }
 if (!Bun.which("bwrap")) fail("The real agents run only on Linux, in bubblewrap. Install it: apt install bubblewrap");
 
+if (names.includes("agents") && !Bun.which("socat")) fail("Claude Code's sandbox needs socat: apt install socat");
+
 installAgents(agents);
 
 // The jail has no network, so what a test needs from a registry is fetched first, by its NAME.prepare.ts.
@@ -36,12 +38,14 @@ for (const script of names.map((name) => join(specs, `${name}.prepare.ts`)).filt
 }
 
 const files = names.map((name) => join(specs, `${name}.real.ts`));
+const isRecording = !!process.env.SKILLZ_TEST_RECORD;
 const filter = values.t === undefined ? [] : ["-t", values.t];
 process.exit(
   runInJail([process.execPath, "test", "--timeout", "300000", ...filter, ...files], {
     cwd: project,
     visible: [project, realpathSync(join(project, "node_modules")), process.execPath, agents],
+    writable: isRecording ? [STREAMS_FOLDER] : [],
     programFolders: programFolders(agents),
-    env: { HOSTS: agents, SKILLZ_TEST_JAIL: "1" },
+    env: { ...(isRecording && { SKILLZ_TEST_RECORD: "1" }), HOSTS: agents, SKILLZ_TEST_JAIL: "1" },
   }),
 );

@@ -39,21 +39,23 @@ const provider = (url: string) => ({
   models: [{ id: "m", name: "m", contextWindow: 200_000 }],
 });
 
+const codexSettings = (url: string) => [
+  'model_provider="scripted"',
+  `model_providers.scripted={name="scripted",base_url="${url}/v1",wire_api="responses"}`,
+  "analytics.enabled=false",
+  "features.daemon_auto_start=false",
+  "features.apps=false",
+  "features.plugins=false",
+  "features.omit_skill_descriptions=false",
+];
+
 const LAUNCHES: Record<Agent, (setting: Setting) => Launch> = {
   "claude-code": ({ url, prompt }) => ({
     command: ["claude", "-p", prompt, "--no-session-persistence", "--allowedTools", "Skill"],
     env: { ANTHROPIC_BASE_URL: url, ANTHROPIC_API_KEY: "none", CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1" },
   }),
   codex: ({ url, prompt, cwd }) => {
-    const settings = [
-      'model_provider="scripted"',
-      `model_providers.scripted={name="scripted",base_url="${url}/v1",wire_api="responses"}`,
-      `projects={${JSON.stringify(cwd)}={trust_level="trusted"}}`,
-      "analytics.enabled=false",
-      "features.daemon_auto_start=false",
-      "features.apps=false",
-      "features.omit_skill_descriptions=false",
-    ];
+    const settings = [...codexSettings(url), `projects={${JSON.stringify(cwd)}={trust_level="trusted"}}`];
     return { command: ["codex", "exec", "--skip-git-repo-check", ...settings.flatMap((set) => ["-c", set]), prompt] };
   },
   gemini: ({ url, prompt, home, env }) => ({
@@ -117,6 +119,26 @@ const LAUNCHES: Record<Agent, (setting: Setting) => Launch> = {
       },
     },
   }),
+};
+
+/** Sets an agent up as its user would, so that it reaches the scripted model with no flag. Gives its variables. */
+export function logIn(
+  agent: Agent,
+  scratch: { home: string; dir: string; write(files: Record<string, string>): unknown },
+  url: string,
+): Record<string, string> {
+  const { home, dir: cwd } = scratch;
+  const { env, files = {} } = LAUNCHES[agent]({ url, prompt: "", cwd, home, env: {} });
+  for (const [path, json] of Object.entries(files)) scratch.write({ [path]: JSON.stringify(json) });
+  const own = SETTINGS[agent]?.(url);
+  for (const [path, text] of Object.entries(own ?? {})) scratch.write({ [join(home, path)]: text });
+  return { DO_NOT_TRACK: "1", GEMINI_MODEL: "gemini-2.5-pro", ...env, GEMINI_CLI_TRUST_WORKSPACE: "" };
+}
+
+/** In files below the home folder, what LAUNCHES says in flags. */
+const SETTINGS: Partial<Record<Agent, (url: string) => Record<string, string>>> = {
+  codex: (url) => ({ ".codex/config.toml": codexSettings(url).join("\n") }),
+  pi: () => ({ ".pi/agent/settings.json": JSON.stringify({ defaultProvider: "scripted", defaultModel: "m" }) }),
 };
 
 function textsIn(value: unknown): string[] {

@@ -4,6 +4,15 @@
 export type Turn =
   { readonly text: string } | { readonly tool: string; readonly namespace?: string; readonly input: object };
 
+export interface Refusal {
+  readonly status: number;
+  readonly type: string;
+  readonly message: string;
+}
+
+/** Answers a request, given as its JSON text. */
+export type Script = (request: string) => Turn | Refusal | undefined | Promise<Turn | Refusal | undefined>;
+
 export interface ScriptedModel extends Disposable {
   readonly url: string;
   /** The bodies of the requests that offered tools, which leaves out those for a title or a route. */
@@ -13,7 +22,7 @@ export interface ScriptedModel extends Disposable {
 type Events = readonly object[];
 
 function messagesEvents(turn: Turn, id: string): Events {
-  const usage = { input_tokens: 1, output_tokens: 1 };
+  const usage = { input_tokens: 100, output_tokens: 10 };
   const [content_block, delta, stop_reason] =
     "tool" in turn
       ? [
@@ -45,13 +54,17 @@ function responsesEvents(turn: Turn, id: string): Events {
       : { type: "message", role: "assistant", content: [{ type: "output_text", text: turn.text }] };
   return [
     { type: "response.output_item.done", item },
-    { type: "response.completed", response: { id } },
+    {
+      type: "response.completed",
+      response: { id, usage: { input_tokens: 100, output_tokens: 10, total_tokens: 110 } },
+    },
   ];
 }
 
 function geminiEvents(turn: Turn): Events {
   const part = "tool" in turn ? { functionCall: { name: turn.tool, args: turn.input } } : turn;
-  return [{ candidates: [{ finishReason: "STOP", content: { role: "model", parts: [part] } }] }];
+  const usageMetadata = { promptTokenCount: 100, candidatesTokenCount: 10, totalTokenCount: 110 };
+  return [{ candidates: [{ finishReason: "STOP", content: { role: "model", parts: [part] } }], usageMetadata }];
 }
 
 function completionsEvents(turn: Turn, id: string): Events {
@@ -59,7 +72,8 @@ function completionsEvents(turn: Turn, id: string): Events {
   const said =
     "text" in turn ? { content: turn.text } : { tool_calls: [{ index: 0, id, type: "function", function: call }] };
   const choice = { index: 0, delta: { role: "assistant", ...said }, finish_reason: call ? "tool_calls" : "stop" };
-  return [{ id, object: "chat.completion.chunk", model: "m", choices: [choice] }];
+  const usage = { prompt_tokens: 100, completion_tokens: 10, total_tokens: 110 };
+  return [{ id, object: "chat.completion.chunk", model: "m", choices: [choice], usage }];
 }
 
 const PROTOCOLS: readonly (readonly [pathEnd: string, (turn: Turn, id: string) => Events])[] = [
@@ -69,18 +83,24 @@ const PROTOCOLS: readonly (readonly [pathEnd: string, (turn: Turn, id: string) =
   ["/chat/completions", completionsEvents],
 ];
 
-/** Takes the turns in order, and says "Done." from then on. */
-export function startScriptedModel(turns: readonly Turn[] = []): ScriptedModel {
+/** Takes a list of turns in order. Where there is no turn, it says "Done." */
+export function startScriptedModel(turns: readonly Turn[] | Script = []): ScriptedModel {
   const requests: unknown[] = [];
   const server = Bun.serve({
     hostname: "127.0.0.1",
     port: 0,
+    idleTimeout: 0,
     async fetch(request) {
       const eventsOf = PROTOCOLS.find(([end]) => new URL(request.url).pathname.endsWith(end))?.[1];
       if (!eventsOf) return new Response("{}", { status: 404 });
       const body = (await request.json()) as { tools?: unknown[] };
       const isSideRequest = eventsOf !== responsesEvents && !body.tools?.length;
-      const turn = isSideRequest ? undefined : turns[requests.push(body) - 1];
+      const index = isSideRequest ? -1 : requests.push(body) - 1;
+      const turn = typeof turns === "function" ? await turns(JSON.stringify(body)) : turns[index];
+      if (turn && "status" in turn) {
+        const { status, type, message } = turn;
+        return Response.json({ type: "error", error: { type, code: type, message } }, { status });
+      }
       const stream = eventsOf(turn ?? { text: "Done." }, `turn_${requests.length}`).map(
         (event) => `${"type" in event ? `event: ${event.type}\n` : ""}data: ${JSON.stringify(event)}\n\n`,
       );

@@ -1,12 +1,10 @@
 import { join } from "node:path";
 import { textOf } from "../../core/files.ts";
-import { type Message, plural } from "../../core/locale.ts";
 import { type Model, ModelError, stopError, type ToolCallResult, type Turn } from "../../model/model.ts";
 import { ENTRY_FILE } from "../../skill/manifest.ts";
 import type { AgentTask, WorkEnding, WorkLog, WorkRequest } from "../agent.ts";
+import { outOfTime, outOfTurns, taskPrompt } from "../task.ts";
 import { AGENT_TOOL_SPECS, answerToolCall, commandOf } from "./tools.ts";
-
-const LISTED_INPUTS = 100;
 
 /** The skill is already loaded, as it is once a host has chosen it. Whether a host would is for `trigger` to say. */
 function systemPrompt({ skill, workFolder }: WorkRequest): string {
@@ -19,19 +17,13 @@ function systemPrompt({ skill, workFolder }: WorkRequest): string {
   return `${role}\n\nA skill has been loaded for this task. Its files are in ${folder}, which is read-only, and the relative paths in its instructions start there. All that follows is its ${ENTRY_FILE}.\n\n${instructions}`;
 }
 
-function userPrompt({ prompt, inputs }: AgentTask): string {
-  if (inputs.size === 0) return prompt;
-  const more = inputs.size > LISTED_INPUTS ? `, and ${inputs.size - LISTED_INPUTS} more` : "";
-  return `${prompt.trimEnd()}\n\nFiles in the working folder: ${JSON.stringify([...inputs.keys()].slice(0, LISTED_INPUTS))}${more}`;
-}
-
 /** Lets the model work until it stops calling tools, or reaches a limit. Throws what `Model.send` throws. */
 export async function work(model: Model, request: WorkRequest, log: WorkLog, stop: AbortSignal): Promise<WorkEnding> {
   const { task, workFolder } = request;
   const deadline = AbortSignal.timeout(task.seconds * 1000);
   const signal = AbortSignal.any([stop, deadline]);
   const system = systemPrompt(request);
-  const turns: Turn[] = [{ role: "user", text: userPrompt(task) }];
+  const turns: Turn[] = [{ role: "user", text: taskPrompt(task) }];
 
   while (log.turns < task.maxTurns) {
     const reply = await model.send({ system, turns, tools: AGENT_TOOL_SPECS }, signal).catch((error) => {
@@ -62,15 +54,11 @@ export async function work(model: Model, request: WorkRequest, log: WorkLog, sto
         isError: !!result.isError,
       });
       stop.throwIfAborted();
-      if (deadline.aborted) return unfinished({ en: `${task.seconds} s`, zh: `${task.seconds} 秒` });
+      if (deadline.aborted) return outOfTime(task);
     }
     turns.push({ role: "assistant", reply }, { role: "tool", results });
   }
-  return unfinished({ en: plural(task.maxTurns, "turn"), zh: `${task.maxTurns} 轮` });
-}
-
-function unfinished({ en, zh }: Message): WorkEnding {
-  return { reply: "", limit: { en: `The agent did not finish within ${en}.`, zh: `智能体未能在 ${zh}内完成。` } };
+  return outOfTurns(task);
 }
 
 function waitedTooLong({ seconds }: AgentTask): ModelError {

@@ -30,6 +30,7 @@ import { hasNoTasks, NO_TASKS, readTasks } from "../run/read-tasks.ts";
 import { runSuites, TASKS_STEP, type TaskSuite } from "../run/suites.ts";
 import { openSandbox, withoutSandbox } from "../sandbox/sandbox.ts";
 import { syntaxLayers } from "../syntax/layer.ts";
+import { asBuilt, catalogHost } from "../trigger/choice.ts";
 import { triggerLayer } from "../trigger/layer.ts";
 import { measureTriggers, TRIGGER_STEP } from "../trigger/measure.ts";
 import { triggerPlanner } from "../trigger/plan.ts";
@@ -41,6 +42,8 @@ import { withStaleOutput } from "./stale-output.ts";
 export interface CheckSettings extends FindingOptions {
   /** Of the transcripts that are kept. */
   readonly locale: Locale;
+  /** No installed agent is started unless it is named here. */
+  readonly agent: string | undefined;
   readonly model: string | undefined;
   /** Skips the tasks. */
   readonly cheap: boolean;
@@ -81,7 +84,9 @@ export async function checkSkills(
   const configs = targets.map(({ config }) => config);
   let connection: Promise<Agent | Unavailable> | undefined;
   const connect = () =>
-    (connection ??= orUnavailable(() => connectAgent({ env, modelSettings: { model: settings.model } }, configs)));
+    (connection ??= orUnavailable(() =>
+      connectAgent({ env, agent: settings.agent, modelSettings: { model: settings.model } }, configs),
+    ));
   const context = { ...settings, observer, connect };
 
   const local = await observer.step({ label: { en: "Skills", zh: "技能" } }, async (progress) => {
@@ -98,7 +103,10 @@ export async function checkSkills(
       return testedSkill(target, skill, strict ? failOnWarnings(required) : required);
     }),
     skipped,
-    cost: agent && !("unavailable" in agent) ? modelCost(agent, addUsage(triggered.usage, ran.usage)) : undefined,
+    cost:
+      agent && !("unavailable" in agent)
+        ? modelCost(agent, addUsage(triggered.usage, ran.usage), triggered.uncounted)
+        : undefined,
     files: local.files,
     known: local.known,
     loweredInVain: loweredFirmRules(targets),
@@ -132,10 +140,12 @@ async function runLocalLayers(
 
 async function addTriggerLayer(
   skills: readonly Checked[],
-  { env, observer, connect }: CheckContext,
-): Promise<{ skills: Checked[]; usage: Usage; cacheProblem: Message | undefined }> {
-  const planFor = triggerPlanner();
-  const planned = readTriggerSubjects(skills).map((subject) => ({ ...subject, plan: planFor(subject) }));
+  { env, observer, connect, agent: installed }: CheckContext,
+): Promise<{ skills: Checked[]; usage: Usage; uncounted: number | undefined; cacheProblem: Message | undefined }> {
+  const planFor = triggerPlanner(catalogHost({ agent: installed }));
+  const tested =
+    installed === undefined ? skills : skills.map((one) => ({ ...one, skill: asBuilt(one.skill, one.staged) }));
+  const planned = readTriggerSubjects(tested).map((subject) => ({ ...subject, plan: planFor(subject) }));
   const plans = planned.map(({ plan }) => plan);
   const agent = plans.some(({ status }) => status !== "empty") ? await connect() : undefined;
   const measured =
@@ -144,14 +154,20 @@ async function addTriggerLayer(
           measureTriggers(plans, { agent, cacheFolder: cacheFolder(env) }, progress),
         )
       : undefined;
-  const withLayer = planned.map(({ plan, ...skill }) => {
+  const withLayer = planned.map(({ plan }, index) => {
+    const skill = skills[index] as Checked;
     const trigger =
       agent && "unavailable" in agent && plan.status !== "empty"
         ? unavailableLayer(agent.unavailable, plan.problems)
         : triggerLayer(plan, measured?.results.get(plan));
     return { ...skill, layers: { ...skill.layers, trigger } };
   });
-  return { skills: withLayer, usage: measured?.usage ?? NO_USAGE, cacheProblem: measured?.cacheProblem };
+  return {
+    skills: withLayer,
+    usage: measured?.usage ?? NO_USAGE,
+    uncounted: measured?.uncounted,
+    cacheProblem: measured?.cacheProblem,
+  };
 }
 
 async function addRunLayer(
@@ -192,7 +208,10 @@ async function runSuiteLayers(
   const agent = await connect();
   if ("unavailable" in agent) return skipAll(agent);
   const projects = skills.map(({ target }) => target.workspace ?? target.path);
-  const sandbox = await orUnavailable(() => openSandbox({ env, cwd, projects }));
+  const sandbox = await orUnavailable(() => {
+    agent.installed?.assertConfines();
+    return openSandbox({ env, cwd, projects });
+  });
   if ("unavailable" in sandbox) return skipAll(sandbox);
   const { results, usage } = await observer.step({ label: TASKS_STEP }, (progress) =>
     runSuites(suites, { agent, sandbox, runs: 1, baseline: false, locale }, progress),

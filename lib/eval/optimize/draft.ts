@@ -71,5 +71,9 @@ export async function draftNearMisses(
   const list = { should_not_activate: drafted.map((prompt) => ({ prompt, model_written: true })) };
   const text = `${translate(HEADING, settings.locale)}\n${stringify(list, { lineWidth: 0 })}`;
   createFiles(target.path, filesOf([[DRAFT_FILE, fileOf(text)]]));
-  return { file, drafted, cost: { ...modelCost(agent, spent.usage), requests: spent.requests, cachedRuns: 0 } };
+  return {
+    file,
+    drafted,
+    cost: { ...modelCost(agent, spent.usage, spent.uncounted), requests: spent.requests, cachedRuns: 0 },
+  };
 }

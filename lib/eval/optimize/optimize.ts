@@ -107,7 +107,11 @@ export async function optimizeDescription(
     written,
     neighbourPrompts: read.neighbours.length,
     untestedRivals: read.untestedRivals,
-    cost: { ...modelCost(agent, spent.usage), requests: spent.requests, cachedRuns: trials.cachedRuns },
+    cost: {
+      ...modelCost(agent, spent.usage, spent.uncounted),
+      requests: spent.requests,
+      cachedRuns: trials.cachedRuns,
+    },
     cacheProblem: trials.cacheProblem,
   };
 }

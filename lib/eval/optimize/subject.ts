@@ -3,10 +3,11 @@ import { diagnosticMessage } from "../../core/diagnostic.ts";
 import { UsageError } from "../../core/errors.ts";
 import type { Message } from "../../core/locale.ts";
 import { relativePosix } from "../../core/paths.ts";
-import { type HostId, parseHostIds } from "../../hosts/table.ts";
+import type { HostId } from "../../hosts/table.ts";
 import { openTarget } from "../../source/open.ts";
 import { findTargets, type Target } from "../../source/targets.ts";
 import { promptReader } from "../spec/prompts.ts";
+import { catalogHost } from "../trigger/choice.ts";
 import { type TriggerPlan, triggerPlanner } from "../trigger/plan.ts";
 import { type ReadSubject, readTriggerSubjects } from "../trigger/read-subjects.ts";
 import { noPrompts, type TriggerSettings } from "../trigger/trigger.ts";
@@ -23,14 +24,15 @@ export interface OptimizedSubject extends Pick<TrialSettings, "target" | "subjec
 
 export function readOptimizedSubject(
   word: string,
-  settings: Pick<TriggerSettings, "cwd" | "host" | "rivals">,
+  settings: Pick<TriggerSettings, "cwd" | "host" | "agent" | "rivals">,
 ): OptimizedSubject {
   const { cwd } = settings;
-  const shownHosts = parseHostIds(settings.host ? [settings.host] : []);
+  const host = catalogHost(settings);
+  const shownHosts = host ? [host] : [];
   const target = onlyTarget(word, cwd);
   const rivals = settings.rivals.length > 0 ? findTargets(settings.rivals, cwd).targets : [];
   const [read] = readTriggerSubjects([{ target, skill: openTarget(target) }], rivals) as [ReadSubject];
-  const planFor = triggerPlanner(shownHosts[0]);
+  const planFor = triggerPlanner(host);
   const plan = planFor(read);
   if (plan.status === "empty") throw noPrompts();
   const mistake = plan.problems.find(({ severity }) => severity === "error");

@@ -15,6 +15,7 @@ export interface TaskJob {
   readonly task: Task;
   /** Undefined for the baseline. */
   readonly skill: StagedSkill | undefined;
+  readonly skillName: string;
   readonly agent: Agent;
   readonly sandbox: Sandbox;
   /** The skill's record folder, and this run's folder within it. */
@@ -25,15 +26,16 @@ export interface TaskJob {
 
 /** One run of one task, in a work folder of its own. Throws only what must stop every run: an abort, or a UsageError. */
 export async function runTask(job: TaskJob, signal: AbortSignal): Promise<TaskRun> {
-  const { skill, agent, sandbox, folder } = job;
+  const { skill, skillName, agent, sandbox, folder } = job;
   const kept = join(job.records, folder);
   const log: WorkLog = { transcript: [], turns: 0, tokens: 0 };
   const facts = { seconds: 0, outputs: [] as string[], leftOut: [] as string[] };
 
   async function work(workFolder: WorkFolder): Promise<Pick<TaskRun, "outcome" | "reason" | "checks">> {
     const task = { ...job.task, inputs: await runSetup(job.task, workFolder, signal) };
+    const request = { task, skill, skillName, workFolder, confined: sandbox.confined };
     const started = performance.now();
-    const [ended] = await Promise.allSettled([agent.work({ task, skill, workFolder }, log, { signal })]);
+    const [ended] = await Promise.allSettled([agent.work(request, log, { signal })]);
     facts.seconds = Math.round(performance.now() - started) / 1000;
     const { outputs, leftOut } = keepOutputs(workFolder, task.inputs, kept);
     facts.outputs = [...outputs.keys()];

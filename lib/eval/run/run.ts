@@ -22,6 +22,7 @@ import {
 import { type EvalObserver, mapWithProgress } from "../progress.ts";
 import { openSandbox, withoutSandbox } from "../sandbox/sandbox.ts";
 import { assertRunCount } from "../spec/spec.ts";
+import { withOnlyTasks } from "./choice.ts";
 import { runLayer } from "./layer.ts";
 import { hasNoTasks, NO_TASKS, readTasks } from "./read-tasks.ts";
 import { runSuites, type SuiteResults, TASKS_STEP, type TaskSuite } from "./suites.ts";
@@ -37,6 +38,8 @@ export interface RunSettings extends AgentChoice {
   readonly baseline: boolean;
   /** A Git revision to compare with. */
   readonly since: string | undefined;
+  /** The names of the only tasks to run. Empty for all. */
+  readonly tasks: readonly string[];
   readonly sandboxed: boolean;
   /** Reads the tasks and builds the skills, but runs nothing. */
   readonly cheap: boolean;
@@ -56,6 +59,11 @@ interface PreparedSkill {
 
 const UNCHANGED: Message = { en: "it is the same as in that revision", zh: "它与该版本相同" };
 
+const UNCONFINED: Message = {
+  en: "The model's commands run without a sandbox. They can read, change and send whatever you can.",
+  zh: "模型的命令将在没有沙箱的情况下运行，可以读取、修改和发送你能访问的一切。",
+};
+
 const NO_SANDBOX_HINT: Message = {
   en: "Or pass --no-sandbox, which lets the model's commands do all that you can.",
   zh: "也可以加上 --no-sandbox，但模型的命令将拥有你的全部权限。",
@@ -70,8 +78,9 @@ export async function testTasks(
   const { cwd, env, locale, baseline, since, runs = since === undefined ? 1 : FEWEST_RUNS_TO_COMPARE } = settings;
   assertRunCount(runs);
   const { targets, skipped } = findTargets(words, cwd);
-  const listed = targets.map((target) => ({ target, list: readTasks(target) }));
-  if (listed.every(({ list }) => hasNoTasks(list))) throw noTasks(listed.flatMap(({ list }) => list.problems)[0]);
+  const all = targets.map((target) => ({ target, list: readTasks(target) }));
+  if (all.every(({ list }) => hasNoTasks(list))) throw noTasks(all.flatMap(({ list }) => list.problems)[0]);
+  const listed = withOnlyTasks(all, settings.tasks);
   const prepared = await observer.step({ label: { en: "Skills", zh: "技能" } }, (progress) =>
     mapWithProgress(listed, ({ target, list }) => prepareSkill(target, list), 1, progress),
   );
@@ -81,9 +90,8 @@ export async function testTasks(
 
   const configs = runnable.map(({ target }) => target.config);
   const agent = await connectAgent(settings, configs);
-  if (!settings.sandboxed) {
-    observer.warn({ en: "The model's commands run without a sandbox.", zh: "模型的命令将在没有沙箱的情况下运行。" });
-  }
+  if (settings.sandboxed) agent.installed?.assertConfines();
+  else observer.warn(UNCONFINED);
   const projects = targets.map(({ workspace, path }) => workspace ?? path);
   const sandbox = settings.sandboxed
     ? await openSandbox({ env, cwd, projects, alternative: NO_SANDBOX_HINT })

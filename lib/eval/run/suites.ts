@@ -72,6 +72,11 @@ async function runScheduled(
   progress: Progress,
 ): Promise<SuiteResults> {
   const jobs = scheduled.flatMap(({ tasks }) => tasks.flatMap((task) => task.jobs));
+  const { installed } = settings.agent;
+  if (installed && jobs.length > 0)
+    progress.note?.(
+      installed.estimate({ kind: "task", count: jobs.length, tested: jobs.map(({ skillName }) => skillName) }),
+    );
   const work = async (job: TaskJob, signal: AbortSignal) => [job, await runTask(job, signal)] as const;
   const finished = new Map(await mapWithProgress(jobs, work, settings.agent.concurrency, progress));
   return {
@@ -109,7 +114,7 @@ async function scheduleSuite(
         const folder = `task-${index + 1}/${skill === staged ? "with-skill" : skill ? "earlier" : "baseline"}-${run}`;
         // The baseline has the skill's packages too, so that only the skill makes the difference.
         const { sandbox } = (skill === earlier && before) || own;
-        jobs.push({ task, skill, agent, sandbox, locale, records, folder });
+        jobs.push({ task, skill, skillName: (skill ?? staged).name, agent, sandbox, locale, records, folder });
       }
     }
     return { task, jobs };

@@ -38,6 +38,7 @@ export interface TriggerMeasurement {
   /** What this call spent. Only requests that were answered count. */
   readonly usage: Usage;
   readonly requests: number;
+  readonly uncounted: number;
   readonly cachedRuns: number;
   readonly cacheProblem: Message | undefined;
 }
@@ -86,6 +87,13 @@ export async function measureTriggers(
     });
   // Two versions of a skill that the agent cannot tell apart share their runs, so that no noise comes between them.
   const distinct = new Map(scheduled.flatMap(({ jobs }) => [...jobs.values()].flat()).map((job) => [job.digest, job]));
+  if (agent.installed) {
+    const count = [...distinct.keys()].filter((digest) => !cache?.get(digest)).length;
+    if (count > 0)
+      progress.note?.(
+        agent.installed.estimate({ kind: "probe", count, tested: scheduled.map(({ plan }) => plan.name) }),
+      );
+  }
   const work = async (job: Job, signal: AbortSignal) => [job.digest, await runJob(job, signal)] as const;
   const finished = new Map(await mapWithProgress([...distinct.values()], work, agent.concurrency, progress));
 
@@ -94,7 +102,7 @@ export async function measureTriggers(
     const cases = plan.prompts.map((prompt) => {
       const made = jobs.get(prompt)?.flatMap((job) => finished.get(job.digest) ?? []);
       const neverLoaded = new Array<PromptRun>(runs).fill({ loaded: [] });
-      return scorePrompt(prompt, made ?? neverLoaded, plan.entry?.skill.name ?? plan.name, threshold);
+      return scorePrompt(prompt, made ?? neverLoaded, nameIn(agent, plan) ?? plan.name, threshold);
     });
     return { plan, runs, threshold, ...judgeTriggers(plan, cases) };
   });
@@ -102,14 +110,17 @@ export async function measureTriggers(
   return { results: byPlan, ...spent, cachedRuns, cacheProblem: cache?.problem };
 }
 
+/** Undefined for a skill that the model never sees. Whether an installed agent's does is for that agent to show. */
+function nameIn(agent: Agent, { name, entry }: TriggerPlan): string | undefined {
+  return agent.installed ? name : entry?.skill.name;
+}
+
 /** Empty for a skill that the model never sees: no request is needed to learn that it is never loaded. */
-function jobsByPrompt(
-  agent: Agent,
-  { catalog, entry, prompts }: TriggerPlan,
-  runs: number,
-): Map<LabelledPrompt, Job[]> {
-  if (!entry) return new Map();
-  const probe = agent.probe(catalog, entry.skill.name);
+function jobsByPrompt(agent: Agent, plan: TriggerPlan, runs: number): Map<LabelledPrompt, Job[]> {
+  const { catalog, prompts } = plan;
+  const name = nameIn(agent, plan);
+  if (name === undefined) return new Map();
+  const probe = agent.probe(catalog, name);
   const jobsFor = ({ prompt }: LabelledPrompt): Job[] =>
     Array.from({ length: runs }, (_, run) => {
       return { probe, prompt, digest: sha256(JSON.stringify([probe.digest, prompt, run])) };

@@ -1,4 +1,4 @@
-import type { OfferedCatalog, SkillFiles } from "../../agent/agent.ts";
+import type { OfferedCatalog } from "../../agent/agent.ts";
 import { type CatalogSkill, isListed } from "../../catalog/entries.ts";
 import { hostCatalog } from "../../catalog/host.ts";
 import { hostInstruction } from "../../catalog/host-text.ts";
@@ -11,7 +11,7 @@ import { unreadable } from "../../hosts/whole-skill.ts";
 import type { Skill } from "../../skill/skill.ts";
 
 /** A skill as it enters a catalog, or why it does not. */
-export type CatalogCandidate = (CatalogSkill & SkillFiles) | { readonly absent: Message };
+export type CatalogCandidate = CatalogSkill | { readonly absent: Message };
 
 const OWN_ACTIVATION: Activation = { tool: "load_skill", parameter: "name", takes: "name" };
 
@@ -19,31 +19,30 @@ export const OPTED_OUT: Message = { en: "it opts out of model invocation", zh: "
 
 /** With a host, the name and description are those that the host reads. */
 export function catalogCandidate(skill: Skill, host: HostId | undefined): CatalogCandidate {
-  const { manifest, name, files } = skill;
+  const { manifest, name } = skill;
   if (!manifest) return { absent: unreadable(skill).reason };
   const { description, data: metadata } = manifest;
   const verdict = host && hostVerdicts([host], skill).get(host);
   if (!verdict) {
-    if (description) return { name, description, metadata, files };
+    if (description) return { name, description, metadata };
     return { absent: { en: "it has no description", zh: "它没有 description" } };
   }
   if (!verdict.loads) return { absent: verdict.reason };
-  return verdict.hidden
-    ? { absent: OPTED_OUT }
-    : { name: verdict.name, description: verdict.description, metadata, files };
+  return verdict.hidden ? { absent: OPTED_OUT } : { name: verdict.name, description: verdict.description, metadata };
 }
 
 /** Of several skills with one name, the first stays. */
-export function offerCatalog(candidates: readonly CatalogCandidate[], host: HostId | undefined): OfferedCatalog {
+export function offerCatalog(
+  offered: readonly Skill[],
+  candidates: readonly CatalogCandidate[],
+  host: HostId | undefined,
+): OfferedCatalog {
   const present = candidates.filter((candidate) => "name" in candidate).reverse();
   const skills = [...new Map(present.map((skill) => [skill.name, skill])).values()];
   const { text, entries, activation } = host ? hostCatalog(host, skills) : ownCatalog(skills);
-  return {
-    text,
-    activation,
-    skills,
-    listed: new Map(entries.filter(isListed).map((entry) => [entry.skill.name, entry])),
-  };
+  const listed = new Map(entries.filter(isListed).map((entry) => [entry.skill.name, entry]));
+  const firsts = new Map(offered.toReversed().map((skill) => [skill.name, skill]));
+  return { text, activation, listed, skills: [...firsts.values()] };
 }
 
 function ownCatalog(skills: readonly CatalogSkill[]) {

@@ -41,13 +41,13 @@ export const NO_PROMPTS: Message = {
 /** Gives a function that works out what the model will see of a subject, as `host` would show it. */
 export function triggerPlanner(host?: HostId): (subject: TriggerSubject) => TriggerPlan {
   const candidateFor = memoized((skill: Skill) => catalogCandidate(skill, host));
-  const catalogFor = memoized((skills: readonly Skill[]) => offerCatalog(skills.map(candidateFor), host));
+  const catalogFor = memoized((skills: readonly Skill[]) => offerCatalog(skills, skills.map(candidateFor), host));
   return ({ skill, promptSet, offered }) => {
     const candidate = candidateFor(skill);
     const entryIn = ({ listed }: OfferedCatalog) => ("name" in candidate ? listed.get(candidate.name) : undefined);
     const shared = catalogFor(offered);
     const namesake = entryIn(shared)?.skill;
-    const isInShared = namesake ? namesake === candidate : offered.includes(skill);
+    const isInShared = shared.skills.includes(skill) && (!namesake || namesake === candidate);
     const catalog = isInShared ? shared : catalogFor([skill, ...offered]);
     const entry = entryIn(catalog);
     const status = hasErrors(promptSet.problems) ? "invalid" : promptSet.prompts.length === 0 ? "empty" : "ready";

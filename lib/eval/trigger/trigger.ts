@@ -4,17 +4,18 @@ import { type AgentChoice, connectAgent } from "../../agent/connect.ts";
 import { UsageError } from "../../core/errors.ts";
 import type { Message } from "../../core/locale.ts";
 import { cacheFolder } from "../../core/platform.ts";
-import { parseHostIds } from "../../hosts/table.ts";
+import type { Skill } from "../../skill/skill.ts";
 import { openTarget } from "../../source/open.ts";
-import { findTargets, type SkippedSkill } from "../../source/targets.ts";
+import { findTargets, type SkippedSkill, type Target } from "../../source/targets.ts";
 import { type ModelCost, modelCost, type SkillOverview, skillOverview } from "../layers.ts";
 import type { EvalObserver } from "../progress.ts";
 import { assertRunCount } from "../spec/spec.ts";
 import { RESUME_HINT } from "./cache.ts";
+import { asBuilt, catalogHost, withOnlyPrompt } from "./choice.ts";
 import type { TriggerEstimate } from "./estimate.ts";
 import { measureTriggers, TRIGGER_STEP, type TriggerMeasurement, type TriggerResult } from "./measure.ts";
 import { type TriggerPlan, triggerPlanner } from "./plan.ts";
-import { readTriggerSubjects } from "./read-subjects.ts";
+import { type OpenedTarget, readTriggerSubjects } from "./read-subjects.ts";
 
 export interface TriggerSettings extends AgentChoice {
   readonly cwd: string;
@@ -29,6 +30,8 @@ export interface TriggerSettings extends AgentChoice {
   readonly useCache: boolean;
   /** A Git revision to compare with. */
   readonly since: string | undefined;
+  /** The one prompt to try, in place of the test files' own. */
+  readonly prompt?: string | undefined;
 }
 
 /** A skill whose plan is ready has either a result or an estimate. */
@@ -60,19 +63,25 @@ export async function testTriggers(
   observer: EvalObserver,
 ): Promise<TriggerReport> {
   const { cwd, env, runs, since } = settings;
-  const [host] = parseHostIds(settings.host ? [settings.host] : []);
+  const host = catalogHost(settings);
   assertRunCount(runs);
-  if (settings.offline && since !== undefined) {
+  const needsModel = since !== undefined ? "--since" : settings.agent !== undefined && "--agent";
+  if (settings.offline && needsModel) {
     throw new UsageError("bad_usage", {
-      en: "--since compares what a model does, so it cannot go with --offline.",
-      zh: "--since 比较的是模型的行为，不能与 --offline 同时使用。",
+      en: `${needsModel} is about what a model does, so it cannot go with --offline.`,
+      zh: `${needsModel} 针对的是模型的行为，不能与 --offline 同时使用。`,
     });
   }
   const rivals = settings.rivals.length > 0 ? findTargets(settings.rivals, cwd).targets : [];
   const { targets, skipped } = findTargets(words, cwd);
-  const opened = targets.map((target) => ({ target, skill: openTarget(target) }));
+  const opened: OpenedTarget[] = [];
+  for (const target of targets) {
+    opened.push({ target, skill: settings.agent === undefined ? openTarget(target) : await openBuilt(target) });
+  }
+  const read = readTriggerSubjects(opened, rivals);
+  const subjects = settings.prompt === undefined ? read : withOnlyPrompt(read, settings.prompt);
   const planFor = triggerPlanner(host);
-  const planned = readTriggerSubjects(opened, rivals).map((subject) => ({ ...subject, plan: planFor(subject) }));
+  const planned = subjects.map((subject) => ({ ...subject, plan: planFor(subject) }));
   if (planned.every(({ plan }) => plan.status === "empty")) throw noPrompts();
 
   const skills = planned.map(({ target, skill, plan }) => Object.assign(skillOverview(target, skill), { plan }));
@@ -90,15 +99,20 @@ export async function testTriggers(
     observer.step({ label: TRIGGER_STEP, resumeHint: cache ? RESUME_HINT : undefined }, (progress) =>
       measureTriggers(measured, { agent, runs, cacheFolder: cache }, progress),
     );
-  const { results, usage, requests, cachedRuns, cacheProblem } = await (since === undefined
+  const { results, usage, uncounted, requests, cachedRuns, cacheProblem } = await (since === undefined
     ? measure(plans)
     : (await import("../compare/triggers.ts")).compareTriggers(planned, { revision: since, env, planFor, measure }));
   return {
     skills: skills.map((skill) => Object.assign(skill, { result: results.get(skill.plan) })),
     skipped,
-    cost: { ...modelCost(agent, usage), requests, cachedRuns },
+    cost: { ...modelCost(agent, usage, uncounted), requests, cachedRuns },
     cacheProblem,
   };
+}
+
+async function openBuilt(target: Target): Promise<Skill> {
+  const { skill, staged } = await (await import("../../build/build.ts")).buildSkill(target, { lint: false });
+  return asBuilt(skill, staged);
 }
 
 export function noPrompts(): UsageError {

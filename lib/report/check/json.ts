@@ -36,7 +36,10 @@ export function checkJson(report: CheckReport, view: View): object {
 }
 
 export function costAndSkippedJson({ cost, skipped }: LayersReport, view: View): object {
-  return { ...(cost && { model: cost.model, usage: { tokens: cost.usage } }), skipped: skippedJson(skipped, view) };
+  return {
+    ...(cost && { model: cost.model, usage: { tokens: cost.usage, uncountedRuns: cost.uncounted || undefined } }),
+    skipped: skippedJson(skipped, view),
+  };
 }
 
 /** A key for each layer. Lint's findings are not among them: they are the skill's own `diagnostics`. */

@@ -1,7 +1,9 @@
 import { oneLine } from "../../core/escape.ts";
 import { joinMessages, type Message, plural } from "../../core/locale.ts";
 import { hasFailedLayer, LAYER_IDS, type LayerId, type ModelCost, type TestedSkill } from "../../eval/layers.ts";
+import { HOSTS } from "../../hosts/table.ts";
 import type { View } from "../reporter.ts";
+import { tokensWording } from "../trigger/wording.ts";
 import { LAYER_TITLES, skillLabeller } from "./table.ts";
 
 const MAX_NAMED_SKILLS = 5;
@@ -55,10 +57,9 @@ function groupWording({ layers, reason, skills }: SkipGroup): Message {
   };
 }
 
-export function costWording({ model, usage }: ModelCost): Message {
-  const [input, output] = [usage.input.toLocaleString("en"), usage.output.toLocaleString("en")];
-  return {
-    en: `Model ${model.id}: ${input} tokens in, ${output} out`,
-    zh: `模型 ${model.id}：输入 ${input} 个 token，输出 ${output} 个`,
-  };
+export function costWording(cost: ModelCost): Message {
+  const [{ id, provider }, { en, zh }] = [cost.model, tokensWording(cost)];
+  return provider in HOSTS
+    ? { en: `${id}: ${en}`, zh: `${id}：${zh}` }
+    : { en: `Model ${id}: ${en}`, zh: `模型 ${id}：${zh}` };
 }

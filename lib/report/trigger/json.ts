@@ -23,8 +23,8 @@ export function triggerJson({ skills, skipped, cost }: TriggerReport, view: View
   };
 }
 
-export function costJson({ model, requests, cachedRuns, usage }: TriggerCost): object {
-  return { model, usage: { requests, cachedRuns, tokens: usage } };
+export function costJson({ model, requests, cachedRuns, usage, uncounted }: TriggerCost): object {
+  return { model, usage: { requests, cachedRuns, tokens: usage, uncountedRuns: uncounted || undefined } };
 }
 
 /** To two places, where only all or nothing reads 1 or 0. */
