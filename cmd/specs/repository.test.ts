@@ -112,6 +112,16 @@ const CASES = {
     { ...bread("Bake."), "skills/soup/SKILL.md": skillText("soup").replace("Converts", "Changes") },
     "",
   ],
+  "the scripts of a project that the skill sets up": [bread("```sh\nuv sync\nuv run scripts/serve.py\n```"), ""],
+  "a script that the skill lacks": [bread("```sh\nuv run scripts/serve.py\n```"), "ref-missing warn"],
+  "docs that SKILL.md never names": [bread("Bake.", { "docs/spec.md": "See [forms](FORMS.md).\n" }), ""],
+  "links copied from a website": [bread("See [hooks](/en/hooks) and [tools](/en/tools)."), "ref-relative warn"],
+  "a command kept in a variable": [bread('```sh\nTOOL="python3 scripts/knead.py"\n```', KNEAD), ""],
+  "a package that an extra may bring": [
+    bread("Run `pip install 'markitdown[pptx]'`.", { "scripts/a.py": "import lxml\n" }),
+    "",
+  ],
+  "a misspelt key that changes nothing": [described("user_invocable: true\nargument-hint: loaf\n"), ""],
   "a test's input": [bread('```ts\nconst refused = [{ command: "rm -rf /" }];\n```'), ""],
   "a description that a comment cuts short": [
     {

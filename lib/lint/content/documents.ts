@@ -81,6 +81,8 @@ export const guidesOf = sharedAnalysis((context): readonly TextDocument[] => {
   const nested = new Set(nestedSkillsIn(context.skill.files));
   const isNested = (file: string): boolean =>
     nested.size > 0 && parentsOf(file).some((folder) => nested.has(`${folder}/`));
+  // A skill at the root of a repository has that repository's docs too.
+  const hasOwnDocs = /(?<![\w/.-])(?:\.\/)?docs\//.test(context.manifest.text);
   // A file with no white space is a link that Git checked out as text.
   return documentsOf(context).filter(
     ({ file, text, isMarkdown }, index) =>
@@ -90,6 +92,7 @@ export const guidesOf = sharedAnalysis((context): readonly TextDocument[] => {
         !isSample(file) &&
         !FOR_PEOPLE.test(file) &&
         !HISTORY.test(file) &&
+        (hasOwnDocs || !file.startsWith("docs/")) &&
         !isNested(file)),
   );
 });

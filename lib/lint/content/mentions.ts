@@ -115,7 +115,7 @@ function withoutChinese(text: string, start: number, end: number): [number, numb
 }
 
 const INTERPRETER =
-  /(?:^|[\s`(/])(?:python[\d.]*|py|node|(?:ba|z)?sh|source|ruby|perl|php|tsx|ts-node|bun|pwsh|powershell(?:\.exe)?|Rscript|osascript|swift|(?:uv|bun|deno|go) run)(?: +-[\w=,.-]+)* +["']?$/;
+  /(?:^|[\s`(/"'])(?:python[\d.]*|py|node|(?:ba|z)?sh|source|ruby|perl|php|tsx|ts-node|bun|pwsh|powershell(?:\.exe)?|Rscript|osascript|swift|(?:uv|bun|deno|go) run)(?: +-[\w=,.-]+)* +["']?$/;
 const COMMAND_START = /(?:^\s*(?:[$>] +)?|(?:&&|\|\||;|\$\(| \|) *)(?:(?:\w+=\S*|sudo|exec|time|nohup) +)*["']?$/;
 const TOLD_TO_RUN = /(?:\b(?:run|execute|invoke|call)|运行|执行|実行)[:：]?\s*$/i;
 const SCRIPT = /\.(?:(?:ba|z)?sh|py|[cm]?[jt]s|rb|pl)$|^(?:scripts|bin)\/[^.]+$/;

@@ -31,7 +31,7 @@ const MATERIAL_FOLDER = /^(?:templates?|examples?|schemas?)\//;
 const OWN_UNSHIPPED = /^evals\/|^src\/(?:main\.ts|.*\.md)$/;
 const PROJECT_FILE = /^(?:readme|claude|agents|gemini|changelog|contributing|license|memory|todo)\.|^\w+\.js$/i;
 const TEACHES_SKILLS =
-  /skills?[- ](?:creat|writ|author|develop|build|design|architect)|(?:creat|writ|author|build)\w*[- ](?:\w+[- ])?skill/i;
+  /skills?[- ](?:creat|writ|author|develop|build|design|architect|best|guide)|(?:creat|writ|author|build)\w*[- ](?:\w+[- ])?skill/i;
 const OPENS_ITEM = /^\s*(?:[-*+|]|\d+[.)]|#+)\s+[`*]*$/;
 const OPENS_LIST_ITEM = /^\s*(?:[-*+]|\d+[.)])\s/;
 const SHELL_READS = /\b(?:cat|less|head|cp|Read)[ (]["']?$/;

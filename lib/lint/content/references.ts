@@ -121,15 +121,22 @@ function mayBeProjects(context: RuleContext, { path, anchored }: Mention): boole
   return paths.travel.kind !== "alone" || paths.travel.repository === undefined || !path.startsWith("reference");
 }
 
+const SETS_UP_PROJECT =
+  /\bgit clone\b|\bpip install -e\b|\buv sync\b|\bconda (?:create|activate)\b|GitHub\W{0,6}https:\/\/github\.com\//;
 const RUNS_FROM_CLONE =
   /\b(?:scripts?|commands?)\b[^.\n]{0,120}\b(?:in|from|inside) (?:an?|the|that|your) (?:\w+ )?(?:clone|checkout)\b/i;
 
 /** A skill with no such folder of its own may describe the scripts of a repository that it has the user clone. */
 function mayBeClones(context: RuleContext, { path, anchored }: Mention): boolean {
-  return !anchored && !inventoryOf(context).has(path.split("/")[0] ?? "") && runsFromClone(context);
+  if (anchored || inventoryOf(context).has(path.split("/")[0] ?? "")) return false;
+  const { saysSo, setsUpProject } = signsOfClone(context);
+  return saysSo || (setsUpProject && path.startsWith("scripts/"));
 }
 
-const runsFromClone = sharedAnalysis(({ manifest }) => RUNS_FROM_CLONE.test(manifest.body));
+const signsOfClone = sharedAnalysis(({ manifest: { body } }) => ({
+  saysSo: RUNS_FROM_CLONE.test(body),
+  setsUpProject: SETS_UP_PROJECT.test(body),
+}));
 
 function targetOf(context: RuleContext, file: string, path: string): PathTarget {
   const paths = pathsOf(context);

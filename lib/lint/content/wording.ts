@@ -27,7 +27,7 @@ export function isHedged({ before, after }: Sentence): boolean {
 }
 
 const EXAMPLE =
-  /\b(?:e\.g\.|for (?:example|instance)\b|such as\b|(?<!would |['’]d |you )like\b|examples?\**:|say\b)|例如|比如|示例|例[:：]|[（(，]如[:： `]/i;
+  /\b(?:e\.g\.|for (?:example|instance)\b|such as\b|(?<!would |['’]d |you )like\b|(?:examples?|good|bad)\**:|say\b)|例如|比如|示例|例[:：]|[（(，]如[:： `]/i;
 
 export function isExample({ before, after }: Sentence): boolean {
   return EXAMPLE.test(before) || /^[^,.]{0,60}\bwould\b/.test(after);

@@ -108,8 +108,13 @@ const hintedOf = sharedAnalysis((context) =>
 
 /** Whether a package that the tables do not know, and that the skill both declares and imports, may bring this one. */
 export function mayComeWithAnother(context: RuleContext, top: string): boolean {
-  return isScientificBase(top) && usesUnknownPackage(context);
+  return installsExtras(context) || (isScientificBase(top) && usesUnknownPackage(context));
 }
+
+/** No table says what `markitdown[pptx]` brings. */
+const installsExtras = sharedAnalysis(({ manifest }) =>
+  (manifest.text.match(INSTALL) ?? []).some((command) => /\w\[[\w,-]+\]/.test(command)),
+);
 
 const usesUnknownPackage = sharedAnalysis((context): boolean => {
   const tops = new Set(pythonFilesOf(context).flatMap(({ imports }) => imports.map(({ top }) => top)));

@@ -1,6 +1,7 @@
 // Where the module of each import would come from.
 import { posix } from "node:path";
 import { parentsOf } from "../../core/paths.ts";
+import { nestedSkillsIn } from "../../source/folder-kinds.ts";
 import { documentsOf } from "../content/documents.ts";
 import { inventoryOf } from "../content/inventory.ts";
 import { type PathTarget, pathsOf } from "../content/paths.ts";
@@ -31,12 +32,18 @@ const DEVELOPMENT_FILE = /(?:^|\/)(?:conftest|setup|noxfile|test_\w*|\w+_test)\.
 
 /** The Python files that are meant to run where they are. */
 export const runnablePythonOf = sharedAnalysis((context): readonly PythonFile[] =>
-  pythonFilesOf(context).filter(
+  outsideNestedSkills(context, pythonFilesOf(context)).filter(
     (source) =>
       !(isInSampleFolder(source.file) || DEVELOPMENT_FILE.test(source.file)) ||
       startsOf(context).some((start) => start.source === source && start.call.document.file === context.manifest.file),
   ),
 );
+
+/** An inner skill is linted on its own. */
+function outsideNestedSkills({ skill }: RuleContext, sources: readonly PythonFile[]): readonly PythonFile[] {
+  const nested = new Set(sources.length > 0 ? nestedSkillsIn(skill.files) : []);
+  return sources.filter(({ file }) => nested.size === 0 || !parentsOf(file).some((folder) => nested.has(`${folder}/`)));
+}
 
 const addedFoldersInSkill = sharedAnalysis((context) => [
   ...new Set(runnablePythonOf(context).flatMap(addedFoldersOf)),

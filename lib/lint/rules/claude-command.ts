@@ -53,6 +53,8 @@ export const claudeCommand: Rule = {
       if (intended || context.settings.preset === "authoring") yield finding;
       else accidents.push(finding);
     }
-    if (accidents[0]) yield { ...accidents[0], message: withCount(accidents[0].message, accidents.length) };
+    // The message ends in a command, so the count goes with the hint.
+    const [first] = accidents;
+    if (first?.hint) yield { ...first, hint: withCount(first.hint, accidents.length) };
   },
 };

@@ -39,11 +39,12 @@ export const frontmatterUnknownKey: Rule = {
         };
         continue;
       }
+      const changesNothing = meant === "user-invocable" && manifest.data[key] === true;
       const isRequired = meant === "name" || meant === "description";
       yield {
         range: keyRange,
         explains: isRequired ? `no-${meant}` : undefined,
-        severity: isRequired ? "error" : "warn",
+        severity: isRequired ? "error" : isQuiet && changesNothing ? "info" : "warn",
         drops: [...refusing, ...(isRequired ? droppedFor(context, [`${meant}-missing`]) : [])],
         message: { en: `Unknown key "${key}". Did you mean "${meant}"?`, zh: `未知的键“${key}”。是否想写“${meant}”？` },
         hint: { en: `Rename it to ${meant}.`, zh: `请把它改为 ${meant}。` },
