@@ -84,7 +84,9 @@ async function apply(op, store, { revisions, versions, now, commit }) {
         description,
         base_revision,
       });
-      if (base_revision !== undefined && op.age > 0) return expectTo(actual, "stale_revision");
+      const isStale = base_revision !== undefined && op.age > 0;
+      // A change to other files alone is no conflict.
+      if (isStale && (!old || revisions.get(id)[base_revision]?.files[path] !== old.files[path])) return expectTo(actual, "stale_revision");
       if (!old && !description) return expectTo(actual, "invalid_input");
       const mode = (executable ?? old?.files[path]?.startsWith("755")) ? "755" : "644";
       const files = { ...old?.files, [path]: `${mode} ${op.bytes}` };

@@ -8,6 +8,8 @@ import type { Store } from "./store.ts";
 export interface Overwritten {
   /** The last one that had their changes. */
   readonly revision: number;
+  /** Whether that revision is the skill's deletion. */
+  readonly isDeletion: boolean;
   /** Empty where none is known. */
   readonly authors: readonly string[];
 }
@@ -28,17 +30,18 @@ export function findOverwritten(
   const { history } = store;
   const revision = saved - 1;
   const filesAt = (at: number, of = id): Files => history.at(of, at)?.files ?? new Map();
-  if (!history.at(id, revision)) return undefined;
+  if (revision === 0) return undefined;
+  const isDeletion = !history.at(id, revision);
   const record = store.folders.of(id).find(({ path }) => path === folder);
-  if (!record) {
+  const seen = record?.baseId === id ? record.baseRevision : 0;
+  if (seen === revision) return undefined;
+  if (!record || isDeletion) {
     // Nothing says what this folder has seen, so the author has to decide.
     const authors = authorsBetween(history, id, revision - 1, revision);
-    return authors[0] === store.author ? undefined : { revision, authors };
+    return authors[0] === store.author ? undefined : { revision, isDeletion, authors };
   }
-  const seen = record.baseId === id ? record.baseRevision : 0;
-  if (seen === revision) return undefined;
   if (holdsChanges(filesAt(saved), filesAt(record.baseRevision, record.baseId), filesAt(revision))) return undefined;
-  return { revision, authors: authorsBetween(history, id, seen, revision) };
+  return { revision, isDeletion, authors: authorsBetween(history, id, seen, revision) };
 }
 
 /** Whether merging the changes between `base` and `changed` into `files` would add nothing. */

@@ -18,7 +18,8 @@ export default defineCommand({
   async run(context, words, { id, message, store: file }) {
     const { importSkills } = await import("../../../lib/store/import.ts");
     const { lazyBundler: bundler } = await import("../../../lib/build/build.ts");
-    return withStore(context, file, (store) => importSkills(store, { words, cwd: context.cwd, id, message, bundler }));
+    const options = { words, cwd: context.cwd, id, message, bundler };
+    return { ...(await withStore(context, file, (store) => importSkills(store, options))), storeFile: file };
   },
   reporter: async () => (await import("../../../lib/report/store/save.ts")).saveReporter,
 });

@@ -23,7 +23,8 @@ export default defineCommand({
     const { syncFolder } = await import("../../../lib/store/sync/sync.ts");
     const { lazyBundler: bundler } = await import("../../../lib/build/build.ts");
     const [folder, keepIn] = [context.resolvePath(dir), replacedFolder(context.env)];
-    return withStore(context, file, (store) => syncFolder(store, { folder, dryRun, prefer, message, keepIn, bundler }));
+    const options = { folder, dryRun, prefer, message, keepIn, bundler };
+    return { ...(await withStore(context, file, (store) => syncFolder(store, options))), storeFile: file };
   },
   reporter: async () => (await import("../../../lib/report/store/sync.ts")).syncReporter,
 });

@@ -1,4 +1,4 @@
-import { oneLine } from "../../core/escape.ts";
+import { oneLine, quoteShell } from "../../core/escape.ts";
 import { joinMessages, type Message } from "../../core/locale.ts";
 import type { PathChange, ShelfChange } from "../../shelf/shelf.ts";
 import type { View } from "../reporter.ts";
@@ -21,6 +21,16 @@ export const PATH_CHANGE_KINDS: Readonly<Record<PathChange["kind"], Message>> = 
   modified: { en: "modified", zh: "修改" },
   deleted: { en: "deleted", zh: "删除" },
 };
+
+export interface NamedStore {
+  /** As it was typed, since a command that the report suggests needs it too. */
+  readonly storeFile: string | undefined;
+}
+
+export function storeCommand({ storeFile }: NamedStore, ...words: readonly (string | number)[]): string {
+  const all = [...words.map(String), ...(storeFile === undefined ? [] : ["--store", storeFile])];
+  return `skillz store ${all.map(quoteShell).join(" ")}`;
+}
 
 export function joinAuthors(authors: readonly string[]): Message {
   return authors.length > 0 ? joinMessages(authors.map(oneLine)) : { en: "someone", zh: "他人" };

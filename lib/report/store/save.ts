@@ -6,9 +6,9 @@ import { framedFindings } from "../folder-findings.ts";
 import { leftOutLine } from "../left-out.ts";
 import { type Line, line, type Reporter, type View } from "../reporter.ts";
 import { skippedJson, skippedLines } from "../skipped.ts";
-import { joinAuthors } from "./change.ts";
+import { joinAuthors, type NamedStore, storeCommand } from "./change.ts";
 
-export const saveReporter: Reporter<ImportReport> = {
+export const saveReporter: Reporter<ImportReport & NamedStore> = {
   json: ({ skills, skipped }, view) => ({
     skills: skills.map((skill) => skillJson(skill, view)),
     skipped: skippedJson(skipped, view),
@@ -18,10 +18,10 @@ export const saveReporter: Reporter<ImportReport> = {
     if (skills.length > 1 && !view.quiet) yield line.result(tally(skills));
     yield* skippedLines(skipped);
   },
-  *notices({ skills }, view) {
+  *notices({ skills, storeFile }, view) {
     for (const skill of skills) {
       if (skill.replaces) yield line.warning(sameId(view, skill, skill.replaces));
-      if (skill.overwritten) yield line.warning(overwrittenMessage(skill, skill.overwritten));
+      if (skill.overwritten) yield line.warning(overwrittenMessage(skill, skill.overwritten, { storeFile }));
     }
   },
   exitCode: ({ skills }) => (skills.every(({ result }) => result) ? 0 : 1),
@@ -78,12 +78,20 @@ function sameId({ showPath }: View, { path, id }: ImportedSkill, earlier: string
   };
 }
 
-function overwrittenMessage({ id, result }: ImportedSkill, { revision, authors }: Overwritten): Message {
+function overwrittenMessage({ id = "" }: ImportedSkill, overwritten: Overwritten, store: NamedStore): Message {
+  const { revision, isDeletion, authors } = overwritten;
   const who = joinAuthors(authors);
-  const [diff, undo] = [`skillz store diff ${id} ${result?.revision}`, `skillz store revert ${id} --to ${revision}`];
+  if (isDeletion) {
+    const again = storeCommand(store, "delete", id);
+    return {
+      en: `This save brought back "${id}", which ${who.en} had deleted or renamed. To undo: ${again}`,
+      zh: `此次保存恢复了已被 ${who.zh} 删除或改名的“${id}”。如需撤销：${again}`,
+    };
+  }
+  const undo = storeCommand(store, "revert", id, "--to", revision);
   return {
-    en: `This save replaced what ${who.en} changed in "${id}". See it with ${diff}, and undo it with ${undo}. Unlike a save, skillz store sync merges both sides.`,
-    zh: `此次保存覆盖了 ${who.zh} 对“${id}”的改动。可用 ${diff} 查看，用 ${undo} 撤销。与保存不同，skillz store sync 会合并双方的改动。`,
+    en: `This save replaced what ${who.en} changed in "${id}". Next time, use skillz store sync, which merges. To undo: ${undo}`,
+    zh: `此次保存覆盖了 ${who.zh} 对“${id}”的改动。下次可改用会合并改动的 skillz store sync。如需撤销：${undo}`,
   };
 }
 

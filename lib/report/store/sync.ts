@@ -5,7 +5,7 @@ import type { SyncedSkill, SyncReport } from "../../store/sync/sync.ts";
 import { columns } from "../columns.ts";
 import { conflictLines } from "../conflicts.ts";
 import { type Line, line, type Reporter, type View } from "../reporter.ts";
-import { joinAuthors, PATH_CHANGE_KINDS } from "./change.ts";
+import { joinAuthors, type NamedStore, PATH_CHANGE_KINDS, storeCommand } from "./change.ts";
 
 function statusOf({
   error,
@@ -17,7 +17,7 @@ function statusOf({
   return toStore.length + toFolder.length > 0 || movedFrom ? "synced" : "unchanged";
 }
 
-export const syncReporter: Reporter<SyncReport> = {
+export const syncReporter: Reporter<SyncReport & NamedStore> = {
   json: ({ dryRun, skills }, { showPath, locale }) => ({
     dryRun,
     skills: skills.map((skill) => ({
@@ -38,7 +38,7 @@ export const syncReporter: Reporter<SyncReport> = {
   }),
   *text(report, view) {
     if (view.quiet) return;
-    for (const skill of report.skills) if (statusOf(skill) === "synced") yield* skillLines(skill, report.dryRun, view);
+    for (const skill of report.skills) if (statusOf(skill) === "synced") yield* skillLines(skill, report, view);
     yield line.result(tally(report));
   },
   *notices({ skills }, view) {
@@ -60,12 +60,17 @@ export const syncReporter: Reporter<SyncReport> = {
   exitCode: ({ skills }) => (skills.some(({ error }) => error) ? 1 : 0),
 };
 
-function* skillLines(skill: SyncedSkill, dryRun: boolean, view: View): Generator<Line> {
+const MAX_LISTED_FILES = 10;
+
+function* skillLines(skill: SyncedSkill, report: SyncReport & NamedStore, view: View): Generator<Line> {
+  const { dryRun } = report;
   const { id, path, toStore, toFolder, isDeleted, revision, authors = [], movedFrom } = skill;
   function* block(heading: Message, changes: readonly PathChange[]): Generator<Line> {
     yield line.result(`${view.paint.bold(view.say({ en: id, zh: id }))}  ${view.say(heading)}`);
-    const rows = changes.map((change) => [view.say(PATH_CHANGE_KINDS[change.kind]), change.path]);
+    const rows = changes.slice(0, MAX_LISTED_FILES).map((change) => [view.say(PATH_CHANGE_KINDS[change.kind]), change.path]);
     if (rows.length > 0) yield line.result(columns(rows, "  "));
+    const more = changes.length - rows.length;
+    if (more > 0) yield line.result({ en: `  and ${more} more`, zh: `  另有 ${more} 个文件` });
   }
   const folder = view.homePath(path);
   if (movedFrom) {
@@ -82,7 +87,7 @@ function* skillLines(skill: SyncedSkill, dryRun: boolean, view: View): Generator
     yield* block({ en: `${folder} → store${change.en}`, zh: `${folder} → 存储库${change.zh}` }, toStore);
   }
   if (isDeleted && !dryRun) {
-    const undo = `skillz store revert ${id} --to ${revision - 1}`;
+    const undo = storeCommand(report, "revert", id, "--to", revision - 1);
     yield line.result({ en: `  The skill is deleted. To undo: ${undo}`, zh: `  该技能已删除。如需撤销：${undo}` });
   }
 }

@@ -1,14 +1,12 @@
-import { quoteShell } from "../../core/escape.ts";
 import type { Reverted } from "../../shelf/revert.ts";
 import type { ShelfWrite } from "../../shelf/writes.ts";
 import { line, type Reporter } from "../reporter.ts";
+import { type NamedStore, storeCommand } from "./change.ts";
 
 const subject = (id: string, path: string | undefined): string => (path === undefined ? id : `${id}/${path}`);
 
-interface DeleteReport extends ShelfWrite {
+interface DeleteReport extends ShelfWrite, NamedStore {
   readonly path: string | undefined;
-  /** As it was typed, since the command that undoes the deletion needs it too. */
-  readonly storeFile: string | undefined;
 }
 
 export const deleteReporter: Reporter<DeleteReport> = {
@@ -16,8 +14,7 @@ export const deleteReporter: Reporter<DeleteReport> = {
   *text({ id, path, revision, storeFile }, { quiet }) {
     if (quiet) return;
     const what = subject(id, path);
-    const words = [id, "--to", `${revision - 1}`, ...(storeFile === undefined ? [] : ["--store", storeFile])];
-    const undo = `skillz store revert ${words.map(quoteShell).join(" ")}`;
+    const undo = storeCommand({ storeFile }, "revert", id, "--to", revision - 1);
     yield line.result({ en: `Deleted ${what}. To undo: ${undo}`, zh: `已删除 ${what}。如需撤销：${undo}` });
   },
 };

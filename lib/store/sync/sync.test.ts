@@ -253,7 +253,9 @@ test("a save warns where it undoes another's change, and only there", async () =
   team.userEdits(/Boil(.*)Serve/s, "Heat$1Sip");
   expect((await team.save("skills/tea")).overwritten).toBeUndefined();
   team.agentEdits("Heat", "Warm");
-  expect((await team.save("skills/tea")).overwritten).toEqual({ revision: 5, authors: ["agent"] });
+  expect((await team.save("skills/tea")).overwritten).toMatchObject({ revision: 5, authors: ["agent"] });
   team.agentEdits("Heat", "Warm");
-  expect((await team.save("other/tea")).overwritten).toEqual({ revision: 7, authors: ["agent"] });
+  expect((await team.save("other/tea")).overwritten).toMatchObject({ revision: 7, authors: ["agent"] });
+  team.asAgent(() => undefined);
+  expect((await team.save("skills/tea")).overwritten).toMatchObject({ isDeletion: true, authors: ["agent"] });
 });
