@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { homedir, userInfo } from "node:os";
 import { isAbsolute, join } from "node:path";
 
@@ -10,7 +11,10 @@ export function homeFolder(env: Environment): string {
 /** The login name. A container may run under a user who has none. */
 export function userName(env: Environment): string | undefined {
   try {
-    return env.USER || env.USERNAME || env.LOGNAME || userInfo().username;
+    const name = env.USER || env.USERNAME || env.LOGNAME || userInfo().username;
+    if (name !== "unknown") return name;
+    // Bun looks no further than USER, which containers and CI often lack.
+    return new RegExp(`^([^:\\n]+):[^:]*:${process.getuid?.()}:`, "m").exec(readFileSync("/etc/passwd", "utf8"))?.[1];
   } catch {
     return undefined;
   }

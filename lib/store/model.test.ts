@@ -84,9 +84,12 @@ async function apply(op, store, { revisions, versions, now, commit }) {
         description,
         base_revision,
       });
-      const isStale = base_revision !== undefined && op.age > 0;
-      // A change to other files alone is no conflict.
-      if (isStale && (!old || revisions.get(id)[base_revision]?.files[path] !== old.files[path])) return expectTo(actual, "stale_revision");
+      // A change to other files is no conflict, unless the save sets the name or description too.
+      const isApart =
+        old?.name === "n" &&
+        old.description === (description ?? old.description) &&
+        revisions.get(id)[base_revision]?.files[path] === old.files[path];
+      if (base_revision !== undefined && op.age > 0 && !isApart) return expectTo(actual, "stale_revision");
       if (!old && !description) return expectTo(actual, "invalid_input");
       const mode = (executable ?? old?.files[path]?.startsWith("755")) ? "755" : "644";
       const files = { ...old?.files, [path]: `${mode} ${op.bytes}` };

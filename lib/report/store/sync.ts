@@ -67,7 +67,9 @@ function* skillLines(skill: SyncedSkill, report: SyncReport & NamedStore, view: 
   const { id, path, toStore, toFolder, isDeleted, revision, authors = [], movedFrom } = skill;
   function* block(heading: Message, changes: readonly PathChange[]): Generator<Line> {
     yield line.result(`${view.paint.bold(view.say({ en: id, zh: id }))}  ${view.say(heading)}`);
-    const rows = changes.slice(0, MAX_LISTED_FILES).map((change) => [view.say(PATH_CHANGE_KINDS[change.kind]), change.path]);
+    const rows = changes
+      .slice(0, MAX_LISTED_FILES)
+      .map((change) => [view.say(PATH_CHANGE_KINDS[change.kind]), change.path]);
     if (rows.length > 0) yield line.result(columns(rows, "  "));
     const more = changes.length - rows.length;
     if (more > 0) yield line.result({ en: `  and ${more} more`, zh: `  另有 ${more} 个文件` });
