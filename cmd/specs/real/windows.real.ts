@@ -3,6 +3,9 @@
 import { afterAll, beforeAll, describe, expect, test } from "bun:test";
 import { cpSync } from "node:fs";
 import { join } from "node:path";
+import { shell, skillFolderOf } from "../../../lib/eval/run/fixtures/agent.ts";
+import { LOCK_AUDIT } from "../../../lib/eval/run/fixtures/realistic.ts";
+import { startMock } from "../../../lib/model/fixtures/mock.ts";
 import { wineFolders } from "../../../scripts/real/wine.ts";
 import { type Result, Scratch, skillText, waitFor } from "../harness.ts";
 import { Upstream } from "../upstream.ts";
@@ -41,6 +44,18 @@ test("npm makes a skillz.cmd that passes on arguments and the exit code", async 
 
 test("a Chinese system gets Chinese", async () => {
   expect((await windows.cmd(`${skillz} list`, { language: "zh_CN" })).output).toMatch(/\p{Script=Han}/u);
+});
+
+test("a task runs in cmd.exe, which the model is told, and reaches its canned replies", async () => {
+  using mock = await startMock((request) => {
+    const script = `node "${skillFolderOf(request)}/scripts/audit.mjs" left-pad`;
+    // Node under Wine cannot write to a pipe.
+    return request.history[0] ? { text: request.history[0].result } : shell(`${script} > out.txt 2>&1 & type out.txt`);
+  });
+  windows.write(Object.fromEntries(Object.entries(LOCK_AUDIT).map(([path, text]) => [`${WORK}/${path}`, text])));
+  const variables = Object.entries(mock.env).map(([name, value]) => `set ${name}=${value}`);
+  await inFolder("lock-audit")([...variables, `${skillz} run --no-sandbox`].join("\r\n"));
+  expect(mock.requests[0]?.system).toContain("Commands run in cmd.exe.");
 });
 
 describe("an author", () => {

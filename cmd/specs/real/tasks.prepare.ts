@@ -1,0 +1,2 @@
+// The tasks need uv too.
+import "./python.prepare.ts";
