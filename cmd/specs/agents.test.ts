@@ -90,3 +90,14 @@ test.if(process.platform === "linux")("Ctrl-C ends the agent, and a command that
   await waitFor("their end", async () => !(await Promise.all(pids.map(isRunning))).some(Boolean), 10_000);
   expect(scratch.list(scratch.env.TMPDIR)).toEqual([]);
 });
+
+test("--since gives an installed agent both versions as they are built, so an unchanged skill is run once", () => {
+  const { scratch, starts } = setUp();
+  scratch.write({ "socks/src/main.ts": 'console.log("paired");\n' });
+  scratch.write({ "bin/git": { link: Bun.which("git") } });
+  const author = ["-c", "user.name=A", "-c", "user.email=a@example.test"];
+  for (const args of [["init"], ["add", "socks"], [...author, "commit", "-m", "First"]]) scratch.exec("git", args);
+  const { json } = scratch.run(["trigger", "socks", "--agent", "pi", "--since", "HEAD", "--json"]);
+  expect(json.skills[0].trigger.since.cases.map(({ change }) => change)).toEqual(["same", "same", "same"]);
+  expect(starts()).toEqual(["hit", "miss", "rival", "version"]);
+});

@@ -41,7 +41,8 @@ test("keeps the candidate that loads everywhere and takes nothing, and writes on
   const answers = ["fill ".repeat(400), "Forms: fill and sign", "Handles card.", "Forms: fill them #1"];
   using mock = await startWriter(answers);
   const { requests } = mock;
-  const { code, stdout } = await start(scratch, mock, ["--rivals", "."]);
+  const { code, stdout, stderr } = await start(scratch, mock, ["--rivals", "."]);
+  expect(stderr).toContain("at most 74 runs");
   expect(stdout).toMatch(/– .* (would drop the skill|would not read the description)/);
   expect(stdout).toContain('– 22% → 100%  It takes "sign here" from pens.');
   expect(stdout).toContain("– 22% → 22%  It is no better.");

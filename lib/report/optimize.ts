@@ -62,6 +62,7 @@ function* optimizeLines(report: OptimizeReport, view: View): Generator<Line> {
     zh: `（${trained} 条训练提示词，${held} 条留出，${plan.rivals} 个竞争技能）`,
   };
   yield line.result(`${paint.bold(escapeTerminal(oneLine(plan.name)))}  ${paint.dim(say(size))}`);
+  if (plan.notice) yield line.result(`  ${paint.yellow(say(plan.notice))}`);
   for (const attempt of report.attempts) yield line.result(attemptText(attempt, view));
   const patch = patchOf(report, view);
   yield line.result(patch ? `\n${paintedPatch(patch, paint)}\n` : "");

@@ -2,7 +2,9 @@
 import type { Environment } from "../../core/platform.ts";
 import type { Skill } from "../../skill/skill.ts";
 import { openTarget } from "../../source/open.ts";
+import type { Target } from "../../source/targets.ts";
 import { memoized } from "../memoized.ts";
+import { openTested } from "../trigger/choice.ts";
 import type { TriggerMeasurement, TriggerResult } from "../trigger/measure.ts";
 import type { TriggerPlan, TriggerSubject } from "../trigger/plan.ts";
 import type { OpenedTarget, ReadSubject } from "../trigger/read-subjects.ts";
@@ -14,6 +16,7 @@ import { withEarlierSkills } from "./earlier.ts";
 export interface TriggerComparer {
   readonly revision: string;
   readonly env: Environment;
+  readonly agent: string | undefined;
   planFor(subject: TriggerSubject): TriggerPlan;
   measure(plans: readonly TriggerPlan[]): Promise<TriggerMeasurement>;
 }
@@ -21,13 +24,18 @@ export interface TriggerComparer {
 /** The rivals go back in time too, since an edit to one skill can take another's prompts. */
 export function compareTriggers(
   subjects: readonly (ReadSubject & { readonly plan: TriggerPlan })[],
-  { revision, env, planFor, measure }: TriggerComparer,
+  { revision, env, agent, planFor, measure }: TriggerComparer,
 ): Promise<TriggerMeasurement> {
   const ready = subjects.filter(({ plan }) => plan.status === "ready");
   const tested = ready.map(({ target }) => target);
   const rivals = [...new Set(ready.map(({ offeredTargets }) => offeredTargets))].flat().map(({ target }) => target);
   return withEarlierSkills({ revision, env, tested, rivals }, async (earlierOf) => {
-    const open = memoized(openTarget);
+    // Opened as today's are, so that an unchanged skill gives the same runs.
+    const opened = new Map<Target, Skill>();
+    for (const earlier of subjects.flatMap(({ target }) => earlierOf(target) ?? [])) {
+      opened.set(earlier, await openTested(earlier, { agent }));
+    }
+    const open = memoized((target: Target) => opened.get(target) ?? openTarget(target));
     function earlierSkill({ target, skill }: OpenedTarget): Skill | undefined {
       const earlier = earlierOf(target);
       return earlier === target ? skill : earlier && open(earlier);

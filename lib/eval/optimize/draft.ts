@@ -43,7 +43,7 @@ export async function draftNearMisses(
       { hint: { en: "Draft first, read the prompts, and then optimize.", zh: "请先起草并检查提示词，再进行优化。" } },
     );
   }
-  const { target, subject, plan } = readOptimizedSubject(word, settings);
+  const { target, subject, plan } = await readOptimizedSubject(word, settings);
   const file = join(target.path, DRAFT_FILE);
   if (lstatIfExists(file)) {
     throw new UsageError(

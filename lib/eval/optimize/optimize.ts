@@ -72,7 +72,7 @@ export async function optimizeDescription(
       zh: `--candidates 不能超过 ${MAX_CANDIDATES}。`,
     });
   }
-  const read = readOptimizedSubject(word, settings);
+  const read = await readOptimizedSubject(word, settings);
   const { target, plan } = read;
   const split = splitPrompts(plan.prompts);
   // A neighbour's prompt must not bring a held-out one into the choice, and the author may want both skills to load.
@@ -82,6 +82,8 @@ export async function optimizeDescription(
   const { agent, spent } = metered(await connectAgent(settings, [target.config]));
   const cache = settings.useCache ? cacheFolder(env) : undefined;
   const trials = new Trials({ ...read, agent, runs, cacheFolder: cache, observer });
+  const prompts = split.training.length + neighbours.length;
+  await trials.announce((candidates + 1) * prompts + 2 * split.heldOut.length);
   const { original, best, attempts } = await searchDescriptions(trials, {
     training: split.training,
     neighbours,

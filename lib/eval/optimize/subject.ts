@@ -4,10 +4,9 @@ import { UsageError } from "../../core/errors.ts";
 import type { Message } from "../../core/locale.ts";
 import { relativePosix } from "../../core/paths.ts";
 import type { HostId } from "../../hosts/table.ts";
-import { openTarget } from "../../source/open.ts";
 import { findTargets, type Target } from "../../source/targets.ts";
 import { promptReader } from "../spec/prompts.ts";
-import { catalogHost } from "../trigger/choice.ts";
+import { catalogHost, openTested } from "../trigger/choice.ts";
 import { type TriggerPlan, triggerPlanner } from "../trigger/plan.ts";
 import { type ReadSubject, readTriggerSubjects } from "../trigger/read-subjects.ts";
 import { noPrompts, type TriggerSettings } from "../trigger/trigger.ts";
@@ -22,16 +21,16 @@ export interface OptimizedSubject extends Pick<TrialSettings, "target" | "subjec
   readonly untestedRivals: number;
 }
 
-export function readOptimizedSubject(
+export async function readOptimizedSubject(
   word: string,
   settings: Pick<TriggerSettings, "cwd" | "host" | "agent" | "rivals">,
-): OptimizedSubject {
+): Promise<OptimizedSubject> {
   const { cwd } = settings;
   const host = catalogHost(settings);
   const shownHosts = host ? [host] : [];
   const target = onlyTarget(word, cwd);
   const rivals = settings.rivals.length > 0 ? findTargets(settings.rivals, cwd).targets : [];
-  const [read] = readTriggerSubjects([{ target, skill: openTarget(target) }], rivals) as [ReadSubject];
+  const [read] = readTriggerSubjects([{ target, skill: await openTested(target, settings) }], rivals) as [ReadSubject];
   const planFor = triggerPlanner(host);
   const plan = planFor(read);
   if (plan.status === "empty") throw noPrompts();
@@ -42,7 +41,9 @@ export function readOptimizedSubject(
     throw new UsageError("no_spec", { en: `${place}: ${en}`, zh: `${place}：${zh}` }, { hint: mistake.hint });
   }
   const { manifest } = read.skill;
-  if (!manifest || !plan.entry || plan.entry.status === "name-only") throw beyondHelp(plan.notice);
+  // An installed agent's own settings may show more than its host's defaults.
+  const isUnseen = !plan.entry || (plan.entry.status === "name-only" && settings.agent === undefined);
+  if (!manifest || isUnseen) throw beyondHelp(plan.notice);
   // The same object as in `offered`, where each candidate takes its place.
   const skill = Object.assign(read.skill, { manifest });
   const hosts: HostId[] = [...new Set([...target.config.lint.hosts, ...shownHosts])];

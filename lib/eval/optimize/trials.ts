@@ -1,12 +1,12 @@
 import { sha256 } from "../../core/files.ts";
-import type { Message } from "../../core/locale.ts";
+import { joinSentences, type Message, plural } from "../../core/locale.ts";
 import type { HostId } from "../../hosts/table.ts";
 import { ModelError } from "../../model/model.ts";
 import type { Target } from "../../source/targets.ts";
 import type { EvalObserver, ProgressStep } from "../progress.ts";
 import type { LabelledPrompt } from "../spec/prompts.ts";
 import { AnswerCache, RESUME_HINT } from "../trigger/cache.ts";
-import { type MeasureSettings, measureTriggers, TRIGGER_STEP } from "../trigger/measure.ts";
+import { DEFAULT_RUNS, type MeasureSettings, measureTriggers, TRIGGER_STEP } from "../trigger/measure.ts";
 import type { TriggerPlan, TriggerSubject } from "../trigger/plan.ts";
 import type { TriggerCase } from "../trigger/score.ts";
 import { type DescribedSkill, hostObjection, lintObjection } from "./candidate.ts";
@@ -42,6 +42,18 @@ export class Trials {
     this.#proposals = cacheFolder === undefined ? undefined : new AnswerCache(cacheFolder, "optimize");
   }
 
+  /** Says what the whole search may cost, given the most prompts that it can put to the agent. */
+  async announce(prompts: number): Promise<void> {
+    const { agent, runs, subject, observer } = this.#settings;
+    const count = prompts * (runs ?? subject.promptSet.runs ?? DEFAULT_RUNS);
+    const most = {
+      en: `This takes at most ${plural(count, "run")}, less those in the cache.`,
+      zh: `最多需要 ${count} 次运行，已缓存的不必重复。`,
+    };
+    const cost = agent.installed?.estimate({ kind: "probe", count, tested: [this.original.name] });
+    await observer.step(this.#step(TRIGGER_STEP), async ({ note }) => note?.(joinSentences(most, cost)));
+  }
+
   objectionTo(candidate: DescribedSkill): Message | undefined {
     const { hosts, target } = this.#settings;
     return hostObjection(candidate, hosts) ?? lintObjection(target, this.original, candidate);
@@ -50,8 +62,8 @@ export class Trials {
   async measure(skill: DescribedSkill, prompts: readonly LabelledPrompt[]): Promise<readonly TriggerCase[]> {
     if (prompts.length === 0) return [];
     const plan = this.#plan(skill, prompts);
-    const measured = await this.#settings.observer.step(this.#step(TRIGGER_STEP), (progress) =>
-      measureTriggers([plan], this.#settings, progress),
+    const measured = await this.#settings.observer.step(this.#step(TRIGGER_STEP), ({ signal, onProgress }) =>
+      measureTriggers([plan], this.#settings, { signal, onProgress }),
     );
     this.cachedRuns += measured.cachedRuns;
     this.cacheProblem ??= measured.cacheProblem;

@@ -4,6 +4,8 @@ import { HOST_IDS, type HostId, parseHostIds } from "../../hosts/table.ts";
 import { ENTRY_FILE } from "../../skill/manifest.ts";
 import type { Skill } from "../../skill/skill.ts";
 import type { StagedSkill } from "../../skill/stage.ts";
+import { openTarget } from "../../source/open.ts";
+import type { Target } from "../../source/targets.ts";
 import type { LabelledPrompt } from "../spec/prompts.ts";
 import type { TriggerSubject } from "./plan.ts";
 
@@ -32,6 +34,12 @@ export function catalogHost({
 /** An installed agent gets the skill's files, so it is given the built ones where the skill builds. */
 export const asBuilt = (skill: Skill, staged: StagedSkill | undefined): Skill =>
   staged ? { ...skill, files: staged.files } : skill;
+
+export async function openTested(target: Target, { agent }: { agent?: string | undefined }): Promise<Skill> {
+  if (agent === undefined) return openTarget(target);
+  const { skill, staged } = await (await import("../../build/build.ts")).buildSkill(target, { lint: false });
+  return asBuilt(skill, staged);
+}
 
 /** Leaves one prompt. It keeps any label that a test file gives it; with none, it should load each tested skill. */
 export function withOnlyPrompt<Subject extends TriggerSubject>(subjects: readonly Subject[], typed: string): Subject[] {

@@ -13,7 +13,7 @@ import { judgeTriggers, type TriggerVerdict } from "./verdict.ts";
 
 export const TRIGGER_STEP: Message = { en: "Trigger runs", zh: "触发测试" };
 
-const DEFAULT_RUNS = 3;
+export const DEFAULT_RUNS = 3;
 const DEFAULT_THRESHOLD = 0.5;
 const SHOWN_NAME = 64;
 

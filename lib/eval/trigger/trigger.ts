@@ -4,14 +4,12 @@ import { type AgentChoice, connectAgent } from "../../agent/connect.ts";
 import { UsageError } from "../../core/errors.ts";
 import type { Message } from "../../core/locale.ts";
 import { cacheFolder } from "../../core/platform.ts";
-import type { Skill } from "../../skill/skill.ts";
-import { openTarget } from "../../source/open.ts";
-import { findTargets, type SkippedSkill, type Target } from "../../source/targets.ts";
+import { findTargets, type SkippedSkill } from "../../source/targets.ts";
 import { type ModelCost, modelCost, type SkillOverview, skillOverview } from "../layers.ts";
 import type { EvalObserver } from "../progress.ts";
 import { assertRunCount } from "../spec/spec.ts";
 import { RESUME_HINT } from "./cache.ts";
-import { asBuilt, catalogHost, withOnlyPrompt } from "./choice.ts";
+import { catalogHost, openTested, withOnlyPrompt } from "./choice.ts";
 import type { TriggerEstimate } from "./estimate.ts";
 import { measureTriggers, TRIGGER_STEP, type TriggerMeasurement, type TriggerResult } from "./measure.ts";
 import { type TriggerPlan, triggerPlanner } from "./plan.ts";
@@ -76,7 +74,7 @@ export async function testTriggers(
   const { targets, skipped } = findTargets(words, cwd);
   const opened: OpenedTarget[] = [];
   for (const target of targets) {
-    opened.push({ target, skill: settings.agent === undefined ? openTarget(target) : await openBuilt(target) });
+    opened.push({ target, skill: await openTested(target, settings) });
   }
   const read = readTriggerSubjects(opened, rivals);
   const subjects = settings.prompt === undefined ? read : withOnlyPrompt(read, settings.prompt);
@@ -101,18 +99,19 @@ export async function testTriggers(
     );
   const { results, usage, uncounted, requests, cachedRuns, cacheProblem } = await (since === undefined
     ? measure(plans)
-    : (await import("../compare/triggers.ts")).compareTriggers(planned, { revision: since, env, planFor, measure }));
+    : (await import("../compare/triggers.ts")).compareTriggers(planned, {
+        revision: since,
+        env,
+        agent: settings.agent,
+        planFor,
+        measure,
+      }));
   return {
     skills: skills.map((skill) => Object.assign(skill, { result: results.get(skill.plan) })),
     skipped,
     cost: { ...modelCost(agent, usage, uncounted), requests, cachedRuns },
     cacheProblem,
   };
-}
-
-async function openBuilt(target: Target): Promise<Skill> {
-  const { skill, staged } = await (await import("../../build/build.ts")).buildSkill(target, { lint: false });
-  return asBuilt(skill, staged);
 }
 
 export function noPrompts(): UsageError {
