@@ -3,7 +3,7 @@ import { defineCommand } from "../cli/command.ts";
 
 export default defineCommand({
   listed: ["serve", 20],
-  summary: { en: "Show findings in an editor, as you type", zh: "在编辑器中边输入边显示检查结果" },
+  summary: { en: "Show findings in an editor, as you type", zh: "在编辑器中边输入边显示问题" },
   usage: "",
   flags: {
     stdio: { description: { en: "No effect: some editors pass it", zh: "无实际作用：部分编辑器会传入它" } },

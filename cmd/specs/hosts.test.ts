@@ -57,9 +57,9 @@ test("folders of one name are told apart", () => {
   expect(stdout).toMatch(/^a\/socks .*\nb\/socks /m);
 });
 
-test("only the targeted hosts decide the exit code", () => {
+test("only the chosen hosts decide the exit code", () => {
   const scratch = new Scratch({ "socks/SKILL.md": skillText("socks", "Pair.\n", "model: fast\n") });
-  expect(scratch.run(["hosts"])).toMatchObject({ code: 0, stdout: expect.stringContaining("not targeted") });
+  expect(scratch.run(["hosts"])).toMatchObject({ code: 0, stdout: expect.stringContaining("not chosen") });
   expect(scratch.run(["hosts", "--host", "claude-ai"]).code).toBe(1);
   scratch.write({ ".skillkitrc.json": '{ "lint": { "hosts": ["claude-ai"] } }' });
   expect(scratch.run(["hosts"]).code).toBe(1);

@@ -141,7 +141,7 @@ test("the spec counts code points, and Copilot UTF-16 units", () => {
   ]);
 });
 
-test("what every targeted host accepts is a warning", () => {
+test("what every chosen host accepts is a warning", () => {
   expect(brief(described("description: Helper: converts."), { hosts: ["codex"] })).toEqual(["warn frontmatter-yaml"]);
   expect(brief(`\ufeff${BASE}`, { hosts: ["gemini"] })).toEqual(["warn bom"]);
   expect(brief(withLines("argument-hint: [x]"), { hosts: ["claude-code"] })).toEqual(["warn frontmatter-type"]);

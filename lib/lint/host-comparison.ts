@@ -13,7 +13,7 @@ export interface SkillInHosts {
   readonly path: string;
   readonly name: string;
   readonly results: readonly HostResult[];
-  /** Whether a targeted host drops or cuts it. */
+  /** Whether a chosen host drops or cuts it. */
   readonly fails: boolean;
 }
 
@@ -39,10 +39,10 @@ export function compareTargets(
     const skill = openTarget(target);
     const placeFor = target.kind === "folder" ? findPlace(target.path) : () => undefined;
     const results = compareHosts(hosts, skill, judge(hosts, skill, placeFor));
-    const targeted = chosen.length > 0 ? chosen : target.config.lint.hosts;
+    const judgedFor = chosen.length > 0 ? chosen : target.config.lint.hosts;
     // A skill that is installed for some hosts only is at fault for no other, unless that one was asked about.
     const counted = chosen.length > 0 ? results : results.filter((result) => !isUnread(result));
-    const fails = counted.some((result) => targeted.includes(result.host) && isDroppedOrCut(result));
+    const fails = counted.some((result) => judgedFor.includes(result.host) && isDroppedOrCut(result));
     return { path: target.path, name: skill.name, results, fails };
   });
   return { hosts, skills, skipped };

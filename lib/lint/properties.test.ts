@@ -10,7 +10,7 @@ import { lint } from "./lint.ts";
 const RUNS = { numRuns: 300, seed: 7 };
 const someHosts = fc.subarray([...HOST_IDS], { minLength: 1 });
 
-test("no skill that a targeted host drops passes, and any other error has a cause in the spec", () => {
+test("no skill that a chosen host drops passes, and any other error has a cause in the spec", () => {
   const SPEC = /^(?:name-|description-(?:missing|too-long|cut)|frontmatter-(?:fence|type|unknown-key))/;
   fc.assert(
     fc.property(entryFile, someHosts, ({ bytes, entryName }, hosts) => {

@@ -23,7 +23,7 @@ function edited(text: string, edits: readonly TextEdit[]): string {
   return parts.join("") + text.slice(edits.at(-1)?.range[1]);
 }
 
-/** Tells whether fixes to an entry file leave every known host, targeted or not, at least as well off. */
+/** Tells whether fixes to an entry file leave every known host, chosen or not, at least as well off. */
 export function harmlessFixes(folderName: string, manifest: Manifest): (fixes: readonly Fix[]) => boolean {
   const before = [...manifestVerdicts(HOST_IDS, folderName, manifest)];
   return (fixes) => {

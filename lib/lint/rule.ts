@@ -24,7 +24,7 @@ export interface Finding {
   /** Where this finding is milder or graver than its rule. A level in the configuration outranks both. */
   readonly severity?: Severity | undefined;
   readonly fix?: Fix | undefined;
-  /** The targeted hosts that drop the skill for this cause. Any such host makes the finding an error. */
+  /** The chosen hosts that drop the skill for this cause. Any such host makes the finding an error. */
   readonly drops?: readonly HostId[] | undefined;
   /** The same for those that load it with less than the whole description. */
   readonly cuts?: readonly HostId[] | undefined;
@@ -59,7 +59,7 @@ export interface ListedRule {
   /** Why it matters and what to do, in Markdown. */
   readonly explanation: Message;
   readonly examples?: Examples;
-  /** It is silent unless this host is targeted. */
+  /** It is silent unless this host is chosen. */
   readonly onlyFor?: HostId;
 }
 

@@ -136,8 +136,8 @@ function hostsSummary(skills: readonly SkillInHosts[]): Message {
   if (elsewhere === 0) return counted;
   const hosts = [...new Set(failures.flat().map(({ host }) => host))];
   return {
-    en: `${counted.en} by a targeted host; ${elsewhere} by ${hosts.join(", ")}, not targeted`,
-    zh: `${skills.length} 个技能：${failed} 个被目标宿主丢弃或截断；${elsewhere} 个只在非目标宿主（${hosts.join("、")}）中有问题`,
+    en: `${counted.en} by a chosen host; ${elsewhere} by ${hosts.join(", ")}, not chosen`,
+    zh: `${skills.length} 个技能：${failed} 个被所选宿主丢弃或截断；${elsewhere} 个只在未选的宿主（${hosts.join("、")}）中有问题`,
   };
 }
 

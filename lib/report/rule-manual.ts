@@ -74,7 +74,7 @@ export function manualMarkdown(rules: readonly ListedRule[]): string {
   const sections = [
     "# Rules",
     "<!-- Generated from lib/lint by `npm run docs`. -->",
-    "What [`skillz lint`](lint.md) checks, and then what building, [`check`](check.md) and the search for installed skills report. `skillz rules <id>` prints a section of this page, in English or Chinese. The level is a rule's usual one under each [preset](lint.md#presets): a finding is an error where a targeted host drops or cuts the skill, and milder where none minds. In the examples the skill's folder is `demo`, and the first line of a block names the file.",
+    "What [`skillz lint`](lint.md) checks, and then what building, [`check`](check.md) and the search for installed skills report. `skillz rules <id>` prints a section of this page, in English or Chinese. The level is a rule's usual one under each [preset](lint.md#presets): a finding is an error where a chosen host drops or cuts the skill, and milder where none minds. In the examples the skill's folder is `demo`, and the first line of a block names the file.",
     ["| Rule | `authoring` | `recommended` | Checks |", "| --- | --- | --- | --- |", ...rows].join("\n"),
     ...rules.map((rule) => ruleMarkdown(rule, "en")),
   ];

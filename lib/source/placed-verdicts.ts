@@ -40,7 +40,7 @@ export function placedJudge(env: Environment): PlacedJudge {
     ignoreFinders.set(host, find);
     const file = find(root, route, names);
     if (!file) return undefined;
-    return drop("ignored", { en: `${file} in the skills folder ignores it`, zh: `技能目录中的 ${file} 忽略了它` });
+    return drop("ignored", { en: `${file} in the skills folder ignores it`, zh: `skills 文件夹中的 ${file} 忽略了它` });
   }
 
   function withGates(host: HostId, skill: Skill, verdict: Verdict): Verdict {
@@ -78,7 +78,7 @@ function findOutOfReach(host: HostId, skill: Skill, place: PlaceInRoot): Dropped
   if (!scan.linkedFolders && !isWithin(resolveRealPath(place.root), realPath)) {
     return drop("folder-linked", {
       en: "its folder is a link out of the skills folder",
-      zh: "它的文件夹是指向技能目录之外的链接",
+      zh: "它的文件夹是指向 skills 文件夹之外的链接",
     });
   }
   if (scan.linkedEntries || !skill.manifest) return undefined;

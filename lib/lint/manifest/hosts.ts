@@ -13,7 +13,7 @@ export function dropsOf({ hostResults }: RuleContext): Drop[] {
   return drops;
 }
 
-/** The targeted hosts that drop the skill for one of these causes and, where it is given, at this key. */
+/** The chosen hosts that drop the skill for one of these causes and, where it is given, at this key. */
 export function droppedFor(context: RuleContext, causes: readonly DropCause[], key?: string): HostId[] {
   return dropsOf(context)
     .filter((drop) => causes.includes(drop.cause) && (key === undefined || drop.key === key))

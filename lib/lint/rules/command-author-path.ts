@@ -61,7 +61,7 @@ export const commandAuthorPath: Rule = {
           group.length,
         ),
         hint: own
-          ? { en: `Write it from the skill's folder: ${own}`, zh: `请从技能目录写起：${own}` }
+          ? { en: `Write it from the skill's folder: ${own}`, zh: `请从技能文件夹写起：${own}` }
           : {
               en: "Ship the file with the skill, or take its place from the user or an environment variable.",
               zh: "请让文件随技能发布，或由用户或环境变量提供它的位置。",

@@ -53,7 +53,7 @@ export const commandFixedPlace: Rule = {
                   en: 'Say "this skill\'s folder", which the agent knows.',
                   zh: "请写“本技能的目录”，智能体知道它在哪里。",
                 }
-              : { en: `Write it from the skill's folder: ${path}`, zh: `请从技能目录写起：${path}` },
+              : { en: `Write it from the skill's folder: ${path}`, zh: `请从技能文件夹写起：${path}` },
       };
     }
   },

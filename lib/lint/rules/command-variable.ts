@@ -58,7 +58,7 @@ function findingAt({ command, word, role, target }: CommandPath, problem: Findin
   return {
     hint: {
       en: `Write it from the skill's folder, which works in every host: ${target.path}`,
-      zh: `请从技能目录写起，这样在所有宿主中都有效：${target.path}`,
+      zh: `请从技能文件夹写起，这样在所有宿主中都有效：${target.path}`,
     },
     ...problem,
     // No shell sees a path that is only named, and a model can tell what it means.

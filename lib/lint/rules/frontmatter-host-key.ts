@@ -8,8 +8,8 @@ export const frontmatterHostKey: Rule = {
   severity: "info",
   summary: { en: "A key that only some hosts define", zh: "只有部分宿主定义的键" },
   explanation: {
-    en: "Other hosts ignore it: Codex, Gemini CLI and OpenCode offer a skill to the model in spite of `disable-model-invocation`. Claude.ai refuses any key beyond the spec's six, so with that target this is an error. A key that every targeted host defines is not reported.",
-    zh: "其他宿主会忽略它：即使写了 `disable-model-invocation`，Codex、Gemini CLI 和 OpenCode 仍会把技能提供给模型。Claude.ai 拒绝规范六个键之外的任何键，因此以它为目标时这是错误。所有目标宿主都定义的键不会被报告。",
+    en: "Other hosts ignore it: Codex, Gemini CLI and OpenCode offer a skill to the model in spite of `disable-model-invocation`. Claude.ai refuses any key beyond the spec's six, so where that host is chosen this is an error. A key that every chosen host defines is not reported.",
+    zh: "其他宿主会忽略它：即使写了 `disable-model-invocation`，Codex、Gemini CLI 和 OpenCode 仍会把技能提供给模型。Claude.ai 拒绝规范六个键之外的任何键，因此选用该宿主时这是错误。所有所选宿主都定义的键不会被报告。",
   },
   examples: {
     bad: withFields("disable-model-invocation: true"),

@@ -18,8 +18,8 @@ export const frontmatterType: Rule = {
   essential: true,
   summary: { en: "Each value has the type that its key needs", zh: "每个值的类型必须符合键的要求" },
   explanation: {
-    en: 'To YAML `[servings]` is a list, `2048` a number and `yes` a word, and strict hosts drop a skill for each. Where every targeted host accepts the value, as they do a list for `allowed-tools`, this is a warning, and under the `recommended` preset an info; a value of `metadata` that is not text is an info. `--fix` quotes what was meant as text, and writes `true` or `false` for `yes` or `"false"`.',
-    zh: '在 YAML 中，`[servings]` 是列表，`2048` 是数字，`yes` 只是一个单词，严格的宿主会因此丢弃技能。如果所有目标宿主都能接受该值（例如 `allowed-tools` 写成列表），则只是警告，在 `recommended` 预设下只是提示；`metadata` 中不是文本的值只是提示。`--fix` 会给本应是文本的值加引号，并把 `yes`、`"false"` 之类改成 `true` 或 `false`。',
+    en: 'To YAML `[servings]` is a list, `2048` a number and `yes` a word, and strict hosts drop a skill for each. Where every chosen host accepts the value, as they do a list for `allowed-tools`, this is a warning, and under the `recommended` preset an info; a value of `metadata` that is not text is an info. `--fix` quotes what was meant as text, and writes `true` or `false` for `yes` or `"false"`.',
+    zh: '在 YAML 中，`[servings]` 是列表，`2048` 是数字，`yes` 只是一个单词，严格的宿主会因此丢弃技能。如果所有所选宿主都能接受该值（例如 `allowed-tools` 写成列表），则只是警告，在 `recommended` 预设下只是提示；`metadata` 中不是文本的值只是提示。`--fix` 会给本应是文本的值加引号，并把 `yes`、`"false"` 之类改成 `true` 或 `false`。',
   },
   examples: { bad: withFields("argument-hint: [servings]"), good: withFields('argument-hint: "[servings]"') },
   *check(context) {
@@ -42,7 +42,7 @@ function expectationOf(key: string, type: KeyType): ExpectedType {
   };
 }
 
-/** A host's own key matters only where that host is targeted. */
+/** A host's own key matters only where that host is chosen. */
 function expectedOf(key: string, hosts: readonly HostId[]): ExpectedType | undefined {
   if (SPEC_KEYS.includes(key)) return key === "metadata" ? MAP : TEXT;
   const type = hosts.map((host) => HOSTS[host].extraKeys[key]).find(Boolean);

@@ -10,7 +10,7 @@ import type { Finding, ListedRule } from "../rule.ts";
 export const hostDrops: ListedRule = {
   id: "host-drops",
   severity: "error",
-  summary: { en: "No targeted host drops the skill for a reason of its own", zh: "目标宿主不应因自身的限制而丢弃技能" },
+  summary: { en: "No chosen host drops the skill for a reason of its own", zh: "所选宿主不应因自身的限制而丢弃技能" },
   explanation: {
     en: "Hosts have limits that the spec lacks. OpenClaw drops a SKILL.md over 256,000 bytes, Copilot CLI counts an emoji as two characters, and Claude.ai refuses an XML tag in the description, `claude` in the name or more than 200 files. This rule reports each drop that no other rule explains. `skillz hosts` shows every host's verdict.",
     zh: "宿主有一些规范之外的限制：OpenClaw 会丢弃超过 256000 字节的 SKILL.md，Copilot CLI 把一个 emoji 算作两个字符，Claude.ai 拒绝 description 中的 XML 标签、name 中的 `claude` 以及超过 200 个文件的技能。凡是其他规则没有解释的丢弃，都由此规则报告。`skillz hosts` 可查看每个宿主的结论。",

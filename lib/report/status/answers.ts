@@ -44,7 +44,7 @@ const UNHIDE: Message = {
   en: "The skill itself asks for this. Change that in the skill, or meet its condition.",
   zh: "这是技能自身的要求。请在技能中修改，或满足它的条件。",
 };
-const MOVE_UP: Message = { en: "Move it directly into the skills folder.", zh: "请把它直接放在技能目录下。" };
+const MOVE_UP: Message = { en: "Move it directly into the skills folder.", zh: "请把它直接放在 skills 文件夹下。" };
 const UNLINK: Message = { en: "Put a copy in place of the link.", zh: "请用真实的副本替换该链接。" };
 const RENAME: Message = { en: "Rename its folder.", zh: "请重命名它的文件夹。" };
 
