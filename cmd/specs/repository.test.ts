@@ -122,6 +122,35 @@ const CASES = {
     "",
   ],
   "a misspelt key that changes nothing": [described("user_invocable: true\nargument-hint: loaf\n"), ""],
+  "a script with no ending that setup links in": [bread("```sh\n./scripts/sync all\n```", KNEAD), ""],
+  "a page of the sibling that its line links to": [
+    {
+      ...PLUGIN,
+      ...SHARED,
+      "skills/oven/references/fan.md": "Fan on.\n",
+      ...bread("See [oven](../oven/SKILL.md), and read `references/fan.md`."),
+    },
+    "",
+  ],
+  "many links out of one reference": [
+    { ...SHARED, ...bread("Bake.", { "references/a.md": "See [it](../../oven/SKILL.md).\n".repeat(3) }) },
+    "ref-depth warn",
+  ],
+  "a link that is a slash command": [bread("First use [the oven](/oven)."), ""],
+  "a package in requirements.in": [
+    bread("Bake.", { "requirements.in": "pypdf\n", "scripts/a.py": "import pypdf\n" }),
+    "",
+  ],
+  "a package of a namespace": [
+    bread("Requires `google.protobuf`.", { "scripts/a.py": "from google.protobuf import a\n" }),
+    "",
+  ],
+  "a permission that names a script": [
+    bread("```\nremoved Bash(~/.agents/skills/bread/scripts/knead.py)\n```", KNEAD),
+    "",
+  ],
+  "a command that is compared with": [bread('```zsh\nif [[ $LINE == *"rm -rf /"* ]]; then beep; fi\n```'), ""],
+  "a block for a command's output": [bread("```json\n!`npm ls --json`\n```"), ""],
   "a test's input": [bread('```ts\nconst refused = [{ command: "rm -rf /" }];\n```'), ""],
   "a description that a comment cuts short": [
     {

@@ -121,6 +121,8 @@ export function isDisowned(command: ShellCommand): boolean {
     return isHedged(sentence) || DENIED.test(sentence.before) || MISTAKE_LABEL.test(sentence.before);
   }
   const [start, end] = [words[0]?.range[0] ?? 0, words.at(-1)?.range[1] ?? 0];
+  // A rule for permissions, as in Bash(ls).
+  if (/\w\($/.test(lineBefore(text, start))) return true;
   return [leadInOf(command), linesAbove(text, start)[0] ?? "", lineAfter(text, end)].some((label) =>
     MISTAKE_LABEL.test(label),
   );

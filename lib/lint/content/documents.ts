@@ -52,7 +52,7 @@ export class TextDocument {
 }
 
 const TEXT_FILE =
-  /\.(?:md|markdown|txt|[cm]?[jt]sx?|py|rb|pl|php|go|(?:ba|z)?sh|ps1|bat|cmd|jsonc?|ya?ml|toml|ini|cfg|conf|env|properties|pem|key)$|(?:^|\/)[^./]+$/i;
+  /\.(?:md|markdown|txt|[cm]?[jt]sx?|py|rb|pl|php|go|(?:ba|z)?sh|ps1|bat|cmd|jsonc?|ya?ml|toml|ini|cfg|conf|env|properties|pem|key)$|requirements[\w-]*\.(?:in|lock)$|(?:^|\/)[^./]+$/i;
 
 export const entryOf = sharedAnalysis(
   ({ manifest }) => new TextDocument(manifest.file, manifest.text, manifest.bodyStart),

@@ -103,7 +103,7 @@ export function ownershipOf(
 
 /** Whether the sentence names a skill beside this one, which has the file. */
 function isOfNamedSibling(context: RuleContext, path: string, { before, after }: Sentence): boolean {
-  const names = `${before} ${after}`.match(/(?<![\w/.-])[a-z\d]+(?:-[a-z\d]+)+|(?<=`)[a-z\d]+(?=`)/g) ?? [];
+  const names = `${before} ${after}`.match(/(?<![\w/.-])[a-z\d]+(?:-[a-z\d]+)+|(?<=[`[])[a-z\d]+(?=[`\]])/g) ?? [];
   return names.some((name) =>
     ["travels", "stays-behind"].includes(pathsOf(context).resolve(`../${name}/${path}`).state),
   );

@@ -7,7 +7,7 @@ import { absentFilesOf } from "./absent-files.ts";
 import { entryOf, guidesOf, isForPeople, type TextDocument } from "./documents.ts";
 import { inventoryOf, nameOf } from "./inventory.ts";
 import { doubtfulLinksIn, entryLinksOf, leavesFolder } from "./links.ts";
-import { entryMentionsOf, type Mention, mentionsIn } from "./mentions.ts";
+import { entryMentionsOf, invocationOf, type Mention, mentionsIn } from "./mentions.ts";
 import { isMeantOutside, ownershipOf } from "./ownership.ts";
 import { type PathTarget, pathsOf } from "./paths.ts";
 import { sentenceAround } from "./surroundings.ts";
@@ -105,13 +105,26 @@ function brokenMentions(context: RuleContext, document: TextDocument): BrokenRef
     else if (ownership) {
       const isProjects =
         target.state === "missing" && (mayBeProjects(context, mention) || mayBeClones(context, mention));
-      const severity = isProjects ? "info" : ownership === "sure" ? "error" : "warn";
+      const isDoubtful = isProjects || (target.state === "missing" && isWeakSign(context, document, mention));
+      const severity = isDoubtful ? "info" : ownership === "sure" ? "error" : "warn";
       // Each misspelling has its own fix. The other faults are mended once for all.
       if (target.state === "misspelt") broken.push({ ...reference, severity });
       else if (severity === "error" || !gravest.has(path)) gravest.set(path, { ...reference, severity });
     }
   }
   return [...broken, ...gravest.values()].filter(({ written }) => !outputs.has(written));
+}
+
+/**
+ * On public skills, these are the user's files as often as the skill's: a script with no ending, one that the skill has
+ * a template for, and one that another page than SKILL.md names without running it.
+ */
+function isWeakSign(context: RuleContext, document: TextDocument, mention: Mention): boolean {
+  const { path, anchored } = mention;
+  if (anchored || context.settings.preset === "authoring" || !path.startsWith("scripts/")) return false;
+  const { name, ext } = posix.parse(path);
+  if (ext === "" || inventoryOf(context).named(`${name}.template${ext}`)) return true;
+  return document !== entryOf(context) && invocationOf(document, mention) === undefined;
 }
 
 /** A skill may well mean the scripts/ of the project around it. Only one that is used there can mean its references/. */

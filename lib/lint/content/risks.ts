@@ -27,14 +27,14 @@ const SHELL_SCRIPT = /\.(?:(?:ba|z)?sh|ps1|bat|cmd)$/i;
 // In a script, what is printed or commented on is not run.
 const INERT = /^\s*#|\b(?:echo|printf|Write-\w+|log\w*|info|warn|error|die)\s+(?:-e )?["'][^"']*$/i;
 
-const PRINTED = /\becho "[^"$`]*$/;
+const PRINTED_OR_COMPARED = /\becho "[^"$`]*$|[=!][=~] *\*?["']$/;
 const PROGRAM = /^(?:[jt]sx?|javascript|typescript|py|python|go|rust|java|ruby)$/i;
 const STARTS_A_STRING = /[:[,] *["']$/;
 
-/** Whether it is printed, or is an item of a program's data, such as a test's input or a list of what to refuse. */
+/** Whether it is printed or compared with, or is an item of a program's data, such as a test's input or a list of what to refuse. */
 function isOnlyText({ text, markdown }: TextDocument, offset: number): boolean {
   const before = lineBefore(text, offset);
-  if (PRINTED.test(before)) return true;
+  if (PRINTED_OR_COMPARED.test(before)) return true;
   const isItem = STARTS_A_STRING.test(before) && !/\b(?:exec|run|spawn|system|call|popen)\w*\(/i.test(before);
   return isItem && PROGRAM.test(itemAt(markdown.codeBlocks, offset)?.info ?? "");
 }

@@ -15,7 +15,7 @@ const COMMON_SCRIPT =
 export const isCommonScriptName = (name: string): boolean => COMMON_SCRIPT.test(name);
 
 const HEDGE =
-  /\b(?:if|when|where) (?:any|present|available|there is one|(?:it|one|they|(?:the|that|this) file) (?:exists?|is (?:present|there|available))|exists?)\b|\((?:optional|future|planned|todo|tbd|coming soon|not yet \w+|to be (?:added|created|written))\)|\bmay not exist|如有|若有|如果有|如果?存在|若存在|[（(]可选[）)]|あれば/i;
+  /\b(?:if|when|where) (?:any|present|available|there is one|(?:it|one|they|(?:the|that|this) file) (?:exists?|is (?:present|there|available))|exists?)\b|\((?:optional|future|planned|todo|tbd|coming soon|not yet \w+|to be (?:added|created|written))\)|\bmay not exist|^`? \| (?:removed|deleted|renamed|moved)\b|如有|若有|如果有|如果?存在|若存在|[（(]可选[）)]|あれば/i;
 const CONDITION = /(?:\b(?:if|whether|when)|如果|若)[^,，]{0,40}$/i;
 
 /** Whether the author says that the file may not be there. */

@@ -3,12 +3,19 @@ import { posix } from "node:path";
 import { documentsOf } from "../content/documents.ts";
 import { pathsOf } from "../content/paths.ts";
 import { type RuleContext, sharedAnalysis } from "../context.ts";
-import { isKnownPackage, isScientificBase, keysFor, providesModule, withDependencies } from "./packages.ts";
+import {
+  isKnownPackage,
+  isNamespace,
+  isScientificBase,
+  keysFor,
+  providesModule,
+  withDependencies,
+} from "./packages.ts";
 import { packageKey, requiredPackage } from "./requirements.ts";
 import { pythonFilesOf } from "./source.ts";
 
 const DECLARING_FILE =
-  /(?:^|\/)(?:[\w.-]*requirements[\w./-]*\.txt|pyproject\.toml|setup\.(?:py|cfg)|(?:environment|conda)[\w.-]*\.ya?ml|Pipfile|pixi\.toml)$/i;
+  /(?:^|\/)(?:[\w.-]*requirements[\w./-]*\.(?:txt|in|lock)|pyproject\.toml|setup\.(?:py|cfg)|(?:environment|conda)[\w.-]*\.ya?ml|Pipfile|pixi\.toml)$/i;
 const PROJECT_FILES = [
   "requirements.txt",
   "requirements-dev.txt",
@@ -89,7 +96,12 @@ export const isInstalledByName = (context: RuleContext, top: string): boolean =>
 export function isToldToInstall(context: RuleContext, top: string): boolean {
   if (isInstalledByName(context, top)) return true;
   const named = namedOf(context);
-  return isKnownPackage(top) ? keysFor(top).some((key) => named.has(key)) : providesModule(named, top);
+  if (!isKnownPackage(top) || isNamespace(top)) return providesModule(named, top);
+  // A name such as python-pptx means the package wherever it stands.
+  const [, ...packages] = keysFor(top);
+  const isOnAnyPage = (key: string): boolean =>
+    documentsOf(context).some(({ isMarkdown, text }) => isMarkdown && text.toLowerCase().includes(key));
+  return keysFor(top).some((key) => named.has(key)) || packages.filter((key) => key.includes("-")).some(isOnAnyPage);
 }
 
 /** Whether a script's comments or messages say how to install it. An agent learns that only by reading or failing. */

@@ -68,6 +68,7 @@ const POPULAR = new Set([
 
 export const isProvidedByRuntime = (top: string): boolean => NOT_INSTALLED_BY_USER.has(top) || top.startsWith("ida_");
 export const isKnownPackage = (top: string): boolean => POPULAR.has(packageKey(top)) || NAMESPACES.has(top);
+export const isNamespace = (top: string): boolean => NAMESPACES.has(top);
 export const isScientificBase = (top: string): boolean => SCIENTIFIC_BASE.has(top);
 
 /** The package to install for a module, where that is known. */

@@ -27,6 +27,12 @@ export const claudeCommand: Rule = {
     const { body, bodyStart } = context.manifest;
     if (!body.includes("!`") && !body.includes("`!")) return;
     const { codeBlocks, codeSpanAt } = entryOf(context).markdown;
+    // Such a block is there to hold the command's output.
+    const isAllOfBlock = (start: number, found: string): boolean => {
+      const block = itemAt(codeBlocks, start);
+      const isData = /^(?:json|ya?ml|diff)$/.test(block?.info ?? "");
+      return block !== undefined && isData && context.manifest.text.slice(...block.content).trim() === found;
+    };
     const accidents: Finding[] = [];
     for (const { 0: found, 1: inline, 2: fenced = "", index } of body.matchAll(COMMAND)) {
       const [start, end] = [bodyStart + index, bodyStart + index + found.length];
@@ -34,7 +40,7 @@ export const claudeCommand: Rule = {
       if (command === "") continue;
       const shown = shorten(command, MAX_SHOWN);
       const intended = inline
-        ? codeSpanAt(start + 1)?.range[0] === start + 1
+        ? codeSpanAt(start + 1)?.range[0] === start + 1 || isAllOfBlock(start, found)
         : itemAt(codeBlocks, start)?.range[0] === start;
       const finding: Finding = {
         range: [start, end],

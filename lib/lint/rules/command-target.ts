@@ -80,11 +80,17 @@ function staysBehind(context: RuleContext, path: CommandPath): boolean {
   // Outside a plugin, the variable is the cause, and command-variable says so.
   if (target.state !== "stays-behind" || role === "assigned") return false;
   // A path that starts by going up is ref-depth's.
-  if (role === "named") return from === "above" && isSentTo(path);
+  if (role === "named") return from === "above" && /\.\w+$/.test(target.path) && isSentTo(path);
+  if (command.place === "script" && isTestedFor(path)) return false;
   if (role === "passed" && from !== "skill") return false;
   if (from === "plugin") return pathsOf(context).travel.kind === "plugin";
   return (from === "skill" || (role !== "entered" && !command.afterCd)) && !holdsInProject(context, path);
 }
+
+const isTestedFor = ({ command, word }: CommandPath): boolean =>
+  commandsAround(command.document, 0).some(
+    ({ program, args }) => /^(?:\[\[?|test)$/.test(program) && args.some(({ text }) => text === word.text),
+  );
 
 const isSentTo = ({ command: { document, passage } }: CommandPath): boolean =>
   tellsToRead(lineBefore(document.text, passage[0])) || document.text.startsWith("](", passage[0] - 2);

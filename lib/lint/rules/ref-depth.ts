@@ -1,11 +1,12 @@
 import type { Message } from "../../core/locale.ts";
 import type { Travel } from "../../skill/outside.ts";
+import { groupedBy, withCount } from "../commands/counted.ts";
 import { isBackground } from "../content/background.ts";
 import { withBody } from "../content/example.ts";
 import { inventoryOf } from "../content/inventory.ts";
 import { entryLinksOf } from "../content/links.ts";
 import { pathsOf } from "../content/paths.ts";
-import { brokenReferencesOf, leadsIntoUnknown } from "../content/references.ts";
+import { type BrokenReference, brokenReferencesOf, leadsIntoUnknown } from "../content/references.ts";
 import type { Rule } from "../rule.ts";
 
 export const refDepth: Rule = {
@@ -24,13 +25,23 @@ export const refDepth: Rule = {
   },
   *check(context) {
     const isAuthoring = context.settings.preset === "authoring";
-    for (const { file, range, written, target, severity } of brokenReferencesOf(context)) {
-      if (target.state !== "stays-behind" && !leadsIntoUnknown(context, target)) continue;
+    const leaving = brokenReferencesOf(context)
+      .filter(({ target }) => target.state === "stays-behind" || leadsIntoUnknown(context, target))
+      .map((found) =>
+        isBackground(context, found.file, found.range[0], found.target.path)
+          ? { ...found, severity: "info" as const }
+          : found,
+      );
+    // Those beyond SKILL.md have one cause: the skill was written to lie among others.
+    const causeOf = ({ file, range, severity }: BrokenReference): string =>
+      isAuthoring || file === context.manifest.file ? `${file} ${range}` : severity;
+    for (const group of groupedBy(leaving, causeOf)) {
+      const [{ file, range, written, severity }] = group;
       yield {
         file,
         range,
-        severity: isBackground(context, file, range[0], target.path) ? "info" : severity,
-        message: staysBehind(written, pathsOf(context).travel),
+        severity,
+        message: withCount(staysBehind(written, pathsOf(context).travel), group.length),
         hint: {
           en: "Copy the file into the skill, or put a symbolic link to it there. For another skill, give its name instead, or publish both as one plugin.",
           zh: "请把该文件复制到技能内，或在技能内放一个指向它的符号链接。若要指向另一个技能，请写出它的名称，或把两者作为同一个插件发布。",

@@ -32,8 +32,10 @@ export const refRelative: Rule = {
         en: `The link to ${page.written} starts at the root of a website, and lacks its address.`,
         zh: `链接 ${page.written} 从某个网站的根路径写起，缺少网站地址。`,
       };
+      // One name after a slash is how a skill is typed as a command.
+      const severity = [...pages].every(({ written }) => written.lastIndexOf("/") === 0) ? "info" : "warn";
       const hint = { en: "Write the full https:// address.", zh: "请写出完整的 https:// 地址。" };
-      yield { range: page.pathRange, severity: "warn", message: withCount(message, pages.size), hint };
+      yield { range: page.pathRange, severity, message: withCount(message, pages.size), hint };
     }
     for (const { written, pathRange } of links.filter((link) => !pages.has(link))) {
       // GitHub takes such a link from the repository's root.
