@@ -94,7 +94,6 @@ test.if(process.platform === "linux")("Ctrl-C ends the agent, and a command that
 test("--since gives an installed agent both versions as they are built, so an unchanged skill is run once", () => {
   const { scratch, starts } = setUp();
   scratch.write({ "socks/src/main.ts": 'console.log("paired");\n' });
-  scratch.write({ "bin/git": { link: Bun.which("git") } });
   const author = ["-c", "user.name=A", "-c", "user.email=a@example.test"];
   for (const args of [["init"], ["add", "socks"], [...author, "commit", "-m", "First"]]) scratch.exec("git", args);
   const { json } = scratch.run(["trigger", "socks", "--agent", "pi", "--since", "HEAD", "--json"]);
