@@ -11,8 +11,22 @@ const MAX_HINT_LENGTH = 70;
 const SIGINT_EXIT_CODE = 130;
 
 /** A job in CI may be given a terminal that nobody watches. */
-export function isAttended({ terminal, env }: Context): boolean {
+function isAttended({ terminal, env }: Context): boolean {
   return isatty(0) && terminal.streams.stderr.isTTY === true && !env.CI;
+}
+
+/** The progress bar may stand on the line. */
+function clearLine({ env }: Context): void {
+  if (process.stderr.isTTY && env.TERM !== "dumb") process.stderr.write("\r\x1b[K");
+}
+
+export function fetchPrompts(context: Context): Pick<InstallRequest, "mayPrompt" | "onFetch"> {
+  if (!isAttended(context)) return {};
+  const onFetch = (url: string): void => {
+    clearLine(context);
+    context.terminal.note({ en: `Fetching ${url}`, zh: `正在获取 ${url}` });
+  };
+  return { mayPrompt: true, onFetch };
 }
 
 export function installPrompts(context: Context, dryRun: boolean): Pick<InstallRequest, "choose" | "onReview"> {
@@ -39,8 +53,7 @@ export function installPrompts(context: Context, dryRun: boolean): Pick<InstallR
 
   const onReview: InstallRequest["onReview"] = async (review) => {
     const lines = reviewLines(review, view);
-    // The progress bar may stand on this line.
-    if (lines.length > 0 && output.isTTY && context.env.TERM !== "dumb") output.write("\r\x1b[K");
+    if (lines.length > 0) clearLine(context);
     terminal.show(lines);
     if (!asks || dryRun || review.origin.kind !== "remote" || !review.diagnostics.some(isRisk)) return true;
     const { confirm } = await import("@clack/prompts");

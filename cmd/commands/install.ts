@@ -29,7 +29,7 @@ export default defineCommand({
     "skillz install store:daily-report",
   ],
   async run(context, words, flags) {
-    const [{ installSkills }, { installPrompts, isAttended }] = await Promise.all([
+    const [{ installSkills }, { fetchPrompts, installPrompts }] = await Promise.all([
       import("../../lib/install/install-many.ts"),
       import("../cli/install-prompts.ts"),
     ]);
@@ -39,7 +39,7 @@ export default defineCommand({
       ...installPrompts(context, flags["dry-run"]),
       lint: !flags["no-lint"],
       skills: flags.skill,
-      mayPrompt: isAttended(context),
+      ...fetchPrompts(context),
       store,
     };
     const label = { en: "Installing", zh: "正在安装" };

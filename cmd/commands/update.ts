@@ -19,14 +19,14 @@ export default defineCommand({
   },
   examples: ["skillz update --dry-run --diff", "skillz update pdf", "skillz update --global"],
   async run(context, names, flags) {
-    const [{ updateSkills }, { isAttended }] = await Promise.all([
+    const [{ updateSkills }, { fetchPrompts }] = await Promise.all([
       import("../../lib/install/update.ts"),
       import("../cli/install-prompts.ts"),
     ]);
     const request = {
       ...placementRequest(context, { ...flags, host: [] }),
       diff: flags.diff,
-      mayPrompt: isAttended(context),
+      ...fetchPrompts(context),
     };
     const label = { en: "Updating", zh: "正在更新" };
     return withProgress(context, { label }, (watch) => updateSkills(names, { ...request, ...watch }));

@@ -129,6 +129,7 @@ describe("an address", () => {
       terminal: { cols: 100, rows: 30, data: (_, bytes) => (screen += Buffer.from(bytes).toString()) },
     });
     await waitFor("the list", () => screen.includes("tea"));
+    expect(screen).toContain("Fetching https://github.com/acme/kit.git");
     child.terminal.write("tea\t\r");
     expect(await child.exited).toBe(0);
     expect(Object.keys(lockOf(project))).toEqual(["tea"]);
@@ -222,7 +223,7 @@ describe("a source is data", () => {
     });
     expect(upstream.project().run(["install", "acme/kit", "--json"])).toMatchObject({
       code: 0,
-      json: { skills: [{ path: "skills/tea" }] },
+      json: { skills: [{ path: "skills/tea" }], skipped: [] },
     });
   });
 

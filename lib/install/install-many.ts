@@ -8,7 +8,7 @@ import { isWithin, relativePosix } from "../core/paths.ts";
 import { type AnyHostId, isModelledHost } from "../hosts/folders.ts";
 import { DEFAULT_HOSTS, type HostId } from "../hosts/table.ts";
 import { digestOfFiles, type Pin, pinLabel } from "../place/pin.ts";
-import { type Remotes, withRemotes } from "../remote/remotes.ts";
+import { type RemoteOptions, type Remotes, withRemotes } from "../remote/remotes.ts";
 import { changeSkillLock, type LockedSkill, readSkillLock, type SkillLock } from "../remote/skill-lock.ts";
 import { ENTRY_FILE } from "../skill/manifest.ts";
 import type { LeftOut, LeftOutReason } from "../skill/shipping.ts";
@@ -32,11 +32,12 @@ import { type Findings, NO_FINDINGS, type ReviewContext, reviewFiles, type Skill
 import { type InstallOrigin, type PreparedSkill, STORE_PREFIX } from "./sources.ts";
 import { predictWarnings, surveyWarnings } from "./warnings.ts";
 
-export interface InstallRequest extends PlacementRequest, Pick<RemoteChoice, "skills" | "choose"> {
+export interface InstallRequest
+  extends PlacementRequest,
+    Pick<RemoteChoice, "skills" | "choose">,
+    Pick<RemoteOptions, "mayPrompt" | "onFetch"> {
   readonly lint: boolean;
   readonly store?: string | undefined;
-  /** Whether git may ask for a password. */
-  readonly mayPrompt?: boolean | undefined;
   /** Stops between two skills. The report then has those that are done. */
   readonly signal?: AbortSignal;
   onProgress?(done: number, total: number): void;
@@ -72,7 +73,7 @@ export interface InstallReport {
  * step, so after a kill it is the old one, and a restore puts the skills back in line with it.
  */
 export function installSkills(words: readonly string[], request: InstallRequest): Promise<InstallReport> {
-  const { dryRun, signal, env, mayPrompt } = request;
+  const { dryRun, signal, env, mayPrompt, onFetch } = request;
   const lockPath = findSkillLockPath(request);
   const lock = readSkillLock(lockPath);
   const isRestore = words.length === 0;
@@ -80,7 +81,7 @@ export function installSkills(words: readonly string[], request: InstallRequest)
   // Refuses a host that reads no folder before anything is fetched.
   destinationFinder(request)(request.hosts);
 
-  return withRemotes({ env, signal, mayPrompt }, async (remotes) => {
+  return withRemotes({ env, signal, mayPrompt, onFetch }, async (remotes) => {
     const { candidates, skipped, notes } = isRestore
       ? { candidates: findLockedCandidates(lockPath, lock, request, remotes), skipped: [], notes: [] }
       : await findCandidates(words, { ...request, hosts }, remotes);

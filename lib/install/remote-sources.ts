@@ -62,7 +62,8 @@ export async function findRemoteCandidates(
       prepare: () => prepareRemote(source, { name, path }, open, hosts),
     })),
     offered: skills.map(({ name }) => name),
-    skipped: wanted.length > 0 ? [] : skipped,
+    // That a published skill has a source, or a copy for the repository's own agents, is no news.
+    skipped: wanted.length > 0 ? [] : skipped.filter(({ reason }) => reason !== "copy"),
     // Those inside a skill are named with that skill.
     notes: notes.filter(
       (_, index) => !skills.some(({ path }) => path === "." || submodules[index]?.startsWith(`${path}/`)),

@@ -26,7 +26,9 @@ import {
   withoutKnownFindings,
 } from "./version-changes.ts";
 
-export interface UpdateRequest extends PlacementRequest, Pick<InstallRequest, "mayPrompt" | "signal" | "onProgress"> {
+export interface UpdateRequest
+  extends PlacementRequest,
+    Pick<InstallRequest, "mayPrompt" | "onFetch" | "signal" | "onProgress"> {
   /** Whether the text of each change is wanted. */
   readonly diff: boolean;
 }
@@ -51,11 +53,11 @@ export interface UpdateReport extends Pick<InstallReport, "dryRun" | "interrupte
 
 /** A skill that cannot be updated is left whole, with its entry in the lock, and stops no other. */
 export function updateSkills(names: readonly string[], request: UpdateRequest): Promise<UpdateReport> {
-  const { dryRun, diff, signal, env, mayPrompt } = request;
+  const { dryRun, diff, signal, env, mayPrompt, onFetch } = request;
   const lockPath = findSkillLockPath(request);
   const lock = readSkillLock(lockPath);
   const selected = selectLocked(lockPath, lock, names);
-  return withRemotes({ env, signal, mayPrompt }, async (remotes) => {
+  return withRemotes({ env, signal, mayPrompt, onFetch }, async (remotes) => {
     const update = skillUpdater(lock, selected, request, remotes);
     const changes = new Map<string, LockedSkill>();
     const skills: UpdateResult[] = [];

@@ -121,23 +121,25 @@ async function readOffer(open: OpenCommit, start: string): Promise<Offer> {
   }
   const skills = withoutCopies(found, tree);
   const offered = new Set(skills);
-  const names = new Set(skills.map(({ name }) => name));
   for (const skill of found) {
-    if (!offered.has(skill)) skipped.push({ path: skill.path, reason: names.has(skill.name) ? "namesake" : "copy" });
+    if (!offered.has(skill))
+      skipped.push({ path: skill.path, reason: rank(skill) < SOURCE_RANK ? "namesake" : "copy" });
   }
   return { skills, skipped, submodules: inside.filter(({ kind }) => kind === "submodule").map(({ path }) => path) };
 }
 
-/**
- * Of several skills with one name, one in skills/ wins, and one in a workspace's sources or an agent's folder loses.
- * Two that rank alike and differ are both offered. Skills that the repository itself installed are not its own.
- */
+const isHidden = (path: string): boolean => /(?:^|\/)\.[^/]/.test(path);
+const SOURCE_RANK = 2;
+
+/** Of several skills with one name, one in skills/ wins, and one in a workspace's sources or an agent's folder loses. */
+function rank({ path }: OfferedSkill): number {
+  if (path.startsWith(`${PUBLISHED_FOLDER}/`)) return 0;
+  if (isHidden(path)) return SOURCE_RANK + 1;
+  return path.startsWith(`${SKILLS_FOLDER}/`) ? SOURCE_RANK : 1;
+}
+
+/** Two that rank alike and differ are both offered. Skills that the repository itself installed are not its own. */
 function withoutCopies(found: readonly OfferedSkill[], tree: CommitTree): OfferedSkill[] {
-  const isHidden = (path: string): boolean => /(?:^|\/)\.[^/]/.test(path);
-  const rank = ({ path }: OfferedSkill): number => {
-    if (path.startsWith(`${PUBLISHED_FOLDER}/`)) return 0;
-    return isHidden(path) ? 3 : path.startsWith(`${SKILLS_FOLDER}/`) ? 2 : 1;
-  };
   const own = found.filter(
     ({ path }) => !(isHidden(path) && tree.entries.has(`${posix.dirname(path)}/.${posix.basename(path)}.skillz.json`)),
   );
@@ -153,7 +155,7 @@ function withoutCopies(found: readonly OfferedSkill[], tree: CommitTree): Offere
   const kept = [...byName.values()].flatMap((group) => {
     const [best, ...others] = group.sort((a, b) => rank(a) - rank(b) || depth(a) - depth(b));
     if (!best || others.length === 0) return group;
-    const rivals = rank(best) === 3 ? [best] : group.filter((skill) => rank(skill) === rank(best));
+    const rivals = isHidden(best.path) ? [best] : group.filter((skill) => rank(skill) === rank(best));
     return [...Map.groupBy(rivals, contents).values()].flatMap((alike) => alike[0] ?? []);
   });
   return kept.sort((a, b) => compareText(a.name, b.name));

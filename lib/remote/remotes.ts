@@ -27,18 +27,26 @@ export interface Remotes {
   remember(pin: Pin, staged: StagedSkill): void;
 }
 
+export interface RemoteOptions extends GitOptions {
+  /** Called before a source is first read, which can take long. The URL has no credential. */
+  readonly onFetch?: ((url: string) => void) | undefined;
+}
+
 /** The skills that `job` opens can be read until it ends. */
-export function withRemotes<T>(options: GitOptions, job: (remotes: Remotes) => Promise<T>): Promise<T> {
+export function withRemotes<T>(options: RemoteOptions, job: (remotes: Remotes) => Promise<T>): Promise<T> {
   return withScratch((scratch) => job(createRemotes(scratch, options)));
 }
 
-function createRemotes(scratch: string, options: GitOptions): Remotes {
+function createRemotes(scratch: string, { onFetch, ...options }: RemoteOptions): Remotes {
   const sources = new Map<string, Promise<RemoteSource>>();
+  const announced = new Set<string>();
   const zipPath = ({ digest }: Pin): string =>
     join(cacheFolder(options.env), "sites", `${digest.replace(":", "-")}.zip`);
 
   function open(address: RemoteAddress): Promise<RemoteSource> {
     const key = JSON.stringify(address);
+    if (!announced.has(address.url)) onFetch?.(publicUrl(address.url));
+    announced.add(address.url);
     const source = sources.get(key) ?? openAddress(address, scratch, options);
     sources.set(key, source);
     return source;

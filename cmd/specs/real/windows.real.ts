@@ -24,7 +24,23 @@ const inFolder = (folder: string) => async (line: string) =>
   passed(await windows.cmd(line, { cwd: `${WORK}/${folder}` }));
 const skillz = `"${EXE}"`;
 
+const text = (first: string, last: string) => skillText("tea", `${first}\n\nWait.\n\n${last}\n`);
+const upstream = new Upstream({
+  "skills/tea/SKILL.md": text("Boil.", "Pour."),
+  "skills/tea/scripts/brew.sh": { executable: "#!/bin/sh\necho brewed\n" },
+});
+
+/** Commits a folder on Linux, and clones it into WORK with the line ends that Git for Windows gives by default. */
+async function cloneOnWindows(folder: string, name: string): Promise<void> {
+  for (const args of [["init"], ["add", "--all"], ["commit", "--message=Add"]]) upstream.git("-C", folder, ...args);
+  upstream.git("clone", "--bare", folder, upstream.path(`${name}.git`));
+  await inFolder(".")(`git clone -c core.autocrlf=true git://127.0.0.1/${name}.git`);
+}
+
 beforeAll(async () => {
+  const serve = ["daemon", "--listen=127.0.0.1", "--export-all", "--verbose", `--base-path=${upstream.dir}`];
+  const daemon = upstream.start(serve, {}, "git");
+  await waitFor("git daemon", () => daemon.output().includes("Ready"));
   await windows.write({ [`${WORK}/.keep`]: "" }).boot();
 });
 afterAll(() => windows.shutDown());
@@ -74,6 +90,12 @@ describe("an author", () => {
     windows.remove(`${kit}/${zip}`);
     await inKit(`${skillz} pack`);
     expect(windows.bytes(`${kit}/${zip}`)).toEqual(linux.bytes(`kit/${zip}`));
+  });
+
+  test("gets that zip from a checkout too", async () => {
+    await cloneOnWindows(linux.path("kit"), "checkout");
+    await inFolder("checkout")(`${skillz} build`);
+    expect(windows.bytes(`${WORK}/checkout/${zip}`)).toEqual(linux.bytes(`kit/${zip}`));
   });
 
   test("runs the tests on Node, also behind a node.cmd, and without one", async () => {
@@ -132,21 +154,10 @@ describe("an author", () => {
 });
 
 describe("a team", () => {
-  const text = (first: string, last: string) => skillText("tea", `${first}\n\nWait.\n\n${last}\n`);
-  const upstream = new Upstream({
-    "skills/tea/SKILL.md": text("Boil.", "Pour."),
-    "skills/tea/scripts/brew.sh": { executable: "#!/bin/sh\necho brewed\n" },
-  });
   const [inApp, app] = [inFolder("app"), `${WORK}/app`];
   const linux = upstream.project();
   const SOURCE = "git://127.0.0.1/acme/kit.git";
   const LOCK = "skillz.lock.json";
-
-  beforeAll(async () => {
-    const serve = ["daemon", "--listen=127.0.0.1", "--export-all", "--verbose", `--base-path=${upstream.dir}`];
-    const daemon = upstream.start(serve, {}, "git");
-    await waitFor("git daemon", () => daemon.output().includes("Ready"));
-  });
 
   test("installs from Git, and writes the lock that Linux does", async () => {
     windows.write({ [`${app}/.keep`]: "" });
@@ -161,10 +172,7 @@ describe("a team", () => {
   });
 
   test("takes a checkout with CRLF for no edit, and merges a real one", async () => {
-    const author = ["-c", "user.name=A", "-c", "user.email=a@example.test"];
-    for (const args of [["init"], ["add", "--all"], [...author, "commit", "--message=Add"]]) linux.exec("git", args);
-    upstream.git("clone", "--bare", linux.dir, upstream.path("app.git"));
-    await inFolder(".")("git clone -c core.autocrlf=true git://127.0.0.1/app.git clone");
+    await cloneOnWindows(linux.dir, "clone");
     const [inClone, entry] = [inFolder("clone"), `${WORK}/clone/.claude/skills/tea/SKILL.md`];
     expect(windows.read(entry)).toContain("\r\n");
     await inClone(`${skillz} status`);
