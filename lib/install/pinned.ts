@@ -8,6 +8,7 @@ import { joinSentences, type Message } from "../core/locale.ts";
 import { digestOfFiles, type Pin, shortVersion } from "../place/pin.ts";
 import { readCurrentReceipt } from "../place/receipt.ts";
 import { readFolderState } from "../place/state.ts";
+import { unlessMoved } from "../place/system.ts";
 import { sourceIdentity } from "../remote/address.ts";
 import type { Remotes } from "../remote/remotes.ts";
 import { skillOf } from "../skill/skill.ts";
@@ -20,16 +21,21 @@ export const hasSameSource = (a: Pick<Pin, "source">, b: Pick<Pin, "source">): b
 /** The pinned version from an installed copy that still has its bytes, which spares a fetch. */
 export function readPinnedCopy(name: string, destinations: readonly string[], pin: Pin): StagedSkill | undefined {
   for (const destination of destinations) {
-    const folder = join(resolveRealPath(destination), name);
-    const receipt = readCurrentReceipt(folder);
-    if (receipt?.pin?.digest !== pin.digest || !receipt.files.every(({ path }) => isFile(join(folder, path)))) continue;
-    const files = filesOf(
-      receipt.files.map(({ path, executable }) => [path, { ...diskFile(join(folder, path)), executable }]),
-    );
-    const { staged } = stage(skillOf(files, { folderName: name }));
-    if (staged && digestOfFiles(staged.files) === pin.digest) return staged;
+    const staged = unlessMoved(() => readIfPinned(join(resolveRealPath(destination), name), name, pin));
+    if (staged) return staged;
   }
   return undefined;
+}
+
+function readIfPinned(folder: string, folderName: string, { digest }: Pin): StagedSkill | undefined {
+  const receipt = readCurrentReceipt(folder);
+  if (receipt?.pin?.digest !== digest || !receipt.files.every(({ path }) => isFile(join(folder, path))))
+    return undefined;
+  const files = filesOf(
+    receipt.files.map(({ path, executable }) => [path, { ...diskFile(join(folder, path)), executable }]),
+  );
+  const { staged } = stage(skillOf(files, { folderName }));
+  return staged && digestOfFiles(staged.files) === digest ? staged : undefined;
 }
 
 export interface PinnedPlacement {
@@ -52,15 +58,16 @@ export async function placePinned(
   const bases = new Map<string, Files>();
   for (const destination of request.force ? [] : destinations) {
     const folder = join(resolveRealPath(destination), name);
-    const receipt = readCurrentReceipt(folder);
+    const receipt = unlessMoved(() => readCurrentReceipt(folder));
     const base = receipt?.pin;
-    if (!base || !isSameSkill(base) || bases.has(base.digest) || readFolderState(folder, receipt).kind === "ours")
-      continue;
+    if (!base || !isSameSkill(base) || bases.has(base.digest)) continue;
+    const state = unlessMoved(() => readFolderState(folder, receipt).kind);
+    if (state === "ours") continue;
     const known = base.digest === pin.digest ? staged : readPinnedCopy(name, destinations, base);
     try {
       bases.set(base.digest, (known ?? (await remotes.pinnedOpener([base])(base)).staged).files);
     } catch (error) {
-      if (readFolderState(folder, receipt).kind === "edited") throw noBase(name, base, toSkillzError(error));
+      if (state === "edited") throw noBase(name, base, toSkillzError(error));
     }
   }
   const merging = bases.size > 0 ? await import("./local-edits.ts") : undefined;

@@ -8,7 +8,7 @@ import { compareText, pathProblem } from "../core/paths.ts";
 import { readFileState } from "./changes.ts";
 import { pinOf, pinSchema } from "./pin.ts";
 import { foreignError } from "./refusals.ts";
-import { removeFile, rename } from "./system.ts";
+import { removeFile, rename, unlessMoved } from "./system.ts";
 
 const RECEIPT_VERSION = 1;
 
@@ -66,8 +66,9 @@ export const describeFiles = (files: Files): WrittenFile[] =>
 /** A damaged receipt proves nothing, and counts as none. One from a later release is refused. */
 export function readReceipt(folder: string): Receipt | undefined {
   const path = receiptPath(folder);
-  if (!isFile(path)) return undefined;
-  const json = v.safeParse(v.pipe(v.string(), v.parseJson()), new TextDecoder().decode(readFileSync(path))).output;
+  const bytes = isFile(path) && unlessMoved(() => readFileSync(path));
+  if (!bytes) return undefined;
+  const json = v.safeParse(v.pipe(v.string(), v.parseJson()), new TextDecoder().decode(bytes)).output;
   if (v.is(v.object({ version: v.pipe(v.number(), v.gtValue(RECEIPT_VERSION)) }), json)) {
     throw new SkillzError(
       "receipt_too_new",

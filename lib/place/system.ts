@@ -48,6 +48,16 @@ export function tryTo(call: () => void): boolean {
   }
 }
 
+/** For a look without the lock, at what another run may move meanwhile. Undefined where it has. */
+export function unlessMoved<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (systemCode(error) !== "ENOENT") throw error;
+    return undefined;
+  }
+}
+
 export const rename = (from: string, to: string): void => retryWhileBusy(() => renameSync(from, to));
 
 export function removeFile(path: string | Buffer): void {
