@@ -82,7 +82,7 @@ export function copyLargeStore(path: string, samples: readonly Sample[]): number
   return large.saved;
 }
 
-function measure(path: string): Measures {
+async function measure(path: string): Promise<Measures> {
   const store = storeAt(path);
   const tools = new Map(toolsFor(store).map((tool) => [tool.name, tool]));
   function call(name: string, input: object): Call {
@@ -109,10 +109,13 @@ function measure(path: string): Measures {
   const peakBeforeSearch = peak();
   const firstSearch = call("search", { query: "first" });
   // Each search follows a save, so it pays for bringing the index up to date.
-  const search = ids.map((id) => {
+  const search: Call[] = [];
+  for (const id of ids) {
     save(id);
-    return call("search", { query: queryFor(store.open(id)?.description ?? "") });
-  });
+    search.push(call("search", { query: queryFor(store.open(id)?.description ?? "") }));
+    // A program waits for its model between calls. Without that, Bun puts off collecting garbage.
+    await Bun.sleep(1);
+  }
   store.close();
   return { times: { ...times, search }, firstSearch, peakBeforeSearch, peakMegabytes: peak() };
 }
@@ -201,4 +204,4 @@ export default function* storeBenchmark(folder: string): Iterable<Figure> {
   yield* toolFigures(folder, samples);
 }
 
-if (import.meta.main) console.log(JSON.stringify(measure(process.argv[2] ?? "")));
+if (import.meta.main) console.log(JSON.stringify(await measure(process.argv[2] ?? "")));
