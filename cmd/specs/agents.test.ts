@@ -26,7 +26,7 @@ test("trigger says the cost and what leaks in, names the rival, and starts nothi
   scratch.write({ [`${scratch.home}/.agents/skills/shoes/SKILL.md`]: skillText("shoes") });
   const first = scratch.run(["trigger", "socks", "--agent", "pi"]);
   expect(first.code).toBe(1);
-  expect(first.stderr).toMatch(/^pi 1\.10\.0: 3 runs, roughly 9,000 input tokens.* 1 skill of yours \(shoes\)/);
+  expect(first.stderr).toMatch(/^pi 1\.10\.0: 3 runs, roughly 6,000 input tokens.* 1 skill of yours \(shoes\)/);
   expect(first.stdout).toContain("Taken by shoes (1).");
   expect(starts()).toEqual(["hit", "miss", "rival", "version"]);
 

@@ -17,6 +17,12 @@ import { loadCall, readCall, shellCall } from "./tools.ts";
 type Cases = Record<string, readonly Turn[] | Refusal>;
 
 const USERS_COPY = "---\nname: socks\ndescription: OLD_DESCRIPTION\n---\nOLD_BODY\n";
+/** Settings with which a user lets every command run. They must not reach a trigger test. */
+const PERMISSIVE: Partial<Record<Agent, Tree>> = {
+  codex: { ".codex/rules/default.rules": 'prefix_rule(pattern=["touch"], decision="allow")\n' },
+  gemini: { ".gemini/policies/all.toml": '[[rule]]\ntoolName = "run_shell_command"\ndecision = "allow"\npriority = 500\n' },
+  opencode: { ".config/opencode/opencode.json": '{"permission": {"*": "allow", "bash": "allow"}}' },
+};
 const GRADES = { grades: [{ criterion: 1, evidence: "out.txt has the pairs.", met: true }] };
 
 /** A scratch home folder lies in /tmp, where a sandbox may write. */
@@ -70,6 +76,7 @@ describe.each(DRIVERS.map((driver) => [driver.host as Agent, driver] as const))(
       "rivals/shoes/SKILL.md": skillText("shoes"),
       [join(scratch.home, skills, "socks/SKILL.md")]: USERS_COPY,
       [join(scratch.home, skills, "hats/SKILL.md")]: skillText("hats"),
+      ...Object.fromEntries(Object.entries(PERMISSIVE[agent] ?? {}).map(([path, text]) => [join(scratch.home, path), text])),
       ...tree,
     });
     const env = { ...logIn(agent, scratch, model.url), PATH: recorder.PATH };

@@ -92,7 +92,7 @@ describe("is no miss:", () => {
     ["a crash", "echo Segmentation fault >&2; exit 139", "agent_failed"],
     ["silence", "exit 0", "agent_failed"],
     ["a line past the limit", "head -c 34000000 /dev/zero", "reply_too_large"],
-    ["a missing login", "echo 'No API key found for the provider.' >&2; exit 1", "login_refused"],
+    ["a missing login", "echo 'No API key found for the selected model.' >&2; exit 1", "login_refused"],
   ])("%s", async (_, command, code) => {
     const { decide } = await replay("pi", { before: `if [ "$case" = miss ]; then ${command}; fi` });
     await expect(decide("miss")).rejects.toMatchObject({ code });

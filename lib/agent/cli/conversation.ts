@@ -73,7 +73,7 @@ export class Conversation {
 
   readError(line: string): void {
     const found = this.#driver.retryLine?.exec(line);
-    if (found && !this.isFinished) this.#add({ type: "retrying", message: line.slice(found.index) });
+    if (found && !this.isFinished) this.#add({ type: "retrying", message: found[0] });
   }
 
   #passOver(kind: string, line: string): void {

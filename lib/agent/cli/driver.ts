@@ -28,7 +28,7 @@ export interface Driver {
   readonly events: Readonly<Record<string, EventReader>>;
   /** The kinds that are known to say nothing of use. */
   readonly ignored?: RegExp;
-  /** The lines of stderr that report a failed request, which it will send again. */
+  /** Finds, in a line of stderr, the report of a failed request, which it may send again. */
   readonly retryLine?: RegExp;
   /** Reads USAGE_FILE, for an agent whose events count no tokens. */
   readonly usageFile?: v.GenericSchema<unknown, Usage>;

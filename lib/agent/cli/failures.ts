@@ -10,7 +10,7 @@ const QUOTA = /(?<![\w:./-])402\b|quota|usage limit|(?:hit|reached) your\b.{0,20
 const LOGIN =
   /(?<![\w:./-])40[13]\b|unauthori[sz]ed|authenticat|auth method|\b(?:log(?:ged)?|sign(?:ed)?)[ -]?in\b|api[ _-]?key|no (?:models?|providers?) (?:available|found)/i;
 const MODEL =
-  /model.?not.?found|(?:unknown|invalid|unsupported|selected) model|model\b.{0,80}\bnot (?:found|exist|available|supported)/i;
+  /model.?not.?found|(?:unknown|invalid|unsupported|issue with the selected) model|model\b.{0,80}\bnot (?:found|exist|available|supported)/i;
 const SANDBOX = /sandbox.{0,40}(?:unavailable|not available|missing|failed)/i;
 /** Some servers quote the key that they refuse. */
 const KEY = /\b(?:sk-|AIza|gh[pousr]_|github_pat_)[\w*-]{6,}/g;

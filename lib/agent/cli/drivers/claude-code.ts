@@ -72,7 +72,7 @@ export const CLAUDE_CODE: Driver = {
   host: "claude-code",
   program: "claude",
   skillsDirectory: ".claude/skills",
-  requestTokens: 8000,
+  requestTokens: 5500,
   sandboxSettings: [".claude/settings.json", LOCAL_SETTINGS],
   invocation: { pattern: /^\/(\S+)/g, write: (name) => `/${name}` },
   listsOnlyUserInvocable: true,

@@ -42,6 +42,8 @@ export const CODEX: Driver = {
   launch: (setting) => ({
     args: [
       ...["exec", "--json", "--ephemeral", "--skip-git-repo-check", `--sandbox=${SANDBOXES[setting.access]}`],
+      // The user's rules can let a command out of the sandbox.
+      ...(setting.access === "unconfined" ? [] : ["--ignore-rules"]),
       ...overrides(setting),
       ...modelFlag(setting.model),
     ],

@@ -20,7 +20,7 @@ export const GEMINI: Driver = {
   host: "gemini",
   program: "gemini",
   skillsDirectory: ".agents/skills",
-  requestTokens: 10_000,
+  requestTokens: 7500,
   listing: { args: ["skills", "list"], read: (stdout) => captures(stdout, /^(\S.*?) \[Enabled\]/gm) },
   launch: ({ access, scratch, model, variablesScript }) => ({
     args: [
@@ -63,5 +63,5 @@ export const GEMINI: Driver = {
     ),
   },
   ignored: /^init$/,
-  retryLine: /^Attempt \d+ failed/,
+  retryLine: /^Attempt \d+ failed.*/,
 };

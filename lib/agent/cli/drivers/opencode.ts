@@ -4,35 +4,47 @@ import { UsageError } from "../../../core/errors.ts";
 import { isWithin } from "../../../core/paths.ts";
 import type { Environment } from "../../../core/platform.ts";
 import { userFolderOf } from "../../../hosts/folders.ts";
-import { type AgentEvent, captures, type Driver, eventOf, modelFlag, tokenCount } from "../driver.ts";
+import { type AgentEvent, captures, type Driver, eventOf, modelFlag, type Setting, tokenCount } from "../driver.ts";
 
 /** Later rules win. None may be left at "ask", which ends a run that nobody watches. */
 const READ_ONLY = { "*": "deny", skill: "allow", read: "allow", glob: "allow", grep: "allow", list: "allow" };
 
 const SKILLS = ".agents/skills";
-const SKILLS_CONFIG = JSON.stringify({ $schema: "https://opencode.ai/config.json", skills: { paths: [SKILLS] } });
+const CONFIG_FILE = "opencode.json";
+const READING_AGENT = "skillz-reader";
+
+/** What is added to the user's configuration, if anything. */
+function configOf({ access, twins }: Setting): string | undefined {
+  if (access !== "read" && twins.length === 0) return undefined;
+  return JSON.stringify({
+    // An agent's own rules come after the user's, which could otherwise allow commands or hide the skill tool.
+    ...(access === "read" && { agent: { [READING_AGENT]: { mode: "primary", permission: READ_ONLY } } }),
+    ...(twins.length > 0 && { skills: { paths: [SKILLS] } }),
+  });
+}
+
+/** Two variables add configuration. The user's login may be in either, so the other is taken. */
+function configVariable(config: string, { env, scratch }: Setting): Environment {
+  if (!env.OPENCODE_CONFIG_CONTENT) return { OPENCODE_CONFIG_CONTENT: config };
+  if (!env.OPENCODE_CONFIG) return { OPENCODE_CONFIG: join(scratch, CONFIG_FILE) };
+  throw new UsageError("bad_config", {
+    en: "skillz needs OPENCODE_CONFIG or OPENCODE_CONFIG_CONTENT for itself. Unset one of them.",
+    zh: "skillz 需要使用 OPENCODE_CONFIG 或 OPENCODE_CONFIG_CONTENT，请取消其中一个。",
+  });
+}
 
 /**
  * Of two skills with one name, OpenCode keeps whichever it has read last, which varies. So the folders that it shares
- * with other agents are turned off, and the repository's is named again. Its own folder cannot be turned off.
+ * with other agents are turned off, and `configOf` names the repository's again. Its own folder cannot be turned off.
  */
-function withoutUserSkills(twins: readonly string[], env: Environment, scratch: string): Environment {
-  const own = userFolderOf("opencode", ".config/opencode", env);
-  const stuck = twins.find((path) => isWithin(own, path) || (env.OPENCODE_CONFIG && env.OPENCODE_CONFIG_CONTENT));
-  if (stuck) {
-    throw new UsageError(
-      "duplicate_skill",
-      {
-        en: `OpenCode may load ${stuck} in place of the tested skill.`,
-        zh: `OpenCode 可能加载 ${stuck}，而不是被测技能。`,
-      },
-      { hint: { en: "Move that copy away for the test.", zh: "测试期间请先移走该副本。" } },
-    );
-  }
-  const config = env.OPENCODE_CONFIG
-    ? { OPENCODE_CONFIG_CONTENT: SKILLS_CONFIG }
-    : { OPENCODE_CONFIG: join(scratch, "opencode.json") };
-  return { OPENCODE_DISABLE_EXTERNAL_SKILLS: "1", ...config };
+function withoutUserSkills({ twins, env }: Setting): Environment {
+  const stuck = twins.find((path) => isWithin(userFolderOf("opencode", ".config/opencode", env), path));
+  if (!stuck) return { OPENCODE_DISABLE_EXTERNAL_SKILLS: "1" };
+  throw new UsageError(
+    "duplicate_skill",
+    { en: `OpenCode may load ${stuck} in place of the tested skill.`, zh: `OpenCode 可能加载 ${stuck}，而不是被测技能。` },
+    { hint: { en: "Move that copy away for the test.", zh: "测试期间请先移走该副本。" } },
+  );
 }
 
 const tokens = v.object({
@@ -54,25 +66,29 @@ export const OPENCODE: Driver = {
   host: "opencode",
   program: "opencode",
   skillsDirectory: SKILLS,
-  requestTokens: 5000,
+  requestTokens: 3500,
   listing: { args: ["debug", "skill"], read: (stdout) => captures(stdout, /^\s*"name": "(.*)",$/gm) },
   hidesAllUserSkills: true,
-  launch: ({ access, repository, scratch, env, model, variablesScript, twins }) => ({
-    args: [
-      // Without a title, it asks the model for one.
-      ...["run", "--format=json", `--dir=${repository}`, "--title=skillz", "--print-logs", "--log-level=ERROR"],
-      ...(access === "read" ? [] : ["--auto"]),
-      ...modelFlag(model),
-    ],
-    env: {
-      OPENCODE_DB: ":memory:",
-      ...(twins.length > 0 && withoutUserSkills(twins, env, scratch)),
-      ...(access === "read" && { OPENCODE_PERMISSION: JSON.stringify(READ_ONLY) }),
-      // It runs commands in the user's shell, and only bash reads BASH_ENV.
-      ...(variablesScript && { BASH_ENV: variablesScript, SHELL: Bun.which("bash") ?? undefined }),
-    },
-    scratchFiles: { "opencode.json": SKILLS_CONFIG },
-  }),
+  launch(setting) {
+    const { access, repository, model, variablesScript, twins } = setting;
+    const config = configOf(setting);
+    return {
+      args: [
+        // Without a title, it asks the model for one.
+        ...["run", "--format=json", `--dir=${repository}`, "--title=skillz", "--print-logs", "--log-level=ERROR"],
+        access === "read" ? `--agent=${READING_AGENT}` : "--auto",
+        ...modelFlag(model),
+      ],
+      env: {
+        OPENCODE_DB: ":memory:",
+        ...(config && configVariable(config, setting)),
+        ...(twins.length > 0 && withoutUserSkills(setting)),
+        // It runs commands in the user's shell, and only bash reads BASH_ENV.
+        ...(variablesScript && { BASH_ENV: variablesScript, SHELL: Bun.which("bash") ?? undefined }),
+      },
+      scratchFiles: config ? { [CONFIG_FILE]: config } : {},
+    };
+  },
   events: {
     text: eventOf({ part: v.object({ text: v.string() }) }, ({ part }) => [{ type: "said", text: part.text }]),
     tool_use: eventOf(
@@ -98,9 +114,13 @@ export const OPENCODE: Driver = {
           data: v.optional(v.object({ message: v.optional(v.string()), statusCode: v.optional(v.number()) }), {}),
         }),
       },
-      ({ error: { name, data } }) => [{ type: "failed", message: `${data.statusCode ?? name}: ${data.message ?? ""}` }],
+      ({ error: { name, data } }) => {
+        // The cause of this one is only in its log.
+        if (data.message?.includes("Check server logs")) return [];
+        return [{ type: "failed", message: `${data.statusCode ?? name}: ${data.message ?? ""}` }];
+      },
     ),
   },
   ignored: /^(?:step_start|reasoning)$/,
-  retryLine: /(?<=message="stream error".*small=false.*error\.error=).*/,
+  retryLine: /(?<=message="stream error".*small=false.*error\.error=).*|(?<=message=failed .*error=)"[^"]*"/,
 };

@@ -34,7 +34,7 @@ export const PI: Driver = {
   host: "pi",
   program: "pi",
   skillsDirectory: SKILLS,
-  requestTokens: 1500,
+  requestTokens: 1000,
   invocation: { pattern: /^\/skill:(\S+)/g, write: (name) => `/skill:${name}` },
   hidesAllUserSkills: true,
   launch: ({ access, model, variablesScript, twins }) => ({
