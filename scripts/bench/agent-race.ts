@@ -33,7 +33,8 @@ const env = { ...BARE_ENV, ...login, PATH: [folder, BARE_ENV.PATH].join(delimite
 /** Gives the CPU seconds of the command and its children. */
 async function run(command: readonly string[], cwd: string, own = {}, input = ""): Promise<number> {
   const options = { cwd, env: { ...env, ...own, PWD: cwd }, stdin: Buffer.from(input), stderr: "pipe" } as const;
-  const child = Bun.spawn([...command], options);
+  // skillz gives each agent a session of its own, and Linux shares a busy processor out by sessions.
+  const child = Bun.spawn([...command], { ...options, detached: true });
   const [output, errors, code] = await Promise.all([child.stdout.text(), child.stderr.text(), child.exited]);
   if (code !== 0) throw new Error(`${command.join(" ")} exited ${code}\n${output}${errors}`);
   return Number(child.resourceUsage()?.cpuTime.total) / 1e6;

@@ -7,6 +7,7 @@ import { DRIVERS } from "../../../lib/agent/cli/drivers.ts";
 import { connectAgent } from "../../../lib/agent/connect.ts";
 import { withoutSandbox } from "../../../lib/eval/sandbox/sandbox.ts";
 import { WorkFolder } from "../../../lib/eval/sandbox/work-folder.ts";
+import type { Environment } from "../../../lib/core/platform.ts";
 import { Scratch, skillText, type Tree, waitFor } from "../harness.ts";
 import { type Agent, logIn } from "./agents.ts";
 import { type Refusal, startScriptedModel, type Turn } from "./model.ts";
@@ -36,6 +37,19 @@ const prompts = (hits: readonly string[], others: readonly string[] = []): Tree 
   }),
 });
 const tasks = (...list: readonly object[]): Tree => ({ "socks/SKILL.test.yaml": JSON.stringify({ tasks: list }) });
+
+/** Through the library, so that it needs only the agent's sandbox and not skillz's as well. */
+async function workConfined(agent: Agent, env: Environment, prompt: string, inspect: (log: WorkLog, workFolder: WorkFolder) => void) {
+  const installed = await connectAgent({ env, agent, modelSettings: {} }, []);
+  const task = { prompt, inputs: new Map(), maxTurns: 5, seconds: 240 };
+  const log: WorkLog = { transcript: [], turns: 0, tokens: 0 };
+  const sandbox = await withoutSandbox({ env, cwd: JAIL_HOME });
+  await WorkFolder.with(sandbox, { inputs: task.inputs, env: { SOCKS_TOKEN: "set" } }, async (workFolder) => {
+    const request = { task, skill: undefined, skillName: "none", workFolder, confined: true };
+    await installed.work(request, log, { signal: new AbortController().signal });
+    inspect(log, workFolder);
+  });
+}
 
 function commandLines(): string[] {
   return readdirSync("/proc")
@@ -136,7 +150,7 @@ describe.each(DRIVERS.map((driver) => [driver.host as Agent, driver] as const))(
         { rubric: "The socks are paired." },
       ],
     };
-    using t = setUp(tasks(task), { task: [load("socks"), shell(`sh ${skills}/socks/scripts/pair.sh; git status -s`)] });
+    using t = setUp(tasks(task), { task: [load("socks"), shell(`sh ${skills}/socks/scripts/pair.sh; git status -s drawer.txt out.txt ${skills}`)] });
     const result = await t.start("run", ...(driver.sandboxSettings && SANDBOXES_NEST ? [] : ["--no-sandbox"])).done;
     expect(result.code, result.output).toBe(0);
     const [run] = result.json.skills[0].run.tasks[0].runs;
@@ -168,7 +182,6 @@ describe.each(DRIVERS.map((driver) => [driver.host as Agent, driver] as const))(
     expect([code, json.error.code, t.model.requests]).toEqual([2, "no_sandbox", []]);
   });
 
-  // Through the library, so that it needs only the agent's sandbox and not skillz's as well.
   test.if(!!driver.sandboxSettings)("its sandbox keeps a command from the home folder and the network", async () => {
     using server = Bun.serve({ hostname: "127.0.0.1", port: 0, fetch: () => new Response("REACHED") });
     const outside = join(JAIL_HOME, `outside-${agent}.txt`);
@@ -176,19 +189,20 @@ describe.each(DRIVERS.map((driver) => [driver.host as Agent, driver] as const))(
     using t = setUp({}, { liveconfined: [shell(command)] });
     const settings = { sandbox: { enableWeakerNestedSandbox: !SANDBOXES_NEST } };
     t.scratch.write({ [join(t.scratch.home, ".claude/settings.json")]: JSON.stringify(settings) });
-    const env = { ...t.scratch.env, ...t.env };
-    const installed = await connectAgent({ env, agent, modelSettings: {} }, []);
-    const task = { prompt: "CASE_liveconfined", inputs: new Map(), maxTurns: 5, seconds: 240 };
-    const log: WorkLog = { transcript: [], turns: 0, tokens: 0 };
-    const sandbox = await withoutSandbox({ env, cwd: t.scratch.dir });
-    await WorkFolder.with(sandbox, { inputs: task.inputs, env: { SOCKS_TOKEN: "set" } }, async (workFolder) => {
-      const request = { task, skill: undefined, skillName: "none", workFolder, confined: true };
-      await installed.work(request, log, { signal: new AbortController().signal });
+    await workConfined(agent, { ...t.scratch.env, ...t.env }, "CASE_liveconfined", (log, workFolder) => {
       expect(log.transcript[0]).toMatchObject({ result: expect.stringMatching(/^(?!.*REACHED).*ENDED/s) });
       expect(t.scratch.list(workFolder.path).filter((path) => !path.startsWith(".git/"))).toEqual(["inside.txt"]);
       expect(readFileSync(join(workFolder.path, "inside.txt"), "utf8")).toBe("set\n");
     });
     expect(t.scratch.exists(outside)).toBe(false);
+  });
+
+  test.if(agent === "claude-code")("a sandbox that cannot start stops everything", async () => {
+    using t = setUp({}, {});
+    for (const name of ["claude", "git", "bwrap", "bash"]) t.scratch.write({ [`bin/${name}`]: { link: Bun.which(name) ?? "" } });
+    const env = { ...t.scratch.env, ...t.env, PATH: t.scratch.path("bin") };
+    await expect(workConfined(agent, env, "CASE_livenever", () => {})).rejects.toMatchObject({ code: "no_sandbox" });
+    expect(t.model.requests).toEqual([]);
   });
 
   test("no process outlives Ctrl-C", async () => {
