@@ -5,9 +5,9 @@ import { join } from "node:path";
 import type { WorkLog } from "../../../lib/agent/agent.ts";
 import { DRIVERS } from "../../../lib/agent/cli/drivers.ts";
 import { connectAgent } from "../../../lib/agent/connect.ts";
+import type { Environment } from "../../../lib/core/platform.ts";
 import { withoutSandbox } from "../../../lib/eval/sandbox/sandbox.ts";
 import { WorkFolder } from "../../../lib/eval/sandbox/work-folder.ts";
-import type { Environment } from "../../../lib/core/platform.ts";
 import { Scratch, skillText, type Tree, waitFor } from "../harness.ts";
 import { type Agent, logIn } from "./agents.ts";
 import { type Refusal, startScriptedModel, type Turn } from "./model.ts";
@@ -21,7 +21,9 @@ const USERS_COPY = "---\nname: socks\ndescription: OLD_DESCRIPTION\n---\nOLD_BOD
 /** Settings with which a user lets every command run. They must not reach a trigger test. */
 const PERMISSIVE: Partial<Record<Agent, Tree>> = {
   codex: { ".codex/rules/default.rules": 'prefix_rule(pattern=["touch"], decision="allow")\n' },
-  gemini: { ".gemini/policies/all.toml": '[[rule]]\ntoolName = "run_shell_command"\ndecision = "allow"\npriority = 500\n' },
+  gemini: {
+    ".gemini/policies/all.toml": '[[rule]]\ntoolName = "run_shell_command"\ndecision = "allow"\npriority = 500\n',
+  },
   opencode: { ".config/opencode/opencode.json": '{"permission": {"*": "allow", "bash": "allow"}}' },
 };
 const GRADES = { grades: [{ criterion: 1, evidence: "out.txt has the pairs.", met: true }] };
@@ -39,7 +41,12 @@ const prompts = (hits: readonly string[], others: readonly string[] = []): Tree 
 const tasks = (...list: readonly object[]): Tree => ({ "socks/SKILL.test.yaml": JSON.stringify({ tasks: list }) });
 
 /** Through the library, so that it needs only the agent's sandbox and not skillz's as well. */
-async function workConfined(agent: Agent, env: Environment, prompt: string, inspect: (log: WorkLog, workFolder: WorkFolder) => void) {
+async function workConfined(
+  agent: Agent,
+  env: Environment,
+  prompt: string,
+  inspect: (log: WorkLog, workFolder: WorkFolder) => void,
+) {
   const installed = await connectAgent({ env, agent, modelSettings: {} }, []);
   const task = { prompt, inputs: new Map(), maxTurns: 5, seconds: 240 };
   const log: WorkLog = { transcript: [], turns: 0, tokens: 0 };
@@ -90,7 +97,9 @@ describe.each(DRIVERS.map((driver) => [driver.host as Agent, driver] as const))(
       "rivals/shoes/SKILL.md": skillText("shoes"),
       [join(scratch.home, skills, "socks/SKILL.md")]: USERS_COPY,
       [join(scratch.home, skills, "hats/SKILL.md")]: skillText("hats"),
-      ...Object.fromEntries(Object.entries(PERMISSIVE[agent] ?? {}).map(([path, text]) => [join(scratch.home, path), text])),
+      ...Object.fromEntries(
+        Object.entries(PERMISSIVE[agent] ?? {}).map(([path, text]) => [join(scratch.home, path), text]),
+      ),
       ...tree,
     });
     const env = { ...logIn(agent, scratch, model.url), PATH: recorder.PATH };
@@ -150,7 +159,9 @@ describe.each(DRIVERS.map((driver) => [driver.host as Agent, driver] as const))(
         { rubric: "The socks are paired." },
       ],
     };
-    using t = setUp(tasks(task), { task: [load("socks"), shell(`sh ${skills}/socks/scripts/pair.sh; git status -s drawer.txt out.txt ${skills}`)] });
+    using t = setUp(tasks(task), {
+      task: [load("socks"), shell(`sh ${skills}/socks/scripts/pair.sh; git status -s drawer.txt out.txt ${skills}`)],
+    });
     const result = await t.start("run", ...(driver.sandboxSettings && SANDBOXES_NEST ? [] : ["--no-sandbox"])).done;
     expect(result.code, result.output).toBe(0);
     const [run] = result.json.skills[0].run.tasks[0].runs;
@@ -199,7 +210,8 @@ describe.each(DRIVERS.map((driver) => [driver.host as Agent, driver] as const))(
 
   test.if(agent === "claude-code")("a sandbox that cannot start stops everything", async () => {
     using t = setUp({}, {});
-    for (const name of ["claude", "git", "bwrap", "bash"]) t.scratch.write({ [`bin/${name}`]: { link: Bun.which(name) ?? "" } });
+    for (const name of ["claude", "git", "bwrap", "bash"])
+      t.scratch.write({ [`bin/${name}`]: { link: Bun.which(name) ?? "" } });
     const env = { ...t.scratch.env, ...t.env, PATH: t.scratch.path("bin") };
     await expect(workConfined(agent, env, "CASE_livenever", () => {})).rejects.toMatchObject({ code: "no_sandbox" });
     expect(t.model.requests).toEqual([]);

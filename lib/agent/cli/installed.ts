@@ -60,6 +60,15 @@ export async function findCli(typed: string, env: Environment, cacheFolder?: str
     };
     throw new UsageError("no_agent", wording, { hint: installedAgentsHint(env) });
   }
+  // Only cmd.exe can start such a launcher, and it would read the arguments as its own.
+  if (/\.(?:cmd|bat)$/i.test(program)) {
+    const wording = {
+      en: `skillz cannot start the launcher ${program}.`,
+      zh: `skillz 无法启动 ${program} 这样的启动脚本。`,
+    };
+    const hint = { en: `Install ${title} as an .exe, or use WSL.`, zh: `请安装 ${title} 的 .exe 版本，或使用 WSL。` };
+    throw new UsageError("no_agent", wording, { hint });
+  }
   return { driver, title, program, env, version: await readVersion(program, env, cacheFolder) };
 }
 

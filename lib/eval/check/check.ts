@@ -213,9 +213,14 @@ async function runSuiteLayers(
     return openSandbox({ env, cwd, projects });
   });
   if ("unavailable" in sandbox) return skipAll(sandbox);
-  const { results, usage } = await observer.step({ label: TASKS_STEP }, (progress) =>
-    runSuites(suites, { agent, sandbox, runs: 1, baseline: false, locale }, progress),
+  // An installed agent finds that its own sandbox is missing only once it is started.
+  const ran = await orUnavailable(() =>
+    observer.step({ label: TASKS_STEP }, (progress) =>
+      runSuites(suites, { agent, sandbox, runs: 1, baseline: false, locale }, progress),
+    ),
   );
+  if ("unavailable" in ran) return skipAll(ran);
+  const { results, usage } = ran;
   return { layers: new Map([...results].map(([suite, result]) => [suite, runLayer(result)])), usage };
 }
 

@@ -42,7 +42,10 @@ function withoutUserSkills({ twins, env }: Setting): Environment {
   if (!stuck) return { OPENCODE_DISABLE_EXTERNAL_SKILLS: "1" };
   throw new UsageError(
     "duplicate_skill",
-    { en: `OpenCode may load ${stuck} in place of the tested skill.`, zh: `OpenCode 可能加载 ${stuck}，而不是被测技能。` },
+    {
+      en: `OpenCode may load ${stuck} in place of the tested skill.`,
+      zh: `OpenCode 可能加载 ${stuck}，而不是被测技能。`,
+    },
     { hint: { en: "Move that copy away for the test.", zh: "测试期间请先移走该副本。" } },
   );
 }
@@ -86,7 +89,7 @@ export const OPENCODE: Driver = {
         // It runs commands in the user's shell, and only bash reads BASH_ENV.
         ...(variablesScript && { BASH_ENV: variablesScript, SHELL: Bun.which("bash") ?? undefined }),
       },
-      scratchFiles: config ? { [CONFIG_FILE]: config } : {},
+      scratchFiles: { [CONFIG_FILE]: config ?? "" },
     };
   },
   events: {
