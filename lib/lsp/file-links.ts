@@ -18,6 +18,15 @@ const FROM_SKILL = new RegExp(`^${SKILL_FOLDER}/`, "i");
 const WORD = /[\p{L}\p{N}_./${}<>-]+/gu;
 const MAX_LINKS = 2000;
 
+function leadsToFile(path: string): boolean {
+  try {
+    return isFile(path);
+  } catch {
+    // A word that can be no path, or one in a folder that may not be entered, is just no link.
+    return false;
+  }
+}
+
 /** A path may start from the file that names it, or from the skill's folder, as agents read it both ways. */
 export function findFileLinks(text: string, path: string, skillFolder: string): FileLink[] {
   const resolve = remembered((written) => {
@@ -28,7 +37,7 @@ export function findFileLinks(text: string, path: string, skillFolder: string): 
       join(skillFolder, bare),
       ...(bare.endsWith(BUNDLE_FILE) ? [join(skillFolder, BUNDLE_SOURCE)] : []),
     ];
-    return bare.startsWith("/") || bare.includes("\0") ? undefined : places.find(isFile);
+    return bare.startsWith("/") ? undefined : places.find(leadsToFile);
   });
   const links = new Map<number, FileLink>();
   const add = (start: number, end: number, written: string): void => {

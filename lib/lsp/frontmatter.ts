@@ -1,6 +1,7 @@
 // Completion and hover in the frontmatter of SKILL.md.
 import { type CompletionItem, CompletionItemKind, type Hover, type Position, Range } from "vscode-languageserver";
 import type { TextDocument } from "vscode-languageserver-textdocument";
+import { LIMITS } from "../core/limits.ts";
 import { type Locale, translate } from "../core/locale.ts";
 import { KNOWN_KEYS } from "../lint/manifest/fields.ts";
 import { hostsOfKey, keyHelp, valuesOfKey } from "./key-help.ts";
@@ -12,7 +13,10 @@ const FENCE = /^\uFEFF?---\s*$/;
  * goes by lines, and a frontmatter that is not closed yet counts too.
  */
 function frontmatterAt(document: TextDocument, { line }: Position): { lines: string[]; current: string } | undefined {
-  const [first = "", ...rest] = document.getText().split(/\r\n?|\n/);
+  const [first = "", ...rest] = document
+    .getText()
+    .slice(0, LIMITS.frontmatterBytes)
+    .split(/\r\n?|\n/);
   const end = rest.findIndex((text) => FENCE.test(text));
   const lines = end === -1 ? rest : rest.slice(0, end);
   const current = lines[line - 1];

@@ -4,6 +4,7 @@ import { basename, dirname, join, sep } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import type { Diagnostic } from "../core/diagnostic.ts";
 import { SkillzError } from "../core/errors.ts";
+import { sha256 } from "../core/files.ts";
 import { relativePosix } from "../core/paths.ts";
 import { digestSkill, lintRoot, type SkillDigest } from "../lint/across.ts";
 import { applyAuthorSettings } from "../lint/author-settings.ts";
@@ -11,7 +12,7 @@ import { rootPlaceOf } from "../lint/roots.ts";
 import { ignoreTestFor, withoutIgnored } from "../source/lint-ignore.ts";
 import { lintSettingsOf } from "../source/lint-preset.ts";
 import { openTarget } from "../source/open.ts";
-import { type FoundTargets, findTargets, type Target } from "../source/targets.ts";
+import { type FoundTargets, findTargets, holdsEntry, type Target } from "../source/targets.ts";
 
 const NO_SKILLS: FoundTargets = { targets: [], skipped: [] };
 /** Between two turns of the event loop, so that typing goes on while thousands are read. */
@@ -20,6 +21,8 @@ const SKILLS_AT_ONCE = 10;
 interface Comparison {
   /** Of the digest that was compared. */
   readonly key: string;
+  /** A hash of all that the rules saw. Most saves leave it as it is, and then they need not run again. */
+  readonly seen: string;
   readonly found: readonly { readonly field: keyof SkillDigest["places"]; readonly diagnostic: Diagnostic }[];
 }
 
@@ -48,7 +51,9 @@ export class Neighbours {
     return found;
   }
 
-  findingsFor(target: Target, digest: SkillDigest): Diagnostic[] {
+  findingsFor(opened: Target, digest: SkillDigest): Diagnostic[] {
+    // A skill that was opened through a link is not its own neighbour.
+    const target = { ...opened, path: opened.realPath };
     const last = this.#comparisons.get(target.path);
     const stands = last?.key === keyOf(digest);
     if (!stands) this.#compared.clear();
@@ -67,17 +72,22 @@ export class Neighbours {
     });
   }
 
-  /** Makes the comparisons that `findingsFor` lacked. False where there were none. */
+  /** Makes the comparisons that `findingsFor` lacked. False where they change nothing. */
   async compare(): Promise<boolean> {
     const waiting = [...this.#waiting.values()];
     this.#waiting.clear();
+    const shown = (): string => JSON.stringify(waiting.map(({ path }) => this.#comparisons.get(path)));
+    const before = shown();
     for (const target of waiting) await this.#compareWithOthers(target);
-    return waiting.length > 0;
+    return shown() !== before;
   }
 
   async #compareWithOthers(target: Target): Promise<void> {
     const root = findRoot(target);
-    const others = (root ? this.skillsBelow(root.path).targets : []).filter(({ path }) => path !== target.path);
+    const { targets: all } = root ? this.skillsBelow(root.path) : NO_SKILLS;
+    // What lint passes over, such as a fixture or a built copy, competes with nothing.
+    const isPassedOver = !all.some(({ realPath }) => realPath === target.path) && holdsEntry(target.path);
+    const others = isPassedOver ? [] : all.filter(({ realPath }) => realPath !== target.path);
     const digests = this.#digests;
     const members: Target[] = [];
     for (const [index, other] of others.entries()) {
@@ -90,12 +100,15 @@ export class Neighbours {
     if (!own) return;
     const top = root?.path ?? target.path;
     const skills = [...members, target].flatMap((member) => {
-      const { path, config } = member;
-      const digest = this.#open.get(path) ?? digests.get(path);
+      const { path, realPath, config } = member;
+      const digest = this.#open.get(realPath) ?? digests.get(path);
       const shownPath = relativePosix(dirname(top), path);
       const { preset } = lintSettingsOf(member);
       return digest ? [{ ...digest, path, shownPath, parent: dirname(path), hosts: config.lint.hosts, preset }] : [];
     });
+    if (digests === this.#digests) this.#compared.add(target.path);
+    const seen = sha256(JSON.stringify(skills.map((skill) => [skill.path, skill.hosts, skill.preset, keyOf(skill)])));
+    if (this.#comparisons.get(target.path)?.seen === seen) return;
     // A rule reports the later of two skills, and in an editor that should be the one in view. So it comes last.
     const found = [...lintRoot({ path: top.split(sep).join("/"), skills })]
       .filter(([skill]) => skill.path === target.path)
@@ -103,8 +116,7 @@ export class Neighbours {
         ([, diagnostic]) =>
           ({ diagnostic, field: diagnostic.range === own.places.name.range ? "name" : "description" }) as const,
       );
-    this.#comparisons.set(target.path, { key: keyOf(own), found });
-    if (digests === this.#digests) this.#compared.add(target.path);
+    this.#comparisons.set(target.path, { key: keyOf(own), seen, found });
   }
 }
 

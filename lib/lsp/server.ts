@@ -3,6 +3,7 @@ import { basename, dirname } from "node:path";
 import { pathToFileURL } from "node:url";
 import * as lsp from "vscode-languageserver/node";
 import { TextDocument } from "vscode-languageserver-textdocument";
+import { LIMITS } from "../core/limits.ts";
 import { type Locale, parseLocale } from "../core/locale.ts";
 import { VERSION } from "../core/version.ts";
 import { isEntryName } from "../skill/manifest.ts";
@@ -11,7 +12,7 @@ import { completeFrontmatter, hoverInFrontmatter } from "./frontmatter.ts";
 import { findSkillFolder } from "./locate.ts";
 import { pathOf } from "./open-files.ts";
 import { FindingsPublisher } from "./publisher.ts";
-import { quickFix } from "./to-protocol.ts";
+import { quickFix, rangeOf } from "./to-protocol.ts";
 
 export interface EditorServerOptions {
   readonly input: NodeJS.ReadableStream;
@@ -51,6 +52,8 @@ export function serveEditor({ input, output, locale, followsEditorLocale }: Edit
     });
   });
 
+  // Not every editor watches the disk, so opening a file is an occasion to look again.
+  documents.onDidOpen(() => publisher.diskChanged());
   documents.onDidChangeContent(({ document }) => publisher.textChanged(document.uri));
   documents.onDidSave(() => publisher.diskChanged());
   documents.onDidClose(({ document }) => publisher.closed(document.uri));
@@ -74,10 +77,10 @@ export function serveEditor({ input, output, locale, followsEditorLocale }: Edit
       const canRename = client.workspace?.workspaceEdit?.resourceOperations?.includes("rename") ?? false;
       return publisher
         .findingsIn(document.uri)
-        .filter(
-          ({ start, end = start }) =>
-            (start?.line ?? 1) - 1 <= range.end.line && (end?.line ?? 1) - 1 >= range.start.line,
-        )
+        .filter((finding) => {
+          const { start, end } = rangeOf(finding, document);
+          return start.line <= range.end.line && end.line >= range.start.line;
+        })
         .flatMap((finding) => quickFix(finding, document, { locale: publisher.locale, canRename }) ?? []);
     }),
   );
@@ -115,6 +118,7 @@ export function serveEditor({ input, output, locale, followsEditorLocale }: Edit
 }
 
 function linksIn(document: TextDocument, path: string): FileLink[] {
-  const folder = /\.(?:md|markdown)$/i.test(path) ? findSkillFolder(path) : undefined;
+  const isRead = /\.(?:md|markdown)$/i.test(path) && document.getText().length <= LIMITS.entryBytes;
+  const folder = isRead ? findSkillFolder(path) : undefined;
   return folder === undefined ? [] : findFileLinks(document.getText(), path, folder);
 }

@@ -18,15 +18,17 @@ const LINE_END = 2 ** 31 - 1;
 
 const positionOf = ({ line, column }: Position): lsp.Position => ({ line: line - 1, character: column - 1 });
 
-/** One with no end runs to the end of its line, and one with no place marks the first line. */
-export function protocolDiagnostic(finding: EditorFinding, locale: Locale, document?: TextDocument): lsp.Diagnostic {
-  const start = positionOf(finding.start ?? { line: 1, column: 1 });
+/** A finding with no end runs to the end of its line, and one with no place marks the first line. */
+export function rangeOf({ range, start: from, end }: EditorFinding, document: TextDocument | undefined): lsp.Range {
+  if (range && document) return protocolRange(document, range);
+  const start = positionOf(from ?? { line: 1, column: 1 });
   const lineEnd = { line: start.line, character: LINE_END };
+  return { start, end: end ? positionOf(end) : (document?.positionAt(document.offsetAt(lineEnd)) ?? lineEnd) };
+}
+
+export function protocolDiagnostic(finding: EditorFinding, locale: Locale, document?: TextDocument): lsp.Diagnostic {
   return {
-    range: {
-      start,
-      end: finding.end ? positionOf(finding.end) : (document?.positionAt(document.offsetAt(lineEnd)) ?? lineEnd),
-    },
+    range: rangeOf(finding, document),
     severity: SEVERITIES[finding.severity],
     source: "skillz",
     code: finding.rule,
@@ -35,7 +37,7 @@ export function protocolDiagnostic(finding: EditorFinding, locale: Locale, docum
 }
 
 /** Our offsets do not count a byte order mark, which a few editors send. */
-export function protocolRange(document: TextDocument, [start, end]: Range): lsp.Range {
+function protocolRange(document: TextDocument, [start, end]: Range): lsp.Range {
   const mark = document.getText().startsWith("\uFEFF") ? 1 : 0;
   return { start: document.positionAt(start + mark), end: document.positionAt(end + mark) };
 }

@@ -1,14 +1,13 @@
 import type { Diagnostic } from "../core/diagnostic.ts";
-import type { Files } from "../core/files.ts";
 import type { Message } from "../core/locale.ts";
 import type { RuleId } from "../core/rule-ids.ts";
 import { lint } from "../lint/lint.ts";
+import { READS_OTHER_FILES, withOthersUnread } from "../lint/one-file.ts";
 import { completeSkill, manifestOf } from "../shelf/entry.ts";
 import { type MoveRequest, moveOnShelf } from "../shelf/move.ts";
 import { type EditRequest, editShelfFile } from "../shelf/passage.ts";
 import type { Shelf, ShelfContent } from "../shelf/shelf.ts";
 import { type SaveRequest, type ShelfFileWrite, type ShelfWrite, writeShelfFile } from "../shelf/writes.ts";
-import { isEntryName } from "../skill/manifest.ts";
 import { DEFAULT_LINT_SETTINGS } from "../source/lint-settings.ts";
 import { type WriteKind, warningFor } from "./warnings.ts";
 
@@ -22,8 +21,6 @@ export interface CheckedWrite {
   readonly isPartial: boolean;
 }
 
-/** These read other files, so where those are left unread they would miss what is there. */
-const READS_OTHER_FILES: readonly RuleId[] = ["python-import-undeclared", "ref-anchor", "ref-depth"];
 /** These follow a path, so in a part of a skill they would miss files that are there. */
 const FINDS_OTHER_FILES: readonly RuleId[] = [
   "command-target",
@@ -62,16 +59,6 @@ function check(path: string, write: ShelfFileWrite, kind: WriteKind): CheckedWri
   const diagnostics = findingsOf(saved);
   const findings = { after: diagnostics, before: () => (before ? findingsOf(before) : []) };
   return { written, diagnostics, isPartial, warning: warningFor(path, write, findings, kind) };
-}
-
-/** The other files keep their names, for the links to them, and read as empty. */
-function withOthersUnread(files: Files, path: string): Files {
-  return new Map(
-    Array.from(files, ([each, file]) => [
-      each,
-      each === path || isEntryName(each) ? file : { ...file, read: () => new Uint8Array() },
-    ]),
-  );
 }
 
 /** Judges the skill as it would be exported, with line numbers of the file as it is kept. */

@@ -18,6 +18,7 @@ import { fetchParts } from "./parts.ts";
 import { mustRun } from "./run.ts";
 import { writeTarball } from "./tar.ts";
 import { archiveOf, type Target } from "./targets.ts";
+import { packExtension } from "./vscode.ts";
 
 const NOTICES = "THIRD_PARTY_NOTICES.txt";
 
@@ -85,6 +86,7 @@ export async function writeRelease({ targets, out, sign, onWritten }: ReleaseOpt
     const library = await libraryContents(join(work, "library"));
     write(`${name}-${version}.tgz`, await writeTarball("package", mainPackage(...library)));
     write(`${LIBRARY_NAME}-${version}.tgz`, await writeTarball("package", libraryPackage(...library)));
+    write(`skillz-${version}.vsix`, await packExtension());
   } finally {
     rmSync(work, { recursive: true });
   }

@@ -42,8 +42,8 @@ describe.skipIf(SLOW_TESTS_OFF || process.platform !== "linux")("a release", () 
   test("comes out the same in another folder and time zone", async () => {
     const again = new Scratch();
     await makeRelease(again, [HOST], { TZ: "Asia/Shanghai" });
-    const archives = again.list("out").filter((name) => name.endsWith("gz"));
-    expect(archives).toHaveLength(4);
+    const archives = again.list("out").filter((name) => /(?:gz|vsix)$/.test(name));
+    expect(archives).toHaveLength(5);
     const sums = (scratch: Scratch) => archives.map((name) => [name, sha256(scratch.bytes(`out/${name}`))]);
     expect(sums(again)).toEqual(sums(release));
   });

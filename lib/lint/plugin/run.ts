@@ -66,6 +66,11 @@ function findLintTargets(words: readonly string[], cwd: string): FoundTargets {
 
 /** Takes the folders that were named, and the skills in them. */
 export function lintPluginFiles(folders: readonly string[], found: FoundTargets): LintedFile[] {
+  return lintPluginFolders(findPluginFolders(folders, found), folders);
+}
+
+/** Gives only the files that lie in one of `folders`. */
+export function lintPluginFolders(pluginFolders: readonly PluginFolder[], folders: readonly string[]): LintedFile[] {
   const files = new Map<string, { text: string; locate: ReturnType<typeof locator>; all: Map<string, Diagnostic> }>();
   function add({ path, text }: { path: string; text: string }, diagnostic: Diagnostic): void {
     const file = files.get(path) ?? { text, locate: locator(text), all: new Map() };
@@ -76,7 +81,7 @@ export function lintPluginFiles(folders: readonly string[], found: FoundTargets)
     if (file.all.size < MAX_FINDINGS) file.all.set(`${rule} ${range} ${message.en}`, { ...diagnostic, ...place });
   }
 
-  for (const folder of findPluginFolders(folders, found)) {
+  for (const folder of pluginFolders) {
     for (const rule of PLUGIN_RULES) {
       try {
         for (const finding of rule.checkFolder(folder)) {
