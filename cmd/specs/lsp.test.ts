@@ -163,3 +163,68 @@ test("completion and hover know the keys and their hosts, and paths lead to thei
 test("every key that a host knows has its help", () => {
   expect([...KNOWN_KEYS].filter((key) => !keyHelp(key, "en"))).toEqual([]);
 });
+
+test("in a large skill, findings that need other files stay in view while one types", async () => {
+  const text = skillText("bread", "Read [it](references/guide.md#oven).\n");
+  const scratch = new Scratch({
+    [BREAD]: text,
+    "skills/bread/references/guide.md": `# Steps\n${"Knead.\n".repeat(10_000)}`,
+  });
+  const editor = await startEditor(scratch);
+  expect(await editor.type(BREAD)).toEqual(["ref-anchor"]);
+  const [{ range }] = editor.shown(BREAD);
+  expect(await editor.type(BREAD, text.replace("Read", "See [more](more.md).\nRead"))).toEqual(
+    expect.arrayContaining(["ref-anchor", "ref-missing"]),
+  );
+  expect(editor.shown(BREAD).find(({ code }) => code === "ref-anchor").range.start).toEqual({
+    ...range.start,
+    line: range.start.line + 1,
+  });
+  expect(await editor.type(BREAD, text.replace("#oven", "#steps"))).toEqual([]);
+  await editor.type(BREAD, text.replace("#oven", "#dough"));
+  await waitFor("the new anchor's finding", () =>
+    editor.shown(BREAD).some(({ message }) => message.includes("#dough")),
+  );
+  await editor.quit();
+});
+
+test("a link, a built copy and a fixture are no namesakes, and a linked configuration has its findings", async () => {
+  const copies = ["linked/skills/bread", "skills/bread/dist/bread", "skills/bread/tests/fixtures/bread"];
+  const scratch = new Scratch({
+    ".git/HEAD": "",
+    ".skillkitrc.json": "{}",
+    [BREAD]: skillText("bread"),
+    [`${copies[1]}/SKILL.md`]: skillText("bread"),
+    [`${copies[2]}/SKILL.md`]: skillText("bread"),
+    "skills/soup/SKILL.md": skillText("soup"),
+    "skills/stew/SKILL.md": skillText("soup"),
+    linked: { link: "." },
+  });
+  const editor = await startEditor(scratch);
+  for (const folder of [...copies, "skills/stew"]) await editor.type(`${folder}/SKILL.md`);
+  await waitFor("the real clash", () => editor.rules("skills/stew/SKILL.md").includes("name-duplicate"));
+  for (const folder of copies) expect(await editor.type(`${folder}/SKILL.md`)).toEqual([]);
+  expect(await editor.type("linked/.skillkitrc.json", "{")).toEqual(["bad_config"]);
+  await editor.quit();
+});
+
+test("a file's encoding, a huge file and odd line ends get their findings", async () => {
+  const text = skillText("bread", "Café.\n");
+  const scratch = new Scratch({ [BREAD]: Buffer.from(text, "latin1"), "skills/soup/SKILL.md": "" });
+  const editor = await startEditor(scratch);
+  expect(await editor.type(BREAD, text)).toEqual(["encoding"]);
+  scratch.write({ [BREAD]: Buffer.from(`\uFEFF${text}`, "utf16le").swap16() });
+  expect(await editor.type(BREAD, text)).toEqual(["encoding"]);
+  scratch.write({ [BREAD]: text });
+  editor.tell("didSave", BREAD);
+  await waitFor("the finding to clear", () => editor.rules(BREAD).length === 0);
+
+  // To an editor, a lone CR ends a line.
+  await editor.type(BREAD, skillText("bread", "Stir.\rSee [it](gone.md).\n"));
+  expect(editor.shown(BREAD).find(({ code }) => code === "ref-missing").range.start).toEqual({ line: 5, character: 9 });
+  expect(await editor.type("skills/soup/SKILL.md", skillText("soup", "[a](b.md)\n".repeat(300_000)))).toEqual([
+    "limit",
+  ]);
+  expect(await editor.ask("documentLink", "skills/soup/SKILL.md")).toEqual([]);
+  await editor.quit();
+});

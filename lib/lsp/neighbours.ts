@@ -76,7 +76,13 @@ export class Neighbours {
   async compare(): Promise<boolean> {
     const waiting = [...this.#waiting.values()];
     this.#waiting.clear();
-    const shown = (): string => JSON.stringify(waiting.map(({ path }) => this.#comparisons.get(path)));
+    const shown = (): string =>
+      JSON.stringify(
+        waiting.flatMap(({ path }) => {
+          const { key, found = [] } = this.#comparisons.get(path) ?? {};
+          return found.map((finding) => [path, key, finding]);
+        }),
+      );
     const before = shown();
     for (const target of waiting) await this.#compareWithOthers(target);
     return shown() !== before;

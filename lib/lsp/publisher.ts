@@ -30,6 +30,8 @@ export class FindingsPublisher {
   readonly #changed = new Set<string>();
   /** What the editor shows for each path, and under which URI. */
   readonly #shown = new Map<string, { readonly uri: string; readonly json: string }>();
+  /** The open files that have been judged in full since anything last changed. */
+  readonly #settled = new Set<string>();
   #pause: NodeJS.Timeout | undefined;
   locale: Locale;
 
@@ -92,6 +94,7 @@ export class FindingsPublisher {
     const text = document.getText().replace(/^\uFEFF/, "");
     const difference = reach === "file" ? this.#results.get(uri)?.difference : undefined;
     const { findings, isLarge } = find(difference ? "file" : "all");
+    if (!difference || !isLarge) this.#settled.add(uri);
     if (reach === "file") this.#results.delete(uri);
     if (!isLarge) this.#results.set(uri, { findings });
     else if (difference) this.#results.set(uri, { findings: carryOver(path, text, findings, difference), difference });
@@ -100,12 +103,15 @@ export class FindingsPublisher {
 
   /** An edit also changes the findings of other open files, and of a skill among its neighbours. */
   #afterPause(): void {
+    this.#settled.clear();
     clearTimeout(this.#pause);
     const pause = setTimeout(async () => {
       const isOver = (): boolean => this.#pause !== pause;
       try {
         await this.#judgeAll(isOver);
-        if (!isOver() && (await this.#neighbours.compare())) await this.#judgeAll(isOver);
+        if (isOver() || !(await this.#neighbours.compare())) return;
+        this.#settled.clear();
+        await this.#judgeAll(isOver);
       } catch (error) {
         this.#connection.console.error(String(error));
       }
@@ -117,6 +123,7 @@ export class FindingsPublisher {
   async #judgeAll(isOver: () => boolean): Promise<void> {
     for (const uri of [...this.#results.keys()].reverse()) {
       if (isOver()) return;
+      if (this.#settled.has(uri)) continue;
       this.#judge(uri, "all");
       this.#publish();
       await setImmediate();
