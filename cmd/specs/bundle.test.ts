@@ -73,6 +73,16 @@ console.log(JSON.stringify([fse.readJsonSync(join(__dirname, "../assets/a.json")
   });
 });
 
+test("a package gives the export that Node takes, whatever the builder's NODE_ENV", () => {
+  const files = { "dev.js": 'export default "for development";', "index.js": 'export default "as in Node";' };
+  const exports = { development: "./dev.js", production: "./dev.js", default: "./index.js" };
+  const s = workspace('import a from "a"; console.log(a);', {}, dependency("a", files, { type: "module", exports }));
+  for (const NODE_ENV of ["", "development", "production"]) {
+    s.run(["build", "--no-cache"], { env: { NODE_ENV } });
+    expect(s.read(SCRIPT), NODE_ENV).toContain("as in Node");
+  }
+});
+
 test("both names of the runtime are one module", () => {
   const s = workspace(
     'import * as a from "skill-kits/runtime"; import * as b from "agent-skillz/runtime"; console.log(a.SkillError === b.SkillError);',

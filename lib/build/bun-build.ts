@@ -26,6 +26,9 @@ export function withGlobals(code: string, names: Iterable<string>): string {
 export const KEPT_ENVIRONMENT = {
   "process.env.NODE_ENV": "process.env.NODE_ENV",
   "process.env.BUN_ENV": "process.env.BUN_ENV",
+  // Node takes no package's "development" export, but Bun does, unless the builder's NODE_ENV is "production". It
+  // has no option for that, and looks at any definition that ends in NODE_ENV. No code uses this one.
+  "__skillz.NODE_ENV": '"production"',
 };
 
 const BUILD_CONFIG = {
