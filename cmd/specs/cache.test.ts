@@ -147,6 +147,8 @@ console.log(unit, scale, grams, salt);\n`;
       "an earlier target of an alias": write({ "first/salt.ts": "export const salt = 1;\n" }),
       "an extended tsconfig": write({ "base.json": tsconfig("./second/*") }),
       "a dependency's manifest": write(dependency("grams", {}, { main: "two.js" })),
+      "an entry that is not built yet": write(dependency("grams", { "lib/other.js": "" }, { main: "lib/main.js" })),
+      "that entry, once built": write({ "node_modules/grams/lib/main.js": "module.exports = 6;\n" }),
       "a licence": () => editUnseen(scratch.path("node_modules/grams/LICENSE"), "One", "Two"),
       "a nearer copy of a dependency": write(
         under("packages", dependency("grams", { "index.js": "module.exports = 5;" })),

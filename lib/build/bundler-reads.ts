@@ -9,7 +9,7 @@ import { ancestorsOf, isFile, isFolder, statIfExists } from "../core/disk.ts";
 import { isWithin } from "../core/paths.ts";
 import type { ReadLog } from "../core/read-log.ts";
 import { remembered } from "../core/remembered.ts";
-import { readWorkspacePackages, resolveInPackage } from "./packages.ts";
+import { readPackageJson, readWorkspacePackages, resolveInPackage } from "./packages.ts";
 import { type BundleLocation, isOnDisk, packageNameOf } from "./sources.ts";
 
 /** What a tsconfig.json and those that it extends say of where imports lead. */
@@ -51,6 +51,13 @@ export function logBundlerReads(log: ReadLog, { metafile }: BuildOutput, where: 
     return [...["tsconfig.json", "jsconfig.json"].flatMap((name) => readAliases(join(folder, name))), ...above];
   });
 
+  const notePackage = remembered((place) => {
+    for (const path of [place, `${place}.js`]) noteTimes(path);
+    // Where a package's entry is not built yet, Bun falls back on its index.js.
+    const { main, module } = readPackageJson(place) ?? {};
+    for (const entry of [main, module]) if (typeof entry === "string") noteFolder(dirname(join(place, entry)));
+  });
+
   function noteImport(folder: string, specifier: string): void {
     if (isPath(specifier)) noteFolder(dirname(resolve(folder, specifier)));
     if (isPath(specifier) || specifier.startsWith("node:")) return;
@@ -59,7 +66,7 @@ export function logBundlerReads(log: ReadLog, { metafile }: BuildOutput, where: 
     const name = packageNameOf(specifier);
     const local = readWorkspacePackages(workspace).get(name);
     if (local) resolveInPackage(local, `.${specifier.slice(name.length)}`);
-    for (const place of installPlaces(folder, name)) for (const path of [place, `${place}.js`]) noteTimes(path);
+    for (const place of installPlaces(folder, name)) notePackage(place);
   }
 
   try {
