@@ -244,6 +244,10 @@ test("uninstall names the other hosts that lose the skill, and another installer
   const { stderr } = scratch.run(["uninstall", "demo", "--host", "codex"]);
   expect(stderr).toContain("gemini, copilot, opencode, pi, openclaw read the same folder");
   expect(stderr).toContain("skills-lock.json still lists demo");
+  scratch.write({ "state/skills/.skill-lock.json": '{"skills":{"demo":{}}}' });
+  scratch.run(["install", "skills", "--global"]);
+  const env = { XDG_STATE_HOME: scratch.path("state") };
+  expect(scratch.run(["uninstall", "demo", "--global"], { env }).stderr).toContain("lock.json still lists demo");
 });
 
 test("a host's own variable and an agent that is only a folder choose the destination", () => {

@@ -300,6 +300,11 @@ describe("warnings", () => {
   });
 });
 
+test("a repository that is itself a skill is told what to move", () => {
+  const { code, stderr } = new Scratch({ "SKILL.md": skillText("socks") }).run(["publish"]);
+  expect({ code, stderr }).toEqual({ code: 2, stderr: expect.stringContaining("move SKILL.md and its files") });
+});
+
 test("the install commands name the origin, without its credentials", () => {
   const s = commit(plain());
   git(s, "remote", "add", "origin", `https://me:${"pass" + "word"}@git.example.com/team/kit`);

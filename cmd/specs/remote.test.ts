@@ -171,7 +171,13 @@ describe("a source is data", () => {
   });
 
   test("a skill in skills/ wins over another of its name, which its path still reaches", () => {
-    const project = new Upstream({ ...KIT, "examples/tea/SKILL.md": skillText("tea", "Older.\n") }).project();
+    const project = new Upstream({
+      ...KIT,
+      "examples/tea/SKILL.md": skillText("tea", "Older.\n"),
+      // Nothing is said of a published skill's source, or of its copy on a site.
+      "packages/skills/tea/SKILL.md": skillText("tea"),
+      "public/.well-known/agent-skills/tea/SKILL.md": skillText("tea"),
+    }).project();
     expect(project.run(["install", "acme/kit", "--json", "--dry-run"])).toMatchObject({
       code: 0,
       json: { skipped: [{ path: "examples/tea", reason: "namesake" }] },

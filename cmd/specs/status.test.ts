@@ -31,6 +31,12 @@ const answersOf = ({ json }, name) =>
   json.skills.find((found) => found.name === name).hosts.map(({ host, status }) => `${host} ${status}`);
 
 describe("against the lock and the receipts", () => {
+  test("with the lock gone, its remedy is one that needs no lock", () => {
+    const scratch = lockedProject("tea");
+    scratch.remove("skillz.lock.json");
+    expect(scratch.run(["status"]).stdout).toContain(": skillz uninstall tea\n");
+  });
+
   test("names what is edited, missing, stale or unlocked, writes nothing, and its remedies mend each", () => {
     const scratch = lockedProject("bread", "soup", "tea", "toast");
     expect(scratch.run(["status"])).toMatchObject({

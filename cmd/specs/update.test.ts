@@ -63,7 +63,7 @@ test("a secret, packages and a link stay in their own copy, and do not fail a re
   project.write({ [`${CLAUDE}/.env`]: "A=1", [`${CLAUDE}/node_modules/.bin/a`]: { link: "../a" } });
   expect(project.run(["install"]).code).toBe(0);
   upstream.commit({ "skills/tea/old.md": "Newer.\n" });
-  expect(update().status).toBe("updated");
+  expect(update().placements.map(({ edited }) => edited)).toEqual([undefined, true]);
   expect(project.read(`${CLAUDE}/.env`)).toBe("A=1");
   expect(readlinkSync(project.path(CLAUDE, "node_modules/.bin/a"))).toBe("../a");
   expect(project.list(AGENTS)).toEqual(["SKILL.md", "old.md"]);
@@ -83,6 +83,31 @@ test("a conflict is shown and changes nothing, until --force saves the edit and 
   const { savedTo } = update("--force").placements[1];
   expect(project.read(join(savedTo, "SKILL.md"))).toBe(steps("Simmer."));
   expect(project.read(`${CLAUDE}/SKILL.md`)).toBe(steps("Heat."));
+});
+
+test("lines that merge into a skill that a host drops are a conflict", () => {
+  const { upstream, project, update } = installed();
+  upstream.commit({ "skills/tea/SKILL.md": steps().replace("\n---\n", "\nlicense: MIT\n---\n") });
+  const edits = {
+    "the key appears twice": steps().replace("---\n", "---\nlicense: Ours\n"),
+    "byte order mark": `\uFEFF${steps("Simmer.")}`,
+  };
+  for (const [cause, text] of Object.entries(edits)) {
+    project.write({ [`${CLAUDE}/SKILL.md`]: text });
+    const before = contents(project);
+    expect(update()).toMatchObject({ status: "conflict", error: { message: expect.stringContaining(cause) } });
+    expect(contents(project)).toEqual(before);
+  }
+});
+
+test("the commands that follow a new name keep the scope and the hosts", () => {
+  const upstream = new Upstream({ "tea/SKILL.md": steps() });
+  const project = upstream.project();
+  project.run(["install", "acme/kit", "--global", "--host", "kiro"]);
+  upstream.commit({ "tea/SKILL.md": skillText("chai") });
+  expect(project.run(["update", "--global"]).stderr).toContain(
+    "--skill chai --host kiro --global, and then skillz uninstall tea --global",
+  );
 });
 
 test("an edit of the locked version fails a restore, but not an update", () => {
@@ -111,9 +136,9 @@ test("a move is followed, and a new name or a removal is reported and changes no
 });
 
 test("a skill that is pinned to a tag stays there", () => {
-  const { upstream, project, update } = installed();
+  const { upstream, project } = installed();
   upstream.git("tag", "-a", "v1", "-m", "One");
   project.run(["install", "acme/kit#v1"]);
   upstream.commit({ "skills/tea/old.md": "Newer.\n" });
-  expect(update().status).toBe("current");
+  expect(project.run(["update"]).stdout).toBe("tea  up to date with #v1\n");
 });

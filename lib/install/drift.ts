@@ -49,7 +49,8 @@ export interface DriftOptions extends DestinationOptions {
 
 /** For the project or, with `global`, for the user. Throws for a lock that cannot be trusted. */
 export async function findDrift(options: DriftOptions): Promise<DriftReport> {
-  const lock = readSkillLock(findSkillLockPath(options)) ?? new Map<string, never>();
+  const lockOnDisk = readSkillLock(findSkillLockPath(options));
+  const lock = lockOnDisk ?? new Map<string, never>();
   const destinationsOf = destinationFinder(options);
   const hosts = options.hosts ?? [...options.presentHosts, ...[...lock.values()].flatMap((locked) => locked.hosts)];
   const destinations = destinationsOf([...new Set(hosts)]);
@@ -101,9 +102,11 @@ export async function findDrift(options: DriftOptions): Promise<DriftReport> {
     if (wants && !isPinned) {
       yield { ...copy, kind: "stale", against: "lock", command: has ? reinstall() : reinstall("--force") };
     } else if (has && !wants) {
+      // Without a lock, as on an older branch, a bare install has nothing to go by.
+      const command = lockOnDisk ? install() : ["skillz", "uninstall", name, ...hostFlags(path), ...scope];
       // Another project may use a folder that is linked from outside, and lock its skills.
       if (options.global || isWithin(resolveRealPath(project), real))
-        yield { ...copy, kind: "unlocked", against: "lock", command: install() };
+        yield { ...copy, kind: "unlocked", against: "lock", command };
     } else if (receipt && word !== undefined && !wants) {
       const source = await readSource(word);
       if (source && !haveSameFiles(source, receipt))

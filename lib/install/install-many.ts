@@ -167,7 +167,11 @@ function skillInstaller({
     const destinations = destinationsOf(hosts);
     const source = origin.kind === "path" ? origin.path : undefined;
     const placements = pin
-      ? await placePinned({ staged, pin, destinations, purpose: isRestore ? "restore" : "install" }, request, remotes)
+      ? await placePinned(
+          { staged, pin, destinations, hosts, purpose: isRestore ? "restore" : "install" },
+          request,
+          remotes,
+        )
       : installSkill(staged, destinations, {
           ...toPlacementOptions(request),
           source,

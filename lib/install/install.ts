@@ -279,13 +279,15 @@ function applyPlan(
     const keepIn = writer.keepIn ?? (savesCopies ? options.keepIn : undefined);
     replaceFolders({ ...writer, keepIn }, replacements, files, record);
   }
+  // The new version may have taken up every edit.
+  const differsFromPin = record?.merged !== undefined && record.merged !== record.pin?.digest;
   return plan.map(({ path, action, real, receipt, replaces, carried }) => ({
     path,
     action,
     savedTo: writer?.saved.filter(({ root }) => root === real).at(-1)?.copy,
     replaces,
     previous: receipt?.pin,
-    hasEdits: carried !== undefined || (record?.merged !== undefined && WRITES.includes(action)),
+    hasEdits: WRITES.includes(action) ? differsFromPin || Boolean(carried?.length) : carried !== undefined,
   }));
 }
 

@@ -2,12 +2,17 @@
 import { SkillzError } from "../core/errors.ts";
 import type { Files } from "../core/files.ts";
 import { readFolder } from "../core/folder.ts";
+import type { Message } from "../core/locale.ts";
 import { compareText, foldersAbove, parentsOf } from "../core/paths.ts";
+import { hostVerdicts } from "../hosts/load.ts";
+import type { HostId } from "../hosts/table.ts";
 import { sameExecutable } from "../place/changes.ts";
 import { digestOfFiles, type Pin } from "../place/pin.ts";
 import type { Receipt } from "../place/receipt.ts";
 import { type MergeConflict, mergeThreeWays } from "../place/three-way.ts";
+import { ENTRY_FILE } from "../skill/manifest.ts";
 import { withheldReason } from "../skill/shipping.ts";
+import { skillOf } from "../skill/skill.ts";
 import type { InstallFolder, LocalEdits } from "./install.ts";
 
 export class MergeConflictError extends SkillzError {
@@ -17,31 +22,38 @@ export class MergeConflictError extends SkillzError {
   readonly rival: string | undefined;
   readonly conflicts: readonly MergeConflict[];
 
-  constructor(name: string, folder: string, conflicts: readonly MergeConflict[], rival?: string) {
-    const paths = conflicts.map(({ path }) => path);
-    super(
-      "merge_conflict",
-      {
-        en: `${name} is left as it is: your edits to ${paths.join(", ")} conflict with ${rival ? "those in its other copy" : "the new version"}.`,
-        zh: `${name} 保持不变：你对 ${paths.join("、")} 的改动与${rival ? "另一份副本中的改动" : "新版本"}冲突。`,
-      },
-      {
-        hint: {
-          en: "Make both sides agree there and run this again, or pass --force, which saves a copy and drops the edits.",
-          zh: "请让双方在该处一致后重试；或使用 --force，它会先保存副本，再放弃本地改动。",
-        },
-      },
-    );
+  constructor(wording: Message, folder: string, conflicts: readonly MergeConflict[], rival?: string) {
+    super("merge_conflict", wording, { hint: CONFLICT_HINT });
     this.folder = folder;
     this.rival = rival;
     this.conflicts = conflicts;
   }
 }
 
+const CONFLICT_HINT: Message = {
+  en: "Take back that edit and run this again: your other edits stay, and you can redo it afterwards. Or pass --force, which saves a copy and drops all the edits.",
+  zh: "请先撤销该处改动再重试：其他改动会保留，之后可以重新修改。也可使用 --force，它会先保存副本，再放弃全部本地改动。",
+};
+
+function conflictError(
+  name: string,
+  folder: string,
+  conflicts: readonly MergeConflict[],
+  rival?: string,
+): MergeConflictError {
+  const paths = conflicts.map(({ path }) => path);
+  const wording = {
+    en: `${name} is left as it is: your edits to ${paths.join(", ")} conflict with ${rival ? "those in its other copy" : "the new version"}.`,
+    zh: `${name} 保持不变：你对 ${paths.join("、")} 的改动与${rival ? "另一份副本中的改动" : "新版本"}冲突。`,
+  };
+  return new MergeConflictError(wording, folder, conflicts, rival);
+}
+
 export interface EditedVersions {
   readonly name: string;
   readonly files: Files;
   readonly pin: Pin;
+  readonly hosts: readonly HostId[];
   /** The versions that the edited copies are based on, by digest. */
   readonly bases: ReadonlyMap<string, Files>;
   /** Whether edits of this very version may stay. A restore has to give the pinned bytes, and so refuses them. */
@@ -75,9 +87,9 @@ export function mergeLocalEdits(folders: readonly InstallFolder[], versions: Edi
   let previous: string | undefined;
   for (const copy of copies.filter((each) => !isOutdated(each))) {
     const rebased = mergeThreeWays(copy.base, copy.files, files);
-    if (rebased.conflicts.length > 0) throw new MergeConflictError(name, copy.path, rebased.conflicts);
+    if (rebased.conflicts.length > 0) throw conflictError(name, copy.path, rebased.conflicts);
     const joined = previous === undefined ? rebased : mergeThreeWays(files, rebased.files, merged);
-    if (joined.conflicts.length > 0) throw new MergeConflictError(name, copy.path, joined.conflicts, previous);
+    if (joined.conflicts.length > 0) throw conflictError(name, copy.path, joined.conflicts, previous);
     [merged, previous] = [joined.files, copy.path];
   }
   for (const { path, carried, base } of copies) {
@@ -87,13 +99,35 @@ export function mergeLocalEdits(folders: readonly InstallFolder[], versions: Edi
       (own) => takenFolders.has(own) || [own, ...parentsOf(own)].some((part) => taken.has(part)),
     );
     if (blocked.length > 0)
-      throw new MergeConflictError(
+      throw conflictError(
         name,
         path,
         blocked.map((own) => ({ path: own, kind: "kind", lines: [] })),
       );
   }
+  // A copy without edits stands for a version that its hosts load, as far as the new one is loaded.
+  const before = present.length > copies.length ? [files] : copies.map((copy) => copy.files);
+  if (previous !== undefined) assertStillLoaded(versions, before, merged, previous);
   return { folders: edited, files: merged };
+}
+
+/** Lines can merge cleanly and still break the frontmatter, as when both sides add one key in different places. */
+function assertStillLoaded(
+  { name, files, hosts }: EditedVersions,
+  before: readonly Files[],
+  merged: Files,
+  folder: string,
+): void {
+  const verdictsOf = (version: Files) => hostVerdicts(hosts, skillOf(version, { folderName: name }));
+  for (const [host, verdict] of verdictsOf(merged)) {
+    const isLoaded = (version: Files): boolean => verdictsOf(version).get(host)?.loads ?? false;
+    if (verdict.loads || !isLoaded(files) || !before.some(isLoaded)) continue;
+    const wording = {
+      en: `${name} is left as it is: with your edits merged in, ${host} would no longer load it: ${verdict.reason.en}.`,
+      zh: `${name} 保持不变：合并你的改动后，${host} 将不再加载它：${verdict.reason.zh}。`,
+    };
+    throw new MergeConflictError(wording, folder, [{ path: ENTRY_FILE, kind: "unloadable", lines: [] }]);
+  }
 }
 
 /** Links, secrets and installed packages that the user added are not merged: they stay in their own copy, as they are. */

@@ -5,6 +5,7 @@ import { SkillzError, toSkillzError } from "../core/errors.ts";
 import { type Files, filesOf } from "../core/files.ts";
 import { diskFile } from "../core/folder.ts";
 import { joinSentences, type Message } from "../core/locale.ts";
+import { type AnyHostId, isModelledHost } from "../hosts/folders.ts";
 import { digestOfFiles, type Pin, shortVersion } from "../place/pin.ts";
 import { readCurrentReceipt } from "../place/receipt.ts";
 import { readFolderState } from "../place/state.ts";
@@ -42,12 +43,13 @@ export interface PinnedPlacement {
   readonly staged: StagedSkill;
   readonly pin: Pin;
   readonly destinations: readonly string[];
+  readonly hosts: readonly AnyHostId[];
   /** What the command is for. All but `install` follow a skill to another folder of its source. */
   readonly purpose: "install" | "restore" | "update";
 }
 
 export async function placePinned(
-  { staged, pin, destinations, purpose }: PinnedPlacement,
+  { staged, pin, destinations, hosts, purpose }: PinnedPlacement,
   request: PlacementRequest,
   remotes: Remotes,
 ): Promise<Placement[]> {
@@ -71,7 +73,7 @@ export async function placePinned(
     }
   }
   const merging = bases.size > 0 ? await import("./local-edits.ts") : undefined;
-  const versions = { name, files, pin, bases, acceptsEdits: purpose === "update" };
+  const versions = { name, files, pin, hosts: hosts.filter(isModelledHost), bases, acceptsEdits: purpose === "update" };
   if (!request.dryRun) remotes.remember(pin, staged);
   try {
     return installSkill(staged, destinations, {

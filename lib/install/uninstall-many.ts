@@ -1,9 +1,6 @@
 // The work of `skillz uninstall`.
-
-import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import * as v from "valibot";
-import { isFile, lstatIfExists, resolveRealPath } from "../core/disk.ts";
+import { lstatIfExists, resolveRealPath } from "../core/disk.ts";
 import { SkillzError } from "../core/errors.ts";
 import type { Message } from "../core/locale.ts";
 import { homeFolder } from "../core/platform.ts";
@@ -11,7 +8,9 @@ import { closest, didYouMean } from "../core/suggest.ts";
 import type { AnyHostId } from "../hosts/folders.ts";
 import { DEFAULT_HOSTS } from "../hosts/table.ts";
 import { changeSkillLock, type LockedSkill, readSkillLock } from "../remote/skill-lock.ts";
+import { readSkillsLock } from "../source/install-records.ts";
 import { findInstalled } from "../source/installed.ts";
+import { settingsReader, valueAt } from "../source/settings-files.ts";
 import { destinationFinder, destinationsFor, findInstallProject, findSkillLockPath } from "./destinations.ts";
 import {
   type PlacementRequest,
@@ -86,15 +85,12 @@ export function uninstallSkills(names: readonly string[], request: UninstallRequ
   return { dryRun, skills };
 }
 
-const otherLockSchema = v.pipe(v.string(), v.parseJson(), v.object({ skills: v.looseObject({}) }));
-
 /** The lock of `npx skills`, which skillz reads and never writes. */
 function findOtherLock(name: string, request: UninstallRequest): string | undefined {
-  const path = request.global
-    ? join(homeFolder(request.env), ".agents/.skill-lock.json")
-    : join(findInstallProject(request), "skills-lock.json");
-  const lock = v.safeParse(otherLockSchema, isFile(path) && new TextDecoder().decode(readFileSync(path)));
-  return lock.success && Object.hasOwn(lock.output.skills, name) ? path : undefined;
+  const { env, global } = request;
+  const reader = settingsReader({ project: findInstallProject(request), home: homeFolder(env), env });
+  const { path, data } = readSkillsLock(reader, global ? "user" : "workspace");
+  return valueAt(data, "skills", name) === undefined ? undefined : path;
 }
 
 function notInstalled(name: string, destinations: readonly string[], request: UninstallRequest): SkillzError {

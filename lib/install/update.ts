@@ -4,6 +4,7 @@ import { SkillzError, toSkillzError } from "../core/errors.ts";
 import { quoteShell } from "../core/escape.ts";
 import type { Message } from "../core/locale.ts";
 import { isModelledHost } from "../hosts/folders.ts";
+import { DEFAULT_HOSTS } from "../hosts/table.ts";
 import { digestOfFiles, type Pin, pinLabel, pinOf } from "../place/pin.ts";
 import { type Remotes, withRemotes } from "../remote/remotes.ts";
 import { changeSkillLock, type LockedSkill, readSkillLock, type SkillLock } from "../remote/skill-lock.ts";
@@ -149,7 +150,7 @@ function skillUpdater(
           ...result,
           status: renamedTo ? "renamed" : "removed",
           renamedTo,
-          error: goneError(name, locked, renamedTo),
+          error: goneError(name, locked, renamedTo, request.global),
         };
       }
       result = { ...result, findings: { diagnostics: next.diagnostics, sourceLines: {} } };
@@ -173,7 +174,7 @@ function skillUpdater(
       return {
         ...result,
         status,
-        placements: await placePinned({ staged, pin: to, destinations, purpose: "update" }, request, remotes),
+        placements: await placePinned({ staged, pin: to, destinations, hosts, purpose: "update" }, request, remotes),
       };
     } catch (thrown) {
       const error = toSkillzError(thrown);
@@ -182,8 +183,15 @@ function skillUpdater(
   };
 }
 
-function goneError(name: string, { source, ref }: Pin, renamedTo: string | undefined): SkillzError {
-  const remove = `skillz uninstall ${quoteShell(name)}`;
+function goneError(
+  name: string,
+  { source, ref, hosts }: LockedSkill,
+  renamedTo: string | undefined,
+  global: boolean,
+): SkillzError {
+  const command = (...words: string[]): string =>
+    ["skillz", ...words, ...(global ? ["--global"] : [])].map(quoteShell).join(" ");
+  const remove = command("uninstall", name);
   if (renamedTo === undefined) {
     return new SkillzError(
       "gone_upstream",
@@ -194,7 +202,9 @@ function goneError(name: string, { source, ref }: Pin, renamedTo: string | undef
       { hint: { en: `To remove it here too: ${remove}`, zh: `如需在本地也移除：${remove}` } },
     );
   }
-  const add = `skillz install ${quoteShell(ref === undefined ? source : `${source}#${ref}`)} --skill ${quoteShell(renamedTo)}`;
+  const hasDefaultHosts = hosts.toSorted().join() === DEFAULT_HOSTS.toSorted().join();
+  const hostFlags = hasDefaultHosts ? [] : hosts.flatMap((host) => ["--host", host]);
+  const add = command("install", ref === undefined ? source : `${source}#${ref}`, "--skill", renamedTo, ...hostFlags);
   return new SkillzError(
     "gone_upstream",
     {

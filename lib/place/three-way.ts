@@ -18,8 +18,9 @@ export interface MergeConflict {
    * - `whole`: both changed a file that is binary or too long to merge.
    * - `removed-by-me`, `removed-by-them`: the other side changed it.
    * - `kind`: one side has a file where the other has a folder.
+   * - `unloadable`: the lines merge, but into a SKILL.md that a host drops. It is for the caller to find.
    */
-  readonly kind: "lines" | "whole" | "removed-by-me" | "removed-by-them" | "kind";
+  readonly kind: "lines" | "whole" | "removed-by-me" | "removed-by-them" | "kind" | "unloadable";
   readonly lines: readonly ConflictingLines[];
 }
 

@@ -103,6 +103,7 @@ function findTargetsIfAny(...search: Parameters<typeof findTargets>): Target[] {
 }
 
 export function nothingToPublishError(root: string, elsewhere: readonly string[]): UsageError {
+  if (elsewhere.includes(root)) return rootSkillError(root);
   const wording = {
     en: `There is no skill to publish in ${root}.`,
     zh: `${root} 中没有可发布的技能。`,
@@ -116,6 +117,18 @@ export function nothingToPublishError(root: string, elsewhere: readonly string[]
         en: `Skills are published from ${SKILLS_FOLDER}/ and ${PUBLISHED_FOLDER}/. Add one with: skillz new <name>`,
         zh: `只有 ${SKILLS_FOLDER}/ 和 ${PUBLISHED_FOLDER}/ 中的技能会被发布。可运行 skillz new <name> 添加技能`,
       };
+  return new UsageError("no_skill", wording, { hint });
+}
+
+function rootSkillError(root: string): UsageError {
+  const wording = {
+    en: `${root} is itself a skill, and a plugin holds its skills in ${PUBLISHED_FOLDER}/<name>/.`,
+    zh: `${root} 本身就是一个技能，而插件的技能须位于 ${PUBLISHED_FOLDER}/<name>/。`,
+  };
+  const hint = {
+    en: "To make it a plugin, move SKILL.md and its files there. As it is, people can install it with: skillz install GIT_URL",
+    zh: "如需做成插件，请把 SKILL.md 及其文件移到那里。保持原样时，用户可以这样安装：skillz install GIT_URL",
+  };
   return new UsageError("no_skill", wording, { hint });
 }
 

@@ -12,6 +12,7 @@ const CONFLICTS: Readonly<Record<MergeConflict["kind"], Message>> = {
   "removed-by-me": { en: "removed here, changed there", zh: "此处已删除，另一方有改动" },
   "removed-by-them": { en: "changed here, removed there", zh: "此处有改动，另一方已删除" },
   kind: { en: "a file on one side, a folder or link on the other", zh: "一方是文件，另一方是文件夹或链接" },
+  unloadable: { en: "the lines merge, but the result does not load", zh: "各行可以合并，但合并结果无法加载" },
 };
 
 /** `other` names the side that is not in `folder`. */

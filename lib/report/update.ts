@@ -42,7 +42,9 @@ function* changeLines(skill: UpdateResult, { dryRun, diff }: UpdateReport, view:
       ? { en: ", with your edits", zh: "，保留了本地改动" }
       : { en: "", zh: "" };
     const step = `${shortVersion(from)} → ${shortVersion(to)}`;
-    const current = view.say({ en: `up to date${edits.en}`, zh: `已是最新${edits.zh}` });
+    // A tag never moves, so newer versions may well exist.
+    const ref = to.ref === undefined ? { en: "", zh: "" } : { en: ` with #${to.ref}`, zh: `（跟随 #${to.ref}）` };
+    const current = view.say({ en: `up to date${ref.en}${edits.en}`, zh: `已是最新${ref.zh}${edits.zh}` });
     yield line.result(`${view.paint.bold(name)}  ${to.digest === from.digest ? current : step}`);
     if (to.path !== from.path)
       yield line.result({ en: `  moved from ${from.path} to ${to.path}`, zh: `  已从 ${from.path} 移到 ${to.path}` });

@@ -1,8 +1,7 @@
-import { readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { Diagnostic } from "../../core/diagnostic.ts";
-import { resolveRealPath, statIfExists } from "../../core/disk.ts";
-import { LIMITS } from "../../core/limits.ts";
+import { resolveRealPath } from "../../core/disk.ts";
+import { readSmallText } from "../../plugins/components.ts";
 import type { Skill } from "../../skill/skill.ts";
 import { openTarget } from "../../source/open.ts";
 import type { Target } from "../../source/targets.ts";
@@ -36,16 +35,6 @@ export function skillOwner(
 export function fileOwner({ path, diagnostics }: Pick<FindingOwner, "path" | "diagnostics">): FindingOwner {
   const real = join(resolveRealPath(dirname(path)), basename(path));
   return { path: real, diagnostics, readTexts: () => ({ textAt: () => readSmallText(real) }) };
-}
-
-/** Empty for a file that is absent, huge or unreadable. */
-export function readSmallText(path: string): string {
-  try {
-    const stats = statIfExists(path);
-    return stats?.isFile() && stats.size <= LIMITS.entryBytes ? new TextDecoder().decode(readFileSync(path)) : "";
-  } catch {
-    return "";
-  }
 }
 
 /** Where the search for its accepted findings starts. A skill among many keeps none of its own, which spares a look. */
