@@ -287,6 +287,12 @@ describe("the lock", () => {
   locked.run(["install", "acme/kit"]);
   const text = locked.read(LOCK);
 
+  test("that a merge left with a skill twice, or without a comma, is refused with the line", () => {
+    const said = (lock) => upstream.project({ [LOCK]: lock }).run(["install"]).stderr;
+    expect(said(text.replace('"prototype":', '"tea":'))).toContain(`${LOCK}:6: The skill "tea" is listed twice.`);
+    expect(said(text.replace("},\n", "}\n"))).toContain(`${LOCK}:6: The file is not valid JSON: comma expected.`);
+  });
+
   test.each([
     ["a conflict", text.replace('    "tea"', '<<<<<<< HEAD\n    "tea"'), "bad_lock"],
     ["a name that is a path", text.replace('"tea"', '"../../tea"'), "bad_lock"],

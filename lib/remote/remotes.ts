@@ -121,8 +121,8 @@ function checkAgainst(pin: Pin, fetched: FetchedSkill): PinnedSkill {
   throw new SkillzError(
     "digest_mismatch",
     {
-      en: `${pin.path} of ${pin.source} does not have the digest that was pinned.`,
-      zh: `${pin.source} 中的 ${pin.path} 与锁定的摘要不符。`,
+      en: `"${pin.path}" in ${pin.source} does not have the digest that was pinned.`,
+      zh: `${pin.source} 中的“${pin.path}”与锁定的摘要不符。`,
     },
     {
       hint: {

@@ -1,5 +1,6 @@
 // skillz.lock.json: the remote skills of a project, each pinned to a commit and a digest.
 import { readFileSync } from "node:fs";
+import { findNodeAtLocation, type Node, parseTree } from "jsonc-parser";
 import * as v from "valibot";
 import { isFile } from "../core/disk.ts";
 import { UsageError } from "../core/errors.ts";
@@ -9,6 +10,7 @@ import { ANY_HOST_IDS } from "../hosts/folders.ts";
 import { writeAtomic } from "../place/file.ts";
 import { withLocks } from "../place/lock.ts";
 import { pinOf, pinSchema } from "../place/pin.ts";
+import { parseJsonFile } from "../plugins/json-file.ts";
 import { isSkillFolderName } from "../skill/name.ts";
 import { readsFolders } from "../source/host-roots.ts";
 import { isRefName, parseRemote, publicUrl } from "./address.ts";
@@ -46,20 +48,30 @@ export function readSkillLock(path: string): SkillLock | undefined {
   const marker = text.search(/^(?:<{7}|={7}|>{7})/m);
   if (marker >= 0)
     throw refuse(marker, { en: "A merge left its conflict here.", zh: "此处有未解决的合并冲突。" }, MERGE_HINT);
-  const json = v.safeParse(v.pipe(v.string(), v.parseJson()), text);
-  if (!json.success) throw refuse(-1, { en: "This is not valid JSON.", zh: "这不是有效的 JSON。" });
-  if (v.is(v.object({ version: v.pipe(v.number(), v.gtValue(LOCK_VERSION)) }), json.output)) {
+  const { data, fault } = parseJsonFile(path, text);
+  if (fault) throw refuse(fault.range?.[0] ?? -1, fault.reason);
+  if (v.is(v.object({ version: v.pipe(v.number(), v.gtValue(LOCK_VERSION)) }), data)) {
     throw new UsageError(
       "lock_too_new",
       { en: `${path} was written by a newer skillz.`, zh: `${path} 是由更新版本的 skillz 写入的。` },
       { hint: { en: "Upgrade skillz.", zh: "请升级 skillz。" } },
     );
   }
-  if (!v.is(v.object({ version: v.literal(LOCK_VERSION), skills: v.object({}) }), json.output))
+  if (!v.is(v.object({ version: v.literal(LOCK_VERSION), skills: v.object({}) }), data))
     throw refuse(-1, { en: 'It needs "version": 1 and "skills".', zh: '其中必须有 "version": 1 和 "skills"。' });
 
+  const twice = findRepeatedSkill(text);
+  if (twice) {
+    const quoted = JSON.stringify(twice.name);
+    throw refuse(
+      twice.offset,
+      { en: `The skill ${quoted} is listed twice.`, zh: `技能 ${quoted} 出现了两次。` },
+      MERGE_HINT,
+    );
+  }
+
   // Not as a valibot record, which would drop a skill that is called "prototype".
-  const entries = Object.entries(json.output.skills).map(([name, value]): [string, LockedSkill] => {
+  const entries = Object.entries(data.skills).map(([name, value]): [string, LockedSkill] => {
     const entry = v.safeParse(entrySchema, value, { abortEarly: true });
     if (entry.success && isSkillFolderName(name)) return [name, entry.output];
     const key = entry.success ? "name" : String(entry.issues[0].path?.[0]?.key ?? "source");
@@ -70,6 +82,17 @@ export function readSkillLock(path: string): SkillLock | undefined {
     });
   });
   return new Map(entries);
+}
+
+/** A merge that kept both sides leaves two pins for one name, of which JSON would silently take the last. */
+function findRepeatedSkill(text: string): { name: string; offset: number } | undefined {
+  const seen = new Set<string>();
+  for (const { offset, children } of findNodeAtLocation(parseTree(text) as Node, ["skills"])?.children ?? []) {
+    const name: string = children?.[0]?.value;
+    if (seen.has(name)) return { name, offset };
+    seen.add(name);
+  }
+  return undefined;
 }
 
 const MEND_HINT: Message = {
