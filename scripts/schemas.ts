@@ -6,7 +6,7 @@ import { testFileSchema } from "../lib/eval/spec/schema.ts";
 import { configSchema } from "../lib/source/config.ts";
 import { lintSettingsSchema } from "../lib/source/lint-settings.ts";
 
-const ruleLevels = lintSettingsSchema.entries.rules.wrapped;
+const ruleLevels = lintSettingsSchema.entries.rules.wrapped.pipe[0];
 
 function schemaText(schema: v.GenericSchema, more: object): string {
   const json = toJsonSchema(schema, {

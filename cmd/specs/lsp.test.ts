@@ -42,6 +42,8 @@ async function startEditor(scratch, parameters = {}) {
     },
     ask: (method, path, params = {}) =>
       connection.sendRequest(`textDocument/${method}`, { textDocument: { uri: uriOf(path) }, ...params }),
+    tellCreated: (path) =>
+      connection.sendNotification("workspace/didChangeWatchedFiles", { changes: [{ uri: uriOf(path), type: 1 }] }),
     tell: (method, path) =>
       connection.sendNotification(`textDocument/${method}`, { textDocument: { uri: uriOf(path) } }),
     async quit() {
@@ -113,7 +115,11 @@ test("test files, manifests, neighbours, hidden marks and files that were never 
 
   await editor.type("skills/new/SKILL.md", skillText("bread"));
   await waitFor("the clash", () => editor.rules("skills/new/SKILL.md").includes("name-duplicate"));
-  expect(await editor.type("skills/new/SKILL.md", skillText("new"))).toEqual([]);
+  expect(await editor.type("skills/new/SKILL.md", skillText("new", "See [it](a.md).\n"))).toEqual(["ref-missing"]);
+
+  scratch.write({ "skills/new/a.md": "Stir.\n" });
+  editor.tellCreated("skills/new/a.md");
+  await waitFor("the new file to count", () => editor.rules("skills/new/SKILL.md").length === 0);
   await editor.quit();
 });
 

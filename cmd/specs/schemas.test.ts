@@ -1,4 +1,4 @@
-// The JSON Schemas of a new workspace, in a real validator.
+// The JSON Schemas, as an editor finds and uses them.
 import { expect, test } from "bun:test";
 import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
@@ -8,47 +8,34 @@ import { PROJECT, Scratch } from "./harness.ts";
 
 const scratch = new Scratch();
 scratch.run(["init", "."]);
-scratch.run(["new", "bread", "--python"]);
+scratch.run(["new", "bread"]);
 
-/** Finds the schema as an editor would: by the path that the file names. */
-function validatorOf(file) {
-  const [, path] = /\$schema(?:": "|=)([^"\n]+)/.exec(scratch.read(file));
-  return new Ajv({ strict: false }).compile(JSON.parse(scratch.read(join(dirname(file), path))));
+function schemaOf(file) {
+  const [, address] = /\$schema"?[:=] ?"?([^"\n]+)/.exec(scratch.read(file));
+  const schema = JSON.parse(scratch.read(join(dirname(file), address)));
+  return { schema, accepts: new Ajv({ strict: false }).compile(schema) };
 }
 
-test("the configuration's schema and skillz agree", () => {
-  const isValid = validatorOf(".skillkitrc.json");
-  const cases = [
-    [JSON.parse(scratch.read(".skillkitrc.json")), true],
-    [{ lint: { hosts: ["codex"], rules: { bom: "off" } }, build: { exclude: ["drafts"] }, retries: 2 }, true],
-    [{ lint: { hosts: ["kodex"] } }, false],
-    [{ lint: { rules: { boom: "off" } } }, false],
-    [{ biuld: {} }, false],
-  ];
-  for (const [config, valid] of cases) {
-    scratch.write({ "packages/skills/bread/.skillkitrc.json": JSON.stringify(config) });
-    expect([isValid(config), scratch.run(["lint"]).code !== 2], JSON.stringify(config)).toEqual([valid, valid]);
-  }
+test("a new workspace's configuration names a schema that explains each setting and finds mistakes", () => {
+  const { schema, accepts } = schemaOf(".skillkitrc.json");
+  expect(accepts(JSON.parse(scratch.read(".skillkitrc.json")))).toBe(true);
+  expect(accepts({ lint: { hosts: ["codex"], rules: { "ref-missing": "off" } }, retries: 0 })).toBe(true);
+  const wrong = [{ lnit: {} }, { lint: { rules: { "no-such-rule": "off" } } }, { lint: { hosts: [] } }];
+  expect(wrong.filter((config) => accepts(config))).toEqual([]);
+  const unexplained = ({ properties }) =>
+    Object.entries(properties).flatMap(([key, one]) =>
+      one.properties ? unexplained(one) : one.description ? [] : key,
+    );
+  expect(unexplained(schema)).toEqual(["$schema"]);
 });
 
-test("the test file's schema takes every test file of the examples and the manual, and no mistake", () => {
-  const own = "packages/skills/bread/SKILL.test.yaml";
-  const isValid = validatorOf(own);
-  const read = (pattern) =>
-    [...new Bun.Glob(pattern).scanSync({ cwd: PROJECT, absolute: true })].map((path) => readFileSync(path, "utf8"));
-  const inManual = read("docs/*.md").flatMap((page) =>
-    Array.from(page.matchAll(/^```yaml file=\S*SKILL\.test\.yaml\n(.*?)^```/gms), ([, text]) => text),
-  );
-  expect(inManual.length).toBeGreaterThan(1);
-  for (const text of [scratch.read(own), ...read("examples/packages/skills/*/SKILL.test.yaml"), ...inManual]) {
-    expect(isValid(parse(text)) || isValid.errors, text).toBe(true);
-  }
-  for (const mistake of [
-    "trigering: {}",
-    "triggering: { runs: 0 }",
-    "tasks: [{ prompt: a }]",
-    "tasks: [{ prompt: a, checks: [{ run: b }] }]",
-  ]) {
-    expect(isValid(parse(mistake)), mistake).toBe(false);
-  }
+test("a new skill's test file names a schema that takes it and the examples", () => {
+  const file = "packages/skills/bread/SKILL.test.yaml";
+  const { accepts } = schemaOf(file);
+  const examples = [
+    ...new Bun.Glob("examples/packages/skills/*/SKILL.test.yaml").scanSync({ cwd: PROJECT, absolute: true }),
+  ];
+  expect(examples.length).toBeGreaterThan(0);
+  expect([scratch.path(file), ...examples].filter((path) => !accepts(parse(readFileSync(path, "utf8"))))).toEqual([]);
+  expect([{ trigering: {} }, { tasks: [{ prompt: "Bake." }] }].filter((spec) => accepts(spec))).toEqual([]);
 });

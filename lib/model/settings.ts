@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { described } from "../core/described.ts";
 import { UsageError } from "../core/errors.ts";
 
 const whole = (least: number, most: number) => v.pipe(v.number(), v.integer(), v.minValue(least), v.maxValue(most));
@@ -8,13 +9,13 @@ const whole = (least: number, most: number) => v.pipe(v.number(), v.integer(), v
  * cloned repository must not decide where a key is sent.
  */
 export const modelSettingsEntries = {
-  model: v.optional(v.pipe(v.string(), v.nonEmpty())),
-  concurrency: v.optional(whole(1, 256)),
-  retries: v.optional(whole(0, 20)),
-  /** Of one reply, thinking included. */
-  maxTokens: v.optional(whole(16, 1_000_000)),
-  /** For each attempt. */
-  requestSeconds: v.optional(v.pipe(v.number(), v.gtValue(0), v.maxValue(3600))),
+  model: v.optional(described(v.pipe(v.string(), v.nonEmpty()), "The model for trigger and run, as --model.")),
+  concurrency: v.optional(described(whole(1, 256), "How many requests may be under way at once.")),
+  retries: v.optional(described(whole(0, 20), "How often a failed request is sent again.")),
+  maxTokens: v.optional(described(whole(16, 1_000_000), "The longest reply, thinking included.")),
+  requestSeconds: v.optional(
+    described(v.pipe(v.number(), v.gtValue(0), v.maxValue(3600)), "The most time for each attempt at a request."),
+  ),
 };
 
 export type ModelSettings = {

@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { described } from "../core/described.ts";
 import { SEVERITIES } from "../core/diagnostic.ts";
 import type { Message } from "../core/locale.ts";
 import { CONFIGURABLE_RULE_IDS, RULE_IDS } from "../core/rule-ids.ts";
@@ -13,15 +14,31 @@ export type LintPreset = (typeof LINT_PRESETS)[number];
 
 /** The `lint` key of .skillkitrc.json. */
 export const lintSettingsSchema = v.strictObject({
-  preset: v.optional(v.picklist(LINT_PRESETS)),
-  hosts: v.optional(v.pipe(v.array(v.picklist(HOST_IDS)), v.minLength(1)), () => [...DEFAULT_HOSTS]),
-  triggerHints: v.optional(v.array(v.string())),
-  negativeHints: v.optional(v.array(v.string())),
-  descriptionMinChars: v.optional(count, 80),
-  bodyLinesWarn: v.optional(count, 400),
-  bodyLinesFail: v.optional(count, 500),
-  rules: v.optional(v.record(v.string(), v.picklist([...SEVERITIES, "off"])), {}),
-  ignore: v.optional(v.array(v.pipe(v.string(), v.nonEmpty())), []),
+  preset: v.optional(
+    described(
+      v.picklist(LINT_PRESETS),
+      "recommended fails only on what does not work. authoring holds a skill to all advice.",
+    ),
+  ),
+  hosts: v.optional(
+    described(v.pipe(v.array(v.picklist(HOST_IDS)), v.minLength(1)), "The hosts that the skills are meant for."),
+    () => [...DEFAULT_HOSTS],
+  ),
+  triggerHints: v.optional(
+    described(v.array(v.string()), "Phrases by which a description says when to use the skill."),
+  ),
+  negativeHints: v.optional(described(v.array(v.string()), "Phrases by which it says when not to.")),
+  descriptionMinChars: v.optional(described(count, "The shortest description that description-length takes."), 80),
+  bodyLinesWarn: v.optional(described(count, "The lines of a body, for body-line-soft."), 400),
+  bodyLinesFail: v.optional(described(count, "The lines of a body, for body-line-limit."), 500),
+  rules: v.optional(
+    described(v.record(v.string(), v.picklist([...SEVERITIES, "off"])), "A level for each rule id."),
+    {},
+  ),
+  ignore: v.optional(
+    described(v.array(v.pipe(v.string(), v.nonEmpty())), "Skills and files to pass over, as in .gitignore."),
+    [],
+  ),
 });
 
 export type LintConfig = v.InferOutput<typeof lintSettingsSchema>;

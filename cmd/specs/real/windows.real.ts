@@ -58,6 +58,24 @@ test("npm makes a skillz.cmd that passes on arguments and the exit code", async 
   });
 });
 
+test("skillz.cmd serves an editor, under the URIs that VS Code sends", async () => {
+  const { outputs } = await Bun.build({ entrypoints: [join(import.meta.dir, "open-in-editor.ts")], target: "node" });
+  windows.write({
+    "editor.mjs": await outputs[0].text(),
+    [`${WORK}/edited/.skillkitrc.json`]: "{}",
+    [`${WORK}/edited/skills/tea/SKILL.md`]: skillText("tea"),
+    "skill.txt": skillText("tea", "See [it](gone.md).\n").replaceAll("\n", "\r\n"),
+    "config.txt": "{",
+  });
+  for (const [file, text, code] of [
+    ["skills\\tea\\SKILL.md", "skill.txt", "ref-missing"],
+    [".skillkitrc.json", "config.txt", "bad_config"],
+  ]) {
+    const { sent, published } = (await inFolder("edited")(`node C:\\editor.mjs ${file} C:\\${text}`)).json;
+    expect(published).toMatchObject({ uri: sent, diagnostics: [{ code }] });
+  }
+});
+
 test("a Chinese system gets Chinese", async () => {
   expect((await windows.cmd(`${skillz} list`, { language: "zh_CN" })).output).toMatch(/\p{Script=Han}/u);
 });

@@ -1,0 +1,5 @@
+import * as v from "valibot";
+
+/** With the text that an editor shows for the key, through its JSON Schema. */
+export const described = <Schema extends v.GenericSchema>(schema: Schema, description: string) =>
+  v.pipe(schema, v.description(description));
