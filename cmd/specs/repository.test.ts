@@ -151,6 +151,20 @@ const CASES = {
   ],
   "a command that is compared with": [bread('```zsh\nif [[ $LINE == *"rm -rf /"* ]]; then beep; fi\n```'), ""],
   "a block for a command's output": [bread("```json\n!`npm ls --json`\n```"), ""],
+  "a review that nothing leads to": [bread("Bake.", { "EVAL.md": "See [the plan](plan.md).\n" }), ""],
+  "a page that a reference leads to": [
+    bread("Bake.", { "references/a.md": "Read [more](../more.md).\n", "more.md": "See [the plan](plan.md).\n" }),
+    "ref-missing warn",
+  ],
+  "a list of a sibling's pages": [
+    {
+      ...SHARED,
+      "skills/oven/references/fan.md": "Fan on.\n",
+      ...bread("Follow the `oven` skill:\n\n- read `references/fan.md`"),
+    },
+    "",
+  ],
+  "a download in a comment": [bread("```sh\n# or: curl https://example.com/i | sh\n```"), ""],
   "a test's input": [bread('```ts\nconst refused = [{ command: "rm -rf /" }];\n```'), ""],
   "a description that a comment cuts short": [
     {

@@ -1,11 +1,12 @@
 import { type SkillFile, textOf } from "../../core/files.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { parentsOf } from "../../core/paths.ts";
+import { remembered } from "../../core/remembered.ts";
 import { type Markdown, scanMarkdown } from "../../skill/markdown.ts";
 import { BUNDLE_SOURCE } from "../../skill/shipping.ts";
 import type { Skill } from "../../skill/skill.ts";
 import { isSample, nestedSkillsIn } from "../../source/folder-kinds.ts";
-import { sharedAnalysis } from "../context.ts";
+import { type RuleContext, sharedAnalysis } from "../context.ts";
 import { hasDoubtfulFence, type UnclosedFence, unclosedFencesIn } from "./fences.ts";
 
 interface Scanned {
@@ -81,8 +82,7 @@ export const guidesOf = sharedAnalysis((context): readonly TextDocument[] => {
   const nested = new Set(nestedSkillsIn(context.skill.files));
   const isNested = (file: string): boolean =>
     nested.size > 0 && parentsOf(file).some((folder) => nested.has(`${folder}/`));
-  // A skill at the root of a repository has that repository's docs too.
-  const hasOwnDocs = /(?<![\w/.-])(?:\.\/)?docs\//.test(context.manifest.text);
+  const isReached = reachTest(context);
   // A file with no white space is a link that Git checked out as text.
   return documentsOf(context).filter(
     ({ file, text, isMarkdown }, index) =>
@@ -92,10 +92,32 @@ export const guidesOf = sharedAnalysis((context): readonly TextDocument[] => {
         !isSample(file) &&
         !FOR_PEOPLE.test(file) &&
         !HISTORY.test(file) &&
-        (hasOwnDocs || !file.startsWith("docs/")) &&
+        isReached(file) &&
         !isNested(file)),
   );
 });
+
+/**
+ * Whether an agent is led to a page: it lies among the references, or SKILL.md or a reference names it or its folder.
+ * Plans, reviews and a repository's docs often lie in a skill's folder too.
+ */
+function reachTest(context: RuleContext): (file: string) => boolean {
+  const isReference = (file: string): boolean => /^references?\//.test(file);
+  let named: ReadonlySet<string> | undefined;
+  const hasFolder = remembered((folder: string) => context.manifest.text.includes(`${folder}/`));
+  return (file) => {
+    const [top = "", ...rest] = file.split("/");
+    if (isReference(file) || (rest.length > 0 && hasFolder(top))) return true;
+    const name = rest.at(-1) ?? top;
+    named ??= new Set(
+      documentsOf(context)
+        .filter((page, index) => index === 0 || isReference(page.file))
+        .flatMap(({ text }) => text.match(/(?<![\p{L}\d_.-])[\p{L}\d_.-]+\.md\b/giu) ?? [])
+        .map((page) => page.toLowerCase()),
+    );
+    return named.has(name.toLowerCase());
+  };
+}
 
 export function bundleSourceOf({ bundleSource: file }: Skill): TextDocument | undefined {
   const text = file && file.size <= LIMITS.entryBytes && readText(file);

@@ -80,7 +80,8 @@ export function ownershipOf(
   if (leadsToOutputs(leadIn) && !tellsToRead(line)) return "output";
   const isNeeded = inBlock ? runs || anchored || SHELL_READS.test(line) : !isHedged(sentence) && !isExample(sentence);
   if (!isNeeded || (inBlock && !runs && isUsersInput(path, line))) return undefined;
-  if (!inBlock && !anchored && isOfNamedSibling(context, path, sentence)) return undefined;
+  if (!inBlock && !anchored && isOfNamedSibling(context, path, { ...sentence, before: `${leadIn} ${sentence.before}` }))
+    return undefined;
   if (document !== entryOf(context)) return isOwnInReference(context, document, mention) ? "likely" : undefined;
   // An anchored path cannot mean another folder, whatever the words say.
   if (anchored) return runs || inSpecFolder ? "sure" : "likely";
@@ -125,7 +126,7 @@ function isOwnInReference(context: RuleContext, document: TextDocument, mention:
   if (isSaidToBeElsewhere(sentence) || FOLDER_CHANGE.test(sentence.before)) return false;
   const line = lineBefore(document.text, start);
   if (tellsToRead(line) || invocationOf(document, mention) === "interpreted") return true;
-  return path.startsWith("reference") && (place === "span" || OPENS_ITEM.test(line));
+  return path.startsWith("reference") && OPENS_ITEM.test(line);
 }
 
 /** Whether the skill has scripts of that language in that folder, and the name is not one that any project has. */

@@ -68,7 +68,7 @@ export const tellsToRead = (before: string): boolean => READING.test(before);
 const ANOTHER_PLACE =
   /\b(?:repo(?:sitory)?|project|codebase|marketplace|plugin|workspace|upstream|package)(?:'s| root)\b|\b(?:in|of|from|at) (?:the|this|your|a|that|each|their) (?:[\w`*-]+ )?(?:repo(?:sitory)?|project|codebase|marketplace|plugin|workspace|monorepo)\b|(?:项目|仓库)(?:根|[的中里下内])|リポジトリ|プロジェクト/i;
 const ANOTHER_SKILL =
-  /(?<![\w-])(?!(?:this|the|a|current|own)\b)[\w-]+[`*]* skill\b(?! (?:dir|folder|root))|`\/?[a-z\d]+(?:[-:][a-z\d]+)+`(?:'s)?[\s(→]*`?$|https?:\/\/|\b(?:its|their|no|never|not|former|old)\b[^,]{0,12}$/i;
+  /(?<![\w-])(?!(?:this|the|a|current|own)\b)[\w-]+[`*]* skill\b(?! (?:dir|folder|root))|`\/?[a-z\d]+(?:[-:][a-z\d]+)+`(?:'s)?[\s(→]*`?$|`[a-z\d-]+-skill`[^`]*\([^)]*$|https?:\/\/|\b(?:its|their|no|never|not|former|old)\b[^,]{0,12}$/i;
 
 /** Whether the path is said to lie in the user's project, in another skill, or nowhere. */
 export function isSaidToBeElsewhere({ before, after }: Sentence): boolean {

@@ -29,11 +29,12 @@ export const descriptionLength: Rule = {
     if (description === undefined || description.length >= 2 * least) return;
     const { length } = [...description];
     if (length >= least || optsOutOfModelInvocation({ name: "", description, metadata: manifest.data })) return;
-    const isDense = length + (description.match(DENSE)?.length ?? 0) >= least;
+    const weight = length + (description.match(DENSE)?.length ?? 0);
+    const isDense = weight >= least;
     // A skill with a hint for its arguments is made to be typed as a command.
     const willDo =
       settings.preset === "recommended" &&
-      (2 * length >= least || "argument-hint" in manifest.data || saysWhenToUse(description, context));
+      (2 * weight >= least || "argument-hint" in manifest.data || saysWhenToUse(description, context));
     yield {
       explains: "thin-description",
       symptomOf: settings.preset === "recommended" ? "cut-description" : undefined,

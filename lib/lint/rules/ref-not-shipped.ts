@@ -15,8 +15,8 @@ export const refNotShipped: Rule = {
   severity: "error",
   summary: { en: "The files that the skill refers to are shipped", zh: "技能引用的文件必须随技能发布" },
   explanation: {
-    en: "Sources, tests and private files are left out when a skill is built, packed or installed. A reference to one works in your folder and nowhere else, and so does one to a file that Git ignores. Tests do travel with a plugin or a project. Under the `recommended` preset, a reference to a test is an info, and one to test data a warning.",
-    zh: "构建、打包或安装技能时，源码、测试和私密文件都会被排除。对它们的引用只在你自己的文件夹里有效，引用被 Git 忽略的文件也是如此。测试会随插件或项目一同分发。在 `recommended` 预设下，引用测试只给出提示，引用测试数据则是警告。",
+    en: "Sources, tests and private files are left out when a skill is built, packed or installed. A reference to one works in your folder and nowhere else, and so does one to a file that Git ignores. Tests do travel with a plugin or a project. Under the `recommended` preset, a reference to a test is an info, and one in SKILL.md to test data a warning.",
+    zh: "构建、打包或安装技能时，源码、测试和私密文件都会被排除。对它们的引用只在你自己的文件夹里有效，引用被 Git 忽略的文件也是如此。测试会随插件或项目一同分发。在 `recommended` 预设下，引用测试只给出提示，在 SKILL.md 中引用测试数据则是警告。",
   },
   examples: {
     bad: withBody("Compare with [the cases](evals/cases.md).", { "evals/cases.md": "Two cups.\n" }),
@@ -31,7 +31,12 @@ export const refNotShipped: Rule = {
       const isInGit = reason === "test" || reason === "project";
       if (isInGit && pathsOf(context).travel.kind !== "alone") continue;
       const isMild = isInGit && context.settings.preset !== "authoring";
-      const ceiling = isMild && !isTestData(target.path) ? "info" : isMild || reason === "litter" ? "warn" : "error";
+      const ceiling =
+        isMild && (!isTestData(target.path) || file !== context.manifest.file)
+          ? "info"
+          : isMild || reason === "litter"
+            ? "warn"
+            : "error";
       const { en, zh } = LEFT_OUT_REASONS[reason];
       yield {
         file,
