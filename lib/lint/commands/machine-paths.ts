@@ -38,9 +38,13 @@ const ABSOLUTE_START = /(?<=^|[\s`"'=])(?:[A-Za-z]:(?=[/\\]))?(?:[/\\][^\s`"'/\\
 /** A placeholder, a scratch folder, or where a host keeps its skills. */
 const NO_MACHINE = /\/path\b|\.\.\.|…|^\/(?:tmp|mnt\/skills)\/|^\/(?:\w+\/)?skills\/?$/i;
 
+/** Each is looked for among all the commands of its block. */
+const MAX_JUDGED = 200;
+
 /** The absolute paths that end in the skill's folder and one of its files. `own` is that file. */
 export function* absolutePathsIntoSkill(context: RuleContext): Generator<WrittenPath & { readonly own: string }> {
   const { folderName } = context.skill;
+  let judged = 0;
   for (const document of commandDocumentsOf(context)) {
     const { file, text } = document;
     for (const folder of [`/${folderName}/`, `\\${folderName}\\`]) {
@@ -49,6 +53,7 @@ export function* absolutePathsIntoSkill(context: RuleContext): Generator<Written
         const rest = /^[\w./\\-]*\.\w+/.exec(lineAfter(text, at + folder.length))?.[0] ?? "";
         const own = withSlashes(rest);
         if (!above || !rest || NO_MACHINE.test(`${withSlashes(above)}/`) || !inventoryOf(context).has(own)) continue;
+        if (++judged > MAX_JUDGED) return;
         if (!isInstruction(document, at)) continue;
         const range: Range = [at - above.length, at + folder.length + rest.length];
         yield { file, range, path: withSlashes(text.slice(...range)), own };

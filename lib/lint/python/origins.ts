@@ -35,7 +35,10 @@ export const runnablePythonOf = sharedAnalysis((context): readonly PythonFile[] 
   outsideNestedSkills(context, pythonFilesOf(context)).filter(
     (source) =>
       !(isInSampleFolder(source.file) || DEVELOPMENT_FILE.test(source.file)) ||
-      startsOf(context).some((start) => start.source === source && start.call.document.file === context.manifest.file),
+      (context.manifest.text.includes(posix.basename(source.file)) &&
+        startsOf(context).some(
+          (start) => start.source === source && start.call.document.file === context.manifest.file,
+        )),
   ),
 );
 

@@ -22,14 +22,17 @@ export function addedFoldersOf(source: PythonFile): (string | undefined)[] {
 
 const FROM_OWN_PLACE =
   /(?<![\w.])(?:(?:pathlib\.)?Path\(__file__\)|os\.path\.join\(|[A-Z_]{3,}(?= *\/ *["']|\.parent))/g;
+const NAMES_A_SCRIPT = /\.(?:py|sh|[cm]?js)["']/;
 const MAX_PATHS = 200;
 
-/** The paths that a script builds from its own place and that end outside the skill, with where each is written. */
+/** The paths to other scripts that a script builds from its own place, and that end outside the skill. */
 export function* pathsAboveSkill(source: PythonFile): Generator<{ readonly path: string; readonly range: Range }> {
   if (!source.text.includes("__file__") || !/\.parents\[|\.parent\.parent|["']\.\.["'/]/.test(source.text)) return;
+  if (!NAMES_A_SCRIPT.test(source.text)) return;
   for (const { index } of [...source.code.matchAll(FROM_OWN_PLACE)].slice(0, MAX_PATHS)) {
-    const path = evaluate(source, index, 0);
-    if (path?.startsWith("../")) yield { path, range: [index, index + expressionAt(source, index).trimEnd().length] };
+    const expression = expressionAt(source, index).trimEnd();
+    const path = NAMES_A_SCRIPT.test(expression) ? evaluate(source, index, 0) : undefined;
+    if (path?.startsWith("../")) yield { path, range: [index, index + expression.length] };
   }
 }
 

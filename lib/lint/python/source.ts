@@ -23,7 +23,9 @@ export interface PythonImport {
  */
 export type ImportNeed = "always" | "called" | "sometimes" | "checked" | "optional";
 
-const IMPORT_LINE = /(?:^[ \t]*|(?<=^import [\w., ;]{1,200}); *)(?:from +(\.*[\w.]*) +import\b|import +([\w., \t]+))/gm;
+const IMPORT = /^[ \t]*(?:from +(\.*[\w.]*) +import\b|import +([\w., \t]+))/;
+const MAX_BEFORE_IMPORT = 200;
+const MAX_AFTER_IMPORT = 500;
 const STRING_OR_COMMENT = /#.*|"""|'''|"(?:[^"\\\n]|\\\r?\n|\\.)*"|'(?:[^'\\\n]|\\\r?\n|\\.)*'/g;
 
 export class PythonFile {
@@ -65,7 +67,13 @@ function importsIn(text: string): PythonImport[] {
     if (!STANDARD_LIBRARY.has(top) && !/^__\w+__$/.test(top))
       imports.push({ module, top, range: [start, start + module.length] });
   };
-  for (const { 0: line, 1: from, 2: list = "", index } of text.matchAll(IMPORT_LINE)) {
+  // A search for the word is several times faster than a pattern that is tried at every line.
+  for (let word = text.indexOf("import"); word !== -1; word = text.indexOf("import", word + 1)) {
+    const near = text.slice(Math.max(0, word - MAX_BEFORE_IMPORT), word);
+    const index = word - near.length + Math.max(near.lastIndexOf("\n"), near.lastIndexOf(";")) + 1;
+    const { 0: line, 1: from, 2: list = "" } = IMPORT.exec(text.slice(index, word + MAX_AFTER_IMPORT)) ?? [];
+    if (!line) continue;
+    word = Math.max(word, index + line.length - 1);
     if (from) add(from, index + line.indexOf(from, line.indexOf("from") + 4));
     for (const { 0: item, 1: module = "", index: at } of list.matchAll(/(?:^|,\s*)([\w.]+)/g))
       add(module, index + line.length - list.length + at + item.length - module.length);

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
+import { remembered } from "../../core/remembered.ts";
 import { type CommandPath, commandPathsOf, holdsInProject, PATH_CUES } from "../commands/command-paths.ts";
-import { commandsAround, isDisowned, isShownAsExample } from "../commands/commands.ts";
+import { commandDocumentsOf, commandsAround, isDisowned, isShownAsExample } from "../commands/commands.ts";
 import { groupedBy, withCount } from "../commands/counted.ts";
 import { entryOf } from "../content/documents.ts";
 import { withBody } from "../content/example.ts";
@@ -8,7 +9,7 @@ import { inventoryOf, nameOf } from "../content/inventory.ts";
 import { climbOf, pathsOf } from "../content/paths.ts";
 import { lineBefore } from "../content/surroundings.ts";
 import { tellsToRead } from "../content/wording.ts";
-import type { RuleContext } from "../context.ts";
+import { type RuleContext, sharedAnalysis } from "../context.ts";
 import type { Finding, Rule } from "../rule.ts";
 
 // Made by a build or a setup step, and so in no repository.
@@ -58,13 +59,18 @@ export const commandTarget: Rule = {
 function* runsFromRepository(context: RuleContext): Generator<Finding> {
   const entry = entryOf(context);
   const paths = pathsOf(context);
-  const commands = [...entry.text.matchAll(RELATIVE_RUN)].flatMap(({ 1: written = "", index }) => {
-    if (inventoryOf(context).has(written) || paths.travel.kind === "project" || !paths.travel.repository) return [];
+  const isLeft = remembered((written: string): boolean => {
+    if (inventoryOf(context).has(written) || paths.travel.kind === "project" || !paths.travel.repository) return false;
     const isPlaced = /(?:^|\/)[\w.-]*skills\//.test(written) || written.includes(`${context.skill.folderName}/`);
-    if (isPlaced || paths.resolveFromAbove(written)?.state !== "stays-behind") return [];
-    return commandsAround(entry, index).filter(({ script }) => script?.text.endsWith(written));
+    return !isPlaced && paths.resolveFromAbove(written)?.state === "stays-behind";
   });
-  const needed = [...new Set(commands)].filter((command) => !command.afterCd && !isDisowned(command));
+  const runs = [...entry.text.matchAll(RELATIVE_RUN)].filter(([, written = ""]) => isLeft(written));
+  const left = new Set(runs.map(([, written]) => written));
+  const needed = [...new Set(runs.map(({ index }) => commandsAround(entry, index)))]
+    .flat()
+    .filter(
+      (command) => left.has(command.script?.text.replace(/^\.\//, "")) && !command.afterCd && !isDisowned(command),
+    );
   const word = needed[0]?.script;
   if (!word || SPEAKS_OF_REPOSITORY.test(entry.text)) return;
   const finding = leftBehind({ word });
@@ -81,16 +87,20 @@ function staysBehind(context: RuleContext, path: CommandPath): boolean {
   if (target.state !== "stays-behind" || role === "assigned") return false;
   // A path that starts by going up is ref-depth's.
   if (role === "named") return from === "above" && /\.\w+$/.test(target.path) && isSentTo(path);
-  if (command.place === "script" && isTestedFor(path)) return false;
+  if (command.place === "script" && testedWordsOf(context).has(path.word.text)) return false;
   if (role === "passed" && from !== "skill") return false;
   if (from === "plugin") return pathsOf(context).travel.kind === "plugin";
   return (from === "skill" || (role !== "entered" && !command.afterCd)) && !holdsInProject(context, path);
 }
 
-const isTestedFor = ({ command, word }: CommandPath): boolean =>
-  commandsAround(command.document, 0).some(
-    ({ program, args }) => /^(?:\[\[?|test)$/.test(program) && args.some(({ text }) => text === word.text),
-  );
+/** The words that the skill's shell scripts test, as with `[ -x … ]`. */
+const testedWordsOf = sharedAnalysis((context) => {
+  const scripts = [...commandDocumentsOf(context)].filter(({ isMarkdown }) => !isMarkdown);
+  const tests = scripts
+    .flatMap((script) => commandsAround(script, 0))
+    .filter(({ program }) => /^(?:\[\[?|test)$/.test(program));
+  return new Set(tests.flatMap(({ args }) => args.map(({ text }) => text)));
+});
 
 const isSentTo = ({ command: { document, passage } }: CommandPath): boolean =>
   tellsToRead(lineBefore(document.text, passage[0])) || document.text.startsWith("](", passage[0] - 2);
