@@ -5,7 +5,7 @@ import { pathToFileURL } from "node:url";
 import { resolveRealPath, statIfExists } from "../core/disk.ts";
 import { SkillzError } from "../core/errors.ts";
 import { damaged, explain, notAStore, SQLITE, sqliteCode, tooNew } from "./failures.ts";
-import { addReadViews, FORMAT, migrate, readKind } from "./format.ts";
+import { addReadViews, dropReadViews, FORMAT, migrate, readKind } from "./format.ts";
 
 const BUSY_MILLISECONDS = 30_000;
 const SMALLEST_PAGE = 512;
@@ -245,6 +245,7 @@ export function copyDatabase(path: string, copy: string): void {
   try {
     const { db } = openToRead(path, BUSY_MILLISECONDS);
     try {
+      dropReadViews(db);
       writeCopy(db, path, copy);
     } finally {
       db.close();

@@ -3,6 +3,7 @@ import { copyFileSync, existsSync, readdirSync, readFileSync, rmSync, writeFileS
 import { dirname, join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { openStore } from "../entries/store.ts";
+import { backUpStore } from "./backup.ts";
 import { exportSkill, stageStored } from "./export.ts";
 import { databaseOf, dumpOfFormat, freshPath, plain, query } from "./fixtures/stores.ts";
 import { FORMAT } from "./format.ts";
@@ -37,6 +38,14 @@ test.each(Array.from({ length: FORMAT + 1 }, (_, format) => format))(
     expect(query(old.path, "PRAGMA user_version")).toEqual([{ user_version: FORMAT }]);
   },
 );
+
+test.each([0, 1])("a backup of format %d holds everything, and migrates neither file", async (format) => {
+  const [path, copy] = [databaseOf(dumpOfFormat(format)), freshPath()];
+  expect(backUpStore(path, copy).damaged).toEqual([]);
+  const ids = ["bread", "gone"];
+  expect(await everything(openStore(copy), ids)).toEqual(await everything(openStore(path), ids));
+  for (const file of [path, copy]) expect(query(file, "PRAGMA user_version")).toEqual([{ user_version: format }]);
+});
 
 test("format 1 gives back each revision", () => {
   const { history } = storeAt(databaseOf(dumpOfFormat(1)));

@@ -170,3 +170,8 @@ const READ_VIEWS: readonly string[] = [
 export function addReadViews(db: DatabaseSync, format: number): void {
   db.exec(READ_VIEWS[format] ?? "");
 }
+
+/** SQLite cannot copy a database while views hide its tables. */
+export function dropReadViews(db: DatabaseSync): void {
+  for (const { name } of db.prepare("SELECT name FROM temp.sqlite_master").all()) db.exec(`DROP VIEW temp.${name}`);
+}
