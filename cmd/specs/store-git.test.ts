@@ -50,7 +50,7 @@ test("a sync turns an agent's edit into a one-line diff, and a conflict into a r
   expect(store("history", "--json", "--limit", "1").json.changes).toMatchObject([{ id: "tea", author: "ann" }]);
 });
 
-test("git applies a range from the repository's root, and a change from the skill's folder", () => {
+test("git applies a range anywhere in the repository, and one change with --directory", () => {
   const { scratch, git, store, agentWrites } = team();
   const logo = Buffer.from(Array.from({ length: 999 }, (_, at) => (at * at * at) % 251));
   agentWrites("SKILL.md", TEA.replace("Boil", "Heat"));
@@ -67,9 +67,15 @@ test("git applies a range from the repository's root, and a change from the skil
   // A clone that the store knows nothing of.
   git("clone", ".", "../clone");
   const cwd = "../clone/skills/tea";
-  scratch.exec("git", ["apply"], { cwd, input: scratch.run(["store", "diff", "tea", "2"], { cwd }).stdout });
+  scratch.exec("git", ["apply"], { cwd, input: scratch.run(["store", "diff", "tea", "1..2"], { cwd }).stdout });
   expect(scratch.read(`../clone/${ENTRY}`)).toContain("Heat");
-  expect(store("diff", "tea", "--relative").stdout).toContain("--- a/SKILL.md\n");
+
+  const { stdout: input, stderr } = store("diff", "tea", "2");
+  expect(stderr).toContain("git apply --directory=skills/tea. The range 1..2");
+  scratch.exec("git", ["apply", "--directory=skills/tea"], { input });
+  expect(scratch.read(ENTRY)).toContain("Heat");
+  scratch.write({ "../clone/.skillkitrc.json": "{" });
+  expect(scratch.run(["store", "diff", "tea", "2"], { cwd }).stdout).toBe(input);
   expect(store("diff", "tea", "1..9").stderr).toContain("has no change 9");
 });
 

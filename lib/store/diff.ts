@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { ancestorsOf, isFolder, resolveRealPath } from "../core/disk.ts";
+import { SkillzError } from "../core/errors.ts";
 import type { PatchSide } from "../core/patch.ts";
 import { isWithin, relativePosix } from "../core/paths.ts";
 import { patchSideOf, type RevisionRange, resolveRange } from "../shelf/diff.ts";
@@ -55,12 +56,7 @@ export function findRepositoryFolder(store: Store, id: string, cwd: string): str
   const records = store.folders.all().filter(({ path }) => isWithin(root, path));
   const saved = records.filter((record) => record.id === id).map(({ path }) => path);
   const existing = saved.filter(isFolder);
-  const found =
-    existing.length > 0
-      ? existing
-      : findSkillFolders(root)
-          .filter((target) => defaultId(openTarget(target, { files: "entry" })) === id)
-          .map(({ path }) => path);
+  const found = existing.length > 0 ? existing : searchForSkill(root, id);
   const sibling = records.find(({ path }) => path !== root);
   const folder =
     found.map(resolveRealPath).find((path) => isWithin(path, here)) ??
@@ -68,4 +64,16 @@ export function findRepositoryFolder(store: Store, id: string, cwd: string): str
     saved[0] ??
     (sibling && join(dirname(sibling.path), id));
   return folder && relativePosix(root, folder);
+}
+
+/** A diff needs only the store, so a fault in the repository, such as a broken configuration, must not stop it. */
+function searchForSkill(root: string, id: string): string[] {
+  try {
+    return findSkillFolders(root)
+      .filter((target) => defaultId(openTarget(target, { files: "entry" })) === id)
+      .map(({ path }) => path);
+  } catch (error) {
+    if (error instanceof SkillzError) return [];
+    throw error;
+  }
 }

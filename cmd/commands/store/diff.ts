@@ -12,22 +12,15 @@ export default defineCommand({
   listed: ["serve", 7],
   summary: { en: "Show a change or a range of them, as a Git patch", zh: "以 Git 补丁形式查看某次或某段变更" },
   usage: "<id> [change|A..B]",
-  flags: {
-    relative: {
-      description: {
-        en: "Give paths from the skill's folder, not the repository's root",
-        zh: "路径相对于技能文件夹，而不是仓库根目录",
-      },
-    },
-    store: STORE_FLAG,
-  },
+  flags: { store: STORE_FLAG },
   examples: ["skillz store diff my-skill", "skillz store diff my-skill 3", "skillz store diff my-skill 2..5"],
-  async run(context, [id = "", typed], { relative, store: file }) {
-    const range = typed === undefined ? {} : parseRange(typed);
+  async run(context, [id = "", typed], { store: file }) {
+    const range: RevisionRange = typed === undefined ? {} : parseRange(typed);
     const { findRepositoryFolder, readDiff } = await import("../../../lib/store/diff.ts");
     return withStore(context, file, (store) => ({
       ...readDiff(store, id, range),
-      folder: relative ? undefined : findRepositoryFolder(store, id, context.cwd),
+      folder: findRepositoryFolder(store, id, context.cwd),
+      isRange: range.from !== undefined,
       isForTerminal: context.terminal.streams.stdout.isTTY === true,
     }));
   },

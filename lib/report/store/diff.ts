@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { escapeTerminal } from "../../core/escape.ts";
+import { escapeTerminal, quoteShell } from "../../core/escape.ts";
 import { gitPatch, gitPatchWithBinary, type PatchSide } from "../../core/patch.ts";
 import { changeRecord } from "../../shelf/records.ts";
 import type { StoreDiff } from "../../store/diff.ts";
@@ -8,8 +8,10 @@ import { line, type Reporter } from "../reporter.ts";
 import { changeHeading } from "./change.ts";
 
 interface DiffReport extends StoreDiff {
-  /** The skill's place in the repository, which the text puts before each path. */
+  /** The skill's place in the repository. */
   readonly folder: string | undefined;
+  /** A range's paths start at the repository's root. One change's start at the skill, as `git apply --directory` expects. */
+  readonly isRange: boolean;
   /** A terminal gets colours and escapes. A pipe gets the exact patch, so that git can apply it. */
   readonly isForTerminal: boolean;
 }
@@ -25,7 +27,8 @@ export const diffReporter: Reporter<DiffReport> = {
   }),
   *text(report, view) {
     const { paint } = view;
-    const { from, change, folder = "." } = report;
+    const { from, change } = report;
+    const folder = (report.isRange && report.folder) || ".";
     const to = change.revision;
     const range = { en: `from change ${from} to change ${to}`, zh: `从变更 ${from} 到变更 ${to}` };
     yield line.result(from === to - 1 ? changeHeading(view, change) : paint.bold(view.say(range)));
@@ -41,5 +44,14 @@ export const diffReporter: Reporter<DiffReport> = {
         ? line.result(paintedPatch(gitPatch(...sides), paint))
         : line.raw(gitPatchWithBinary(...sides));
     }
+  },
+  // Below the repository's root, Git would pass over the patch and report success.
+  *notices({ from, change, folder, files, isRange, isForTerminal }) {
+    if (!folder || isRange || isForTerminal || files.length === 0) return;
+    const [command, range] = [`git apply --directory=${quoteShell(folder)}`, `${from}..${change.revision}`];
+    yield line.note({
+      en: `These paths start at the skill, so apply them with ${command}. The range ${range} needs only git apply.`,
+      zh: `这些路径相对于技能文件夹，请用 ${command} 应用。改用范围 ${range} 则只需 git apply。`,
+    });
   },
 };
