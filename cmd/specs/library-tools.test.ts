@@ -32,7 +32,9 @@ test("one object's catalog and tools agree, across roots and refreshes", async (
   const advertised = () => JSON.parse(skills.catalog({ format: "json" })).map(({ name }) => name);
   const listed = async () => (await call("skill_list", "")).data.skills.map(({ id }) => id);
   expect([advertised(), await listed()]).toEqual(Array(2).fill(["bread", "soup"]));
-  expect(skills.searchSkills("manual").map(({ name }) => name)).toEqual([]);
+  const found = skills.searchSkills("manual");
+  expect([found.map(({ name }) => name), renderSkillCatalog(found).includes("manual")]).toEqual([["manual"], false]);
+  expect((await call("skill_search", { query: "manual" })).data.results).toEqual([]);
   expect((await call("skill_load", '{"id": "soup"}')).data).toMatchObject({
     content: skillText("soup", "Second."),
     folder: scratch.path("b/soup"),

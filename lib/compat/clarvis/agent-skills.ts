@@ -26,7 +26,7 @@ export interface AgentSkills {
   loadSkill(name: string): SkillContent | undefined;
   /** The absolute path of a file that exists inside the skill. */
   resourcePath(name: string, rel: string): string;
-  /** Best first. The query may be a user's whole request. Skills that a model may not invoke are left out. */
+  /** Best first. The query may be a user's whole request. Like `listSkills`, it hides no skill. */
   searchSkills(query: string, options?: SearchSkillsOptions): SkillMatch[];
   /** What the last scan skipped or read leniently. */
   diagnostics(): SkillDiagnostic[];

@@ -1,4 +1,4 @@
-import { inNameOrder, optsOutOfModelInvocation } from "../../catalog/entries.ts";
+import { inNameOrder } from "../../catalog/entries.ts";
 import { skillSearcher } from "../../source/roots-search.ts";
 import type { SkillConfig } from "./config.ts";
 import { SkillError, unknownSkill } from "./errors.ts";
@@ -29,7 +29,7 @@ export interface SkillRegistry {
   list(): SkillInfo[];
   get(name: string): SkillContent | undefined;
   resource(name: string, rel: string): string;
-  /** Best first. The query may be a user's whole request. Skills that a model may not invoke are left out. */
+  /** Best first. The query may be a user's whole request. */
   search(query: string, options?: SearchSkillsOptions): SkillMatch[];
   diagnostics(): SkillDiagnostic[];
 }
@@ -46,7 +46,7 @@ export function createRegistry(
   announce(findings, strict);
   const byName = new Map(skills.map((skill) => [skill.name, skill]));
   const infos = inNameOrder(skills.map(({ info }) => info));
-  const search = skillSearcher(skills.filter(({ info }) => !optsOutOfModelInvocation(info)));
+  const search = skillSearcher(skills);
   return {
     size: byName.size,
     list: () => [...infos],
