@@ -19,6 +19,9 @@ export function compareText(a: string, b: string): number {
   return a < b ? -1 : a > b ? 1 : 0;
 }
 
+/** Equal for two paths that are one on a disk that ignores letter case, or how an accent is encoded. */
+export const foldPath = (path: string): string => path.normalize().toLowerCase();
+
 /** `a/b/c` gives `a/b`, then `a`. */
 export function parentsOf(path: string): string[] {
   const parents: string[] = [];

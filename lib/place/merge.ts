@@ -3,7 +3,7 @@ import { readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { lstatIfExists, resolveRealPath } from "../core/disk.ts";
 import type { Files, SkillFile } from "../core/files.ts";
-import { parentsOf } from "../core/paths.ts";
+import { foldPath, parentsOf } from "../core/paths.ts";
 import { readFileState, sameExecutable } from "./changes.ts";
 import { type Lock, listLocked } from "./lock.ts";
 import { applyMoves, draftFile, draftFolder, keepCopy, type Move, type Writer, withWriter } from "./moves.ts";
@@ -71,8 +71,6 @@ export function planMerge(writer: Writer, lock: Lock, request: MergeRequest): Me
   };
 }
 
-const foldCase = (path: string): string => path.normalize("NFC").toLowerCase();
-
 function compareRequest(folder: string, { files, ours, remove }: MergeRequest) {
   const digests = new Map(ours.map(({ path, sha256 }) => [path, sha256]));
   const states = new Map<string, WrittenFile | undefined>();
@@ -87,9 +85,9 @@ function compareRequest(folder: string, { files, ours, remove }: MergeRequest) {
   const obstacles = new Set([...removals].filter((path) => !isOurs(path)));
 
   // Where letter case is ignored, a file that was renamed from API.md to api.md is found under both names.
-  const oldNames = new Map((remove ?? dropped).map((path) => [foldCase(path), path]));
+  const oldNames = new Map((remove ?? dropped).map((path) => [foldPath(path), path]));
   const oldNameOf = (path: string): string | undefined => {
-    const old = oldNames.get(foldCase(path));
+    const old = oldNames.get(foldPath(path));
     return old !== undefined && stateAt(path) && stateAt(path)?.sha256 === stateAt(old)?.sha256 ? old : undefined;
   };
   const isRemoved = (path: string): boolean => {

@@ -1,7 +1,7 @@
 // Merges two sets of changes to one set of files. It reads and writes no folder, and never makes conflict markers.
 import { diff3Merge } from "node-diff3";
 import { type Files, fileOf, hashFile, MAX_WHOLE_BYTES, type SkillFile } from "../core/files.ts";
-import { compareText, parentsOf } from "../core/paths.ts";
+import { compareText, foldPath, parentsOf } from "../core/paths.ts";
 import { bytesAsText, textAsBytes, withLineEnds } from "./line-endings.ts";
 
 /** Lines that both sides changed. `line` is where they start in the file that would result, with `mine` kept. */
@@ -18,9 +18,10 @@ export interface MergeConflict {
    * - `whole`: both changed a file that is binary or too long to merge.
    * - `removed-by-me`, `removed-by-them`: the other side changed it.
    * - `kind`: one side has a file where the other has a folder.
+   * - `case`: each side added a file, and their names differ only in letter case.
    * - `unloadable`: the lines merge, but into a SKILL.md that a host drops. It is for the caller to find.
    */
-  readonly kind: "lines" | "whole" | "removed-by-me" | "removed-by-them" | "kind" | "unloadable";
+  readonly kind: "lines" | "whole" | "removed-by-me" | "removed-by-them" | "kind" | "case" | "unloadable";
   readonly lines: readonly ConflictingLines[];
 }
 
@@ -45,9 +46,29 @@ export function mergeThreeWays(base: Files, mine: Files, theirs: Files, winner?:
     if (merged && "kind" in merged) conflicts.push({ path, ...merged });
     else if (merged) files.set(path, merged);
   }
-  const blocked = new Set([...files.keys()].flatMap(parentsOf).filter((parent) => files.has(parent)));
-  for (const path of blocked) conflicts.push({ path, kind: "kind", lines: [] });
+  const lackedBy = (side: Files): string[] => [...files.keys()].filter((path) => !side.has(path));
+  const clashes = findClashes(lackedBy(theirs), lackedBy(mine));
+  if (winner) for (const clash of clashes) files.delete(winner === "mine" ? clash.theirs : clash.mine);
+  else conflicts.push(...new Map(clashes.map(({ path, kind }) => [path, { path, kind, lines: [] }])).values());
   return { files, conflicts };
+}
+
+type Clash = Pick<MergeConflict, "path" | "kind"> & Record<MergeSide, string>;
+
+/** The pairs of one path from each side that some disks cannot hold together. */
+function findClashes(mine: readonly string[], theirs: readonly string[]): Clash[] {
+  const byFolded = (paths: readonly string[]) => new Map(paths.map((path) => [foldPath(path), path]));
+  const [myFiles, theirFiles] = [byFolded(mine), byFolded(theirs)];
+  const above = (path: string, files: Map<string, string>): string[] =>
+    parentsOf(foldPath(path)).flatMap((folder) => files.get(folder) ?? []);
+  return [
+    ...mine.flatMap((path): Clash[] => {
+      const twin = theirFiles.get(foldPath(path));
+      return twin === undefined ? [] : [{ path, kind: "case", mine: path, theirs: twin }];
+    }),
+    ...mine.flatMap((own) => above(own, theirFiles).map((path): Clash => ({ path, kind: "kind", mine: own, theirs: path }))),
+    ...theirs.flatMap((own) => above(own, myFiles).map((path): Clash => ({ path, kind: "kind", mine: path, theirs: own }))),
+  ];
 }
 
 type FileConflict = Omit<MergeConflict, "path">;

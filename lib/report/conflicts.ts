@@ -13,6 +13,7 @@ const CONFLICTS: Readonly<Record<MergeConflict["kind"], Message>> = {
   "removed-by-them": { en: "changed here, removed there", zh: "此处有改动，另一方已删除" },
   kind: { en: "a file on one side, a folder or link on the other", zh: "一方是文件，另一方是文件夹或链接" },
   unloadable: { en: "the lines merge, but the result does not load", zh: "各行可以合并，但合并结果无法加载" },
+  case: { en: "added on both sides, in different letter case", zh: "双方都新增了它，但文件名大小写不同" },
 };
 
 /** `other` names the side that is not in `folder`. */

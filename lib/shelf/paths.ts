@@ -3,7 +3,7 @@ import { SkillzError, toSkillzError } from "../core/errors.ts";
 import { assertPath, assertPathForm, assertPathLength, type Files, type SkillFile } from "../core/files.ts";
 import { parentsOf } from "../core/paths.ts";
 import { isSecretPath } from "../skill/credential-files.ts";
-import { foldPath } from "../skill/file-names.ts";
+import { foldPath } from "../core/paths.ts";
 import { findPrivateKeyLine } from "../skill/private-keys.ts";
 import {
   developmentReason,

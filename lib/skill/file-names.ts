@@ -1,10 +1,7 @@
 // Names that one system allows and another cannot create.
 import type { Diagnostic } from "../core/diagnostic.ts";
 import type { Message } from "../core/locale.ts";
-import { foldersAbove } from "../core/paths.ts";
-
-/** Equal for two paths that are one on a disk that ignores letter case, or how an accent is encoded. */
-export const foldPath = (path: string): string => path.normalize().toLowerCase();
+import { foldersAbove, foldPath } from "../core/paths.ts";
 
 const FORBIDDEN_ON_WINDOWS = /[<>:"|?*]|[. ](?:\/|$)|(?:^|\/)(?:con|prn|aux|nul|com[1-9¹²³]|lpt[1-9¹²³]) *(?:[./]|$)/i;
 

@@ -1,6 +1,6 @@
 import type { DatabaseSync } from "node:sqlite";
 import { sha256 } from "../core/files.ts";
-import { foldPath } from "../skill/file-names.ts";
+import { foldPath } from "../core/paths.ts";
 
 /** "SKLZ", in the header of every store. */
 const APPLICATION_ID = 0x534b4c5a;

@@ -2,7 +2,7 @@ import { SkillzError } from "../core/errors.ts";
 import { type Files, type SkillFile, sha256 } from "../core/files.ts";
 import { compareText, parentsOf } from "../core/paths.ts";
 import type { FileVersion, History, PathChange, ShelfChange, ShelfEntry, ShelvedSkill } from "../shelf/shelf.ts";
-import { foldPath } from "../skill/file-names.ts";
+import { foldPath } from "../core/paths.ts";
 import { ENTRY_FILE } from "../skill/manifest.ts";
 import type { Database, Sql } from "./database.ts";
 import { contentDamaged, skillDamaged } from "./failures.ts";

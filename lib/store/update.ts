@@ -3,7 +3,7 @@ import { SkillzError } from "../core/errors.ts";
 import { assertWithinLimits, type Files, filesOf, type SkillFile, sha256 } from "../core/files.ts";
 import type { ShelfEdit, ShelvedSkill, UpdateOptions } from "../shelf/shelf.ts";
 import { differenceOf, hasPast, type UpdateResult } from "../shelf/shelf.ts";
-import { foldPath } from "../skill/file-names.ts";
+import { foldPath } from "../core/paths.ts";
 import { isEntryName } from "../skill/manifest.ts";
 import { nameHint, nameProblem } from "../skill/name.ts";
 import { catchUpOnAnalyses } from "./analyses.ts";
@@ -105,6 +105,8 @@ export function updateStoredSkill(
     } else {
       sql.run("DELETE FROM skills WHERE id = :id", { id });
       sql.run("DELETE FROM skill_analyses WHERE skill_id = :id", { id });
+      // A folder that has not seen the rename belongs to its old id again, which a revert may bring back.
+      sql.run("UPDATE OR REPLACE skill_folders SET skill_id = base_id WHERE skill_id = :id", { id });
     }
     if (renamedFrom !== undefined)
       sql.run("UPDATE OR REPLACE skill_folders SET skill_id = :id WHERE skill_id = :renamedFrom", { id, renamedFrom });

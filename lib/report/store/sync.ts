@@ -1,5 +1,5 @@
 import { errorJson } from "../../core/errors.ts";
-import { joinMessages, type Message, plural } from "../../core/locale.ts";
+import { joinMessages, joinSentences, type Message, plural } from "../../core/locale.ts";
 import type { PathChange } from "../../shelf/shelf.ts";
 import type { SyncedSkill, SyncReport } from "../../store/sync/sync.ts";
 import { columns } from "../columns.ts";
@@ -29,6 +29,7 @@ export const syncReporter: Reporter<SyncReport & NamedStore> = {
       toFolder: skill.toFolder,
       deleted: skill.isDeleted ?? false,
       authors: skill.authors ?? [],
+      undoneAuthors: skill.undoneAuthors ?? [],
       storeOnly: skill.storeOnly ?? [],
       conflicts: skill.conflicts ?? [],
       movedFrom: skill.movedFrom && showPath(skill.movedFrom),
@@ -41,9 +42,11 @@ export const syncReporter: Reporter<SyncReport & NamedStore> = {
     for (const skill of report.skills) if (statusOf(skill) === "synced") yield* skillLines(skill, report, view);
     yield line.result(tally(report));
   },
-  *notices({ skills }, view) {
+  *notices(report, view) {
     const said = new Set<unknown>();
-    for (const { id, path, conflicts = [], storeOnly = [], savedTo, error } of skills) {
+    for (const skill of report.skills) {
+      const { id, path, conflicts = [], storeOnly = [], undoneAuthors = [], savedTo, error } = skill;
+      if (undoneAuthors.length > 0) yield line.warning(undoneMessage(skill, report));
       if (storeOnly.length > 0) yield line.note(storeOnlyMessage(id, storeOnly));
       const copy = savedTo && view.homePath(savedTo);
       if (copy)
@@ -92,6 +95,16 @@ function* skillLines(skill: SyncedSkill, report: SyncReport & NamedStore, view: 
     const undo = storeCommand(report, "revert", id, "--to", revision - 1);
     yield line.result({ en: `  The skill is deleted. To undo: ${undo}`, zh: `  该技能已删除。如需撤销：${undo}` });
   }
+}
+
+function undoneMessage({ id, revision, undoneAuthors = [] }: SyncedSkill, report: SyncReport & NamedStore): Message {
+  const who = joinAuthors(undoneAuthors);
+  const undo = storeCommand(report, "revert", id, "--to", revision - 1);
+  const cause = {
+    en: `The folder of "${id}" went back to earlier content, so syncing it undoes what ${who.en} changed.`,
+    zh: `“${id}”的文件夹回到了较早的内容，因此同步会撤销 ${who.zh} 的改动。`,
+  };
+  return report.dryRun ? cause : joinSentences(cause, { en: `To get that back: ${undo}`, zh: `如需找回：${undo}` });
 }
 
 function storeOnlyMessage(id: string, paths: readonly string[]): Message {

@@ -14,6 +14,7 @@ import { holdsEntry } from "../../source/targets.ts";
 import type { SyncPair } from "./pairs.ts";
 import type { FolderSkill } from "./plan.ts";
 import {
+  brokenLinkError,
   changedMeanwhileError,
   editedBundleError,
   halfDeletedError,
@@ -50,8 +51,9 @@ const holdsNoFile = (folder: string): boolean =>
     (entry) => entry.isDirectory() && holdsNoFile(join(folder, entry.name)),
   );
 
-/** A folder that lost only its SKILL.md was more likely broken than deleted. */
+/** A folder that lost only its SKILL.md, or a link that lost its folder, was more likely broken than deleted. */
 export function assertWhollyDeleted({ id, path: root }: SyncPair, stored: Files): void {
+  if (stored.size > 0 && lstatIfExists(root)?.isSymbolicLink() && !isFolder(root)) throw brokenLinkError(id, root);
   if (!isFolder(root) || holdsEntry(root)) return;
   const remaining = [...stored.keys()].find((path) => lstatIfExists(join(root, path)));
   if (remaining !== undefined) throw halfDeletedError(id, root, remaining);

@@ -6,11 +6,12 @@ import { sameExecutable } from "../../place/changes.ts";
 import { hasSameText, type MergeConflict, mergeThreeWays } from "../../place/three-way.ts";
 import { completeSkill } from "../../shelf/entry.ts";
 import { assertKeptPaths, unlistedReason } from "../../shelf/paths.ts";
-import type { ShelfContent } from "../../shelf/shelf.ts";
-import { foldPath } from "../../skill/file-names.ts";
+import { changedPaths, type FileVersion, type ShelfContent } from "../../shelf/shelf.ts";
+import { foldPath } from "../../core/paths.ts";
 import { ENTRY_FILE, entryNameIn } from "../../skill/manifest.ts";
 import { BUNDLE_FILE, BUNDLE_SOURCE, isFolderKeeper } from "../../skill/shipping.ts";
 import type { Skill } from "../../skill/skill.ts";
+import { isDamage } from "../failures.ts";
 import type { Store } from "../store.ts";
 import type { SyncPair } from "./pairs.ts";
 
@@ -51,11 +52,14 @@ export function planSync(store: Store, pair: SyncPair, folder: FolderSkill | und
   if (bundle) base.set(BUNDLE_FILE, bundle);
 
   const before = { folder: inFolder, store: inStore };
+  const storeOnly = filterFiles(stored, (path) => !inStore.has(path));
+  // These go with the skill too, so a change to one conflicts with the folder's deletion.
+  const unseen = folder ? NO_FILES : filterFiles(storeOnly, (path, file) => !isSameFile(file, recorded.get(path)));
   const outcome =
     folder && current
       ? mergeSides(base, before, prefer)
-      : settleMissingSide(base, before, folder ? "store" : "folder", prefer);
-  return { before, ...outcome, storeOnly: filterFiles(stored, (path) => !inStore.has(path)) };
+      : settleMissingSide(base, before, unseen, folder ? "store" : "folder", prefer);
+  return { before, ...outcome, storeOnly };
 }
 
 type Outcome = Pick<SyncPlan, "after" | "conflicts">;
@@ -76,6 +80,7 @@ function mergeSides(base: Files, { folder, store }: SyncPlan["before"], prefer: 
 function settleMissingSide(
   base: Files,
   before: SyncPlan["before"],
+  unseen: Files,
   missing: SyncSide,
   prefer: SyncSide | undefined,
 ): Outcome {
@@ -83,7 +88,7 @@ function settleMissingSide(
   const onBothSides = (files: Files): SyncPlan["before"] => ({ folder: files, store: files });
   if (!base.has(ENTRY_FILE)) return { after: onBothSides(remaining), conflicts: [] };
   const kind = missing === "folder" ? "removed-by-me" : "removed-by-them";
-  const conflicts = [...remaining]
+  const conflicts = [...remaining, ...unseen]
     .filter(([path, file]) => !isSameFile(file, base.get(path)))
     .map(([path]): MergeConflict => ({ path, kind, lines: [] }));
   if (conflicts.length === 0 || prefer === missing) return { after: onBothSides(NO_FILES), conflicts };
@@ -92,6 +97,16 @@ function settleMissingSide(
 
 const isSameFile = (a: SkillFile, b: SkillFile | undefined): boolean =>
   b !== undefined && sameExecutable(a.executable, b.executable) && hasSameText(a, b);
+
+/** Damage to an old version must not stop every later sync. */
+function isVersionOf(file: SkillFile, version: FileVersion): boolean {
+  try {
+    return isSameFile(file, version.file);
+  } catch (error) {
+    if (isDamage(error)) return false;
+    throw error;
+  }
+}
 
 /**
  * The folder's files that the store has held, and replaced since the last sync. They are no edits of the folder's: they
@@ -104,8 +119,21 @@ function findOutdated({ history }: Store, { id, record }: SyncPair, folder: File
     folder,
     (path, file) =>
       !isSameFile(file, stored.get(path)) &&
-      history.versions(id, { path }).some((old) => (old.replacedBy ?? 0) > since && isSameFile(file, old.file)),
+      history.versions(id, { path }).some((old) => (old.replacedBy ?? 0) > since && isVersionOf(file, old)),
   );
+}
+
+/**
+ * Who else wrote what the folder undoes by going back to a file's earlier content. That may be meant, but it also comes
+ * of checking out an older commit, or of clearing the work tree before a pull.
+ */
+export function findUndoneAuthors({ history, author }: Store, id: string, { before, after }: SyncPlan): string[] {
+  const undone = changedPaths(before.store, after?.store).flatMap(({ path, kind }) => {
+    const file = kind === "modified" ? after?.store.get(path) : undefined;
+    const replacedBy = file && history.versions(id, { path }).find((old) => isVersionOf(file, old))?.replacedBy;
+    return replacedBy ? history.changes(id, { path }).filter(({ revision }) => revision >= replacedBy) : [];
+  });
+  return [...new Set(undone.flatMap((change) => (change.author === author ? [] : (change.author ?? []))))];
 }
 
 /**

@@ -68,6 +68,15 @@ export function halfDeletedError(id: string, folder: string, remaining: string):
   );
 }
 
+export function brokenLinkError(id: string, link: string): SkillzError {
+  return leftAsItIs(
+    "invalid_skill",
+    id,
+    { en: `the link ${link} leads to no folder.`, zh: `链接 ${link} 指向的文件夹不存在。` },
+    { en: "Mend the link, or remove it to delete the skill.", zh: "请修复该链接；若要删除该技能，请移除链接。" },
+  );
+}
+
 export function placeTakenError(id: string, folder: string): SkillzError {
   return leftAsItIs(
     "destination_foreign",

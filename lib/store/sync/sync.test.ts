@@ -2,6 +2,8 @@ import { describe, expect, test } from "bun:test";
 import { renameSync } from "node:fs";
 import { Scratch, skillText } from "../../../cmd/specs/harness.ts";
 import { fileOf, filesOf, textOf } from "../../core/files.ts";
+import { moveOnShelf } from "../../shelf/move.ts";
+import { revert } from "../../shelf/revert.ts";
 import { withFile, withoutFile } from "../../shelf/shelf.ts";
 import { query } from "../fixtures/stores.ts";
 import { importSkills } from "../import.ts";
@@ -65,6 +67,38 @@ test.each([
   if (prefer === "store") expect(team.read(`${savedTo}/SKILL.md`)).toBe(mine);
 });
 
+describe.each([
+  ["case", "API.md", "api.md"],
+  ["kind", "ref", "ref/a.md"],
+  ["kind", "ref/a.md", "Ref"],
+])("a conflict of %s between %s and %s", (kind, mine, theirs) => {
+  test.each(["folder", "store"])("is won by a preferred %s", async (prefer) => {
+    const team = await synced();
+    team.write({ [`skills/tea/${mine}`]: "Mine." });
+    team.agentWrites(theirs, "Theirs.");
+    expect((await team.sync()).tea).toMatchObject({ error: { code: "merge_conflict" }, conflicts: [{ kind }] });
+    const { savedTo } = (await team.sync({ prefer })).tea;
+    const paths = ["SKILL.md", "notes.md", prefer === "folder" ? mine : theirs].sort();
+    expect([[...team.store.open("tea").files.keys()], team.list("skills/tea")]).toEqual([paths, [...paths, "tests/a.sh"]]);
+    if (prefer === "store") expect(team.read(`${savedTo}/${mine}`)).toBe("Mine.");
+  });
+});
+
+test("a folder that goes back names those whose changes that undoes", async () => {
+  const team = await synced();
+  team.userEdits("Pour", "Serve");
+  await team.sync();
+  team.write({ [ENTRY]: TEA });
+  expect((await team.sync()).tea.undoneAuthors).toEqual([]);
+  team.agentEdits("Boil", "Heat");
+  await team.sync();
+  team.write({ [ENTRY]: TEA });
+  expect((await team.sync()).tea).toMatchObject({ undoneAuthors: ["agent"], revision: 5 });
+  query(team.store.path, "UPDATE skill_versions SET content = 'x'");
+  team.userEdits("Pour", "Sip");
+  expect((await team.sync()).tea).toMatchObject({ undoneAuthors: [], revision: 6 });
+});
+
 describe("deleting", () => {
   test("a skill in the store leaves its tests, and Git can bring it back", async () => {
     const team = await synced();
@@ -77,11 +111,18 @@ describe("deleting", () => {
     expect(team.stored()).toBe(TEA);
   });
 
-  test("a folder conflicts with a file that an agent added", async () => {
+  test("is not what a link means that leads nowhere", async () => {
     const team = await synced();
-    team.agentWrites("new.md", "New.");
     team.remove("skills/tea");
-    expect((await team.sync()).tea.conflicts).toMatchObject([{ path: "new.md", kind: "removed-by-me" }]);
+    team.write({ "skills/tea": { link: "../unmounted" } });
+    expect([(await team.sync()).tea.error.code, team.ids()]).toEqual(["invalid_skill", ["tea"]]);
+  });
+
+  test.each(["new.md", "tests/new.md"])("a folder conflicts with an agent's %s", async (path) => {
+    const team = await synced();
+    team.agentWrites(path, "New.");
+    team.remove("skills/tea");
+    expect((await team.sync()).tea.conflicts).toMatchObject([{ path, kind: "removed-by-me" }]);
     expect(team.ids()).toEqual(["tea"]);
   });
 
@@ -152,6 +193,15 @@ test("a rename in the store moves the folder, with its tests and its edits", asy
   team.write({ [ENTRY]: TEA });
   await team.sync();
   expect([team.ids(), team.stored()]).toEqual([["tea"], TEA]);
+});
+
+test("a rename that was undone by a revert and a deletion leaves the folder as it is", async () => {
+  const team = await synced();
+  moveOnShelf(team.store, { id: "tea", new_id: "chai" });
+  revert(team.store, { id: "tea", to: 1 });
+  team.asAgent(() => undefined, "chai");
+  expect(Object.values(await team.sync())).toMatchObject([{ id: "tea", isDeleted: false, ...QUIET }]);
+  expect(team.read(ENTRY)).toBe(TEA);
 });
 
 test("a moved folder is the same skill", async () => {

@@ -20,7 +20,7 @@ import type { Store } from "../store.ts";
 import { assertId } from "../update.ts";
 import { assertWhollyDeleted, checkFolderChanges, renamedFolder, writeFolder } from "./folder-side.ts";
 import { pairSkills, type SyncPair } from "./pairs.ts";
-import { type FolderSkill, planSync, type SyncSide } from "./plan.ts";
+import { type FolderSkill, findUndoneAuthors, planSync, type SyncSide } from "./plan.ts";
 import {
   changedMeanwhileError,
   conflictError,
@@ -51,6 +51,8 @@ export interface SyncedSkill {
   readonly revision: number;
   /** Of the changes that the folder got. */
   readonly authors?: readonly string[];
+  /** Of the changes that the folder undid in the store, by going back to an earlier content. */
+  readonly undoneAuthors?: readonly string[];
   readonly movedFrom?: string | undefined;
   readonly storeOnly?: readonly string[];
   /** Without an `error`, the preferred side has won them. */
@@ -152,7 +154,8 @@ function planSkill(store: Store, pair: SyncPair, folder: FolderSkill | undefined
   const { history, folders } = store;
   // Read before the skill is, so that a change in between shows as a record that is out of date.
   const revision = history.latest(id);
-  const { before, after, conflicts, storeOnly } = planSync(store, pair, folder, options.prefer);
+  const plan = planSync(store, pair, folder, options.prefer);
+  const { before, after, conflicts, storeOnly } = plan;
   const untouched = { id, path, revision, conflicts, toStore: [], toFolder: [] };
   if (!after) return { result: { ...untouched, error: conflictError(id, conflicts) } };
   const isDeleted = after.store.size === 0 && (!folder || after.folder.size === 0);
@@ -172,6 +175,7 @@ function planSkill(store: Store, pair: SyncPair, folder: FolderSkill | undefined
     toFolder,
     isDeleted,
     authors: toFolder.length > 0 ? authorsBetween(history, id, seen, revision) : [],
+    undoneAuthors: findUndoneAuthors(store, id, plan),
     storeOnly: isDeleted ? [] : [...storeOnly.keys()],
   };
   if (toStore.length + toFolder.length === 0 && record?.path === path && seen === revision) return { result };
