@@ -78,6 +78,7 @@ test("only a request with this server's name and a token gets in, and the second
     [415, { authorization, "content-type": "text/plain" }],
     [400, { authorization }, "{"],
     [400, { authorization }, "null"],
+    [400, { authorization }, Buffer.from(PING.replace("1", '"é"'), "latin1")],
     [400, { authorization }, '{"a":1}'],
     [413, { authorization }, "[".repeat(30_000)],
     [200, { authorization }, PING.replace("1", JSON.stringify('\\"[{,'.repeat(30_000)))],

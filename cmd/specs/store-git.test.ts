@@ -74,7 +74,7 @@ test("git applies a range anywhere in the repository, and one change with --dire
   expect(stderr).toContain("git apply --directory=skills/tea. The range 1..2");
   scratch.exec("git", ["apply", "--directory=skills/tea"], { input });
   expect(scratch.read(ENTRY)).toContain("Heat");
-  scratch.write({ "../clone/.skillkitrc.json": "{" });
+  scratch.write({ "../clone/other/SKILL.md": TEA, "../clone/other/.skillkitrc.json": "{" });
   expect(scratch.run(["store", "diff", "tea", "2"], { cwd }).stdout).toBe(input);
   expect(store("diff", "tea", "1..9").stderr).toContain("has no change 9");
 });

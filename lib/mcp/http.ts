@@ -60,7 +60,7 @@ export async function serveOnHttp(shelf: Shelf, options: HttpOptions): Promise<v
     if (![PATH, `${PATH}/`, "/"].includes(new URL(request.url).pathname)) return refuse(WRONG_PATH);
     if (request.method !== "POST") return refuse(ONLY_POST);
     if (!isJsonContentType(request.headers.get("content-type"))) return refuse({ ...NOT_JSON, status: 415 });
-    const body = await request.text().catch(() => "");
+    const body = await readText(request).catch(() => "");
     if (hasTooManyValues(body)) return refuse(TOO_MANY_VALUES);
     const parsedBody = parseJson(body);
     if (parsedBody === undefined) return refuse(NOT_JSON, ProtocolErrorCode.ParseError);
@@ -79,6 +79,11 @@ export async function serveOnHttp(shelf: Shelf, options: HttpOptions): Promise<v
     stopPolling?.();
     await Promise.all([server.stop(true), handler.close()]);
   }
+}
+
+/** Throws on bytes that are not UTF-8, which would otherwise be saved as U+FFFD. */
+async function readText(request: Request): Promise<string> {
+  return new TextDecoder("utf-8", { fatal: true }).decode(await request.arrayBuffer());
 }
 
 function hasTooManyValues(json: string): boolean {
@@ -152,7 +157,7 @@ const TOO_MANY_VALUES: Refusal = {
 const NOT_JSON: Refusal = {
   status: 400,
   message: {
-    en: "The body must be JSON, sent as application/json.",
-    zh: "请求体必须是以 application/json 发送的 JSON。",
+    en: "The body must be JSON in UTF-8, sent as application/json.",
+    zh: "请求体必须是以 application/json 发送的 UTF-8 编码的 JSON。",
   },
 };

@@ -66,8 +66,12 @@ function findClashes(mine: readonly string[], theirs: readonly string[]): Clash[
       const twin = theirFiles.get(foldPath(path));
       return twin === undefined ? [] : [{ path, kind: "case", mine: path, theirs: twin }];
     }),
-    ...mine.flatMap((own) => above(own, theirFiles).map((path): Clash => ({ path, kind: "kind", mine: own, theirs: path }))),
-    ...theirs.flatMap((own) => above(own, myFiles).map((path): Clash => ({ path, kind: "kind", mine: path, theirs: own }))),
+    ...mine.flatMap((own) =>
+      above(own, theirFiles).map((path): Clash => ({ path, kind: "kind", mine: own, theirs: path })),
+    ),
+    ...theirs.flatMap((own) =>
+      above(own, myFiles).map((path): Clash => ({ path, kind: "kind", mine: path, theirs: own })),
+    ),
   ];
 }
 

@@ -10,7 +10,6 @@ import {
   fileOrThrow,
   noSuchSkill,
   openOrThrow,
-  RENAMED_TO,
   type Shelf,
   type ShelfContent,
   type ShelfEdit,
@@ -74,7 +73,7 @@ export function renameSkill(
     if (shelf.open(newId)) throw taken(newId);
     // The new skill is written first, so that a failure loses nothing on a shelf with no transactions.
     const result = shelf.update(newId, () => edit(old), message, { author, renamedFrom: id });
-    shelf.update(id, () => undefined, RENAMED_TO + newId, { author });
+    shelf.update(id, () => undefined, undefined, { author });
     return { id: newId, ...result };
   }
   return shelf.together ? shelf.together(rename) : rename();

@@ -1,9 +1,8 @@
 // The one policy of what may be written into a skill, on any shelf.
 import { SkillzError, toSkillzError } from "../core/errors.ts";
 import { assertPath, assertPathForm, assertPathLength, type Files, type SkillFile } from "../core/files.ts";
-import { parentsOf } from "../core/paths.ts";
+import { foldPath, parentsOf } from "../core/paths.ts";
 import { isSecretPath } from "../skill/credential-files.ts";
-import { foldPath } from "../core/paths.ts";
 import { findPrivateKeyLine } from "../skill/private-keys.ts";
 import {
   developmentReason,

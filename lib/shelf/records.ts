@@ -81,6 +81,7 @@ export interface ChangeRecord {
   message?: string;
   author?: string;
   renamed_from?: string;
+  renamed_to?: string;
   name?: string;
   description?: string;
   files: PathChange[];
@@ -93,6 +94,7 @@ export function changeRecord({
   message,
   author,
   renamedFrom,
+  renamedTo,
   name,
   description,
   paths,
@@ -104,6 +106,7 @@ export function changeRecord({
     ...(message !== undefined && { message }),
     ...(author !== undefined && { author }),
     ...(renamedFrom !== undefined && { renamed_from: renamedFrom }),
+    ...(renamedTo !== undefined && { renamed_to: renamedTo }),
     ...(name !== undefined && { name }),
     ...(description !== undefined && { description }),
     files: [...paths],

@@ -114,6 +114,8 @@ export interface ShelfChange {
   readonly author?: string | undefined;
   /** The id that the skill had before, where this change created it by a rename. */
   readonly renamedFrom?: string | undefined;
+  /** The id that the skill has since, where this change deleted it by a rename. */
+  readonly renamedTo?: string | undefined;
   /** Each is set where this change gave it a new value. */
   readonly name: string | undefined;
   readonly description: string | undefined;
@@ -188,9 +190,6 @@ export function openUnlessDamaged(shelf: Shelf, id: string): ShelvedSkill | unde
 /** The most characters of an unknown id or path that an error repeats. */
 const MAX_SHOWN = 200;
 
-/** With the new id, the message of the change that ends a renamed skill's old one. */
-export const RENAMED_TO = "Renamed to ";
-
 export function noSuchSkill(shelf: Shelf, id: string): SkillzError {
   const shown = shorten(id, MAX_SHOWN);
   const wording = { en: `There is no skill "${shown}".`, zh: `找不到技能“${shown}”。` };
@@ -198,12 +197,14 @@ export function noSuchSkill(shelf: Shelf, id: string): SkillzError {
   return new SkillzError("not_found", wording, { hint });
 }
 
+/** Set where the last change to `id` was a rename. */
+export function newIdOf(history: History | undefined, id: string): string | undefined {
+  return history?.changes(id, { limit: 1 })[0]?.renamedTo;
+}
+
 function whereItWent(history: History, id: string): Message {
-  const message = history.changes(id, { limit: 1 })[0]?.message;
-  if (message?.startsWith(RENAMED_TO)) {
-    const newId = shorten(message.slice(RENAMED_TO.length), MAX_SHOWN);
-    return { en: `It was renamed to "${newId}".`, zh: `它已重命名为“${newId}”。` };
-  }
+  const newId = newIdOf(history, id);
+  if (newId) return { en: `It was renamed to "${newId}".`, zh: `它已重命名为“${newId}”。` };
   return {
     en: "It was deleted. Revert to a version from its history to bring it back.",
     zh: "它已被删除。恢复其历史中的任一版本即可找回。",

@@ -9,6 +9,7 @@ import { assertKeptPaths, assertMayWrite } from "./paths.ts";
 import type { ShelfEdit } from "./shelf.ts";
 import {
   fileOrThrow,
+  newIdOf,
   noSuchSkill,
   openOrThrow,
   type Shelf,
@@ -132,7 +133,8 @@ export function replaceShelfFile(
     const stated = isEntry ? changedDetails(old?.files, files) : {};
     const name = request.name?.trim() || (stated.name ?? old?.name);
     const description = request.description?.trim() || (stated.description ?? old?.description);
-    if (name === undefined || description === undefined) throw detailsNeeded(id);
+    if (name === undefined || description === undefined)
+      throw newIdOf(shelf.history, id) ? noSuchSkill(shelf, id) : detailsNeeded(id);
     // The name and description belong to the whole skill, so an input that sets one conflicts with any change.
     if ((request.name && name !== old?.name) || (request.description && description !== old?.description)) {
       assertCurrent(shelf, request, old);

@@ -1,8 +1,7 @@
 import { SkillzError } from "../core/errors.ts";
 import { type Files, type SkillFile, sha256 } from "../core/files.ts";
-import { compareText, parentsOf } from "../core/paths.ts";
+import { compareText, foldPath, parentsOf } from "../core/paths.ts";
 import type { FileVersion, History, PathChange, ShelfChange, ShelfEntry, ShelvedSkill } from "../shelf/shelf.ts";
-import { foldPath } from "../core/paths.ts";
 import { ENTRY_FILE } from "../skill/manifest.ts";
 import type { Database, Sql } from "./database.ts";
 import { contentDamaged, skillDamaged } from "./failures.ts";
@@ -17,7 +16,7 @@ interface FileRow {
 
 type VersionRow = FileRow & Pick<FileVersion, "versionId" | "id" | "replacedAt"> & { readonly until: number | null };
 type ChangeRow = Pick<ShelfChange, "revision" | "action" | "createdAt"> &
-  Record<"message" | "author" | "renamedFrom" | "name" | "description", string | null>;
+  Record<"message" | "author" | "renamedFrom" | "renamedTo" | "name" | "description", string | null>;
 
 const FILE = `path, ${SIZE} AS size, executable, since`;
 const VERSION = `${FILE}, id AS versionId, skill_id AS id, replaced_at AS replacedAt, until`;
@@ -155,8 +154,12 @@ function readChangedPaths(sql: Sql, id: string, revision: number): PathChange[] 
     .map((path) => ({ path, kind: !replaced.has(path) ? "added" : written.has(path) ? "modified" : "deleted" }));
 }
 
-const CHANGE =
-  "revision, action, created_at AS createdAt, message, author, renamed_from AS renamedFrom, name, description";
+/** A rename is two changes in a row: the new id is created, then the old one deleted. */
+const RENAMED_TO = `
+  CASE action WHEN 'delete' THEN (SELECT skill_id FROM skill_changes AS created
+    WHERE created.id = skill_changes.id - 1 AND created.renamed_from = skill_changes.skill_id) END`;
+const CHANGE = `revision, action, created_at AS createdAt, message, author, name, description,
+  renamed_from AS renamedFrom, ${RENAMED_TO} AS renamedTo`;
 
 function toChange(sql: Sql, id: string, row: ChangeRow, path: string | null = null): ShelfChange {
   return {
@@ -164,6 +167,7 @@ function toChange(sql: Sql, id: string, row: ChangeRow, path: string | null = nu
     message: row.message ?? undefined,
     author: row.author ?? undefined,
     renamedFrom: row.renamedFrom ?? undefined,
+    renamedTo: row.renamedTo ?? undefined,
     name: row.name ?? undefined,
     description: row.description ?? undefined,
     paths: readChangedPaths(sql, id, row.revision).filter((changed) => path === null || changed.path === path),

@@ -1,9 +1,9 @@
 import { isUtf8 } from "node:buffer";
 import { SkillzError } from "../core/errors.ts";
 import { assertWithinLimits, type Files, filesOf, type SkillFile, sha256 } from "../core/files.ts";
+import { foldPath } from "../core/paths.ts";
 import type { ShelfEdit, ShelvedSkill, UpdateOptions } from "../shelf/shelf.ts";
 import { differenceOf, hasPast, type UpdateResult } from "../shelf/shelf.ts";
-import { foldPath } from "../core/paths.ts";
 import { isEntryName } from "../skill/manifest.ts";
 import { nameHint, nameProblem } from "../skill/name.ts";
 import { catchUpOnAnalyses } from "./analyses.ts";

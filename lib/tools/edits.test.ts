@@ -150,6 +150,10 @@ test("a rename changes the id and the frontmatter together, and the old id says 
   });
   expect(call("load", { id: "chai" })).toMatchObject({ name: "chai", content: entry("chai"), files: ["more.md"] });
   expect(failure(() => call("load", { id: "tea" }))).toContain('renamed to "chai"');
+  expect(failure(() => call("save", { id: "tea", path: "new.md", content: "" }))).toContain('renamed to "chai"');
+  expect(call("history", { id: "tea" }).changes[0]).toMatchObject({ action: "delete", renamed_to: "chai" });
+  call("delete", { id: "taken", message: "Renamed to nothing" });
+  expect(failure(() => call("load", { id: "taken" }))).toContain("It was deleted");
 
   const split = call("edit", { id: "chai", path: "SKILL.md", old_text: "name: chai", new_text: "name: tea" });
   expect(split.note).toContain("skill_move");

@@ -150,6 +150,8 @@ export const OUTPUTS = {
         created_at: string,
         message: v.optional(string),
         author: v.optional(string),
+        renamed_from: v.optional(string),
+        renamed_to: v.optional(string),
         name: v.optional(string),
         description: v.optional(string),
         files: v.array(v.object({ path: string, kind: v.picklist(["added", "modified", "deleted"]) })),

@@ -36,13 +36,18 @@ export function joinAuthors(authors: readonly string[]): Message {
   return authors.length > 0 ? joinMessages(authors.map(oneLine)) : { en: "someone", zh: "他人" };
 }
 
+function actionOf({ action, renamedFrom, renamedTo }: ShelfChange): Message {
+  if (renamedFrom) return { en: `renamed from ${renamedFrom}`, zh: `由 ${renamedFrom} 改名而来` };
+  return renamedTo ? { en: `renamed to ${renamedTo}`, zh: `改名为 ${renamedTo}` } : ACTIONS[action];
+}
+
 export function changeHeading({ paint, say }: View, change: ShelfChange): string {
-  const { revision, action, createdAt, message, author, renamedFrom } = change;
+  const { revision, createdAt, message, author } = change;
   const parts = [
     paint.bold(say({ en: `change ${revision}`, zh: `变更 ${revision}` })),
     paint.dim(localTime(createdAt)),
     author && oneLine(author),
-    say(renamedFrom ? { en: `renamed from ${renamedFrom}`, zh: `由 ${renamedFrom} 改名而来` } : ACTIONS[action]),
+    say(actionOf(change)),
   ];
   return parts.filter(Boolean).join("  ") + (message ? say({ en: ": ", zh: "：" }) + oneLine(message) : "");
 }

@@ -89,6 +89,13 @@ function overwrittenMessage({ id = "" }: ImportedSkill, overwritten: Overwritten
     };
   }
   const undo = storeCommand(store, "revert", id, "--to", revision);
+  // A store of the first release names no authors, so the change may well be the user's own.
+  if (authors.length === 0) {
+    return {
+      en: `This save replaced change ${revision} of "${id}", whose author is not known. To undo: ${undo}`,
+      zh: `此次保存覆盖了“${id}”的第 ${revision} 次变更，其作者未知。如需撤销：${undo}`,
+    };
+  }
   return {
     en: `This save replaced what ${who.en} changed in "${id}". Next time, use skillz store sync, which merges. To undo: ${undo}`,
     zh: `此次保存覆盖了 ${who.zh} 对“${id}”的改动。下次可改用会合并改动的 skillz store sync。如需撤销：${undo}`,

@@ -2,12 +2,12 @@
 import { join } from "node:path";
 import { lstatIfExists } from "../../core/disk.ts";
 import type { Files, SkillFile } from "../../core/files.ts";
+import { foldPath } from "../../core/paths.ts";
 import { sameExecutable } from "../../place/changes.ts";
 import { hasSameText, type MergeConflict, mergeThreeWays } from "../../place/three-way.ts";
 import { completeSkill } from "../../shelf/entry.ts";
 import { assertKeptPaths, unlistedReason } from "../../shelf/paths.ts";
 import { changedPaths, type FileVersion, type ShelfContent } from "../../shelf/shelf.ts";
-import { foldPath } from "../../core/paths.ts";
 import { ENTRY_FILE, entryNameIn } from "../../skill/manifest.ts";
 import { BUNDLE_FILE, BUNDLE_SOURCE, isFolderKeeper } from "../../skill/shipping.ts";
 import type { Skill } from "../../skill/skill.ts";

@@ -79,7 +79,10 @@ describe.each([
     expect((await team.sync()).tea).toMatchObject({ error: { code: "merge_conflict" }, conflicts: [{ kind }] });
     const { savedTo } = (await team.sync({ prefer })).tea;
     const paths = ["SKILL.md", "notes.md", prefer === "folder" ? mine : theirs].sort();
-    expect([[...team.store.open("tea").files.keys()], team.list("skills/tea")]).toEqual([paths, [...paths, "tests/a.sh"]]);
+    expect([[...team.store.open("tea").files.keys()], team.list("skills/tea")]).toEqual([
+      paths,
+      [...paths, "tests/a.sh"],
+    ]);
     if (prefer === "store") expect(team.read(`${savedTo}/${mine}`)).toBe("Mine.");
   });
 });
