@@ -10,6 +10,8 @@ import { mapConcurrently } from "../../lib/core/pool.ts";
 import { BARE_ENV, BINARY, type Figure, scratchFolder, writeTree } from "./measure.ts";
 
 const [PROMPTS, RUNS, CONCURRENCY] = [10, 3, 4];
+/** A whole number of rounds, so that the split adds none. */
+const FIRST_HALF = 4 * CONCURRENCY;
 const SKILL = "---\nname: socks\ndescription: Sorts socks.\n---\nPair them.\n";
 
 const [host, file = ""] = process.argv.slice(2);
@@ -68,8 +70,12 @@ process.setMaxListeners(0);
 const trigger = () => run([BINARY, "trigger", "socks", "--agent", driver.host, "--quiet"], folder);
 // An agent sets up its home folder on its first run.
 await bareRun("Hello.")();
-const alone = await timeRuns(Array.from({ length: RUNS }, () => prompts.map(bareRun)).flat());
+// Half of its own runs go before skillz's and half after, since an agent's state and the machine's load both drift.
+const jobs = Array.from({ length: RUNS }, () => prompts.map(bareRun)).flat();
+const before = await timeRuns(jobs.slice(0, FIRST_HALF));
 const through = await timeRuns([trigger]);
+const after = await timeRuns(jobs.slice(FIRST_HALF));
+const alone = { seconds: before.seconds + after.seconds, cpu: before.cpu + after.cpu };
 const starts = countStarts();
 await trigger();
 

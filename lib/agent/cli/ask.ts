@@ -24,7 +24,7 @@ export async function ask<Input extends Record<string, unknown>, Answer>(
   for (let tried = 0; tried < TRIES; tried++) {
     const conversation = new Conversation(cli.driver);
     const session = { access: "read", prompt: text, seconds: cli.seconds, twins: [] } as const;
-    const ending = await withRepository(new Map(), cli.env, call.signal, (repository) =>
+    const ending = await withRepository(new Map(), (repository) =>
       converse(cli, { ...session, repository }, conversation, call),
     );
     if (ending === "time") throw tookTooLong(cli, cli.seconds);

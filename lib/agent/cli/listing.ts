@@ -66,9 +66,9 @@ export class Listing {
   }
 
   async #ask(signal: AbortSignal): Promise<void> {
-    const { driver, env } = this.#cli;
+    const { driver } = this.#cli;
     if (!driver.listing || !this.#isExpected) return;
     const files = placedSkills(driver.skillsDirectory, [this.#skill, ...this.#others]);
-    this.#names = await withRepository(files, env, signal, (repository) => listSkills(this.#cli, repository, signal));
+    this.#names = await withRepository(files, (repository) => listSkills(this.#cli, repository, signal));
   }
 }

@@ -29,7 +29,7 @@ export function prepareProbe(
   offered: readonly SkillFiles[],
   userSkills: readonly RootedSkill[],
 ): Probe {
-  const { driver, env, seconds, title } = cli;
+  const { driver, seconds, title } = cli;
   const skill = offered.find(({ name }) => name === tested) ?? { name: tested, files: new Map() };
   const twins = twinsOf(tested, userSkills);
   // The user's other skills are the real rivals, so they are put back where they would go with the twin.
@@ -61,7 +61,7 @@ export function prepareProbe(
     const files = placedSkills(driver.skillsDirectory, [skill, ...rivals]);
     const session = { access: "read", prompt: asPlainPrompt(prompt, driver, names), seconds, twins, isEnough } as const;
     const ending = await listing.confirmDuring(call.signal, () =>
-      withRepository(files, env, call.signal, async (repository) => {
+      withRepository(files, async (repository) => {
         const ended = await converse(cli, { ...session, repository }, conversation, call);
         if (ended === "time") throw tookTooLong(cli, seconds);
         return ended;

@@ -36,13 +36,13 @@ function writeNewFile(path: string, file: SkillFile): void {
 /** A fresh repository that holds these files, and is gone once `use` has ended. */
 export function withRepository<T>(
   files: Files,
-  env: Environment,
-  signal: AbortSignal,
   use: (repository: string) => Promise<T>,
 ): Promise<T> {
   return withScratch(async (repository) => {
     for (const [path, file] of files) writeNewFile(join(repository, path), file);
-    await initRepository(repository, env, signal);
+    // The least that Git takes for a repository. It saves starting `git init` for each run.
+    for (const folder of ["objects", "refs"]) mkdirSync(join(repository, ".git", folder), { recursive: true });
+    writeFileSync(join(repository, ".git/HEAD"), "ref: refs/heads/main\n");
     return use(repository);
   });
 }
