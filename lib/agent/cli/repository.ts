@@ -34,10 +34,7 @@ function writeNewFile(path: string, file: SkillFile): void {
 }
 
 /** A fresh repository that holds these files, and is gone once `use` has ended. */
-export function withRepository<T>(
-  files: Files,
-  use: (repository: string) => Promise<T>,
-): Promise<T> {
+export function withRepository<T>(files: Files, use: (repository: string) => Promise<T>): Promise<T> {
   return withScratch(async (repository) => {
     for (const [path, file] of files) writeNewFile(join(repository, path), file);
     // The least that Git takes for a repository. It saves starting `git init` for each run.
