@@ -3,14 +3,16 @@ import { join } from "node:path";
 import { lstatIfExists } from "../../core/disk.ts";
 import type { Files, SkillFile } from "../../core/files.ts";
 import { foldPath } from "../../core/paths.ts";
+import { hostVerdicts } from "../../hosts/load.ts";
+import { DEFAULT_HOSTS } from "../../hosts/table.ts";
 import { sameExecutable } from "../../place/changes.ts";
 import { hasSameText, type MergeConflict, mergeThreeWays } from "../../place/three-way.ts";
 import { completeSkill } from "../../shelf/entry.ts";
 import { assertKeptPaths, unlistedReason } from "../../shelf/paths.ts";
-import { changedPaths, type FileVersion, type ShelfContent } from "../../shelf/shelf.ts";
+import { changedPaths, type FileVersion, type ShelfContent, withFile } from "../../shelf/shelf.ts";
 import { ENTRY_FILE, entryNameIn } from "../../skill/manifest.ts";
 import { BUNDLE_FILE, BUNDLE_SOURCE, isFolderKeeper } from "../../skill/shipping.ts";
-import type { Skill } from "../../skill/skill.ts";
+import { type Skill, skillOf } from "../../skill/skill.ts";
 import { isDamage } from "../failures.ts";
 import type { Store } from "../store.ts";
 import type { SyncPair } from "./pairs.ts";
@@ -57,12 +59,30 @@ export function planSync(store: Store, pair: SyncPair, folder: FolderSkill | und
   const unseen = folder ? NO_FILES : filterFiles(storeOnly, (path, file) => !isSameFile(file, recorded.get(path)));
   const outcome =
     folder && current
-      ? mergeSides(base, before, prefer)
+      ? mergeLoadably(id, base, before, prefer)
       : settleMissingSide(base, before, unseen, folder ? "store" : "folder", prefer);
   return { before, ...outcome, storeOnly };
 }
 
 type Outcome = Pick<SyncPlan, "after" | "conflicts">;
+
+/** Lines can merge cleanly and still break the frontmatter. A preferred side then wins the whole of SKILL.md. */
+function mergeLoadably(id: string, base: Files, before: SyncPlan["before"], prefer: SyncSide | undefined): Outcome {
+  const outcome = mergeSides(base, before, prefer);
+  if (!outcome.after || !isBrokenByMerge(id, [before.folder, before.store], outcome.after.store)) return outcome;
+  const conflicts: MergeConflict[] = [...outcome.conflicts, { path: ENTRY_FILE, kind: "unloadable", lines: [] }];
+  const loser = prefer && before[prefer === "folder" ? "store" : "folder"].get(ENTRY_FILE);
+  return { after: loser && mergeSides(withFile(base, ENTRY_FILE, loser), before, prefer).after, conflicts };
+}
+
+/** Whether a host loads SKILL.md as each side has it, but not as merged. */
+function isBrokenByMerge(id: string, sides: readonly Files[], merged: Files): boolean {
+  const entry = merged.get(ENTRY_FILE);
+  if (!entry || sides.some((side) => isSameFile(entry, side.get(ENTRY_FILE)))) return false;
+  const verdictsOf = (files: Files) => hostVerdicts(DEFAULT_HOSTS, skillOf(files, { folderName: id }));
+  const before = sides.map(verdictsOf);
+  return [...verdictsOf(merged)].some(([host, { loads }]) => !loads && before.every((side) => side.get(host)?.loads));
+}
 
 /** It merges once for each side, so that each keeps its own line ends. */
 function mergeSides(base: Files, { folder, store }: SyncPlan["before"], prefer: SyncSide | undefined): Outcome {

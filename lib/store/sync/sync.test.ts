@@ -87,6 +87,19 @@ describe.each([
   });
 });
 
+test.each([
+  ["folder", "MIT"],
+  ["store", "ISC"],
+])("one key that both sides add is a conflict, which a preferred %s wins", async (prefer, license) => {
+  const team = await synced();
+  team.userEdits("name:", "license: MIT\nname:");
+  team.agentEdits("\n---\n", "\nlicense: ISC\n---\n");
+  expect((await team.sync()).tea).toMatchObject({ conflicts: [{ kind: "unloadable" }], toStore: [], toFolder: [] });
+  const { savedTo } = (await team.sync({ prefer })).tea;
+  expect([team.stored().match(/license.*/g), team.read(ENTRY)]).toEqual([[`license: ${license}`], team.stored()]);
+  if (prefer === "store") expect(team.read(`${savedTo}/SKILL.md`)).toContain("MIT");
+});
+
 test("a folder that goes back names those whose changes that undoes", async () => {
   const team = await synced();
   team.userEdits("Pour", "Serve");
