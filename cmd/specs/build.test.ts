@@ -200,7 +200,7 @@ describe("--out", () => {
       expect(s.run(["build", "--out", "out"])).toMatchObject({ code: 1, stderr: expect.stringContaining("--force") });
       expect(snapshot(s)).toEqual(before);
       expect(s.run(["build", "--out", "out", "--force"]).code).toBe(0);
-      expect(s.list("../home").map((file) => s.read(`../home/${file}`))).toEqual(["mine"]);
+      expect(s.list("../home/.local").map((file) => s.read(`../home/.local/${file}`))).toEqual(["mine"]);
     },
   );
 
