@@ -47,8 +47,9 @@ function withBody(manifest: Manifest, body: string): Manifest {
 function withField(manifest: Manifest, key: string, value: string): Manifest | undefined {
   if (manifest.data[key] === value) return manifest;
   const [range, before, after] = slotFor(manifest, key);
-  // Inside braces, a comma ends a value that has no quotes.
-  for (const written of [scalar(value), scalar(value, true)]) {
+  // Without quotes, a comment would pass for the description's lost end. Inside braces, a comma would end a value.
+  const hasComment = key === "description" && /^[ \t]+#/.test(after + manifest.text.slice(range[1]));
+  for (const written of [scalar(value, hasComment), scalar(value, true)]) {
     const edited = spliced(manifest, range, before + written + after);
     if (holdsExactly(edited, { ...manifest.data, [key]: value }, manifest)) return edited;
   }
