@@ -34,8 +34,12 @@ export async function withProgress<T>(
 ): Promise<T> {
   const controller = new AbortController();
   const stopListening = Object.entries(EXIT_CODES).map(([name, exitCode]) => {
-    const listener = (): void => controller.abort(new Interrupted(exitCode, resumeHint));
-    process.once(name, listener);
+    function listener(): void {
+      // Dying of the signal itself would leave the job's programs running.
+      if (controller.signal.aborted) process.exit(exitCode);
+      controller.abort(new Interrupted(exitCode, resumeHint));
+    }
+    process.on(name, listener);
     return () => process.off(name, listener);
   });
   const bar = progressBar(context, label);

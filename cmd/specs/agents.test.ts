@@ -77,19 +77,30 @@ test.each([
   expect(result).toMatchObject({ code: 2, stderr: expect.stringContaining(message) });
 });
 
-test.if(process.platform === "linux")("Ctrl-C ends the agent, and a command that has left its group", async () => {
-  const { scratch } = setUp('[ "$case" = hit ] && { setsid sleep 600 & echo $$ $! > "$HOME/pids"; sleep 600; }');
-  const running = scratch.start(["trigger", "socks", "--agent", "pi", "--prompt", "CASE_hit"]);
-  const file = `${scratch.home}/pids`;
-  const pids = await waitFor(running.output, () => existsSync(file) && scratch.read(file).match(/\d+/g));
-  expect((await running.stop()).code).toBe(130);
-  const isRunning = (pid) =>
-    Bun.file(`/proc/${pid}/cmdline`)
-      .text()
-      .catch(() => "");
-  await waitFor("their end", async () => !(await Promise.all(pids.map(isRunning))).some(Boolean), 10_000);
-  expect(scratch.list(scratch.env.TMPDIR)).toEqual([]);
-});
+test.if(process.platform === "linux").each([1, 2])(
+  "%i × Ctrl-C ends the agent, and a command that has left its group",
+  async (presses) => {
+    // An agent that is slow to stop gives the time for a second press.
+    const linger = presses > 1 ? `trap 'echo > "$HOME/asked"' TERM;` : "";
+    const { scratch } = setUp(
+      `[ "$case" = hit ] && { ${linger} setsid sleep 600 & echo $$ $! > "$HOME/pids"; sleep 600; sleep 600; }`,
+    );
+    const running = scratch.start(["trigger", "socks", "--agent", "pi", "--prompt", "CASE_hit"]);
+    const file = `${scratch.home}/pids`;
+    const pids = await waitFor(running.output, () => existsSync(file) && scratch.read(file).match(/\d+/g));
+    if (presses > 1) {
+      running.stop();
+      await waitFor(running.output, () => existsSync(`${scratch.home}/asked`) || running.child.exitCode !== null);
+    }
+    expect((await running.stop()).code).toBe(130);
+    const isRunning = (pid) =>
+      Bun.file(`/proc/${pid}/cmdline`)
+        .text()
+        .catch(() => "");
+    await waitFor("their end", async () => !(await Promise.all(pids.map(isRunning))).some(Boolean), 10_000);
+    expect(scratch.list(scratch.env.TMPDIR)).toEqual([]);
+  },
+);
 
 test("--since gives an installed agent both versions as they are built, so an unchanged skill is run once", () => {
   const { scratch, starts } = setUp();

@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import { constants } from "node:os";
 import { LineSplitter } from "./lines.ts";
+import { onExit } from "./on-exit.ts";
 import type { Environment } from "./platform.ts";
 import { exceededLimit, type TreeLimits } from "./process-tree.ts";
 
@@ -84,6 +85,12 @@ export function runProcess(
         // Nothing is left of the group.
       }
     }
+    // A group of its own would outlive this process.
+    if (hasOwnGroup)
+      listening.signal.addEventListener(
+        "abort",
+        onExit(() => send("SIGKILL")),
+      );
     function stop(why: ProcessResult["stopped"]): void {
       if (stopped) return;
       stopped = why;
