@@ -8,9 +8,10 @@ const numbered = (word, count) => Array.from({ length: count }, (_, index) => `$
 const isWriter = ({ tools }) => tools[0].name.startsWith("propose_");
 
 /** A model that proposes `answers` in order, and then none. */
-function startWriter(answers) {
+function startWriter(answers, fails = (_request) => false) {
   const left = [...answers];
   return startMock((request) => {
+    if (fails(request)) return { status: 400, message: "Out of order" };
     if (!isWriter(request)) return byKeyword(request);
     const next = left.shift();
     const input = Array.isArray(next) ? { requests: next } : { description: next };
@@ -33,7 +34,7 @@ test("keeps the candidate that loads everywhere and takes nothing, and writes on
   const entry = (description) =>
     `---\r\n# Ours\r\nname: forms\r\ndescription: ${description}\r\nlicense: MIT # yes\r\n---\r\nDo it.\r\n`;
   const scratch = forms(numbered("fill", 12), numbered("merge", 4), {
-    "forms/SKILL.md": entry(">\r\n  Handles\r\n  paper."),
+    "forms/SKILL.md": entry("> # ours\r\n  Handles\r\n  paper."),
     ...described("pens", "sign"),
     ...prompted("pens", ["sign here"]),
     ...described("cups", "pour"),
@@ -54,7 +55,7 @@ test("keeps the candidate that loads everywhere and takes nothing, and writes on
 
   const rerun = await start(scratch, mock, ["--rivals", ".", "--write"]);
   expect(rerun.stdout).toContain(": 0 requests answered");
-  expect(scratch.read("forms/SKILL.md")).toBe(entry('"Forms: fill them #1"'));
+  expect(scratch.read("forms/SKILL.md")).toBe(entry('"Forms: fill them #1" # ours'));
 
   const labelled = [...numbered("fill", 12), ...numbered("merge", 4)].map((prompt) => ({
     prompt,
@@ -86,15 +87,28 @@ test("a description that only fits the training prompts is no gain, and is not w
   expect(scratch.read("forms/SKILL.md")).toContain("Handles paper.");
 });
 
-test("a neighbour's prompt that is held out still rules a description out", async () => {
+test("a neighbour's prompt that is held out, in any spelling, still rules a description out", async () => {
   const negatives = ["sign a", "pour b", "fold c"];
   const [{ prompt }] = splitPrompts(negatives.map((text) => ({ prompt: text, expected: false }))).heldOut;
   const scratch = forms(numbered("fill", 12), negatives, {
     ...described("pens", "ink"),
-    ...prompted("pens", [prompt]),
+    ...prompted("pens", [`${prompt}!`]),
   });
   const { json } = await optimize(scratch, [`fill ${prompt}`], "--rivals", "pens", "--write", "--json");
   expect(json).toMatchObject({ verdict: "no-gain", written: false, problem: `It takes "${prompt}" from pens.` });
+});
+
+test("a failing server is an error, never a verdict on a description, and nothing is written", async () => {
+  const positives = numbered("fill", 16);
+  const [, ...lost] = splitPrompts(positives.map((prompt) => ({ prompt, expected: true }))).heldOut;
+  const onHeldOut = ({ prompt }) => lost.some((held) => held.prompt === prompt);
+  const onCandidate = ({ system }) => system.includes("Forms: fill");
+  for (const fails of [onHeldOut, onCandidate]) {
+    using mock = await startWriter(["Forms: fill"], fails);
+    const { code, json } = await start(forms(positives, []), mock, ["--write", "--json"]);
+    expect(json).toMatchObject({ verdict: "error", written: false, problem: expect.stringContaining("Out of order") });
+    expect(code).toBe(1);
+  }
 });
 
 test("with few prompts it says so, and --draft adds marked near misses in a file of their own", async () => {

@@ -13,7 +13,14 @@ import type { EvalObserver } from "../progress.ts";
 import { assertRunCount } from "../spec/spec.ts";
 import type { TriggerPlan } from "../trigger/plan.ts";
 import type { TriggerCost, TriggerSettings } from "../trigger/trigger.ts";
-import { type Attempt, gainBetween, type MeasuredSkill, searchDescriptions, takenPrompt } from "./search.ts";
+import {
+  type Attempt,
+  firstError,
+  gainBetween,
+  type MeasuredSkill,
+  searchDescriptions,
+  takenPrompt,
+} from "./search.ts";
 import { FEWEST_HELD_OUT, promptKey, type Split, splitPrompts } from "./split.ts";
 import { readOptimizedSubject } from "./subject.ts";
 import { type NeighbourPrompt, Trials } from "./trials.ts";
@@ -119,8 +126,8 @@ export async function optimizeDescription(
 }
 
 function withoutWinner({ cases }: MeasuredSkill, attempts: readonly Attempt[]): Conclusion {
-  if (attempts.some(({ description }) => description)) return { verdict: "no-candidate" };
-  const problem = attempts[0]?.rejection ?? cases.flatMap(({ errors }) => errors)[0]?.message;
+  if (attempts.some(({ isError }) => !isError)) return { verdict: "no-candidate" };
+  const problem = attempts[0]?.rejection ?? firstError(cases);
   return problem ? { verdict: "error", problem } : { verdict: "nothing-to-fix" };
 }
 
@@ -133,10 +140,12 @@ async function testOnHeldOut(
   const before = await trials.measure(trials.original, split.heldOut);
   const after = await trials.measure(skill, split.heldOut);
   const heldOut = gainBetween(before, after);
-  const error = [...before, ...after].flatMap(({ errors }) => errors)[0];
-  if (!heldOut && error) return { verdict: "error", problem: error.message };
-  const problem = takenPrompt(before, after, neighbours);
   const { cases = 0, gain = 0, low = 0 } = heldOut ?? {};
+  // Failed runs must not pass for a short list of prompts, with which --write writes.
+  if (cases < Math.min(split.heldOut.length, FEWEST_HELD_OUT)) {
+    return { verdict: "error", problem: firstError([...before, ...after]) };
+  }
+  const problem = takenPrompt(before, after, neighbours);
   if (problem || gain < 0) return { verdict: "no-gain", heldOut, problem };
   if (cases < FEWEST_HELD_OUT) return { verdict: "too-few", heldOut };
   return { verdict: low > 0 ? "gain" : gain > 0 ? "within-noise" : "no-gain", heldOut };

@@ -8,6 +8,7 @@ import type { LabelledPrompt } from "../spec/prompts.ts";
 import { judgedPrompt, type TriggerCase } from "../trigger/score.ts";
 import { type DescribedSkill, withDescription } from "./candidate.ts";
 import { isAlwaysRight, type Setback } from "./questions.ts";
+import { promptKey } from "./split.ts";
 import type { NeighbourPrompt, Trials } from "./trials.ts";
 
 /** One description that was asked for. */
@@ -18,6 +19,8 @@ export interface Attempt {
   readonly training?: Gain | undefined;
   /** Absent where it became the best so far. */
   readonly rejection?: Message | undefined;
+  /** The rejection is the agent's failure, and says nothing of a description. */
+  readonly isError?: boolean;
 }
 
 export interface MeasuredSkill {
@@ -34,7 +37,9 @@ export interface SearchRequest {
 
 const TRIED_BEFORE: Message = { en: "It was tried before.", zh: "该描述已经试过。" };
 const NO_BETTER: Message = { en: "It is no better.", zh: "它没有更好。" };
-const NOT_JUDGED: Message = { en: "No run of it gave a decision.", zh: "它的各次运行都没有结果。" };
+
+export const firstError = (cases: readonly TriggerCase[]): Message | undefined =>
+  cases.flatMap(({ errors }) => errors)[0]?.message;
 
 /** Both hold the same prompts, in the same order. */
 export function gainBetween(before: readonly TriggerCase[], after: readonly TriggerCase[]): Gain | undefined {
@@ -58,7 +63,11 @@ export async function searchDescriptions(
     if (objection) return { description, rejection: objection };
     const cases = await trials.measure(skill, training);
     const gain = gainBetween(best.cases, cases);
-    if (!gain || gain.gain <= 0) return { description, training: gain, rejection: gain ? NO_BETTER : NOT_JUDGED };
+    // Unjudged, the very prompts that it breaks would drop out of the comparison.
+    const lost = cases.filter(({ decided }, index) => decided === 0 && best.cases[index]?.decided);
+    if (!gain || lost.length > 0)
+      return { description, rejection: firstError([...lost, ...best.cases]), isError: true };
+    if (gain.gain <= 0) return { description, training: gain, rejection: NO_BETTER };
     const rejection = await neighbourObjection(trials, skill, neighbours);
     if (!rejection) best = { skill, cases };
     return { description, training: gain, rejection };
@@ -72,7 +81,7 @@ export async function searchDescriptions(
       attempts.push(await tryDescription(await trials.propose(best.skill, best.cases, setbacks)));
     } catch (error) {
       if (!(error instanceof ModelError)) throw error;
-      attempts.push({ rejection: error.wording });
+      attempts.push({ rejection: error.wording, isError: true });
     }
   }
   return { original, best, attempts };
@@ -96,7 +105,7 @@ export function takenPrompt(
   neighbours: readonly NeighbourPrompt[],
 ): Message | undefined {
   for (const [index, { prompt, expected, outcome }] of after.entries()) {
-    const owner = neighbours.find((neighbour) => neighbour.prompt === prompt)?.owner;
+    const owner = neighbours.find((neighbour) => promptKey(neighbour) === promptKey({ prompt }))?.owner;
     const earlier = before[index]?.outcome;
     if (!owner || expected || outcome === "pass" || earlier === "fail" || earlier === outcome) continue;
     const [title, name] = [promptTitle(prompt), oneLine(owner)];
