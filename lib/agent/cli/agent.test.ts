@@ -71,6 +71,22 @@ describe("another version", () => {
     expect(await (await replay("codex", { edit })).decide("miss")).toEqual([]);
   });
 
+  test("sees a load whose argument has another name", async () => {
+    const edit = editing("hit", (line) => line.replace('"parameters":{"name"', '"parameters":{"skill_id"'));
+    expect(await (await replay("gemini", { edit })).decide("hit")).toEqual(["socks"]);
+  });
+
+  test("fails no task for a reply that it could not read", async () => {
+    const edit = editing("task", (line) => line.replace('"agent_message"', '"answer"'));
+    await expect((await replay("codex", { edit })).work()).rejects.toThrow('"item.completed/answer"');
+  });
+
+  test("is given up once it has not been understood many times in a row", async () => {
+    const { decide } = await replay("pi", { edit: editing("miss", (line) => ['{"type":"tool_began"}', line]) });
+    for (let run = 0; run < 12; run++) await expect(decide("miss")).rejects.toMatchObject({ code: "unknown_event" });
+    await expect(decide("miss")).rejects.toMatchObject({ code: "not_sent" });
+  });
+
   test.each([
     ["a renamed call", "hit", "tool_use", "function_use", "function_use"],
     ["a renamed field", "hit", "tool_name", "toolName", "tool_use"],
@@ -104,6 +120,18 @@ describe("is no miss:", () => {
     await expect(decide("miss")).rejects.toMatchObject({ code: "timeout" });
   });
 
+  test("a turn that ends before the model has replied", async () => {
+    const edit = editing("miss", (line) => (/"assistant"|"tool_/.test(line.replace(/"stats".*/, "")) ? [] : line));
+    await expect((await replay("gemini", { edit })).decide("miss")).rejects.toMatchObject({ code: "agent_failed" });
+  });
+
+  test("a load that never returns", async () => {
+    const edit = editing("hit", (line) =>
+      line.includes('"tool_result"') ? '{"type":"result","status":"success"}' : line,
+    );
+    await expect((await replay("gemini", { edit })).decide("hit")).rejects.toMatchObject({ code: "not_loaded" });
+  });
+
   test("a load that the agent refuses", async () => {
     const edit = editing("rival", (line) =>
       line.replaceAll("shoes/", "socks/").replace('"isError":false', '"isError":true'),
@@ -131,12 +159,38 @@ describe("a task", () => {
     const inputs = new Map([[".claude/settings.json", fileOf("{}")]]);
     await expect((await replay("claude-code")).work({ inputs }, { confined: true })).rejects.toThrow("could turn off");
   });
+
+  test.each([
+    ['[user]\nname = A\n[remote "origin"]\nurl = https://example.test/a.git\n', {}, undefined],
+    ["[core]\nfsmonitor = true\n", {}, "core.fsmonitor"],
+    ['[filter "lfs"]\nclean = cat\n', {}, "filter.lfs.clean"],
+    ["", { ".git/hooks/post-index-change": "" }, ".git/hooks/post-index-change"],
+  ])("cannot have Git run a program outside that sandbox: %j %j", async (config, more, named) => {
+    const git = {
+      ".git/HEAD": "ref: refs/heads/main\n",
+      ".git/objects/x": "",
+      ".git/refs/x": "",
+      ".git/config": config,
+    };
+    const inputs = new Map(Object.entries({ ...git, ...more }).map(([path, text]) => [path, fileOf(text)]));
+    const done = (await replay("claude-code")).work({ inputs }, { confined: true });
+    if (named) await expect(done).rejects.toThrow(named);
+    else expect((await done).reply).toBe("Done.");
+  });
 });
 
 test.each([
   ["cd .agents/skills/socks && sed -n 1,99p SKILL.md", ["socks"], skillText("socks")],
   ["nl -ba r1/socks/SKILL.md", ["socks"], "  1\t---\n  2\tname: socks\n  3\tdescription: Sorts.\n"],
   ["cat .agents/skills/*/*.md", ["socks", "shoes"], skillText("socks") + skillText("shoes")],
+  [
+    "cat .agents/skills/ci/SKILL.md",
+    ["ci"],
+    skillText("ci", "Steps:\n- name: Checkout\n\n---\nname: socks\ndescription: An example.\n---\n"),
+  ],
+  ["cat .agents/skills/*/SKILL.md", ["ci"], skillText("ci", "Steps:\n- name: Checkout\n")],
+  ["cat r1/socks/SKILL.md", ["socks"], '\ufeff---\r\n"name": "socks"\r\n"description" : Sorts.\r\n---\r\n'],
+  ["cat r1/socks/SKILL.md", ["socks"], "---\nname: >-\n  socks\ndescription: Sorts.\n---\n"],
   ["ls .agents/skills/socks/SKILL.md", [], ".agents/skills/socks/SKILL.md\n"],
   ["cat .agents/skills/sock/SKILL.md", [], "No such file or directory"],
   ["cat action.yml", [], "name: socks\ndescription: An action.\n"],
@@ -148,4 +202,18 @@ test("a prompt cannot be one of the agent's own commands", () => {
   const plain = (prompt) => asPlainPrompt(prompt, driverOf("claude-code"), ["socks"]);
   const prompts = [" /logout now", "/socks go", "/tmp/a.pdf is broken"];
   expect(prompts.map(plain)).toEqual(["`/logout` now", "/socks go", "/tmp/a.pdf is broken"]);
+});
+
+test("a cached run is not used for another model or server, or after an edit of the skill's policy file", async () => {
+  const { scratch } = await replay("codex");
+  async function digest(variables, files = []) {
+    const agent = await cliAgent("codex", {}, { ...scratch.env, PATH: scratch.path("bin"), ...variables }, undefined);
+    const socks = { name: "socks", files: new Map([...skill("socks").files, ...files]) };
+    return agent.probe({ skills: [socks] }, "socks").digest;
+  }
+  const plain = await digest({});
+  expect(await digest({ OLDPWD: "/tmp", OPENAI_API_KEY: "another" })).toBe(plain);
+  for (const name of ["ANTHROPIC_MODEL", "OPENAI_BASE_URL", "CODEX_HOME"])
+    expect(await digest({ [name]: "x" })).not.toBe(plain);
+  expect(await digest({}, [["agents/openai.yaml", fileOf("interface: { short_description: A }")]])).not.toBe(plain);
 });

@@ -77,7 +77,8 @@ function failureGuard(): <T>(job: () => Promise<T>) => Promise<T> {
       failuresInRow = 0;
       return result;
     } catch (error) {
-      if (error instanceof ModelError && ["agent_failed", "timeout"].includes(error.code)) failuresInRow++;
+      if (error instanceof ModelError && ["agent_failed", "timeout", "unknown_event"].includes(error.code))
+        failuresInRow++;
       throw error;
     }
   };

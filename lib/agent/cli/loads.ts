@@ -4,7 +4,10 @@ import type { ToolStep } from "./conversation.ts";
 import { captures, type Driver } from "./driver.ts";
 
 const ENTRY_PATH = /([^\s/\\"']+)[/\\]SKILL\.md/g;
-const NAME_LINE = /^\W*(?:\d+\W+)?name:\s*["']?([^\s"']+)/gm;
+/** These allow for line numbers. */
+const FENCE_LINE = /^[^\w\n]{0,12}(?:\d+[^\w\n]{1,8})?---\r?$/m;
+const NAME_LINE = /^[^\w\n]{0,12}(?:\d+[^\w\n]{1,8})?name["']? *:(?: *[|>][-+]?)?\s+["']?([^\s"']+)/m;
+const DESCRIPTION_LINE = /^[^\w\n]{0,12}(?:\d+[^\w\n]{1,8})?description["']? *:/m;
 /** A prompt that starts like this is a command to the agent itself, such as /logout. */
 const AGENT_COMMAND = /^\s*(\/[\w:-]+)(?=\s|$)/;
 
@@ -13,7 +16,10 @@ export function skillsAskedFor({ tool, input, command }: Pick<ToolStep, "tool" |
   if (command !== undefined && !/skill/i.test(tool)) return [];
   const fields = new Map(Object.entries(input ?? {}));
   if (/skill/i.test(tool)) {
-    const name = ["skill", "name", "skill_name", "command"].map((key) => fields.get(key)).find(Boolean);
+    // Another version may call the argument something else.
+    const name = [...["skill", "name", "skill_name", "command"].map((key) => fields.get(key)), ...fields.values()].find(
+      Boolean,
+    );
     return typeof name === "string" ? [name.trim().replace(/^\//, "")] : [];
   }
   return /read|view/i.test(tool) ? captures([...fields.values()].flat().join("\n"), ENTRY_PATH) : [];
@@ -22,9 +28,14 @@ export function skillsAskedFor({ tool, input, command }: Pick<ToolStep, "tool" |
 /** A command can name the file in many ways, and list it without reading it, so its output decides. */
 export function skillsLoadedBy(step: ToolStep): string[] {
   if (step.command === undefined || /skill/i.test(step.tool)) return step.isError ? [] : skillsAskedFor(step);
-  if (!/SKILL|skills[/\\]/.test(step.command) || !/^\W*(?:\d+\W+)?description:/m.test(step.result)) return [];
-  const named = captures(step.result, NAME_LINE);
-  return named.length > 0 ? named : captures(step.command, ENTRY_PATH);
+  const { command, result } = step;
+  if (!/SKILL|skills[/\\]/.test(command) || !DESCRIPTION_LINE.test(result)) return [];
+  const frontmatters = result.split(FENCE_LINE).filter((part) => DESCRIPTION_LINE.test(part));
+  const named = frontmatters.flatMap((part) => NAME_LINE.exec(part)?.[1] ?? []);
+  if (named.length === 0) return captures(command, ENTRY_PATH);
+  // A skill's body may show another's frontmatter as an example.
+  const asked = /[*?]/.test(command) ? [] : named.filter((name) => command.includes(name));
+  return asked.length > 0 ? asked : named;
 }
 
 /** Of `names`, those that the prompt itself has the agent load. */

@@ -28,7 +28,7 @@ export function leakNotice(userSkills: readonly RootedSkill[]): Message {
         }
       : { en: "", zh: "" };
   return {
-    en: `It also has your settings, instructions and plugins, its built-in skills${own.en}.`,
-    zh: `它还会使用你的设置、指令和插件、其内置技能${own.zh}。`,
+    en: `Its built-in skills take part too, as do your settings, instructions and plugins${own.en}.`,
+    zh: `它的内置技能也会参与，还有你的设置、指令和插件${own.zh}。`,
   };
 }

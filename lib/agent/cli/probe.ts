@@ -15,6 +15,9 @@ import { type Cli, converse, tookTooLong } from "./session.ts";
 import { entryOf, twinsOf } from "./user-skills.ts";
 
 const MAX_TURNS = 25;
+/** The variables by which agents are given another model, server or set of settings. None holds a key. */
+const CHOICE_VARIABLE =
+  /^(?:ANTHROPIC|CLAUDE|OPENAI|CODEX|GEMINI|GOOGLE|COPILOT|OPENCODE|PI)_(?:\w+_)?(?:MODEL|BASE_URL|HOME|CONFIG_DIR|AGENT_DIR|CONFIG|USE_\w+)$/;
 
 /** Only the files from which an agent makes its catalog. */
 function catalogFiles({ name, files }: SkillFiles, { host }: Driver): SkillFiles {
@@ -74,6 +77,8 @@ export function prepareProbe(
         zh: `${MAX_TURNS} 轮之后 ${title} 仍在调用工具。`,
       });
     }
+    const isUnanswered = [...conversation.pending.values()].flatMap(skillsAskedFor).includes(skill.name);
+    if (isUnanswered) refusals.push("[no result]");
     if (refusals.length === 0 || listing.isHidden) return [...loaded];
     const said = quoteAgent(refusals.at(-1) ?? "");
     throw new ModelError("not_loaded", {
@@ -84,5 +89,8 @@ export function prepareProbe(
 
   const seen = rivals.map(({ name, files }) => [name, ...[...files.values()].map(hashFile)]);
   const users = userSkills.map(({ name, description }) => [name, description]);
-  return { digest: sha256(JSON.stringify([driver.host, cli.version, cli.model, listing.shown, seen, users])), decide };
+  const policy = skill.files.get(HOSTS[driver.host].loader.policyFile ?? "");
+  const choices = Object.entries(cli.env).filter(([name]) => CHOICE_VARIABLE.test(name));
+  const agent = [driver.host, cli.version, cli.model, choices.sort()];
+  return { digest: sha256(JSON.stringify([agent, listing.shown, policy && hashFile(policy), seen, users])), decide };
 }

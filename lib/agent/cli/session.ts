@@ -5,6 +5,7 @@ import * as v from "valibot";
 import { UsageError } from "../../core/errors.ts";
 import { quoteShell } from "../../core/escape.ts";
 import { withoutRepositoryVariables } from "../../core/git-settings.ts";
+import { onExit } from "../../core/on-exit.ts";
 import type { Environment } from "../../core/platform.ts";
 import { type ProcessOptions, type ProcessResult, runProcess } from "../../core/process.ts";
 import { withScratch } from "../../core/scratch.ts";
@@ -109,9 +110,11 @@ async function start(
   const marker = newMarker();
   // OpenCode takes PWD over the real working folder.
   const whole = { ...withoutRepositoryVariables(env), PWD: options.cwd, NO_COLOR: "1", ...own, ...marker };
+  const forget = onExit(() => endStrays(marker));
   try {
     return await runProcess({ program, env: whole }, args, { ...options, capture: true });
   } finally {
+    forget();
     endStrays(marker);
   }
 }
@@ -138,6 +141,14 @@ function endingOf(cli: Cli, conversation: Conversation, { code, stderr, stopped 
     });
   }
   if (misread !== undefined) throw notUnderstood(cli, misread);
+  if (isFinished && !conversation.reply && unknown !== undefined) throw notUnderstood(cli, unknown);
+  // A hook of the user's can end a turn before the model has been asked.
+  if (isFinished && conversation.turns === 0) {
+    throw new ModelError("agent_failed", {
+      en: `${cli.title} ended its turn with no reply from the model.`,
+      zh: `${cli.title} 在模型没有任何回复的情况下结束了本轮对话。`,
+    });
+  }
   if (isFinished) return "finished";
   if (stopped === "time") return "time";
   if (code === 0 && unknown !== undefined) throw notUnderstood(cli, unknown);

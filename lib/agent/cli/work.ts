@@ -8,6 +8,7 @@ import type { Call, WorkEnding, WorkLog, Workplace, WorkRequest } from "../agent
 import { outOfTime, outOfTurns, taskPrompt } from "../task.ts";
 import { Conversation } from "./conversation.ts";
 import { NO_SANDBOX_HINT } from "./failures.ts";
+import { findGitProgram } from "./git-programs.ts";
 import type { Listing } from "./listing.ts";
 import { asPlainPrompt, skillsLoadedBy } from "./loads.ts";
 import { initRepository, placedSkills, withAdded } from "./repository.ts";
@@ -25,12 +26,24 @@ function promptOf({ driver }: Cli, { task, skill, skillName }: WorkRequest, isHi
 }
 
 /** Why this agent cannot do the task as it is written. */
-function obstacleTo({ workFolder, confined }: WorkRequest, { driver, title }: Cli): Message | undefined {
+async function obstacleTo(
+  { workFolder, confined }: WorkRequest,
+  { driver, title, env }: Cli,
+  { signal }: Call,
+): Promise<Message | undefined> {
   if (!confined) return undefined;
   const settings = driver.sandboxSettings?.find((path) => lstatIfExists(join(workFolder.path, path)));
   if (settings) {
     const en = `The task's ${settings} could turn off the sandbox of ${title}.`;
     return joinSentences({ en, zh: `任务中的 ${settings} 可能关闭 ${title} 的沙箱。` }, NO_SANDBOX_HINT);
+  }
+  const program = await findGitProgram(workFolder.path, { env, signal });
+  if (program) {
+    const en = `With the task's ${program}, Git could run a program outside the sandbox of ${title}.`;
+    return joinSentences(
+      { en, zh: `任务中的 ${program} 可能让 Git 在 ${title} 的沙箱之外运行程序。` },
+      NO_SANDBOX_HINT,
+    );
   }
   if (!workFolder.loopback) return undefined;
   const en = `The sandbox of ${title} cannot reach the task's HTTP replies.`;
@@ -53,7 +66,7 @@ export interface WorkContext {
 export async function work(context: WorkContext, request: WorkRequest, log: WorkLog, call: Call): Promise<WorkEnding> {
   const { cli, listing } = context;
   const { task, skill, skillName, workFolder, confined } = request;
-  const obstacle = obstacleTo(request, cli);
+  const obstacle = await obstacleTo(request, cli, call);
   if (obstacle) throw new ModelError("unsupported", obstacle);
   const conversation = new Conversation(cli.driver, skillName);
   const session = {

@@ -61,7 +61,8 @@ const result = eventOf(
     }),
   },
   ({ subtype, is_error, result, errors, api_error_status, usage }) => {
-    const message = [api_error_status, result ?? (errors.join(" ") || subtype)].filter(Boolean).join(" ");
+    const said = result ?? (errors.join(" ") || subtype);
+    const message = !api_error_status || said.includes(` ${api_error_status} `) ? said : `${api_error_status} ${said}`;
     if (is_error || subtype !== "success") return [{ type: "failed", message }];
     const input = usage.input_tokens + usage.cache_creation_input_tokens + usage.cache_read_input_tokens;
     return [{ type: "spent", usage: { input, output: usage.output_tokens } }, { type: "finished" }];
