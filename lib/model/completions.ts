@@ -58,12 +58,14 @@ function parseReply(completion: ChatCompletion): Reply {
   const { choices, usage } = v.parse(completionSchema, completion);
   const [{ message, finish_reason }] = choices;
   const refused = message.refusal || message.content.refused || finish_reason === "content_filter";
+  const isCallLost = finish_reason === "tool_calls" && message.tool_calls.length === 0;
+  const whole = isCallLost ? "unparsed-call" : "complete";
   return {
     text: message.content.text || (message.refusal ?? ""),
     calls: message.tool_calls
       .filter((call) => call !== undefined)
       .map(({ id, function: called }) => ({ id, name: called.name, input: parseToolArguments(called.arguments) })),
-    stop: refused ? "refused" : /^(?:length|error|abort)$/.test(finish_reason) ? "cut-off" : "complete",
+    stop: refused ? "refused" : /^(?:length|error|abort)$/.test(finish_reason) ? "cut-off" : whole,
     usage: { input: usage?.prompt_tokens ?? 0, output: usage?.completion_tokens ?? 0 },
     native: completion.choices[0]?.message,
   };

@@ -189,6 +189,12 @@ test.each([
   expect((await connectModel({ model: MOCK_MODELS.compatible }, mock.env).send(ASK)).stop).toBe(stop);
 });
 
+test("a reply that announces a call and holds none is no decision", async () => {
+  const choices = [{ message: { content: null }, finish_reason: "tool_calls" }];
+  using mock = await startMock(() => ({ raw: JSON.stringify({ choices }) }));
+  expect((await connectModel({ model: MOCK_MODELS.compatible }, mock.env).send(ASK)).stop).toBe("unparsed-call");
+});
+
 test("Anthropic is asked to cache the conversation up to its last tool result", async () => {
   using mock = await startMock(() => ({ calls: [{ name: "weigh", input: {} }] }));
   const client = connectModel({}, mock.env);

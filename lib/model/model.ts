@@ -90,8 +90,8 @@ const STOP_ERRORS: Readonly<Record<Exclude<Reply["stop"], "complete">, readonly 
   "unparsed-call": [
     "unparsed_call",
     {
-      en: "The model's tool call came back as plain text. Check the server's chat template and tool parser.",
-      zh: "模型的工具调用以纯文本形式返回。请检查服务器的对话模板和工具解析器。",
+      en: "The model's tool call came back as plain text, or not at all. Check the server's chat template and tool parser.",
+      zh: "模型的工具调用以纯文本形式返回，或已丢失。请检查服务器的对话模板和工具解析器。",
     },
   ],
 };

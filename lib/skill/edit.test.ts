@@ -10,12 +10,12 @@ const around = (field) =>
 
 const FORMS = [
   ["description: Old", "description: New"],
-  ["description: Old # why", "description: New # why"],
+  ["description: Old # why", 'description: "New" # why'],
   ['description: "Old\n  and older"', "description: New"],
-  ["description: >- # why\n  Old\n\n  # text\n", "description: New # why\n"],
+  ["description: >- # why\n  Old\n\n  # text\n", 'description: "New" # why\n'],
   ["description:\n  Old\n  and older", "description:\n  New"],
   ["description:", "description: New"],
-  ["description: # why", "description: New # why"],
+  ["description: # why", 'description: "New" # why'],
   ["description: Use when: cold", "description: New"],
   ["description: [a, b]", "description: New"],
 ];

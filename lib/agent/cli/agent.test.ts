@@ -7,6 +7,7 @@ import { WorkFolder } from "../../eval/sandbox/work-folder.ts";
 import { cliAgent } from "./agent.ts";
 import { DRIVERS } from "./drivers.ts";
 import { recordedStreams, writeReplayer } from "./fixtures/streams.ts";
+import { findGitProgram } from "./git-programs.ts";
 import { asPlainPrompt, skillsLoadedBy } from "./loads.ts";
 
 const skill = (name) => ({ name, files: new Map([["SKILL.md", fileOf(skillText(name))]]) });
@@ -176,6 +177,14 @@ describe("a task", () => {
     const done = (await replay("claude-code")).work({ inputs }, { confined: true });
     if (named) await expect(done).rejects.toThrow(named);
     else expect((await done).reply).toBe("Done.");
+  });
+
+  test("may bring a repository as Git makes one, but no submodule", async () => {
+    const scratch = new Scratch({ "a.txt": "a" });
+    for (const args of [["init"], ["add", "a.txt"]]) scratch.exec("git", args);
+    expect(await findGitProgram(scratch.path(), { env: scratch.env })).toBeUndefined();
+    scratch.exec("git", ["update-index", "--add", "--cacheinfo", `160000,${"1".repeat(40)},lib`]);
+    expect(await findGitProgram(scratch.path(), { env: scratch.env })).toBe("lib/.git");
   });
 });
 

@@ -98,7 +98,8 @@ export class WorkFolder implements Workplace {
     this.skillsPath = join(root, "skills");
     this.temporary = join(root, "tmp");
     this.#bin = join(root, "bin");
-    this.taskEnv = { ...env, ...network?.env };
+    const NODE_OPTIONS = [network?.env.NODE_OPTIONS, env.NODE_OPTIONS].filter(Boolean).join(" ");
+    this.taskEnv = { ...env, ...network?.env, ...(NODE_OPTIONS && { NODE_OPTIONS }) };
     this.taskPath = [this.#bin, ...sandbox.interpreters.flatMap(({ programs }) => programs ?? [])];
     this.loopback = network !== undefined;
     this.shell = process.platform === "win32" && !sandbox.gitBash ? "cmd.exe" : "bash";

@@ -61,3 +61,9 @@ describe.skipIf(!HAS_BWRAP || ["curl", "wget", "python3"].some((name) => !Bun.wh
     expect(output).toMatch(/^The task has no reply for GET https:\/\/api.shop.example\/b\.curl: .*501/);
   });
 });
+
+test("a task's own NODE_OPTIONS stay beside the one that leads Node to the replies", async () => {
+  const own = { ...contents, env: { NODE_OPTIONS: "--no-warnings" } };
+  const { NODE_OPTIONS } = await WorkFolder.with(await withoutSandbox(around), own, async ({ taskEnv }) => taskEnv);
+  expect(NODE_OPTIONS).toMatch(/^--require .* --no-warnings$/);
+});
