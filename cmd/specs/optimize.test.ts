@@ -111,6 +111,14 @@ test("a failing server is an error, never a verdict on a description, and nothin
   }
 });
 
+test("one failed run does not cost a candidate that is far ahead", async () => {
+  const positives = numbered("fill", 16);
+  const [unlucky] = splitPrompts(positives.map((prompt) => ({ prompt, expected: true }))).training;
+  const fails = ({ system, prompt }) => system.includes("Forms: fill") && prompt === unlucky.prompt;
+  using mock = await startWriter(["Forms: fill"], fails);
+  expect((await start(forms(positives, []), mock, ["--json"])).json.verdict).toBe("gain");
+});
+
 test("with few prompts it says so, and --draft adds marked near misses in a file of their own", async () => {
   const scratch = forms(numbered("fill", 3), ["merge it"]);
   const few = await optimize(scratch, ["fill"]);

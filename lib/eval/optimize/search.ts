@@ -63,10 +63,11 @@ export async function searchDescriptions(
     if (objection) return { description, rejection: objection };
     const cases = await trials.measure(skill, training);
     const gain = gainBetween(best.cases, cases);
-    // Unjudged, the very prompts that it breaks would drop out of the comparison.
+    // The prompts that got no decision may be the very ones that it breaks, so its lead has to outweigh them.
     const lost = cases.filter(({ decided }, index) => decided === 0 && best.cases[index]?.decided);
-    if (!gain || lost.length > 0)
+    if (!gain || (lost.length > 0 && Math.round(gain.gain * gain.cases) <= lost.length)) {
       return { description, rejection: firstError([...lost, ...best.cases]), isError: true };
+    }
     if (gain.gain <= 0) return { description, training: gain, rejection: NO_BETTER };
     const rejection = await neighbourObjection(trials, skill, neighbours);
     if (!rejection) best = { skill, cases };
