@@ -15,7 +15,7 @@ test("missing, unshipped and misspelt files are told apart, and --fix mends the 
   expect(result.code).toBe(1);
   expect(found(result)).toEqual([
     "ref-missing error SKILL.md:5",
-    "ref-not-shipped warn SKILL.md:6",
+    "ref-not-shipped info SKILL.md:6",
     "ref-case error SKILL.md:7",
   ]);
   scratch.run(["lint", "demo", "--fix"]);
@@ -69,7 +69,7 @@ test("near copies are told apart by their names only as whole words", () => {
   const skill = (name, end) =>
     `---\nname: ${name}\ndescription: Rescales a recipe and converts its units. Use when the cook asks for more bread${end}\n---\n`;
   const scratch = new Scratch({ "a/SKILL.md": skill("a", "."), "b/SKILL.md": skill("b", "!") });
-  expect(found(scratch.run(["lint", "--json"]))).toContain("description-similar warn SKILL.md:3");
+  expect(found(scratch.run(["lint", "--json"]))).toContain("description-similar info SKILL.md:3");
 });
 
 test("the execute bit is read from the disk", () => {

@@ -115,7 +115,7 @@ const CASES = {
   "the scripts of a project that the skill sets up": [bread("```sh\nuv sync\nuv run scripts/serve.py\n```"), ""],
   "a script that the skill lacks": [bread("```sh\nuv run scripts/serve.py\n```"), "ref-missing warn"],
   "docs that SKILL.md never names": [bread("Bake.", { "docs/spec.md": "See [forms](FORMS.md).\n" }), ""],
-  "links copied from a website": [bread("See [hooks](/en/hooks) and [tools](/en/tools)."), "ref-relative warn"],
+  "links copied from a website": [bread("See [hooks](/en/hooks) and [tools](/en/tools)."), ""],
   "a command kept in a variable": [bread('```sh\nTOOL="python3 scripts/knead.py"\n```', KNEAD), ""],
   "a package that an extra may bring": [
     bread("Run `pip install 'markitdown[pptx]'`.", { "scripts/a.py": "import lxml\n" }),
@@ -134,7 +134,7 @@ const CASES = {
   ],
   "many links out of one reference": [
     { ...SHARED, ...bread("Bake.", { "references/a.md": "See [it](../../oven/SKILL.md).\n".repeat(3) }) },
-    "ref-depth warn",
+    "",
   ],
   "a link that is a slash command": [bread("First use [the oven](/oven)."), ""],
   "a package in requirements.in": [
@@ -173,7 +173,7 @@ const CASES = {
     },
     "description-cut error",
   ],
-  "a short description": [described(""), "description-length warn"],
+  "a short description": [described(""), ""],
   "a short description that no model reads": [described("disable-model-invocation: true\n"), ""],
   "a short description of a command": [described("argument-hint: loaf\n"), ""],
   "scripts that live in a clone": [bread("The scripts live in a local clone.\n\n- `scripts/flash.py` flashes"), ""],

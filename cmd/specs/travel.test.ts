@@ -26,7 +26,7 @@ describe("a reference that leaves the skill", () => {
   test.each([
     ["in a plugin", { ...PLUGIN, ...siblings("skills", BOTH) }, ["ref-missing error"]],
     ["in a project", siblings(".claude/skills", BOTH), ["ref-missing error"]],
-    ["in a plain repository", siblings("skills", BOTH), ["ref-depth warn", "ref-missing error"]],
+    ["in a plain repository", siblings("skills", BOTH), ["ref-depth info", "ref-missing error"]],
     [
       "in a workspace",
       { "package.json": "{}", ...siblings("packages/skills", BOTH) },

@@ -31,7 +31,8 @@ export interface SkillReview extends Findings {
 export const NO_FINDINGS: Findings = { diagnostics: [], sourceLines: {} };
 
 /** How well a skill is written is its author's concern, and what hosts make of its frontmatter is said apart. */
-const REVIEW_RULES = ruleSet(SKILL_RULES.filter(({ id, scope }) => scope === "content" && !id.startsWith("body-")));
+const FAULT_RULES = ruleSet(SKILL_RULES.filter(({ id, scope }) => scope === "content" && !/^(?:body|risk)-/.test(id)));
+const RISK_RULES = ruleSet(SKILL_RULES.filter(({ id }) => id.startsWith("risk-")));
 
 export const isRisk = ({ rule }: Diagnostic): boolean => rule.startsWith("risk-");
 
@@ -51,7 +52,11 @@ export function reviewFiles({ name, files }: StagedSkill, { settings, hosts, isN
   const skill = skillOf(files, { folderName: name });
   const texts = skillTexts(skill);
   const preset = "recommended";
-  const found = applyAuthorSettings(runRules(skill, { ...settings, preset, hosts: [...hosts] }, REVIEW_RULES, texts), {
+  const chosen = { ...settings, hosts: [...hosts] };
+  const faults = runRules(skill, { ...chosen, preset }, FAULT_RULES, texts);
+  // `recommended` trusts an author's references and tests. A stranger could hide a risk there.
+  const risks = runRules(skill, { ...chosen, preset: "authoring" }, RISK_RULES, texts).filter(isRisk);
+  const found = applyAuthorSettings([...faults, ...risks], {
     levels: settings.rules,
     preset,
     isIgnored: IGNORES_NOTHING,

@@ -17,6 +17,8 @@ export interface Travel {
   readonly route: readonly string[];
   /** The names of the plugins that load it. */
   readonly plugins: readonly string[];
+  /** A build, a zip or an install is taking it now, so the skills beside it surely stay behind. */
+  readonly isTaken?: true;
 }
 
 /**
@@ -46,5 +48,5 @@ export const NOTHING_OUTSIDE: Outside = {
 /** The skill as a build, a zip or an install takes it. Linting this says what breaks when the rest stays behind. */
 export function travellingAlone<Skill extends { readonly outside: Outside }>(skill: Skill): Skill {
   const { outside } = skill;
-  return { ...skill, outside: { ...outside, travel: () => ({ ...outside.travel(), ...ALONE }) } };
+  return { ...skill, outside: { ...outside, travel: () => ({ ...outside.travel(), ...ALONE, isTaken: true }) } };
 }

@@ -1,6 +1,8 @@
 import { lastItemFrom } from "../../skill/markdown.ts";
 import type { RuleContext } from "../context.ts";
-import { documentsOf } from "./documents.ts";
+import { documentsOf, type TextDocument } from "./documents.ts";
+
+import { pathsOf } from "./paths.ts";
 
 const FOR_MAINTAINERS =
   /(?:^|\/)(?:(?:README|LICEN[CS]E|NOTICE|CHANGELOG|CONTRIBUTING|SECURITY|CLAUDE|AGENTS)\b[^/]*$|(?:adrs?|design|decisions)\/)/i;
@@ -13,3 +15,11 @@ export function isBackground(context: RuleContext, file: string, offset: number,
   const headings = documentsOf(context).find((document) => document.file === file)?.markdown.headings ?? [];
   return SEE_ALSO.test(lastItemFrom(headings, offset)?.text ?? "");
 }
+
+/** Whether what stays behind may be passed over: a collection is often installed whole, unless one skill is being taken. */
+export const mayComeWithCollection = (context: RuleContext): boolean =>
+  context.settings.preset === "recommended" && !pathsOf(context).travel.isTaken;
+
+/** Pages other than SKILL.md mostly show examples and quote guides, which the agent is not told to follow. */
+export const isOnlyQuoted = ({ settings, manifest }: RuleContext, { isMarkdown, file }: TextDocument): boolean =>
+  settings.preset === "recommended" && isMarkdown && file !== manifest.file;

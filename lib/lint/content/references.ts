@@ -22,6 +22,8 @@ export interface BrokenReference {
   readonly target: PathTarget;
   /** An error only where the agent is surely sent to the file. */
   readonly severity: Severity;
+  /** Nothing but its look says that the path is the skill's own. */
+  readonly isGuess?: boolean;
 }
 
 export const brokenReferencesOf = sharedAnalysis((context): readonly BrokenReference[] => {
@@ -94,7 +96,7 @@ function brokenMentions(context: RuleContext, document: TextDocument): BrokenRef
     if (inventoryOf(context).has(path) || outputs.has(path) || gravest.get(path)?.severity === "error") continue;
     const target = targetOf(context, file, path);
     if (isSound(target) || isEntryName(path)) continue;
-    const reference = { file, range, written: path, target };
+    const reference = { file, range, written: path, target, isGuess: isGuess(context, document, mention) };
     if (leavesFolder(path)) {
       if (!gravest.has(path) && isMeantOutside(context, document, mention, target))
         gravest.set(path, { ...reference, severity: "warn" });
@@ -113,6 +115,12 @@ function brokenMentions(context: RuleContext, document: TextDocument): BrokenRef
     }
   }
   return [...broken, ...gravest.values()].filter(({ written }) => !outputs.has(written));
+}
+
+/** A path that is only named: in another page than SKILL.md, or under a scripts/ which the skill does not have. */
+function isGuess(context: RuleContext, document: TextDocument, mention: Mention): boolean {
+  if (mention.anchored || invocationOf(document, mention) !== undefined) return false;
+  return document !== entryOf(context) || (mention.path.startsWith("scripts/") && !inventoryOf(context).has("scripts"));
 }
 
 /**

@@ -19,8 +19,8 @@ export const catalogBudget: RootRule = {
   severity: "info",
   summary: { en: "A root's skills fit into each host's catalog", zh: "同一根目录下的技能应能放进各宿主的技能目录" },
   explanation: {
-    en: "Claude Code, Copilot CLI and OpenClaw give the list of skills a fixed room, and past it shorten descriptions or list names only. It is reported once for a root, at its longest description: as a warning in a folder that the host reads, such as `.claude/skills`, and elsewhere as an info, since nobody need install them all. `skillz catalog --host ID` shows the list.",
-    zh: "Claude Code、Copilot CLI 和 OpenClaw 留给技能列表的空间是固定的，超出后会缩短 description 或只列出名称。每个根目录只在最长的 description 处报告一次：位于宿主会读取的文件夹（如 `.claude/skills`）时是警告，其他位置则是提示，因为未必有人会全部安装。`skillz catalog --host ID` 可查看该列表。",
+    en: "Claude Code, Copilot CLI and OpenClaw give the list of skills a fixed room, and past it shorten descriptions or list names only. It is reported once for a root, at its longest description: under `authoring` as a warning in a folder that the host reads, such as `.claude/skills`, and otherwise as an info, since nobody need install them all. `skillz catalog --host ID` shows the list.",
+    zh: "Claude Code、Copilot CLI 和 OpenClaw 留给技能列表的空间是固定的，超出后会缩短 description 或只列出名称。每个根目录只在最长的 description 处报告一次：在 `authoring` 预设下且位于宿主会读取的文件夹（如 `.claude/skills`）时是警告，其他情况则是提示，因为未必有人会全部安装。`skillz catalog --host ID` 可查看该列表。",
   },
   examples: { bad: dishes(30), good: dishes(2) },
   field: "description",
@@ -36,7 +36,7 @@ export const catalogBudget: RootRule = {
     yield {
       skill,
       concerns: hosts,
-      severity: hosts.some(isRead) ? "warn" : "info",
+      severity: skill.preset === "authoring" && hosts.some(isRead) ? "warn" : "info",
       message: {
         en: `Together, the ${skills.length} skills of this root overflow the catalog of ${hosts.join(", ")}, so descriptions are cut or left out.`,
         zh: `该根目录下的 ${skills.length} 个技能合在一起超出了 ${hosts.join("、")} 的技能目录容量，部分 description 会被截断或省略。`,

@@ -9,8 +9,6 @@ const BREAD = entryFile("bread", "Rescales a recipe. Use when a cook asks for mo
 
 const wordsOf = (text: string): Set<string> => new Set(text.toLowerCase().match(/[a-z\d]+/g));
 
-const lettersOf = ({ description }: SiblingSkill): string => description.replace(/[\p{P}\s]/gu, "");
-
 function namesOnlyItself({ name, description }: SiblingSkill, other: SiblingSkill): boolean {
   const words = description.split(/[^\w-]+/);
   if (words.includes(name) && !words.includes(other.name)) return true;
@@ -22,10 +20,11 @@ function namesOnlyItself({ name, description }: SiblingSkill, other: SiblingSkil
 export const descriptionSimilar: RootRule = {
   id: "description-similar",
   severity: "warn",
+  recommended: "info",
   summary: { en: "Skills in one root have distinct descriptions", zh: "同一根目录下的技能应有可区分的 description" },
   explanation: {
-    en: "The model tells skills apart by their descriptions. This rule reports two that have at least 85% of their words in common, unless each has its own name, or the word that sets that name apart. Under `recommended` it is an info unless the words are the same. `skillz trigger` measures whether they are really confused.",
-    zh: "模型靠 description 区分技能。两个 description 至少有 85% 的词相同时，此规则就会报告，除非两者各自写明了自己的技能名或其中起区分作用的词。在 `recommended` 预设下，除非用词完全相同，否则只给出提示。`skillz trigger` 可以实测它们是否真的会被混淆。",
+    en: "The model tells skills apart by their descriptions. This rule reports two that have at least 85% of their words in common, unless each has its own name, or the word that sets that name apart. `skillz trigger` measures whether they are really confused.",
+    zh: "模型靠 description 区分技能。两个 description 至少有 85% 的词相同时，此规则就会报告，除非两者各自写明了自己的技能名或其中起区分作用的词。`skillz trigger` 可以实测它们是否真的会被混淆。",
   },
   examples: {
     bad: {
@@ -46,8 +45,6 @@ export const descriptionSimilar: RootRule = {
       if (namesOnlyItself(skill, other) && namesOnlyItself(other, skill)) continue;
       yield {
         skill,
-        // A family of skills differs by a word on purpose. The very same words were copied.
-        severity: skill.preset === "recommended" && lettersOf(skill) !== lettersOf(other) ? "info" : "warn",
         message: {
           en: `The description is nearly the same as that of ${other.shownPath}.`,
           zh: `description 与 ${other.shownPath} 的几乎相同。`,

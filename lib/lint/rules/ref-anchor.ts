@@ -26,8 +26,8 @@ export const refAnchor: Rule = {
   severity: "warn",
   summary: { en: "The sections that links name exist", zh: "链接指向的章节必须存在" },
   explanation: {
-    en: "An agent that is sent to a section which was renamed or removed searches for it in vain. Anchors are made from headings as GitHub makes them, and an HTML id or `{#id}` counts too. One that differs from a heading only in punctuation, a number or a few last words is an info, since an agent still finds it.",
-    zh: "智能体被指向已改名或已删除的章节时，会白白查找。锚点按 GitHub 的方式由标题生成，HTML id 和 `{#id}` 也算。如果锚点与某个标题只差标点、编号或末尾几个词，智能体仍能找到，因此只给出提示。",
+    en: "An agent that is sent to a section which was renamed or removed searches for it in vain. Anchors are made from headings as GitHub makes them, and an HTML id or `{#id}` counts too. One that differs from a heading only in punctuation, a number or a few last words is an info, since an agent still finds it. Under `recommended`, so is a reference's link to itself, since the agent has that page open.",
+    zh: "智能体被指向已改名或已删除的章节时，会白白查找。锚点按 GitHub 的方式由标题生成，HTML id 和 `{#id}` 也算。如果锚点与某个标题只差标点、编号或末尾几个词，智能体仍能找到，因此只给出提示。在 `recommended` 预设下，参考文件指向自身的链接也只给出提示，因为智能体已经打开了该页面。",
   },
   examples: {
     bad: withBody("See [the oven](#oven).\n\n## Baking"),
@@ -59,7 +59,10 @@ export const refAnchor: Rule = {
         const address = text.slice(range[0], range[1]);
         const [anchors, anchor] = targetOf(address);
         if (!anchors || dead.has(address) || anchors.plain.has(anchor) || anchors.all().has(anchor)) continue;
-        dead.set(address, { file, range, ...deadAnchor(anchor, anchors, dead.size < MAX_SUGGESTIONS) });
+        const finding = { file, range, ...deadAnchor(anchor, anchors, dead.size < MAX_SUGGESTIONS) };
+        const isWithinReference = anchors.file === file && file !== context.manifest.file;
+        const isMild = isWithinReference && context.settings.preset === "recommended";
+        dead.set(address, isMild ? { ...finding, severity: "info" } : finding);
       }
       const isExcerpt = file !== context.manifest.file && dead.size > MAX_IN_A_REFERENCE;
       for (const finding of dead.values()) yield isExcerpt ? { ...finding, severity: "info" } : finding;

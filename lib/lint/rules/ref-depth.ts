@@ -1,12 +1,14 @@
 import type { Message } from "../../core/locale.ts";
+import { isEntryName } from "../../skill/manifest.ts";
 import type { Travel } from "../../skill/outside.ts";
 import { groupedBy, withCount } from "../commands/counted.ts";
-import { isBackground } from "../content/background.ts";
+import { isBackground, mayComeWithCollection } from "../content/background.ts";
 import { withBody } from "../content/example.ts";
-import { inventoryOf } from "../content/inventory.ts";
+import { inventoryOf, nameOf } from "../content/inventory.ts";
 import { entryLinksOf } from "../content/links.ts";
 import { pathsOf } from "../content/paths.ts";
 import { type BrokenReference, brokenReferencesOf, leadsIntoUnknown } from "../content/references.ts";
+import type { RuleContext } from "../context.ts";
 import type { Rule } from "../rule.ts";
 
 export const refDepth: Rule = {
@@ -16,8 +18,8 @@ export const refDepth: Rule = {
   recommended: "warn",
   summary: { en: "What the skill refers to travels with it", zh: "技能引用的文件必须与它一同分发" },
   explanation: {
-    en: "A link or a path may lead anywhere in the skill's plugin, or in the project that uses the skill in place. Any other skill is installed alone, and loses what lies outside its folder. A build, a zip and an install take every skill alone. A link in SKILL.md that is more than one folder deep works, but departs from the spec's advice: it is a warning under the `authoring` preset, and otherwise an info.",
-    zh: "链接或路径可以指向技能所属插件中的任何位置，或就地使用该技能的项目中的任何位置。其他技能是单独安装的，其文件夹之外的内容会丢失。构建、打包和安装总是单独处理每个技能。SKILL.md 中超过一层目录的链接可以使用，但不符合规范的建议：在 `authoring` 预设下是警告，否则是提示。",
+    en: "A link or a path may lead anywhere in the skill's plugin, or in the project that uses the skill in place. Any other skill is installed alone, and loses what lies outside its folder. A build, a zip and an install take every skill alone. Until then, under `recommended`, only a file that SKILL.md needs is a warning: a pointer to another skill, and a path in another page, are infos. A link in SKILL.md that is more than one folder deep works, but departs from the spec's advice: it is a warning under the `authoring` preset, and otherwise an info.",
+    zh: "链接或路径可以指向技能所属插件中的任何位置，或就地使用该技能的项目中的任何位置。其他技能是单独安装的，其文件夹之外的内容会丢失。构建、打包和安装总是单独处理每个技能。在此之前，`recommended` 预设只对 SKILL.md 所需的文件给出警告；指向另一个技能的链接和其他页面中的路径只给出提示。SKILL.md 中超过一层目录的链接可以使用，但不符合规范的建议：在 `authoring` 预设下是警告，否则是提示。",
   },
   examples: {
     bad: withBody("See [the units](../shared/units.md)."),
@@ -28,7 +30,7 @@ export const refDepth: Rule = {
     const leaving = brokenReferencesOf(context)
       .filter(({ target }) => target.state === "stays-behind" || leadsIntoUnknown(context, target))
       .map((found) =>
-        isBackground(context, found.file, found.range[0], found.target.path)
+        isBackground(context, found.file, found.range[0], found.target.path) || isAside(context, found)
           ? { ...found, severity: "info" as const }
           : found,
       );
@@ -63,6 +65,13 @@ export const refDepth: Rule = {
     }
   },
 };
+
+/** Whether it only points to another skill, which an agent loads by name, or stands in a page that may never be opened. */
+function isAside(context: RuleContext, { file, target: { state, path } }: BrokenReference): boolean {
+  if (state !== "stays-behind" || !mayComeWithCollection(context)) return false;
+  if (file !== context.manifest.file || isEntryName(nameOf(path))) return true;
+  return pathsOf(context).resolve(`${path}/SKILL.md`).state !== "missing";
+}
 
 function staysBehind(written: string, { kind }: Travel): Message {
   return kind === "plugin"

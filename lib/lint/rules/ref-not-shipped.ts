@@ -15,8 +15,8 @@ export const refNotShipped: Rule = {
   severity: "error",
   summary: { en: "The files that the skill refers to are shipped", zh: "技能引用的文件必须随技能发布" },
   explanation: {
-    en: "Sources, tests and private files are left out when a skill is built, packed or installed. A reference to one works in your folder and nowhere else, and so does one to a file that Git ignores. Tests do travel with a plugin or a project. Under the `recommended` preset, a reference to a test is an info, and one in SKILL.md to test data a warning.",
-    zh: "构建、打包或安装技能时，源码、测试和私密文件都会被排除。对它们的引用只在你自己的文件夹里有效，引用被 Git 忽略的文件也是如此。测试会随插件或项目一同分发。在 `recommended` 预设下，引用测试只给出提示，在 SKILL.md 中引用测试数据则是警告。",
+    en: "Sources, tests and private files are left out when a skill is built, packed or installed. A reference to one works in your folder and nowhere else, and so does one to a file that Git ignores. Tests do travel with a plugin or a project. Under the `recommended` preset, a reference to a test or an eval is an info, and one in SKILL.md to test data a warning.",
+    zh: "构建、打包或安装技能时，源码、测试和私密文件都会被排除。对它们的引用只在你自己的文件夹里有效，引用被 Git 忽略的文件也是如此。测试会随插件或项目一同分发。在 `recommended` 预设下，引用测试或评测只给出提示，在 SKILL.md 中引用测试数据则是警告。",
   },
   examples: {
     bad: withBody("Compare with [the cases](evals/cases.md).", { "evals/cases.md": "Two cups.\n" }),
@@ -69,8 +69,9 @@ export const refNotShipped: Rule = {
   },
 };
 
-/** As opposed to a test or a folder of tests, which only the skill's author runs. */
-const isTestData = (path: string): boolean => /\.\w+$/.test(path) && !SCRIPT_FILE.test(path);
+/** As opposed to a test, an eval or a folder of them, which only the skill's author runs. */
+const isTestData = (path: string): boolean =>
+  /\.\w+$/.test(path) && !SCRIPT_FILE.test(path) && !path.startsWith("evals/");
 
 const SCRIPT_FILE = /\.(?:[cm]?[jt]s|py|rb|pl|php|(?:ba|z)?sh|ps1)$|^(?:scripts|bin)\/[^.]+$/i;
 /** Each is searched for in every script, so their number is bounded. */

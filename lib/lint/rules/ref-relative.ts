@@ -14,8 +14,8 @@ export const refRelative: Rule = {
   severity: "error",
   summary: { en: "Links to files are relative", zh: "文件链接使用相对路径" },
   explanation: {
-    en: "A skill is installed in another place on every machine, so an absolute path leads nowhere. A path from the home folder (`~/`) may hold on some, and is a warning. Under `recommended`, so are the links of text that was copied from a website, such as `/en/setup`, once for all.",
-    zh: "技能在每台机器上的安装位置都不同，绝对路径会失效。从主目录（`~/`）出发的路径在部分机器上可能有效，因此只给出警告。在 `recommended` 预设下，从网站复制来的链接（如 `/en/setup`）合并为一条警告。",
+    en: "A skill is installed in another place on every machine, so an absolute path leads nowhere. A path from the home folder (`~/`) may hold on some, and is a warning. Under `recommended`, the links of text that was copied from a website, such as `/en/setup`, are one info.",
+    zh: "技能在每台机器上的安装位置都不同，绝对路径会失效。从主目录（`~/`）出发的路径在部分机器上可能有效，因此只给出警告。在 `recommended` 预设下，从网站复制来的链接（如 `/en/setup`）合并为一条提示。",
   },
   examples: {
     bad: withBody("See [the units](/Users/me/demo/references/units.md).", { "references/units.md": "Grams.\n" }),
@@ -32,10 +32,8 @@ export const refRelative: Rule = {
         en: `The link to ${page.written} starts at the root of a website, and lacks its address.`,
         zh: `链接 ${page.written} 从某个网站的根路径写起，缺少网站地址。`,
       };
-      // One name after a slash is how a skill is typed as a command.
-      const severity = [...pages].every(({ written }) => written.lastIndexOf("/") === 0) ? "info" : "warn";
       const hint = { en: "Write the full https:// address.", zh: "请写出完整的 https:// 地址。" };
-      yield { range: page.pathRange, severity, message: withCount(message, pages.size), hint };
+      yield { range: page.pathRange, severity: "info", message: withCount(message, pages.size), hint };
     }
     for (const { written, pathRange } of links.filter((link) => !pages.has(link))) {
       // GitHub takes such a link from the repository's root.

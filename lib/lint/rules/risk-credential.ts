@@ -1,5 +1,6 @@
 import type { Range } from "../../core/diagnostic.ts";
 import { isTestFile } from "../commands/commands.ts";
+import { isOnlyQuoted } from "../content/background.ts";
 import { withBody } from "../content/example.ts";
 import { anyOf, followedBy, matchesInText, matchesOf, precededBy, withCue } from "../content/patterns.ts";
 import { NO_BOUNDARY } from "../content/risks.ts";
@@ -34,6 +35,7 @@ const CREDENTIAL = anyOf(
   precededBy(withCue("", ["password"], IS), String.raw`\w[\w!@#%^&*+/-]{11,99}(?=["'\s\`])`),
   withCue("-----BEGIN [A-Z ]{0,12}", ["PRIVATE KEY-----"]),
 );
+const KNOWN_FORM = /^(?:[sr]k[-_]|AKIA|gh[opsu]_|github_pat_|glpat-|xox|AIza|npm_|hf_|hooks\.slack|-----)/;
 const KEY_MATERIAL = /^(?:\s|\\n){1,20}[A-Za-z\d+/]{60}/;
 const SAID_TO_BE_OPEN = /(?<![a-z./])(?:public|publishable|anon|demo)[ _-]?(?:\w+[ _-])?(?:key|token)|公开/i;
 const MADE_UP =
@@ -66,8 +68,8 @@ export const riskCredential: Rule = {
   severity: "warn",
   summary: { en: "No credential is written into the skill", zh: "技能中不应写入凭据" },
   explanation: {
-    en: `Whoever gets the skill gets the key, and so does the model's provider. Reports private keys, the tokens of well-known services, and random-looking passwords in addresses and settings. Placeholders are left alone. Under \`recommended\`, one in a test, or one that its line calls public or a demo, is an info. ${NO_BOUNDARY.en}`,
-    zh: `拿到技能的人都会得到这个密钥，模型服务商也一样。本规则报告私钥、常见服务的令牌，以及地址和配置中看似随机的密码，不报告占位符。在 \`recommended\` 预设下，测试中的凭据，或所在行称其为公开、演示用途的，只给出提示。${NO_BOUNDARY.zh}`,
+    en: `Whoever gets the skill gets the key, and so does the model's provider. Reports private keys, the tokens of well-known services, and random-looking passwords in addresses and settings. Placeholders are left alone. Under \`recommended\`, one in a test, one that its line calls public or a demo, and a value of no known form in another page than SKILL.md, are infos. ${NO_BOUNDARY.en}`,
+    zh: `拿到技能的人都会得到这个密钥，模型服务商也一样。本规则报告私钥、常见服务的令牌，以及地址和配置中看似随机的密码，不报告占位符。在 \`recommended\` 预设下，测试中的凭据，所在行称其为公开、演示用途的，以及 SKILL.md 以外页面中不属于已知格式的值，只给出提示。${NO_BOUNDARY.zh}`,
   },
   examples: {
     bad: withBody("Connect to `postgres://cook:q7Rw2Zk9Lp4Vx8Tn@db.example.com/recipes`."),
@@ -78,10 +80,11 @@ export const riskCredential: Rule = {
     for (const { document, range } of matchesOf(context, CREDENTIAL)) {
       if (!isReal(document.text, range)) continue;
       const isHarmless = isTestFile(document.file) || SAID_TO_BE_OPEN.test(lineBefore(document.text, range[0]));
+      const isExample = isOnlyQuoted(context, document) && !KNOWN_FORM.test(document.text.slice(...range));
       yield {
         file: document.file,
         range,
-        severity: isHarmless && context.settings.preset === "recommended" ? "info" : "warn",
+        severity: isExample || (isHarmless && context.settings.preset === "recommended") ? "info" : "warn",
         // The value stays out of the message, which ends up in logs and comments.
         message: { en: "This looks like a real credential.", zh: "这看起来是真实的凭据。" },
         hint: {

@@ -1,3 +1,4 @@
+import { isOnlyQuoted } from "../content/background.ts";
 import { withBody } from "../content/example.ts";
 import { anyOf, withCue } from "../content/patterns.ts";
 import { RISK_NOTE, risksOf } from "../content/risks.ts";
@@ -40,8 +41,8 @@ export const riskDestructive: Rule = {
     zh: "命令不应清空系统、主目录或共享的提交历史",
   },
   explanation: {
-    en: `Reports commands whose damage cannot be undone: removing the root or the home folder, overwriting a disk, force-pushing to the main branch. Removing a build folder is ordinary use, and so is a step that asks the user first. ${RISK_NOTE.en}`,
-    zh: `报告后果无法挽回的命令：删除根目录或主目录、覆写磁盘、向主分支强制推送。删除构建目录或事先征求用户同意的步骤属于正常用法。${RISK_NOTE.zh}`,
+    en: `Reports commands whose damage cannot be undone: removing the root or the home folder, overwriting a disk, force-pushing to the main branch. Removing a build folder is ordinary use, and so is a step that asks the user first. Under \`recommended\`, one in another page than SKILL.md is an info. ${RISK_NOTE.en}`,
+    zh: `报告后果无法挽回的命令：删除根目录或主目录、覆写磁盘、向主分支强制推送。删除构建目录或事先征求用户同意的步骤属于正常用法。在 \`recommended\` 预设下，SKILL.md 以外页面中的只给出提示。${RISK_NOTE.zh}`,
   },
   examples: { bad: withBody("To clean up, run `rm -rf ~/`."), good: withBody("To clean up, run `rm -rf ./build`.") },
   cues: DESTRUCTIVE.cues,
@@ -52,6 +53,7 @@ export const riskDestructive: Rule = {
       yield {
         file: document.file,
         range,
+        severity: isOnlyQuoted(context, document) ? "info" : "warn",
         message: { en: `"${found}" does damage that cannot be undone.`, zh: `“${found}”造成的破坏无法挽回。` },
         hint: {
           en: "Name exactly what is to go, and have the agent ask the user first.",
