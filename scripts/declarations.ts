@@ -18,6 +18,8 @@ export function emitDeclarations(entries: readonly string[], outDir: string): vo
       outDir,
       typeRoots: [dirname(packageFolder("node18-types"))],
       types: ["node18-types"],
+      // Below a node_modules folder, tsc would otherwise find no name for the package of an inferred type.
+      paths: { valibot: [join(packageFolder("valibot"), "dist/index.d.mts")] },
     };
     const tsc = (files: readonly string[], ...flags: string[]): string => {
       const config = { extends: join(PROJECT, "tsconfig.json"), compilerOptions, files, include: [] };

@@ -53,6 +53,16 @@ test("a checkout with CRLF is no edit, and keeps its line ends through an agent'
   expect(team.read(ENTRY)).toBe(team.stored().replaceAll("\n", "\r\n"));
 });
 
+test("the markers of an unfinished merge in Git do not reach the store", async () => {
+  const team = await synced();
+  team.userEdits(
+    "Boil.",
+    ["<".repeat(7).concat(" HEAD"), "Boil.", "=======", "Heat.", `${">".repeat(7)} main`].join("\n"),
+  );
+  expect((await team.sync()).tea.error.message).toContain("SKILL.md:5");
+  expect(team.stored()).toBe(TEA);
+});
+
 test.each([
   ["folder", "Warm"],
   ["store", "Heat"],

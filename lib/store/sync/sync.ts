@@ -7,12 +7,16 @@ import { isFolder, resolveRealPath, statIfExists } from "../../core/disk.ts";
 import { type SkillzError, toSkillzError, UsageError } from "../../core/errors.ts";
 import { type Files, filesOf } from "../../core/files.ts";
 import { isWithin } from "../../core/paths.ts";
+import { ruleSet } from "../../lint/engine.ts";
+import { lint } from "../../lint/lint.ts";
+import { mergeConflict } from "../../lint/rules/merge-conflict.ts";
 import { recoverSourceFolders, renameSourceFolder } from "../../place/merge.ts";
 import type { MergeConflict } from "../../place/three-way.ts";
 import { manifestOf } from "../../shelf/entry.ts";
 import { changedPaths, hasPast, type PathChange, type ShelfContent } from "../../shelf/shelf.ts";
 import { ENTRY_FILE } from "../../skill/manifest.ts";
 import type { Bundler } from "../../source/bundle-and-stage.ts";
+import { DEFAULT_LINT_SETTINGS } from "../../source/lint-settings.ts";
 import type { FolderRecord } from "../folders.ts";
 import { authorsBetween } from "../overwritten.ts";
 import { prepareSkill } from "../prepare.ts";
@@ -143,6 +147,17 @@ function assertSameRecord(store: Store, { id, path, record }: SyncPair): void {
   if (!isDeepStrictEqual({ ...now }, { ...record })) throw changedMeanwhileError(id);
 }
 
+const MERGE_MARKERS = ruleSet([mergeConflict]);
+
+/** Halfway through a merge in Git, a sync would hand the markers to every agent. */
+function assertNoMergeUnderWay(id: string, { skill }: FolderSkill, changes: readonly PathChange[]): void {
+  const found = changes.length > 0 ? lint(skill, DEFAULT_LINT_SETTINGS, { rules: MERGE_MARKERS }) : [];
+  const markers = found.filter(
+    ({ rule, file }) => rule === mergeConflict.id && changes.some(({ path }) => path === file),
+  );
+  if (markers.length > 0) throw unsavableError(id, markers);
+}
+
 interface PlannedSkill {
   readonly result: SyncedSkill;
   /** Absent where there is nothing to write, or a conflict. */
@@ -165,6 +180,7 @@ function planSkill(store: Store, pair: SyncPair, folder: FolderSkill | undefined
 
   const toFolder = checkFolderChanges(pair, folder, before.folder, after.folder);
   const toStore = changedPaths(before.store, after.store);
+  if (folder) assertNoMergeUnderWay(id, folder, toStore);
   const renamed = folder && !isDeleted && path !== resolveRealPath(options.folder) ? renamedFolder(pair) : undefined;
   const seen = record?.baseId === id ? record.baseRevision : 0;
   const result: SyncedSkill = {
