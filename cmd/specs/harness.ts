@@ -54,7 +54,10 @@ export function skillText(name: string, body = "Weigh the flour.\n", moreFields 
 
 export async function waitFor<T>(what: string | (() => string), probe: () => T, timeoutMs = 60_000): Promise<T> {
   for (const deadline = Date.now() + timeoutMs; ; await Bun.sleep(20)) {
-    const value = await probe();
+    const value = await Promise.try(probe).catch((error) => {
+      // While the writer replaces a file, the old one is set aside before the new one moves in.
+      if (error.code !== "ENOENT") throw error;
+    });
     if (value) return value;
     if (Date.now() > deadline) throw new Error(`Timed out waiting for ${typeof what === "string" ? what : what()}`);
   }
