@@ -73,6 +73,13 @@ describe("scores", () => {
     }
   });
 
+  test("a model that repeats a made-up name is not asked a third time", async () => {
+    using mock = await startMock((request) => load(request, "invented"));
+    const { stdout } = await trigger(new Scratch(skill("demo", ["a poem"])), mock, "--runs", "1");
+    expect(stdout).toContain('keeps asking for "invented"');
+    expect(mock.requests).toHaveLength(2);
+  });
+
   test("names each wrong prompt at its line, the flaky ones and the rival that took one", async () => {
     let asked = 0;
     using mock = await startMock((request) =>
@@ -146,6 +153,7 @@ claude-sonnet-5-6: 18 requests answered, 1,800 tokens in, 180 out, 0 runs from t
     ["connection", { fault: "drop" }],
     ["http", { status: 529 }],
     ["undecided", { calls: [{ name: "load_skill", input: { name: "invented" } }] }],
+    ["undecided", { calls: [{ name: "search", input: {} }] }],
   ])("a run that ends as %s is an error, and is not cached", async (code, answer) => {
     using mock = await startMock(() => answer);
     const scratch = new Scratch({

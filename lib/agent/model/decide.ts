@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { oneLine, shorten } from "../../core/escape.ts";
 import type { Activation } from "../../hosts/traits.ts";
 import { type Model, ModelError, type ModelRequest, stopError, type ToolCall, type Turn } from "../../model/model.ts";
 import { defineTool, describeTool, textInput } from "../../tools/tool.ts";
@@ -76,12 +77,19 @@ export async function decide(
   { signal, onUnknownSkill }: Call,
 ): Promise<string[]> {
   const loaded = new Set<string>();
+  let lastMadeUp: string | undefined;
   let turns: Turn[] = [{ role: "user", text: prompt }];
   for (let turn = 0; turn < MAX_TURNS; turn++) {
     const reply = await model.send({ ...request, turns }, signal);
     const error = stopError(reply);
     if (error) throw error;
-    const names = reply.calls.map((call) => skillLoadedBy(call, catalog, onUnknownSkill));
+    const madeUp: string[] = [];
+    const names = reply.calls.map((call) => skillLoadedBy(call, catalog, (name) => madeUp.push(name)));
+    for (const name of madeUp) onUnknownSkill?.(name);
+    // A model that repeats a call which has just failed goes on doing so, and each turn is paid for.
+    const onlyMadeUp = reply.calls.length === 1 ? madeUp[0] : undefined;
+    if (onlyMadeUp !== undefined && onlyMadeUp === lastMadeUp) throw keepsAskingFor(onlyMadeUp);
+    lastMadeUp = onlyMadeUp;
     // The model has decided once it makes no call, or only loads skills that it has loaded before.
     const hasDecided = names.every((name) => name !== undefined && loaded.has(name));
     for (const name of names) if (name !== undefined) loaded.add(name);
@@ -95,5 +103,13 @@ export async function decide(
   throw new ModelError("undecided", {
     en: `The model was still calling tools after ${MAX_TURNS} turns.`,
     zh: `${MAX_TURNS} 轮之后模型仍在调用工具。`,
+  });
+}
+
+function keepsAskingFor(name: string): ModelError {
+  const shown = shorten(oneLine(name), 64);
+  return new ModelError("undecided", {
+    en: `The model keeps asking for "${shown}", but no skill has such a name.`,
+    zh: `模型反复请求“${shown}”，但没有技能叫这个名字。`,
   });
 }
