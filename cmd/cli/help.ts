@@ -8,10 +8,7 @@ import type { Terminal } from "./terminal.ts";
 const section = ({ paint, say }: Terminal, title: Message, body: string): string =>
   `${paint.bold(say(title))}\n${body}`;
 
-/**
- * Lines up what is typed and what it does. Each character of the first takes one column, so this does without
- * `columns`, whose Unicode tables take as long to load as the rest of the help.
- */
+/** Lines up what is typed and what it does. */
 function explained({ paint }: Terminal, rows: readonly (readonly [typed: string, meaning: string])[]): string[] {
   const width = Math.max(...rows.map(([typed]) => typed.length));
   return rows.map(([typed, meaning]) => `  ${paint.cyan(typed)}${" ".repeat(width - typed.length)}  ${meaning}`);

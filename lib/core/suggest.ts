@@ -15,7 +15,8 @@ export function closest(typed: string, known: Iterable<string>): string | undefi
     const edits = distance(folded, candidate);
     // Two swapped letters are two edits, but one slip, and a likelier one than a wrong letter.
     const slips = edits === 2 && sortLetters(folded) === sortLetters(candidate) ? 0.5 : edits;
-    if (slips < bound) [best, bound] = [word, slips];
+    // Two edits make any short word out of many a longer one, as "color" out of "cowork".
+    if (slips < bound && (slips < 2 || candidate.length > 5)) [best, bound] = [word, slips];
   }
   return best;
 }

@@ -1,6 +1,5 @@
 import type { Diagnostic } from "../core/diagnostic.ts";
 import { escapeTerminal } from "../core/escape.ts";
-import { widthOf } from "./width.ts";
 
 /** The line that a diagnostic points at, safe to print, and the columns on screen to underline. */
 export interface Excerpt {
@@ -28,5 +27,9 @@ export function excerptOf(line: string | undefined, { start, end = start }: Diag
   const before = (from > 0 ? "…" : "") + visible(line.slice(from, at));
   const marked = visible(line.slice(at, markEnd));
   const after = visible(line.slice(Math.max(at, markEnd), to)) + (to < line.length ? "…" : "");
-  return { text: before + marked + after, indent: widthOf(before), width: Math.max(1, widthOf(marked)) };
+  return {
+    text: before + marked + after,
+    indent: Bun.stringWidth(before),
+    width: Math.max(1, Bun.stringWidth(marked)),
+  };
 }
