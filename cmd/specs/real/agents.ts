@@ -45,7 +45,6 @@ const codexSettings = (url: string) => [
   "analytics.enabled=false",
   "features.daemon_auto_start=false",
   "features.apps=false",
-  "features.plugins=false",
   "features.omit_skill_descriptions=false",
 ];
 
@@ -137,7 +136,7 @@ export function logIn(
 
 /** In files below the home folder, what LAUNCHES says in flags. */
 const SETTINGS: Partial<Record<Agent, (url: string) => Record<string, string>>> = {
-  codex: (url) => ({ ".codex/config.toml": codexSettings(url).join("\n") }),
+  codex: (url) => ({ ".codex/config.toml": [...codexSettings(url), "features.plugins=false"].join("\n") }),
   pi: () => ({ ".pi/agent/settings.json": JSON.stringify({ defaultProvider: "scripted", defaultModel: "m" }) }),
 };
 
