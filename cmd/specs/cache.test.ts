@@ -18,8 +18,8 @@ const cacheFiles = (folder) => (fs.existsSync(folder) ? fs.readdirSync(folder) :
 /** Changes what the cache holds, and keeps it valid. Output that shows the change came from the cache. */
 function forge(folder, from, to) {
   for (const file of cacheFiles(folder)) {
-    const body = fs.readFileSync(file, "utf8").slice(65).replaceAll(from, to);
-    fs.writeFileSync(file, `${sha256(body)}\n${body}`);
+    const body = fs.readFileSync(file, "utf8").slice(64).replaceAll(from, to);
+    fs.writeFileSync(file, `${sha256(body)}${body}`);
   }
 }
 
@@ -47,7 +47,12 @@ describe("lint", () => {
     "skills/bread/references/pyvenv.cfg": [""],
     "skills/bread/.skillkitrc.json": [json({ build: { exclude: ["references"] } })],
     "skills/soup/SKILL.md": [skillText("soup", "Use the `kitchen:stew` skill.\n"), skillText("bread")],
-    "skills/stew/SKILL.md": [skillText("stew", "See [notes](../../docs/notes.md).\n"), "No frontmatter.\n"],
+    "skills/stew/SKILL.md": [
+      skillText("stew", "See [notes](../../docs/notes.md).\n"),
+      "No frontmatter.\n",
+      skillText("stew", "Stir.\n", "context: fork\nagent: taster\n"),
+    ],
+    ".claude/agents/cook.md": ["---\nname: taster\n---\n", "---\nname: toaster\n---\n"],
     "docs/notes.md": ["# Salt\n", "# Malt\n"],
     "tidy.sh": ["echo tidy\n"],
     ".gitignore": ["*.py\n", "*.js\n"],

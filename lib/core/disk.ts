@@ -29,9 +29,16 @@ export function statIfExists(path: string, stat: StatSyncFn = statSync): Stats |
 }
 
 export function listFolder(path: string): Dirent[] {
-  const entries = readdirSync(path, { withFileTypes: true });
-  currentReadLog()?.noteListing(path, entries);
-  return entries;
+  const log = currentReadLog();
+  try {
+    const entries = readdirSync(path, { withFileTypes: true });
+    log?.noteListing(path, entries);
+    return entries;
+  } catch (error) {
+    if (systemCode(error) === "ENOENT") log?.noteStats("stat", path, undefined);
+    else log?.noteUnrepeatable();
+    throw error;
+  }
 }
 
 export const isFolder = (path: string): boolean => statIfExists(path)?.isDirectory() ?? false;

@@ -21,7 +21,7 @@ const TICK_MS = { fine: 40, wholeSeconds: 2040 };
 export function answerOf(kind: "stat" | "times", stats: Stats | undefined): string {
   if (!stats) return "";
   if (kind === "stat" && stats.isDirectory()) return "folder";
-  return `${stats.ino} ${stats.mode} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`;
+  return `${stats.ino} ${stats.mode} ${stats.size} ${Math.floor(stats.mtimeMs)} ${Math.floor(stats.ctimeMs)}`;
 }
 
 export function listingOf(entries: readonly Dirent[]): string {

@@ -138,7 +138,7 @@ export interface PlacedSkill {
 /** A rule about what a skill's entry file names in its plugin or project. Its examples are as a `PluginRule`'s. */
 export interface PlacedRule extends ListedRule {
   readonly examples: Examples;
-  /** The prefilter of a rule that reads the names of all other skills or agents. A skill that passes is not cached. */
+  /** Whether it will read the names that a plugin offers. Those are read once for all skills, so this one is not cached. */
   readsNamesFor?(skill: PlacedSkill): boolean;
   checkPlaced(skill: PlacedSkill): Iterable<Finding>;
 }

@@ -1,7 +1,7 @@
 // Finds the commands, agents, hooks and servers of a plugin.
-import { type Dirent, readdirSync } from "node:fs";
+import type { Dirent } from "node:fs";
 import { join, resolve } from "node:path";
-import { isFile } from "../core/disk.ts";
+import { isFile, listFolder } from "../core/disk.ts";
 import { textOf } from "../core/files.ts";
 import { diskFile } from "../core/folder.ts";
 import { LIMITS } from "../core/limits.ts";
@@ -14,7 +14,7 @@ import { declaredPaths, definitionsOf, type Plugin, type PluginDefinition } from
 /** In name order. A folder that is absent or may not be listed is empty. */
 export function listEntries(folder: string): Dirent[] {
   try {
-    return readdirSync(folder, { withFileTypes: true }).sort((a, b) => compareText(a.name, b.name));
+    return listFolder(folder).sort((a, b) => compareText(a.name, b.name));
   } catch {
     return [];
   }

@@ -6,14 +6,15 @@ import { mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { statIfExists } from "../core/disk.ts";
 import { sha256 } from "../core/files.ts";
-import { answerOf, type DiskRead, listingOf, type ReadLog } from "../core/read-log.ts";
+import { answerOf, type DiskRead, listingOf, type ReadKind, type ReadLog } from "../core/read-log.ts";
+import { remembered } from "../core/remembered.ts";
 import { writeAtomic } from "../place/file.ts";
 import { tryTo } from "../place/system.ts";
 import type { Config } from "./config.ts";
 import type { Target } from "./targets.ts";
 
 const FILES = 64;
-const MAX_FILE_CHARACTERS = 2 ** 19;
+const MAX_FILE_BYTES = 2 ** 20;
 
 export interface CacheOptions {
   readonly folder: string;
@@ -53,19 +54,25 @@ function configDigest(config: Config): string {
   return digest;
 }
 
-/** One file: each entry's JSON by the digest of its key, the least recently used first. */
-type Entries = Map<string, string>;
+/** One file: each entry's JSON by the digest of its key, the least recently used first. As bytes, they take half the memory. */
+type Entries = Map<string, Buffer>;
 
 export function openResultCache({ folder, program }: CacheOptions): ResultCache {
   const files = new Map<string, Entries>();
   const changed = new Set<string>();
-  // The skills of one repository ask about many of the same files.
-  const answers = new Map<string, string | undefined>();
+  // Many skills may bundle the same packages. To remember every skill's own files would cost more than it saves.
+  const shared = {
+    stat: remembered(askAgain.stat),
+    list: remembered(askAgain.list),
+    times: remembered(askAgain.times),
+  };
 
   function stillHolds([kind, path, answer]: DiskRead): boolean {
-    const key = kind + path;
-    if (!answers.has(key)) answers.set(key, readAgain(kind, path));
-    return answers.get(key) === answer;
+    try {
+      return (path.includes("node_modules") ? shared : askAgain)[kind](path) === answer;
+    } catch {
+      return false;
+    }
   }
 
   return {
@@ -77,15 +84,15 @@ export function openResultCache({ folder, program }: CacheOptions): ResultCache 
       files.set(file, entries);
       const json = entries.get(id);
       entries.delete(id);
-      const [reads, result]: [DiskRead[]?, Result?] = json === undefined ? [] : JSON.parse(json);
+      const [reads, result]: [DiskRead[]?, Result?] = json === undefined ? [] : JSON.parse(json.toString());
       const holds = json !== undefined && reads?.every(stillHolds);
       if (holds) entries.set(id, json);
       return {
         result: holds ? result : undefined,
         keep(fresh, log) {
           const logged = log.finish();
-          const entry = logged && JSON.stringify([logged, fresh]);
-          if (!entry || entry.length > MAX_FILE_CHARACTERS) return;
+          const entry = logged && Buffer.from(JSON.stringify([logged, fresh]));
+          if (!entry || entry.length > MAX_FILE_BYTES) return;
           entries.set(id, entry);
           changed.add(file);
         },
@@ -96,7 +103,7 @@ export function openResultCache({ folder, program }: CacheOptions): ResultCache 
       tryTo(() => {
         // Findings quote lines of the user's files.
         mkdirSync(folder, { recursive: true, mode: 0o700 });
-        for (const file of changed) writeAtomic(file, textOf(files.get(file) as Entries));
+        for (const file of changed) writeAtomic(file, bytesOf(files.get(file) as Entries));
       });
       changed.clear();
     },
@@ -111,38 +118,36 @@ function digestOfKey(program: string, makeKey: () => unknown): string | undefine
   }
 }
 
-function readAgain(kind: DiskRead[0], path: string): string | undefined {
-  try {
-    return kind === "list" ? listingOf(readdirSync(path, { withFileTypes: true })) : answerOf(kind, statIfExists(path));
-  } catch {
-    return undefined;
-  }
-}
+const askAgain: Readonly<Record<ReadKind, (path: string) => string>> = {
+  stat: (path) => answerOf("stat", statIfExists(path)),
+  list: (path) => listingOf(readdirSync(path, { withFileTypes: true })),
+  times: (path) => answerOf("times", statIfExists(path)),
+};
 
 const DIGEST_LENGTH = 64;
 
 /** A line for each entry, its id and then its JSON, after a line with the digest of them all. */
-function textOf(entries: Entries): string {
-  const lines: string[] = [];
+function bytesOf(entries: Entries): Buffer {
   let length = 0;
-  for (const [id, json] of [...entries].reverse()) {
-    length += json.length;
-    if (length > MAX_FILE_CHARACTERS) break;
-    lines.push(id + json);
-  }
-  const text = lines.reverse().join("\n");
-  return `${sha256(text)}\n${text}`;
+  const kept = [...entries].reverse().filter(([id, json]) => {
+    length += id.length + json.length;
+    return length <= MAX_FILE_BYTES;
+  });
+  const body = Buffer.concat(kept.reverse().flatMap(([id, json]) => [Buffer.from(`\n${id}`), json]));
+  return Buffer.concat([Buffer.from(sha256(body)), body]);
 }
 
 /** A file that is absent or damaged has none. */
 function readEntries(file: string): Entries {
-  try {
-    const bytes = readFileSync(file);
-    const body = bytes.subarray(DIGEST_LENGTH + 1);
-    if (bytes.toString("latin1", 0, DIGEST_LENGTH) !== sha256(body)) return new Map();
-    const lines = body.toString().split("\n");
-    return new Map(lines.map((line) => [line.slice(0, DIGEST_LENGTH), line.slice(DIGEST_LENGTH)]));
-  } catch {
-    return new Map();
+  const entries: Entries = new Map();
+  let bytes = Buffer.alloc(0);
+  tryTo(() => (bytes = readFileSync(file)));
+  if (bytes.toString("latin1", 0, DIGEST_LENGTH) !== sha256(bytes.subarray(DIGEST_LENGTH))) return entries;
+  for (let start = DIGEST_LENGTH + 1; start < bytes.length; ) {
+    const next = bytes.indexOf("\n", start);
+    const end = next === -1 ? bytes.length : next;
+    entries.set(bytes.toString("latin1", start, start + DIGEST_LENGTH), bytes.subarray(start + DIGEST_LENGTH, end));
+    start = end + 1;
   }
+  return entries;
 }

@@ -41,8 +41,7 @@ export function lintInPlace(
   const found: Diagnostic[] = [];
   for (const rule of PLACED_RULES) {
     if (rule.onlyFor && !settings.hosts.includes(rule.onlyFor)) continue;
-    if (rule.readsNamesFor?.(placed) === false) continue;
-    if (rule.readsNamesFor) currentReadLog()?.noteUnrepeatable();
+    if (rule.readsNamesFor?.(placed)) currentReadLog()?.noteUnrepeatable();
     try {
       for (const finding of rule.checkPlaced(placed)) {
         const { range } = finding;

@@ -2,12 +2,15 @@ import { join } from "node:path";
 import { ancestorsOf } from "../../core/disk.ts";
 import { closest, didYouMean } from "../../core/suggest.ts";
 import { listMarkdownFiles } from "../../plugins/components.ts";
-import { fieldOf } from "../../skill/manifest.ts";
+import { fieldOf, type Manifest } from "../../skill/manifest.ts";
 import { withManifest, withSkill } from "../plugin/findings.ts";
 import { readAgentNames, readNamesOf } from "../plugin/names.ts";
 import type { PlacedRule } from "../rule.ts";
 
 const BUILT_IN = ["general-purpose", "Explore", "Plan", "claude", "claude-code-guide", "statusline-setup"];
+
+const namesOwnAgent = ({ data: { context, agent } }: Manifest): boolean =>
+  context === "fork" && typeof agent === "string" && agent !== "" && !BUILT_IN.includes(agent);
 
 const PLUGIN = { ...withManifest(), ...withSkill("demo", "context: fork\nagent: kitchen:taster\n") };
 
@@ -24,11 +27,10 @@ export const frontmatterAgent: PlacedRule = {
     bad: PLUGIN,
     good: { ...PLUGIN, "agents/taster.md": "---\nname: taster\ndescription: Tastes a dish.\n---\n" },
   },
-  readsNamesFor: ({ manifest: { data } }) =>
-    data.context === "fork" && typeof data.agent === "string" && !BUILT_IN.includes(data.agent),
+  readsNamesFor: ({ manifest, plugins }) => plugins.length > 0 && namesOwnAgent(manifest),
   *checkPlaced({ manifest, folder, plugins, project }) {
     const { agent } = manifest.data;
-    if (typeof agent !== "string" || agent === "") return;
+    if (typeof agent !== "string" || !namesOwnAgent(manifest)) return;
     const [prefix, ...rest] = agent.split(":");
     if (rest.length > 0 && !plugins.some(({ name }) => name === prefix)) return;
     const name = rest.at(-1) ?? agent;

@@ -2,7 +2,7 @@ import { closest, didYouMean } from "../../core/suggest.ts";
 import { linesAbove } from "../content/surroundings.ts";
 import { withManifest, withSkill } from "../plugin/findings.ts";
 import { readOfferedNames } from "../plugin/names.ts";
-import type { Finding, PlacedRule } from "../rule.ts";
+import type { Finding, PlacedRule, PlacedSkill } from "../rule.ts";
 
 const PLUGIN = { ...withManifest(), ...withSkill("demo", "", "Then use the kitchen:oven skill.\n") };
 
@@ -21,6 +21,9 @@ const NEAR = 60;
 /** A skill that misses more names than this mostly describes another plugin of the same name. */
 const MAX_RENAMED = 2;
 
+const namesItsPlugin = ({ manifest, plugins }: PlacedSkill): boolean =>
+  plugins.some(({ name }) => manifest.body.includes(`${name}:`));
+
 export const pluginSkillMissing: PlacedRule = {
   id: "plugin-skill-missing",
   severity: "warn",
@@ -30,8 +33,13 @@ export const pluginSkillMissing: PlacedRule = {
     zh: "智能体被指向了插件中并不存在的技能、命令或智能体，通常是因为它已改名。其他插件的名称不在检查之列；缺失的名称很多时只给出提示，因为两个插件可能同名。",
   },
   examples: { bad: PLUGIN, good: { ...PLUGIN, ...withSkill("oven") } },
-  readsNamesFor: ({ manifest, plugins }) => plugins.some(({ name }) => manifest.body.includes(`${name}:`)),
-  *checkPlaced({ manifest: { body, bodyStart }, plugins }) {
+  readsNamesFor: namesItsPlugin,
+  *checkPlaced(skill) {
+    if (!namesItsPlugin(skill)) return;
+    const {
+      manifest: { body, bodyStart },
+      plugins,
+    } = skill;
     const findings: Finding[] = [];
     const reported = new Set<string>();
     for (const { 0: written, 1: slash, 2: prefix, 3: name = "", index } of body.matchAll(QUALIFIED)) {
