@@ -1,4 +1,5 @@
 import { type Document, isAlias, isCollection, isMap, isScalar, type Scalar, type YAMLMap } from "yaml";
+import { isRecord } from "../core/json.ts";
 import { LIMITS } from "../core/limits.ts";
 import type { Dialect } from "./dialects.ts";
 
@@ -14,7 +15,7 @@ const DATE =
   /^\d{4}-(?:\d\d-\d\d|\d\d?-\d\d?(?:[Tt]|[ \t]+)\d\d?:\d\d:\d\d(?:\.\d*)?(?:[ \t]*(?:Z|[-+]\d\d?(?::\d\d)?))?)$/;
 
 export function isFields(data: unknown): data is Fields {
-  return typeof data === "object" && data !== null && !Array.isArray(data) && !(data instanceof Date);
+  return isRecord(data) && !(data instanceof Date);
 }
 
 /** YAML that the `yaml` package accepts and the host's library does not. */

@@ -8,6 +8,7 @@ import {
 } from "@modelcontextprotocol/server";
 import { SkillzError, systemCode, toSkillzError } from "../core/errors.ts";
 import { shorten } from "../core/escape.ts";
+import { parseJsonIfValid } from "../core/json.ts";
 import { translate } from "../core/locale.ts";
 import type { Shelf } from "../shelf/shelf.ts";
 import { pollChanges } from "./changes.ts";
@@ -62,7 +63,7 @@ export async function serveOnHttp(shelf: Shelf, options: HttpOptions): Promise<v
     if (!isJsonContentType(request.headers.get("content-type"))) return refuse({ ...NOT_JSON, status: 415 });
     const body = await readText(request).catch(() => "");
     if (hasTooManyValues(body)) return refuse(TOO_MANY_VALUES);
-    const parsedBody = parseJson(body);
+    const parsedBody = parseJsonIfValid(body);
     if (parsedBody === undefined) return refuse(NOT_JSON, ProtocolErrorCode.ParseError);
     const authInfo = { token: "", scopes: [access], clientId: clientNameIn(request.headers) };
     const response = await handler.fetch(request, { parsedBody, authInfo });
@@ -95,14 +96,6 @@ function hasTooManyValues(json: string): boolean {
     else if (!inString && (character === "[" || character === "{" || character === ",")) values++;
   }
   return values > MAX_VALUES;
-}
-
-function parseJson(json: string): unknown {
-  try {
-    return JSON.parse(json);
-  } catch {
-    return undefined;
-  }
 }
 
 function listen({ hostname, port }: Address, fetch: (request: Request) => Promise<Response>): Bun.Server<undefined> {

@@ -2,8 +2,9 @@ import { lstatSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import * as v from "valibot";
 import { isFile, isFolder, TEMPORARY_SUFFIX } from "../core/disk.ts";
-import { SkillzError } from "../core/errors.ts";
 import { type Files, hashFile, type SkillFile } from "../core/files.ts";
+import { assertNotNewer } from "../core/format-version.ts";
+import { parseJsonIfValid } from "../core/json.ts";
 import { compareText, pathProblem } from "../core/paths.ts";
 import { readFileState } from "./changes.ts";
 import { pinOf, pinSchema } from "./pin.ts";
@@ -68,14 +69,8 @@ export function readReceipt(folder: string): Receipt | undefined {
   const path = receiptPath(folder);
   const bytes = isFile(path) && unlessMoved(() => readFileSync(path));
   if (!bytes) return undefined;
-  const json = v.safeParse(v.pipe(v.string(), v.parseJson()), new TextDecoder().decode(bytes)).output;
-  if (v.is(v.object({ version: v.pipe(v.number(), v.gtValue(RECEIPT_VERSION)) }), json)) {
-    throw new SkillzError(
-      "receipt_too_new",
-      { en: `${path} was written by a newer skillz.`, zh: `${path} 是由更新版本的 skillz 写入的。` },
-      { hint: { en: "Upgrade skillz.", zh: "请升级 skillz。" } },
-    );
-  }
+  const json = parseJsonIfValid(new TextDecoder().decode(bytes));
+  assertNotNewer(path, json, RECEIPT_VERSION, "receipt_too_new");
   const receipt = v.safeParse(receiptSchema, json);
   return receipt.success ? receipt.output : undefined;
 }

@@ -1,4 +1,5 @@
 // Finds the commands, agents, hooks and servers of a plugin.
+import { isRecord } from "../core/json.ts";
 import type { Dirent } from "node:fs";
 import { join, resolve } from "node:path";
 import { isFile, listFolder } from "../core/disk.ts";
@@ -8,7 +9,7 @@ import { LIMITS } from "../core/limits.ts";
 import { compareText, isWithin } from "../core/paths.ts";
 import { neverContent } from "../skill/shipping.ts";
 import { DEFAULT_COMPONENTS } from "./formats.ts";
-import { isJsonObject, readJsonFile } from "./json-file.ts";
+import { readJsonFile } from "./json-file.ts";
 import { declaredPaths, definitionsOf, type Plugin, type PluginDefinition } from "./plugin.ts";
 
 /** In name order. A folder that is absent or may not be listed is empty. */
@@ -55,7 +56,7 @@ export function readSettings(plugin: Plugin, kind: "hooks" | "mcpServers"): Plug
   const paths = hasOwnServers ? (format === "gemini" ? [] : [join(root, "mcp.json")]) : placesOf(plugin, kind);
   const files = paths.flatMap((path) => readJsonFile(path) ?? []).map((file) => ({ file, at: [], data: file.data }));
   const inline = definitionsOf(plugin).flatMap(({ file, at, data: { [kind]: data } }) =>
-    isJsonObject(data) ? [{ file, at: [...at, kind], data }] : [],
+    isRecord(data) ? [{ file, at: [...at, kind], data }] : [],
   );
   return [...files, ...inline];
 }

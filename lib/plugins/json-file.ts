@@ -5,15 +5,13 @@ import type { Range } from "../core/diagnostic.ts";
 import { statIfExists } from "../core/disk.ts";
 import { toSkillzError } from "../core/errors.ts";
 import { diskFile } from "../core/folder.ts";
+import { isRecord } from "../core/json.ts";
 import { LIMITS } from "../core/limits.ts";
 import type { Message } from "../core/locale.ts";
 
 export type JsonObject = Readonly<Record<string, unknown>>;
 /** The keys and indexes that lead to a value. */
 export type JsonPath = readonly (string | number)[];
-
-export const isJsonObject = (value: unknown): value is JsonObject =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
 
 export interface JsonFile {
   /** Absolute. */
@@ -53,7 +51,7 @@ export function parseJsonFile(path: string, content: string): JsonFile {
   const file = { path, text: hasBom ? content.slice(1) : content, hasBom, data: {} };
   try {
     const data: unknown = JSON.parse(file.text);
-    if (isJsonObject(data)) return { ...file, data };
+    if (isRecord(data)) return { ...file, data };
     return { ...file, fault: { reason: { en: "The file is not a JSON object.", zh: "文件内容不是 JSON 对象。" } } };
   } catch {
     return { ...file, fault: syntaxFault(file.text) };

@@ -1,6 +1,7 @@
 import { join, resolve } from "node:path";
+import { isRecord } from "../core/json.ts";
 import { MARKETPLACE_FILES, MARKETPLACE_FORMAT_IDS, type MarketplaceFormat } from "./formats.ts";
-import { isJsonObject, type JsonFile, type JsonObject, type JsonPath, readJsonFile } from "./json-file.ts";
+import { type JsonFile, type JsonObject, type JsonPath, readJsonFile } from "./json-file.ts";
 
 export interface Marketplace {
   readonly format: MarketplaceFormat;
@@ -28,7 +29,7 @@ export function readMarketplaces(root: string): Marketplace[] {
     if (!file) return [];
     const items: unknown[] = Array.isArray(file.data.plugins) ? file.data.plugins : [];
     const entries = items.flatMap((data, index): MarketplaceEntry[] => {
-      if (!isJsonObject(data)) return [];
+      if (!isRecord(data)) return [];
       const at = ["plugins", index];
       return [{ format, marketplaceRoot: root, file, at, data, source: localSource(root, file, data.source, at) }];
     });
@@ -37,13 +38,13 @@ export function readMarketplaces(root: string): Marketplace[] {
 }
 
 function localSource(root: string, file: JsonFile, source: unknown, entryAt: JsonPath): MarketplaceEntry["source"] {
-  if (isJsonObject(source) && source.source === "local" && typeof source.path === "string") {
+  if (isRecord(source) && source.source === "local" && typeof source.path === "string") {
     return { written: source.path, at: [...entryAt, "source", "path"], folder: resolve(root, source.path) };
   }
   if (typeof source !== "string") return undefined;
   // Only a bare name starts from `metadata.pluginRoot`.
   const { metadata } = file.data;
-  const base = isJsonObject(metadata) && !/^\.|\//.test(source) ? metadata.pluginRoot : undefined;
+  const base = isRecord(metadata) && !/^\.|\//.test(source) ? metadata.pluginRoot : undefined;
   const written = typeof base === "string" ? `./${base.replace(/^\.\/|\/$/g, "")}/${source}` : source;
   return { written, at: [...entryAt, "source"], folder: resolve(root, written) };
 }

@@ -1,4 +1,5 @@
 // skillz.lock.json: the remote skills of a project, each pinned to a commit and a digest.
+import { assertNotNewer } from "../core/format-version.ts";
 import { readFileSync } from "node:fs";
 import { findNodeAtLocation, type Node, parseTree } from "jsonc-parser";
 import * as v from "valibot";
@@ -50,13 +51,7 @@ export function readSkillLock(path: string): SkillLock | undefined {
     throw refuse(marker, { en: "A merge left its conflict here.", zh: "此处有未解决的合并冲突。" }, MERGE_HINT);
   const { data, fault } = parseJsonFile(path, text);
   if (fault) throw refuse(fault.range?.[0] ?? -1, fault.reason);
-  if (v.is(v.object({ version: v.pipe(v.number(), v.gtValue(LOCK_VERSION)) }), data)) {
-    throw new UsageError(
-      "lock_too_new",
-      { en: `${path} was written by a newer skillz.`, zh: `${path} 是由更新版本的 skillz 写入的。` },
-      { hint: { en: "Upgrade skillz.", zh: "请升级 skillz。" } },
-    );
-  }
+  assertNotNewer(path, data, LOCK_VERSION, "lock_too_new", UsageError);
   if (!v.is(v.object({ version: v.literal(LOCK_VERSION), skills: v.object({}) }), data))
     throw refuse(-1, { en: 'It needs "version": 1 and "skills".', zh: '其中必须有 "version": 1 和 "skills"。' });
 

@@ -1,10 +1,11 @@
 // The record that lies beside each folder that `skillz publish` writes. Unlike a receipt it is committed, so it has to
 // read the same in every clone: it holds no mode, and its digests ignore line ends.
+import { parseJsonIfValid } from "../core/json.ts";
+import { assertNotNewer } from "../core/format-version.ts";
 import { readdirSync, readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import * as v from "valibot";
 import { isFile, isFolder } from "../core/disk.ts";
-import { SkillzError } from "../core/errors.ts";
 import { compareText, pathProblem } from "../core/paths.ts";
 
 /** At a repository's root. Every host's plugins and every installer look here. */
@@ -54,14 +55,8 @@ export function listPublishedNames(root: string): string[] {
 export function readPublishedRecord(folder: string): PublishedDigests | undefined {
   const path = recordPath(folder);
   if (!isFile(path)) return undefined;
-  const json = v.safeParse(v.pipe(v.string(), v.parseJson()), new TextDecoder().decode(readFileSync(path))).output;
-  if (v.is(v.object({ version: v.pipe(v.number(), v.gtValue(RECORD_VERSION)) }), json)) {
-    throw new SkillzError(
-      "receipt_too_new",
-      { en: `${path} was written by a newer skillz.`, zh: `${path} 是由更新版本的 skillz 写入的。` },
-      { hint: { en: "Upgrade skillz.", zh: "请升级 skillz。" } },
-    );
-  }
+  const json = parseJsonIfValid(new TextDecoder().decode(readFileSync(path)));
+  assertNotNewer(path, json, RECORD_VERSION, "receipt_too_new");
   const record = v.safeParse(recordSchema, json);
   return new Map(record.success ? record.output.files.map((file) => [file.path, file.sha256]) : []);
 }

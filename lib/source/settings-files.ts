@@ -1,4 +1,5 @@
 // Reads the files in which hosts and other installers keep their settings and records. Nothing here writes them.
+import { isRecord } from "../core/json.ts";
 import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { parse as parseToml } from "smol-toml";
@@ -7,7 +8,6 @@ import { SkillzError } from "../core/errors.ts";
 import { remembered } from "../core/remembered.ts";
 import { userFolderOf } from "../hosts/folders.ts";
 import { HOSTS, type HostId, SHARED_DIRECTORY } from "../hosts/table.ts";
-import { isJsonObject } from "../plugins/json-file.ts";
 import type { RootBases } from "./host-roots.ts";
 import { type RootProblem, unreadablePath } from "./root-problems.ts";
 
@@ -76,7 +76,7 @@ export function readClaudeSettings({ read, ownPath, project }: SettingsReader): 
 // These take data of any shape, and give nothing where it is not the expected one.
 
 export function valueAt(data: unknown, ...keys: string[]): unknown {
-  return keys.reduce((value, key) => (isJsonObject(value) && Object.hasOwn(value, key) ? value[key] : undefined), data);
+  return keys.reduce((value, key) => (isRecord(value) && Object.hasOwn(value, key) ? value[key] : undefined), data);
 }
 
 export function textAt(data: unknown, ...keys: string[]): string | undefined {
@@ -94,5 +94,5 @@ export const textsAt = (data: unknown, ...keys: string[]): string[] =>
 
 export function entriesAt(data: unknown, ...keys: string[]): [string, unknown][] {
   const value = valueAt(data, ...keys);
-  return isJsonObject(value) ? Object.entries(value) : [];
+  return isRecord(value) ? Object.entries(value) : [];
 }

@@ -1,17 +1,12 @@
 // What the four manifests should hold. An existing one gets its name and version set, and keeps every other byte.
+
 import { join } from "node:path";
 import { locator } from "../../core/diagnostic.ts";
 import { UsageError } from "../../core/errors.ts";
+import { isRecord } from "../../core/json.ts";
 import { joinSentences, type Message } from "../../core/locale.ts";
 import { AGENT_PLUGINS_SCHEMA, DEFAULT_COMPONENTS, MARKETPLACE_FILES, PLUGIN_FORMATS } from "../../plugins/formats.ts";
-import {
-  isJsonObject,
-  type JsonFile,
-  type JsonObject,
-  type JsonPath,
-  jsonRangeOf,
-  readJsonFile,
-} from "../../plugins/json-file.ts";
+import { type JsonFile, type JsonObject, type JsonPath, jsonRangeOf, readJsonFile } from "../../plugins/json-file.ts";
 import { type Marketplace, type MarketplaceEntry, readMarketplaces } from "../../plugins/marketplace.ts";
 import { chooseName, chooseVersion, type PluginIdentity, type WantedIdentity } from "./identity.ts";
 import { withJsonValue } from "./json-text.ts";
@@ -179,7 +174,7 @@ const isText = (value: unknown): value is string => typeof value === "string" &&
 
 /** package.json also has the form `Name <mail> (url)`. */
 const personName = (person: unknown): unknown =>
-  isJsonObject(person) ? person.name : isText(person) && person.replace(/[<(].*/s, "").trim();
+  isRecord(person) ? person.name : isText(person) && person.replace(/[<(].*/s, "").trim();
 
 function editable(file: JsonFile | undefined): JsonFile | undefined {
   if (file?.fault) throw manifestError(file, file.fault.reason);

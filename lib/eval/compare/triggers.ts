@@ -1,9 +1,10 @@
 // `trigger --since`: puts today's prompts to today's catalog, and to the catalog of an earlier revision.
+
 import type { Environment } from "../../core/platform.ts";
+import { remembered } from "../../core/remembered.ts";
 import type { Skill } from "../../skill/skill.ts";
 import { openTarget } from "../../source/open.ts";
 import type { Target } from "../../source/targets.ts";
-import { memoized } from "../memoized.ts";
 import { openTested } from "../trigger/choice.ts";
 import type { TriggerMeasurement, TriggerResult } from "../trigger/measure.ts";
 import type { TriggerPlan, TriggerSubject } from "../trigger/plan.ts";
@@ -35,12 +36,12 @@ export function compareTriggers(
     for (const earlier of subjects.flatMap(({ target }) => earlierOf(target) ?? [])) {
       opened.set(earlier, await openTested(earlier, { agent }));
     }
-    const open = memoized((target: Target) => opened.get(target) ?? openTarget(target));
+    const open = remembered((target: Target) => opened.get(target) ?? openTarget(target));
     function earlierSkill({ target, skill }: OpenedTarget): Skill | undefined {
       const earlier = earlierOf(target);
       return earlier === target ? skill : earlier && open(earlier);
     }
-    const earlierOffered = memoized((offered: readonly OpenedTarget[]) =>
+    const earlierOffered = remembered((offered: readonly OpenedTarget[]) =>
       offered.flatMap((one) => earlierSkill(one) ?? []),
     );
     const pairs = ready.map((subject) => {

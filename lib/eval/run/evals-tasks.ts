@@ -1,8 +1,8 @@
 import { posix } from "node:path";
 import { oneLine } from "../../core/escape.ts";
 import { fileOf } from "../../core/files.ts";
+import { isRecord } from "../../core/json.ts";
 import { pathProblem } from "../../core/paths.ts";
-import { isRecord } from "../spec/data-file.ts";
 import type { DataNode } from "../spec/data-node.ts";
 import { type InputFile, readInput, readInputs, readPath, type SkillLocation } from "./inputs.ts";
 import { compilePattern } from "./pattern.ts";

@@ -1,11 +1,13 @@
 // The cases of `claude plugin eval`: a folder under evals/ with a prompt.md or a case.yaml, and graders/*.md.
+
 import { join, posix } from "node:path";
 import { type Diagnostic, hasErrors } from "../../core/diagnostic.ts";
 import { quoteShell } from "../../core/escape.ts";
 import { fileOf, type SkillFile, textOf } from "../../core/files.ts";
+import { isRecord } from "../../core/json.ts";
 import type { Message } from "../../core/locale.ts";
 import { parseFrontmatter } from "../../skill/frontmatter.ts";
-import { isRecord, MAX_TEST_FILE_BYTES, parseDataFile } from "../spec/data-file.ts";
+import { MAX_TEST_FILE_BYTES, parseDataFile } from "../spec/data-file.ts";
 import { DataNode } from "../spec/data-node.ts";
 import { readInput, readInputs, readPath, type SkillLocation } from "./inputs.ts";
 import type { CaseFolder } from "./plugin-folders.ts";

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { oneLine } from "../../core/escape.ts";
 import { fileOf } from "../../core/files.ts";
-import { isRecord } from "../spec/data-file.ts";
+import { isRecord } from "../../core/json.ts";
 import type { DataNode } from "../spec/data-node.ts";
 import {
   type conditionSchema,

@@ -166,10 +166,6 @@ function findLooseAlias(document: Document): Fault | undefined {
   return fault;
 }
 
-export function isRecord(value: unknown): value is Readonly<Record<string, unknown>> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
 /** An error for each of the first unknown keys of `record`, which lies at `keys`. */
 export function unknownKeyProblems(
   source: DataFile,

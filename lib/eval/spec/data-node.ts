@@ -1,6 +1,7 @@
 import type { Diagnostic } from "../../core/diagnostic.ts";
+import { isRecord } from "../../core/json.ts";
 import type { Message } from "../../core/locale.ts";
-import { type DataFile, type DataKeys, isRecord, unknownKeyProblems } from "./data-file.ts";
+import { type DataFile, type DataKeys, unknownKeyProblems } from "./data-file.ts";
 import { losesHash } from "./prompt-lists.ts";
 
 const QUOTE_IT: Message = { en: "Put quotes around it.", zh: "请给它加上引号。" };

@@ -1,6 +1,7 @@
 import type { Diagnostic, Position } from "../../core/diagnostic.ts";
+import { isRecord } from "../../core/json.ts";
 import { closest } from "../../core/suggest.ts";
-import { type DataFile, type DataKeys, isRecord, unknownKeyProblems } from "./data-file.ts";
+import { type DataFile, type DataKeys, unknownKeyProblems } from "./data-file.ts";
 import { keysOf, triggeringSchema } from "./schema.ts";
 
 /** What an author may say of a prompt beside its label. */

@@ -1,9 +1,9 @@
 import { basename } from "node:path";
 import type { Diagnostic } from "../../core/diagnostic.ts";
 import { toSkillzError } from "../../core/errors.ts";
+import { isRecord } from "../../core/json.ts";
 import { errorToDiagnostic } from "../../skill/skill.ts";
 import type { Target } from "../../source/targets.ts";
-import { isRecord } from "./data-file.ts";
 import { readOwnEntries, repositoryEntriesFinder } from "./prompt-files.ts";
 import {
   type EntryOrProblem,

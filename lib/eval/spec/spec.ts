@@ -1,7 +1,8 @@
 import { posix } from "node:path";
 import type { Diagnostic } from "../../core/diagnostic.ts";
 import { UsageError } from "../../core/errors.ts";
-import { type DataFile, isRecord, parseDataFile, unknownKeyProblems } from "./data-file.ts";
+import { isRecord } from "../../core/json.ts";
+import { type DataFile, parseDataFile, unknownKeyProblems } from "./data-file.ts";
 import { keysOf, MAX_RUNS, testFileSchema } from "./schema.ts";
 import type { TestFiles } from "./test-files.ts";
 

@@ -1,6 +1,6 @@
 import type { OfferedCatalog } from "../../agent/agent.ts";
+import { remembered } from "../../core/remembered.ts";
 import { createSearchIndex, type SearchIndex } from "../../search/search.ts";
-import { memoized } from "../memoized.ts";
 import type { LabelledPrompt } from "../spec/prompts.ts";
 import type { TriggerPlan } from "./plan.ts";
 
@@ -20,7 +20,7 @@ export interface TriggerEstimate {
 
 /** Ranks by words, over what the model would see. One for each plan that is ready. */
 export function estimateTriggers(plans: readonly TriggerPlan[]): Map<TriggerPlan, TriggerEstimate> {
-  const indexFor = memoized(indexOf);
+  const indexFor = remembered(indexOf);
   const estimatePlan = (plan: TriggerPlan): TriggerEstimate => ({
     plan,
     cases: plan.prompts.map((prompt) => estimate(indexFor(plan.catalog), prompt, plan.entry?.skill.name)),

@@ -2,9 +2,9 @@ import type { OfferedCatalog } from "../../agent/agent.ts";
 import { type CatalogEntry, optsOutOfModelInvocation } from "../../catalog/entries.ts";
 import { hasErrors } from "../../core/diagnostic.ts";
 import type { Message } from "../../core/locale.ts";
+import { remembered } from "../../core/remembered.ts";
 import { HOSTS, type HostId } from "../../hosts/table.ts";
 import type { Skill } from "../../skill/skill.ts";
-import { memoized } from "../memoized.ts";
 import type { PromptSet } from "../spec/prompts.ts";
 import { type CatalogCandidate, catalogCandidate, OPTED_OUT, offerCatalog } from "./offered.ts";
 
@@ -40,8 +40,8 @@ export const NO_PROMPTS: Message = {
 
 /** Gives a function that works out what the model will see of a subject, as `host` would show it. */
 export function triggerPlanner(host?: HostId): (subject: TriggerSubject) => TriggerPlan {
-  const candidateFor = memoized((skill: Skill) => catalogCandidate(skill, host));
-  const catalogFor = memoized((skills: readonly Skill[]) => offerCatalog(skills, skills.map(candidateFor), host));
+  const candidateFor = remembered((skill: Skill) => catalogCandidate(skill, host));
+  const catalogFor = remembered((skills: readonly Skill[]) => offerCatalog(skills, skills.map(candidateFor), host));
   return ({ skill, promptSet, offered }) => {
     const candidate = candidateFor(skill);
     const entryIn = ({ listed }: OfferedCatalog) => ("name" in candidate ? listed.get(candidate.name) : undefined);

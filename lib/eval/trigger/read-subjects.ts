@@ -1,7 +1,7 @@
+import { remembered } from "../../core/remembered.ts";
 import type { Skill } from "../../skill/skill.ts";
 import { openTarget } from "../../source/open.ts";
 import { findTargets, type Target } from "../../source/targets.ts";
-import { memoized } from "../memoized.ts";
 import { promptReader } from "../spec/prompts.ts";
 import type { TriggerSubject } from "./plan.ts";
 
@@ -21,7 +21,7 @@ export function readTriggerSubjects<Tested extends OpenedTarget>(
   rivals: readonly Target[] = [],
 ): (Tested & ReadSubject)[] {
   const testedPaths = new Set(tested.map(({ target }) => target.path));
-  const readOffered = memoized((workspace: string | undefined) => {
+  const readOffered = remembered((workspace: string | undefined) => {
     const others = [...(workspace ? findTargets([], workspace).targets : []), ...rivals];
     const opened = others
       .filter(({ path }) => !testedPaths.has(path))

@@ -1,8 +1,9 @@
 // What each host demands of the values in its manifests, as seen by installing with the real one.
+
 import type { Severity } from "../../core/diagnostic.ts";
+import { isRecord } from "../../core/json.ts";
 import type { Message } from "../../core/locale.ts";
 import { AGENT_PLUGINS_SCHEMA, type MarketplaceFormat, type PluginFormat } from "../../plugins/formats.ts";
-import { isJsonObject } from "../../plugins/json-file.ts";
 
 interface Expected {
   accepts(value: unknown): boolean;
@@ -36,15 +37,15 @@ const orNull = ({ accepts, wording }: Expected): Expected => ({
 const TEXT = expected(isText, "text in quotes", "带引号的文本");
 const TEXTS = expected(isTexts, "a list of texts", "文本列表");
 const LIST = expected(Array.isArray, "a list", "列表");
-const OBJECT = expected(isJsonObject, "an object", "对象");
-const PERSON = expected(isJsonObject, 'an object such as {"name": "…"}', '形如 {"name": "…"} 的对象');
+const OBJECT = expected(isRecord, "an object", "对象");
+const PERSON = expected(isRecord, 'an object such as {"name": "…"}', '形如 {"name": "…"} 的对象');
 const PATHS = expected((value) => isText(value) || isTexts(value), "a path or a list of paths", "路径或路径列表");
 const SETTINGS = expected(
   (value) => isText(value) || (typeof value === "object" && value !== null),
   "a path, a list or an object",
   "路径、列表或对象",
 );
-const SOURCE = expected((value) => isText(value) || isJsonObject(value), "a path or an object", "路径或对象");
+const SOURCE = expected((value) => isText(value) || isRecord(value), "a path or an object", "路径或对象");
 const CLAUDE_NAME = matching(/^[^ ]+$/, "a name with no spaces", "不含空格的名称");
 
 const CLAUDE_COMPONENTS = {

@@ -1,8 +1,10 @@
 // Reads Claude Code's hooks, which have one shape in hooks.json, in a manifest and in frontmatter.
+
 import { shorten } from "../../core/escape.ts";
+import { isRecord } from "../../core/json.ts";
 import type { Message } from "../../core/locale.ts";
 import { closest, didYouMean } from "../../core/suggest.ts";
-import { isJsonObject, type JsonPath } from "../../plugins/json-file.ts";
+import type { JsonPath } from "../../plugins/json-file.ts";
 
 const EVENTS = `PreToolUse PostToolUse PostToolUseFailure PostToolBatch Notification UserPromptSubmit
   UserPromptExpansion SessionStart SessionEnd Stop StopFailure SubagentStart SubagentStop PreCompact PostCompact
@@ -45,11 +47,9 @@ export function* hookFaults(events: Readonly<Record<string, unknown>>): Generato
 function misshapenPlace(groups: unknown): JsonPath | undefined {
   if (!Array.isArray(groups)) return [];
   const isHook = (hook: unknown): boolean =>
-    isJsonObject(hook) &&
-    typeof hook.type === "string" &&
-    (hook.type !== "command" || typeof hook.command === "string");
+    isRecord(hook) && typeof hook.type === "string" && (hook.type !== "command" || typeof hook.command === "string");
   for (const [index, group] of groups.entries()) {
-    if (!isJsonObject(group) || !Array.isArray(group.hooks)) return [index];
+    if (!isRecord(group) || !Array.isArray(group.hooks)) return [index];
     const broken = group.hooks.findIndex((hook) => !isHook(hook));
     if (broken !== -1) return [index, "hooks", broken];
   }

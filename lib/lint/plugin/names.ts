@@ -1,7 +1,7 @@
 // The names under which a plugin or a project offers its skills, commands and agents.
+import { isRecord } from "../../core/json.ts";
 import { basename, dirname, join } from "node:path";
 import { listComponentFiles, listEntries, readSmallText } from "../../plugins/components.ts";
-import { isJsonObject } from "../../plugins/json-file.ts";
 import { definitionsOf, type Plugin } from "../../plugins/plugin.ts";
 import { ENTRY_FILE } from "../../skill/manifest.ts";
 
@@ -33,7 +33,7 @@ export const readOfferedNames = oncePerPlugin((plugin) => {
   const folders = plugin.skillPaths.flatMap((path) => [path, ...listEntries(path).map(({ name }) => join(path, name))]);
   const files = [...folders.map((folder) => join(folder, ENTRY_FILE)), ...listComponentFiles(plugin, "commands")];
   const inline = definitionsOf(plugin).flatMap(({ data }) =>
-    isJsonObject(data.commands) ? Object.keys(data.commands) : [],
+    isRecord(data.commands) ? Object.keys(data.commands) : [],
   );
   return [...readNamesOf(files), ...inline, ...readAgentNames(plugin)];
 });

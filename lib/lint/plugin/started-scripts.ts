@@ -1,9 +1,11 @@
 // Which scripts a hook or an MCP server starts, and whether they can start.
+
 import { basename, resolve } from "node:path";
 import { statIfExists } from "../../core/disk.ts";
+import { isRecord } from "../../core/json.ts";
 import { isWithin } from "../../core/paths.ts";
 import { readSmallText } from "../../plugins/components.ts";
-import { isJsonObject, type JsonPath } from "../../plugins/json-file.ts";
+import type { JsonPath } from "../../plugins/json-file.ts";
 import type { Finding } from "../rule.ts";
 
 export interface StartedScript {
@@ -26,7 +28,7 @@ const CONDITIONAL = /(?:\[|\btest) +(?:! +)?-[efrsxd] |\b(?:cd|chmod) |--(?:dire
 /** The scripts of every object with a `command`, at any depth. */
 export function* startedScripts(value: unknown, at: JsonPath = []): Generator<StartedScript> {
   if (typeof value !== "object" || value === null || at.length > MAX_DEPTH) return;
-  if (!isJsonObject(value) || typeof value.command !== "string") {
+  if (!isRecord(value) || typeof value.command !== "string") {
     for (const [key, inner] of Object.entries(value)) {
       yield* startedScripts(inner, [...at, Array.isArray(value) ? Number(key) : key]);
     }

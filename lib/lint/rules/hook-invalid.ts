@@ -1,5 +1,5 @@
+import { isRecord } from "../../core/json.ts";
 import { readSettings } from "../../plugins/components.ts";
-import { isJsonObject } from "../../plugins/json-file.ts";
 import { fieldOf } from "../../skill/manifest.ts";
 import { atValue, withManifest } from "../plugin/findings.ts";
 import { hookFaults, isHookEvent } from "../plugin/hooks.ts";
@@ -24,10 +24,10 @@ export const hookInvalid: PluginRule & PlacedRule = {
   *checkFolder({ plugins }) {
     const claudes = plugins.filter(({ format }) => format === "claude");
     for (const { file, at, data } of claudes.flatMap((plugin) => readSettings(plugin, "hooks"))) {
-      const isWrapped = isJsonObject(data.hooks);
+      const isWrapped = isRecord(data.hooks);
       // In a manifest, the events stand with no key above them.
       if (isWrapped || at.length > 0) {
-        for (const { at: inner, ...fault } of hookFaults(isJsonObject(data.hooks) ? data.hooks : data)) {
+        for (const { at: inner, ...fault } of hookFaults(isRecord(data.hooks) ? data.hooks : data)) {
           yield { ...atValue(file, [...at, ...(isWrapped ? ["hooks"] : []), ...inner]), ...fault };
         }
       } else if ("hooks" in data || Object.keys(data).some(isHookEvent)) {
@@ -44,7 +44,7 @@ export const hookInvalid: PluginRule & PlacedRule = {
   },
   *checkPlaced({ manifest }) {
     const { hooks } = manifest.data;
-    if (!isJsonObject(hooks)) return;
+    if (!isRecord(hooks)) return;
     const range = fieldOf(manifest, "hooks")?.keyRange;
     for (const { message, hint } of hookFaults(hooks)) yield { range, severity: "warn", message, hint };
   },

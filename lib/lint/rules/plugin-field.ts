@@ -1,6 +1,6 @@
+import { isRecord } from "../../core/json.ts";
 import { closest, didYouMean } from "../../core/suggest.ts";
 import { DEFAULT_COMPONENTS } from "../../plugins/formats.ts";
-import { isJsonObject } from "../../plugins/json-file.ts";
 import type { Marketplace } from "../../plugins/marketplace.ts";
 import type { Plugin, PluginDefinition } from "../../plugins/plugin.ts";
 import {
@@ -39,7 +39,7 @@ function* fieldFindings({ file, at, data }: PluginDefinition, table: FieldTable)
   for (const [name, { accepts, wording, isRequired, severity }] of Object.entries(table)) {
     const [first = name, second] = name.split(".");
     const holder = second === undefined ? data : data[first];
-    if (!isJsonObject(holder)) continue;
+    if (!isRecord(holder)) continue;
     const value = holder[second ?? first];
     const hint = { en: `Make it ${wording.en}.`, zh: `它应为${wording.zh}。` };
     if (value !== undefined) {
@@ -65,10 +65,10 @@ function* marketplaceFindings({ file, format, entries }: Marketplace): Generator
   yield* fieldFindings({ file, at: [], data }, MARKETPLACE_FIELDS[format]);
   for (const entry of entries) {
     const { source } = entry.data;
-    const key = format === "claude" && isJsonObject(source) ? SOURCE_KEYS.get(source.source) : undefined;
+    const key = format === "claude" && isRecord(source) ? SOURCE_KEYS.get(source.source) : undefined;
     yield* fieldFindings(entry, { ...ENTRY_FIELDS[format], ...(key && { [`source.${key}`]: REQUIRED_TEXT }) });
   }
-  const stray = Array.isArray(data.plugins) ? data.plugins.findIndex((item) => !isJsonObject(item)) : -1;
+  const stray = Array.isArray(data.plugins) ? data.plugins.findIndex((item) => !isRecord(item)) : -1;
   if (stray !== -1) {
     yield {
       ...atValue(file, ["plugins", stray]),
@@ -76,7 +76,7 @@ function* marketplaceFindings({ file, format, entries }: Marketplace): Generator
       hint: { en: 'Write {"name": "…", "source": "./…"}.', zh: '请写成 {"name": "…", "source": "./…"}。' },
     };
   }
-  const isAnthropics = isJsonObject(data.owner) && /anthropic/i.test(`${data.owner.name} ${data.owner.email}`);
+  const isAnthropics = isRecord(data.owner) && /anthropic/i.test(`${data.owner.name} ${data.owner.email}`);
   if (format === "claude" && RESERVED_MARKETPLACES.has(data.name) && !isAnthropics) {
     yield {
       ...atValue(file, ["name"]),

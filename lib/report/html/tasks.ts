@@ -1,7 +1,7 @@
 import type { TranscriptStep } from "../../agent/agent.ts";
+import { isRecord } from "../../core/json.ts";
 import { type Message, plural } from "../../core/locale.ts";
 import type { SuiteResult, TaskResult, TaskRun } from "../../eval/run/result.ts";
-import { isRecord } from "../../eval/spec/data-file.ts";
 import type { View } from "../reporter.ts";
 import { FIGURE_TITLES, figureRows, taskTally } from "../run/wording.ts";
 import { badge, type Content, html, type Markup, table } from "./markup.ts";
