@@ -1,6 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { findProgram } from "../core/find-program.ts";
 import type { Environment } from "../core/platform.ts";
 import type { Executable } from "../core/process.ts";
 
@@ -12,7 +13,7 @@ const NO_PARENT_TEST_RUNNER = { NODE_TEST_CONTEXT: undefined };
 
 /** The user's Node, unless there is none or it is too old for a built skill. */
 export function findNode(env: Environment): (Executable & { readonly version: string }) | undefined {
-  const found = Bun.which("node", { PATH: env.PATH ?? "" });
+  const found = findProgram("node", env);
   const program = found && /\.(?:cmd|bat)$/i.test(found) ? findNodeBehind(found, env) : found;
   const version =
     program && spawnSync(program, ["--version"], { env, encoding: "utf8", ...PROBE_LIMIT }).stdout?.trim();

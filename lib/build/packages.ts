@@ -1,8 +1,8 @@
-import { globSync, readFileSync } from "node:fs";
+import { globSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { parse as parseJson } from "jsonc-parser";
 import { type Package, exports as resolveExports } from "resolve.exports";
-import { isFile, isFolder, listFolder, realPath } from "../core/disk.ts";
+import { isFile, isFolder, listFolder, readTextFile, realPath } from "../core/disk.ts";
 import { sha256 } from "../core/files.ts";
 import { remembered } from "../core/remembered.ts";
 import { SKILLS_FOLDER } from "../source/workspace.ts";
@@ -27,7 +27,7 @@ export interface WorkspacePackage {
 /** Lenient: where a package.json is broken, the bundler says so, with the line. */
 export function readPackageJson(folder: string): PackageJson | undefined {
   const path = join(folder, "package.json");
-  return isFile(path) ? (parseJson(new TextDecoder().decode(readFileSync(path))) ?? undefined) : undefined;
+  return isFile(path) ? (parseJson(readTextFile(path)) ?? undefined) : undefined;
 }
 
 /** The packages of a workspace by name, as a package manager would have linked them. Read once in a process. */
@@ -84,7 +84,7 @@ function readDeclaredPatterns(workspace: string): string[] {
 
 function readPnpmPatterns(workspace: string): unknown {
   try {
-    const text = new TextDecoder().decode(readFileSync(join(workspace, "pnpm-workspace.yaml")));
+    const text = readTextFile(join(workspace, "pnpm-workspace.yaml"));
     return (Bun.YAML.parse(text) as { packages?: unknown }).packages;
   } catch {
     // The file is optional. If it is broken, pnpm says so.

@@ -1,7 +1,7 @@
-import { readFileSync } from "node:fs";
 import { basename } from "node:path";
 import { MODULES } from "skillz:runtime";
 import type { BunPlugin } from "bun";
+import { readTextFile } from "../core/disk.ts";
 import { BUILTINS } from "./node18/known-apis.ts";
 import { resolveInPackage, type WorkspacePackage } from "./packages.ts";
 import { EMBEDDED_NAMESPACE, packageNameOf, STUB_NAMESPACE } from "./sources.ts";
@@ -11,7 +11,7 @@ export const literalFilter = (texts: readonly string[], after = "$"): RegExp =>
 
 /** Turns a `#!` line into a comment of the same length: `#!/usr/bin/env bun` would make Bun bundle for itself. */
 export function readSourceText(path: string): string {
-  return new TextDecoder().decode(readFileSync(path)).replace(/^#!/, "//");
+  return readTextFile(path).replace(/^#!/, "//");
 }
 
 export function entryPlugin(entry: string): BunPlugin {

@@ -1,8 +1,7 @@
 // The declarations of Node 18 and of the runtime, for editors and for the type check, and the JSON Schemas beside them.
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { TYPES_DIGEST, typeFiles } from "skillz:types";
-import { isFile } from "../core/disk.ts";
+import { readTextIfExists } from "../core/disk.ts";
 import { type Files, fileOf, filesOf } from "../core/files.ts";
 import { writeOutput } from "../place/output.ts";
 import { wasInterrupted } from "../place/receipt.ts";
@@ -11,8 +10,6 @@ import { CONFIG_FILE } from "../source/config.ts";
 const OWN_FOLDER = ".skillz";
 const TYPES = "types";
 const DIGEST_FILE = "digest.txt";
-
-const readTextIfExists = (path: string): string => (isFile(path) ? readFileSync(path, "utf8") : "");
 
 /** A type root that holds `node` (version 18) and `skillz`. */
 export async function loadTypeRoot(): Promise<Files> {

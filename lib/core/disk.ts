@@ -2,6 +2,7 @@ import {
   type Dirent,
   lstatSync,
   readdirSync,
+  readFileSync,
   readlinkSync,
   realpathSync,
   type StatSyncFn,
@@ -10,6 +11,7 @@ import {
 } from "node:fs";
 import { basename, dirname, isAbsolute, join, sep } from "node:path";
 import { systemCode } from "./errors.ts";
+import { compareText } from "./paths.ts";
 import { currentReadLog } from "./read-log.ts";
 
 /** Follows links. A path that leads nowhere gives undefined. */
@@ -41,8 +43,23 @@ export function listFolder(path: string): Dirent[] {
   }
 }
 
+/** In name order. A folder that is absent or may not be listed is empty. */
+export function listEntries(folder: string): Dirent[] {
+  try {
+    return listFolder(folder).sort((a, b) => compareText(a.name, b.name));
+  } catch {
+    return [];
+  }
+}
+
 export const isFolder = (path: string): boolean => statIfExists(path)?.isDirectory() ?? false;
 export const isFile = (path: string): boolean => statIfExists(path)?.isFile() ?? false;
+
+/** As UTF-8, without a byte order mark. A read log learns of the file only from a stat, such as that of `isFile`. */
+export const readTextFile = (path: string): string => new TextDecoder().decode(readFileSync(path));
+
+/** A path that leads to no file gives an empty text. */
+export const readTextIfExists = (path: string): string => (isFile(path) ? readTextFile(path) : "");
 
 /** What stands at `path` itself, be it a link. */
 export function lstatIfExists(path: string): Stats | undefined {

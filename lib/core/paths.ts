@@ -20,7 +20,10 @@ export function compareText(a: string, b: string): number {
 }
 
 /** Equal for two paths that are one on a disk that ignores letter case, or how an accent is encoded. */
-export const foldPath = (path: string): string => path.normalize().toLowerCase();
+export const foldPath = (path: string): string => (/[^ -~]/.test(path) ? path.normalize() : path).toLowerCase();
+
+/** `a/b/c` gives `c`. */
+export const nameOf = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
 
 /** `a/b/c` gives `a/b`, then `a`. */
 export function parentsOf(path: string): string[] {

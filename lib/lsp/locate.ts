@@ -1,9 +1,8 @@
 // What a file that is open in the editor belongs to.
 import { homedir } from "node:os";
 import { basename, dirname } from "node:path";
-import { ancestorsOf, resolveRealPath } from "../core/disk.ts";
+import { ancestorsOf, listEntries, resolveRealPath } from "../core/disk.ts";
 import { CONFIGURABLE_RULE_IDS } from "../core/rule-ids.ts";
-import { listEntries } from "../plugins/components.ts";
 import type { PluginFinder } from "../plugins/plugin.ts";
 import { isEntryName } from "../skill/manifest.ts";
 import { type Config, ConfigError, configFinder, defaultConfig } from "../source/config.ts";

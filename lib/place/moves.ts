@@ -7,10 +7,10 @@
 //
 // A journal lists the moves before the first is made, and removing it commits them. So work files without a journal
 // are rubbish, and those with one are recovered by the next run that takes the lock.
-import { chmodSync, lstatSync, mkdirSync, readdirSync, readFileSync, rmdirSync, writeFileSync } from "node:fs";
+import { chmodSync, lstatSync, mkdirSync, readdirSync, rmdirSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import * as v from "valibot";
-import { isFile, lstatIfExists } from "../core/disk.ts";
+import { lstatIfExists, readTextIfExists } from "../core/disk.ts";
 import type { SkillFile } from "../core/files.ts";
 import { parentsOf, pathProblem } from "../core/paths.ts";
 import { compareFolder, holdsFile, holdsUneditedFile, isExecutable } from "./changes.ts";
@@ -242,7 +242,7 @@ function recoverAll(writer: Writer, folders: readonly (readonly [root: string, w
 
 /** Puts back what a run had set aside. What has lost its place and is the user's is saved, or else stays and is named. */
 function recover(writer: Writer, root: string, work: string): void {
-  const text = isFile(journalPath(work)) ? readFileSync(journalPath(work), "utf8") : "";
+  const text = readTextIfExists(journalPath(work));
   // A journal that was cut short was still being written, so nothing had moved.
   const journal = v.safeParse(v.pipe(v.string(), v.parseJson(), journalSchema), text);
   const restore = (aside: string, { path }: JournalEntry, ours: readonly WrittenFile[], copy?: string): void => {

@@ -1,25 +1,16 @@
 // Finds the commands, agents, hooks and servers of a plugin.
-import { isRecord } from "../core/json.ts";
-import type { Dirent } from "node:fs";
+
 import { join, resolve } from "node:path";
-import { isFile, listFolder } from "../core/disk.ts";
+import { isFile, listEntries } from "../core/disk.ts";
 import { textOf } from "../core/files.ts";
 import { diskFile } from "../core/folder.ts";
+import { isRecord } from "../core/json.ts";
 import { LIMITS } from "../core/limits.ts";
-import { compareText, isWithin } from "../core/paths.ts";
+import { isWithin } from "../core/paths.ts";
 import { neverContent } from "../skill/shipping.ts";
 import { DEFAULT_COMPONENTS } from "./formats.ts";
 import { readJsonFile } from "./json-file.ts";
 import { declaredPaths, definitionsOf, type Plugin, type PluginDefinition } from "./plugin.ts";
-
-/** In name order. A folder that is absent or may not be listed is empty. */
-export function listEntries(folder: string): Dirent[] {
-  try {
-    return listFolder(folder).sort((a, b) => compareText(a.name, b.name));
-  } catch {
-    return [];
-  }
-}
 
 /** A file that is absent, huge or unreadable is empty. */
 export function readSmallText(path: string): string {

@@ -1,10 +1,10 @@
 // skillz.lock.json: the remote skills of a project, each pinned to a commit and a digest.
-import { assertNotNewer } from "../core/format-version.ts";
-import { readFileSync } from "node:fs";
+
 import { findNodeAtLocation, type Node, parseTree } from "jsonc-parser";
 import * as v from "valibot";
-import { isFile } from "../core/disk.ts";
+import { isFile, readTextFile } from "../core/disk.ts";
 import { UsageError } from "../core/errors.ts";
+import { assertNotNewer } from "../core/format-version.ts";
 import type { Message } from "../core/locale.ts";
 import { compareText } from "../core/paths.ts";
 import { ANY_HOST_IDS } from "../hosts/folders.ts";
@@ -41,7 +41,7 @@ export type SkillLock = ReadonlyMap<string, LockedSkill>;
 /** Undefined where there is no such file. Throws a UsageError for one that cannot be trusted. */
 export function readSkillLock(path: string): SkillLock | undefined {
   if (!isFile(path)) return undefined;
-  const text = new TextDecoder().decode(readFileSync(path));
+  const text = readTextFile(path);
   const refuse = (offset: number, { en, zh }: Message, hint = MEND_HINT): UsageError => {
     const place = offset < 0 ? path : `${path}:${text.slice(0, offset).split("\n").length}`;
     return new UsageError("bad_lock", { en: `${place}: ${en}`, zh: `${place}：${zh}` }, { hint });

@@ -3,7 +3,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import ignore from "ignore";
-import { isFile, isFolder, lstatIfExists } from "../core/disk.ts";
+import { isFolder, lstatIfExists, readTextIfExists } from "../core/disk.ts";
 import { type Files, fileOf, filesOf, type SkillFile, sha256 } from "../core/files.ts";
 import type { Message } from "../core/locale.ts";
 import type { WrittenFile } from "../place/receipt.ts";
@@ -37,7 +37,7 @@ const ATTRIBUTES = [SKILLS_FOLDER, SHARED_FOLDER, PUBLISHED_FOLDER].map((folder)
 /** `templates` are the files of a new workspace. Writes nothing. */
 export function planAdoption(folder: string, templates: Files): Adoption {
   const has = (path: string): boolean => lstatIfExists(join(folder, path)) !== undefined;
-  const read = (path: string): string => (isFile(join(folder, path)) ? readFileSync(join(folder, path), "utf8") : "");
+  const read = (path: string): string => readTextIfExists(join(folder, path));
   const names = readdirSync(folder).map((name) => name.toLowerCase());
   const isWanted = (path: string): boolean => {
     if (has(path) || names.includes(path.toLowerCase())) return false;
@@ -71,7 +71,7 @@ export function planAdoption(folder: string, templates: Files): Adoption {
   const attributes = read(".gitattributes");
   const missing = ATTRIBUTES.filter((line) => !attributes.includes(line));
   // Later lines win, so the author's own rules keep their force.
-  if (!/^\uFEFF?\*\s.*\beol=lf\b/m.test(attributes)) addLines(".gitattributes", missing, "start");
+  if (!/^\*\s.*\beol=lf\b/m.test(attributes)) addLines(".gitattributes", missing, "start");
 
   const packageList = has("pnpm-workspace.yaml") ? "pnpm-workspace.yaml" : "package.json";
   if (has(packageList) && !/packages\/(?:skills\/|\*\*)/.test(read(packageList))) {

@@ -1,7 +1,7 @@
 import { TEMPORARY_SUFFIX } from "../core/disk.ts";
 import { type SkillFile, sha256, textOf } from "../core/files.ts";
 import type { Message } from "../core/locale.ts";
-import { foldersAbove } from "../core/paths.ts";
+import { foldersAbove, nameOf } from "../core/paths.ts";
 import { isCredentialFile, isCredentialFolder, isPrivateName } from "./credential-files.ts";
 
 export const BUNDLE_SOURCE = "src/main.ts";
@@ -62,14 +62,14 @@ export interface ShippingCandidate {
 
 /** What is never content, by its name or by what it is. Its parents have already been judged. */
 export function withheldReason(path: string, candidate: ShippingCandidate): LeftOutReason | undefined {
-  return neverContent(path.slice(path.lastIndexOf("/") + 1)) ?? contentsReason(path, candidate);
+  return neverContent(nameOf(path)) ?? contentsReason(path, candidate);
 }
 
 /** The part of `withheldReason` that needs more than a name: credential files, and the folders of tools. */
 export function contentsReason(path: string, candidate: ShippingCandidate): LeftOutReason | undefined {
   if (!candidate.isFolder) return isCredentialFile(path, () => candidate.openFile?.()) ? "private" : undefined;
   if (isCredentialFolder(path)) return "private";
-  return isToolFolder(path.slice(path.lastIndexOf("/") + 1), candidate) ? "tooling" : undefined;
+  return isToolFolder(nameOf(path), candidate) ? "tooling" : undefined;
 }
 
 /** Whether a folder is a tool's environment or cache, by its name or by what lies at its top. */
@@ -94,7 +94,7 @@ export function leftOutReason(path: string, isFolder: boolean, hasBundle: boolea
 
 /** What serves the skill's author, and not the agent. Its parents have already been judged. */
 export function developmentReason(path: string, isFolder: boolean, hasBundle: boolean): LeftOutReason | undefined {
-  const name = path.slice(path.lastIndexOf("/") + 1);
+  const name = nameOf(path);
   if (name === path) {
     if (hasBundle && name === "src") return "source";
     if (hasBundle && name === "dist") return "output";

@@ -1,7 +1,8 @@
 // The plugins that each host has installed, from its own records. A cache also holds old versions, so none is scanned.
+
 import { join, sep } from "node:path";
+import { listEntries } from "../core/disk.ts";
 import type { HostId } from "../hosts/table.ts";
-import { listEntries } from "../plugins/components.ts";
 import { PLUGIN_FORMATS, type PluginFormat } from "../plugins/formats.ts";
 import { type MarketplaceEntry, readMarketplaces } from "../plugins/marketplace.ts";
 import { readInstalledPlugin } from "../plugins/plugin.ts";

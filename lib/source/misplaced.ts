@@ -1,7 +1,9 @@
 // Skills that were put almost where a host looks: as a lone file, still zipped, or in `skill` for `skills`.
+
 import { basename, dirname, join } from "node:path";
+import { listEntries } from "../core/disk.ts";
 import type { AnyHostId } from "../hosts/folders.ts";
-import { listEntries, readSmallText } from "../plugins/components.ts";
+import { readSmallText } from "../plugins/components.ts";
 import { ENTRY_FILE } from "../skill/manifest.ts";
 import { hostRoots, type RootBases } from "./host-roots.ts";
 

@@ -1,11 +1,12 @@
 // The record that lies beside each folder that `skillz publish` writes. Unlike a receipt it is committed, so it has to
 // read the same in every clone: it holds no mode, and its digests ignore line ends.
-import { parseJsonIfValid } from "../core/json.ts";
-import { assertNotNewer } from "../core/format-version.ts";
-import { readdirSync, readFileSync } from "node:fs";
+
+import { readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import * as v from "valibot";
-import { isFile, isFolder } from "../core/disk.ts";
+import { isFile, isFolder, readTextFile } from "../core/disk.ts";
+import { assertNotNewer } from "../core/format-version.ts";
+import { parseJsonIfValid } from "../core/json.ts";
 import { compareText, pathProblem } from "../core/paths.ts";
 
 /** At a repository's root. Every host's plugins and every installer look here. */
@@ -55,7 +56,7 @@ export function listPublishedNames(root: string): string[] {
 export function readPublishedRecord(folder: string): PublishedDigests | undefined {
   const path = recordPath(folder);
   if (!isFile(path)) return undefined;
-  const json = parseJsonIfValid(new TextDecoder().decode(readFileSync(path)));
+  const json = parseJsonIfValid(readTextFile(path));
   assertNotNewer(path, json, RECORD_VERSION, "receipt_too_new");
   const record = v.safeParse(recordSchema, json);
   return new Map(record.success ? record.output.files.map((file) => [file.path, file.sha256]) : []);

@@ -5,7 +5,7 @@ import { isFile, realPath } from "../core/disk.ts";
 import { chunksOf, fileOf, filesOf, type SkillFile } from "../core/files.ts";
 import { diskFile, type FolderEntry, readFolder, type UnusableEntry } from "../core/folder.ts";
 import type { Message } from "../core/locale.ts";
-import { compareText, isWithin, parentsOf, pathProblem, relativePosix } from "../core/paths.ts";
+import { compareText, isWithin, nameOf, parentsOf, pathProblem, relativePosix } from "../core/paths.ts";
 import { isWrittenByReports } from "../core/report-files.ts";
 import { isReceiptName, receiptPath } from "../place/receipt.ts";
 import { isPrivateName, isSecretPath } from "../skill/credential-files.ts";
@@ -208,8 +208,6 @@ function readStart(file: SkillFile | undefined): string {
   const [first = new Uint8Array()] = file ? chunksOf(file) : [];
   return new TextDecoder().decode(first.subarray(0, 4096));
 }
-
-const nameOf = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
 
 function linkProblem({ kind, path }: UnusableEntry, place: Message): Diagnostic {
   const outside = kind === "outside-link";

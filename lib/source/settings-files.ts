@@ -1,10 +1,10 @@
 // Reads the files in which hosts and other installers keep their settings and records. Nothing here writes them.
-import { isRecord } from "../core/json.ts";
-import { readFileSync } from "node:fs";
+
 import { dirname, join } from "node:path";
 import { parse as parseToml } from "smol-toml";
-import { statIfExists } from "../core/disk.ts";
+import { readTextFile, statIfExists } from "../core/disk.ts";
 import { SkillzError } from "../core/errors.ts";
+import { isRecord } from "../core/json.ts";
 import { remembered } from "../core/remembered.ts";
 import { userFolderOf } from "../hosts/folders.ts";
 import { HOSTS, type HostId, SHARED_DIRECTORY } from "../hosts/table.ts";
@@ -53,7 +53,7 @@ function readSettingsData(path: string): unknown {
     const limit = `${MAX_MEBIBYTES} MiB`;
     throw new SkillzError("io_error", { en: `It is over the limit of ${limit}.`, zh: `文件超过了 ${limit} 的上限。` });
   }
-  const text = new TextDecoder().decode(readFileSync(path));
+  const text = readTextFile(path);
   const format = path.endsWith(".toml") ? "TOML" : "JSON";
   try {
     // JSON5 covers JSON, and the comments and trailing commas that several hosts allow.

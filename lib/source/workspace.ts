@@ -1,6 +1,6 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { basename, dirname, join, sep } from "node:path";
-import { isFile, isFolder } from "../core/disk.ts";
+import { isFile, isFolder, readTextIfExists } from "../core/disk.ts";
 import { BUNDLE_SOURCE } from "../skill/shipping.ts";
 import { CONFIG_FILE } from "./config.ts";
 import { findSkillFolders, type SkillFolder } from "./walk.ts";
@@ -15,7 +15,7 @@ export function isWorkspace(folder: string): boolean {
     return isFile(pnpmFile) || isFile(join(folder, CONFIG_FILE)) || isFile(join(folder, "package.json"));
   }
   // Git keeps no empty folder, so a workspace with no skill yet is known by its package list.
-  return isFile(pnpmFile) && readFileSync(pnpmFile, "utf8").includes(`${SKILLS_FOLDER}/`);
+  return readTextIfExists(pnpmFile).includes(`${SKILLS_FOLDER}/`);
 }
 
 /** Gives the root of the workspace at or above a folder. Each folder is examined once by one finder. */

@@ -1,10 +1,13 @@
 // Finds the user's own copy of an agent.
-import { existsSync, readFileSync, statSync } from "node:fs";
+
+import { statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { readTextIfExists } from "../../core/disk.ts";
 import { toSkillzError, UsageError } from "../../core/errors.ts";
 import { oneLine, shorten } from "../../core/escape.ts";
 import { sha256 } from "../../core/files.ts";
+import { findProgram } from "../../core/find-program.ts";
 import { joinMessages, type Message } from "../../core/locale.ts";
 import type { Environment } from "../../core/platform.ts";
 import { runProcess } from "../../core/process.ts";
@@ -25,11 +28,9 @@ export interface InstalledCli {
 
 const VERSION = /\d+\.\d+\.\d+(?:-[\w.]*\w)?/;
 
-const findProgram = ({ program }: Driver, env: Environment) => Bun.which(program, { PATH: env.PATH ?? "" });
-
 /** Says which agents are on the PATH. It starts none. */
 export function installedAgentsHint(env: Environment): Message | undefined {
-  const flags = DRIVERS.filter((driver) => findProgram(driver, env)).map(({ host }) => `--agent ${host}`);
+  const flags = DRIVERS.filter((driver) => findProgram(driver.program, env)).map(({ host }) => `--agent ${host}`);
   if (flags.length === 0) return undefined;
   const { en, zh } = joinMessages(flags, { en: " or ", zh: " 或 " });
   return { en: `An agent that you have installed needs no key: ${en}.`, zh: `使用已安装的智能体则无需密钥：${zh}。` };
@@ -52,7 +53,7 @@ function findDriver(typed: string): Driver {
 export async function findCli(typed: string, env: Environment, cacheFolder?: string): Promise<InstalledCli> {
   const driver = findDriver(typed);
   const { title } = HOSTS[driver.host];
-  const program = findProgram(driver, env);
+  const program = findProgram(driver.program, env);
   if (!program) {
     const wording = {
       en: `${title} is not installed: there is no ${driver.program} on the PATH.`,
@@ -80,7 +81,7 @@ async function readVersion(program: string, env: Environment, cacheFolder: strin
   const { ino, size, ctimeMs } = statSync(program);
   const stamp = `${ino} ${size} ${ctimeMs} ${new Date().toDateString()}\n`;
   const file = cacheFolder && join(cacheFolder, "agents", sha256(program));
-  const kept = file && existsSync(file) ? readFileSync(file, "utf8") : "";
+  const kept = file ? readTextIfExists(file) : "";
   if (kept.startsWith(stamp)) return kept.slice(stamp.length);
 
   const asked = runProcess({ program, env }, ["--version"], { cwd: tmpdir(), capture: true });

@@ -1,4 +1,5 @@
 // Installs what a skill's Python scripts declare, while there is still a network.
+import { findProgram } from "../../core/find-program.ts";
 import { dirname, join } from "node:path";
 import type { Diagnostic } from "../../core/diagnostic.ts";
 import { resolveRealPath } from "../../core/disk.ts";
@@ -73,7 +74,7 @@ async function withPythonPackages(
   signal: AbortSignal,
 ): Promise<Sandbox> {
   const env = withoutModelKeys(sandbox.userEnv);
-  const program = Bun.which("uv", { PATH: env.PATH ?? "" });
+  const program = findProgram("uv", env);
   if (!program && requirements.length === 0) return sandbox;
   if (!program) throw notInstalled({ en: "uv is not on the PATH.", zh: "PATH 中没有 uv。" });
   const byAddress = requirements.find((requirement) => /^[^;]*@|\.(?:whl|zip|gz)$/.test(requirement));

@@ -3,6 +3,7 @@ import { dirname, join, resolve } from "node:path";
 import { realPath, resolveRealPath } from "../../core/disk.ts";
 import { toSkillzError, UsageError } from "../../core/errors.ts";
 import { oneLine } from "../../core/escape.ts";
+import { findProgram } from "../../core/find-program.ts";
 import { joinSentences, type Message } from "../../core/locale.ts";
 import { isWithin } from "../../core/paths.ts";
 import { type Environment, homeFolder } from "../../core/platform.ts";
@@ -63,7 +64,7 @@ export async function openSandbox({ env, cwd, projects, alternative }: SandboxOp
     );
   }
   const name = confinement.program;
-  const program = Bun.which(name, { PATH: env.PATH ?? "" });
+  const program = findProgram(name, env);
   if (!program) throw noSandbox({ en: `${name} is not installed`, zh: `未安装 ${name}` }, confinement.install);
 
   const interpreters = await findInterpreters(env, cwd);

@@ -1,3 +1,4 @@
+import { findProgram } from "../../core/find-program.ts";
 import type { Message } from "../../core/locale.ts";
 import type { Environment } from "../../core/platform.ts";
 import { type ProcessResult, runProcess } from "../../core/process.ts";
@@ -43,7 +44,7 @@ export async function runInterpreter(
   input: string,
   { env, cwd, signal }: ParserSettings,
 ): Promise<ProcessResult | undefined> {
-  const program = Bun.which(name, { PATH: env.PATH ?? "" });
+  const program = findProgram(name, env);
   if (!program) return undefined;
   const options = { cwd, capture: true, input, signal, timeoutMs: TIMEOUT_MS };
   const result = await runProcess({ program, env }, args, options).catch(() => undefined);

@@ -1,6 +1,8 @@
 // The `test:` command of SKILL.test.yaml, which `skillz test` and `skillz check` both run.
+
 import type { Diagnostic } from "../../core/diagnostic.ts";
 import { textOf } from "../../core/files.ts";
+import { findProgram } from "../../core/find-program.ts";
 import type { Message } from "../../core/locale.ts";
 import type { Environment } from "../../core/platform.ts";
 import { runProcess } from "../../core/process.ts";
@@ -49,7 +51,7 @@ const RUNNER =
 /** The program that the command starts with, where this machine lacks it. */
 export function findMissingRunner({ text }: TestCommand, env: Environment): string | undefined {
   const runner = RUNNER.exec(text)?.[1];
-  return runner && !Bun.which(runner, { PATH: env.PATH ?? "" }) ? runner : undefined;
+  return runner && !findProgram(runner, env) ? runner : undefined;
 }
 
 export interface TestCommandResult {

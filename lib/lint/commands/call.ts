@@ -1,4 +1,5 @@
 // What the words of one command do.
+import { nameOf } from "../../core/paths.ts";
 import type { ShellWord } from "./shell.ts";
 
 export interface Call {
@@ -26,7 +27,7 @@ const TAKES_VALUE =
 const RUNS_NO_FILE = /^(?:-[a-z]?[cm]|--eval|--check|--test|-Command|-)$/;
 const SCRIPT_ENDING = /\.(?:(?:ba|z)?sh|py|[cm]?[jt]s|rb|pl|php|ps1|R)$/;
 
-const programName = ({ text }: ShellWord): string => text.slice(text.lastIndexOf("/") + 1);
+const programName = ({ text }: ShellWord): string => nameOf(text);
 
 export function parseCall(words: readonly ShellWord[]): Call {
   const found = words.findIndex(({ text }) => !ASSIGNMENT.test(text) && !PREFIX.test(text));

@@ -1,5 +1,6 @@
+import { nameOf } from "../../core/paths.ts";
 import { documentsOf } from "../content/documents.ts";
-import { inventoryOf, nameOf } from "../content/inventory.ts";
+import { inventoryOf } from "../content/inventory.ts";
 import { pathsOf } from "../content/paths.ts";
 import { isCommonScriptName } from "../content/wording.ts";
 import { type RuleContext, sharedAnalysis } from "../context.ts";

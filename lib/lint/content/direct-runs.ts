@@ -1,5 +1,6 @@
 import type { Range } from "../../core/diagnostic.ts";
 import type { Message } from "../../core/locale.ts";
+import { nameOf } from "../../core/paths.ts";
 import { BUNDLE_FILE } from "../../skill/shipping.ts";
 import type { RuleContext } from "../context.ts";
 import { sharedAnalysis } from "../context.ts";
@@ -29,7 +30,7 @@ export const directRunsOf = sharedAnalysis((context): readonly DirectRun[] => {
   ].join();
   const all = /\*|-R/.test(chmods);
   const named = new Set(chmods.split(/[\s"'/,;]/));
-  return [...runs.values()].filter(({ path }) => !all && !named.has(path.slice(path.lastIndexOf("/") + 1)));
+  return [...runs.values()].filter(({ path }) => !all && !named.has(nameOf(path)));
 });
 
 const INTERPRETERS: Readonly<Record<string, string>> = {

@@ -1,6 +1,6 @@
 import { type SkillFile, textOf } from "../../core/files.ts";
 import { LIMITS } from "../../core/limits.ts";
-import { parentsOf } from "../../core/paths.ts";
+import { nameOf, parentsOf } from "../../core/paths.ts";
 import { remembered } from "../../core/remembered.ts";
 import { type Markdown, scanMarkdown } from "../../skill/markdown.ts";
 import { BUNDLE_SOURCE } from "../../skill/shipping.ts";
@@ -75,7 +75,7 @@ const FOR_PEOPLE = /^(?:README|CHANGELOG|CONTRIBUTING|LICENSE|NOTICE)[^/]*$/i;
 const HISTORY = /(?:change|evolution)[-_]?log\.md$/i;
 
 /** Whether a file of this name, wherever it lies, is one that an agent needs not. */
-export const isForPeople = (path: string): boolean => FOR_PEOPLE.test(path.slice(path.lastIndexOf("/") + 1));
+export const isForPeople = (path: string): boolean => FOR_PEOPLE.test(nameOf(path));
 
 /** The entry file, then the other Markdown files that instruct the agent: no sample, README or nested skill. */
 export const guidesOf = sharedAnalysis((context): readonly TextDocument[] => {

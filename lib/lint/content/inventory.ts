@@ -1,4 +1,4 @@
-import { parentsOf } from "../../core/paths.ts";
+import { foldPath, nameOf, parentsOf } from "../../core/paths.ts";
 import { BUNDLE_FILE, type LeftOut } from "../../skill/shipping.ts";
 import type { Skill } from "../../skill/skill.ts";
 import { sharedAnalysis } from "../context.ts";
@@ -8,12 +8,9 @@ export type Presence =
   | { readonly state: "misspelt"; readonly actual: string }
   | { readonly state: "left-out"; readonly leftOut: LeftOut };
 
-const fold = (path: string): string => (/[^ -~]/.test(path) ? path.normalize() : path).toLowerCase();
-
 // No file system takes a longer path.
 const MAX_PATH = 4096;
 
-export const nameOf = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
 const folderOf = (path: string): string => path.slice(0, Math.max(0, path.lastIndexOf("/")));
 
 /** What a skill will hold once it is staged. */
@@ -28,10 +25,10 @@ export class Inventory {
     this.files = [...files.keys(), ...(hasBundle ? [BUNDLE_FILE] : [])];
     this.#leftOut = new Map(leftOut.map((entry) => [entry.path.replace(/\/$/, ""), entry]));
     for (const file of this.files) {
-      this.#byFoldedName.set(fold(nameOf(file)), file);
+      this.#byFoldedName.set(foldPath(nameOf(file)), file);
       for (let path = file; path && !this.#paths.has(path); path = folderOf(path)) {
         this.#paths.add(path);
-        this.#byFoldedPath.set(fold(path), path);
+        this.#byFoldedPath.set(foldPath(path), path);
       }
     }
     // A symbolic link that cannot ship has a finding of its own.
@@ -44,17 +41,17 @@ export class Inventory {
 
   /** Whether something of this name, in any letter case, lies in the skill's own folder, shipped or not. */
   hasAtTop(name: string): boolean {
-    return this.#byFoldedPath.has(fold(name)) || this.#leftOut.has(name);
+    return this.#byFoldedPath.has(foldPath(name)) || this.#leftOut.has(name);
   }
 
   /** A file of this name, in any folder and letter case. */
   named(name: string): string | undefined {
-    return this.#byFoldedName.get(fold(name));
+    return this.#byFoldedName.get(foldPath(name));
   }
 
   find(path: string): Presence {
     if (this.has(path)) return { state: "shipped" };
-    const actual = this.#byFoldedPath.get(fold(path));
+    const actual = this.#byFoldedPath.get(foldPath(path));
     // macOS may hand out an accented name in decomposed form.
     if (actual) return actual.normalize() === path.normalize() ? { state: "shipped" } : { state: "misspelt", actual };
     if (this.#leftOut.size === 0 || path.length > MAX_PATH) return { state: "missing" };

@@ -1,11 +1,12 @@
 import { posix } from "node:path";
 import type { Range, Severity } from "../../core/diagnostic.ts";
+import { nameOf } from "../../core/paths.ts";
 import { isEntryName } from "../../skill/manifest.ts";
 import type { RuleContext } from "../context.ts";
 import { sharedAnalysis } from "../context.ts";
 import { absentFilesOf } from "./absent-files.ts";
 import { entryOf, guidesOf, isForPeople, type TextDocument } from "./documents.ts";
-import { inventoryOf, nameOf } from "./inventory.ts";
+import { inventoryOf } from "./inventory.ts";
 import { doubtfulLinksIn, entryLinksOf, leavesFolder } from "./links.ts";
 import { entryMentionsOf, invocationOf, type Mention, mentionsIn } from "./mentions.ts";
 import { isMeantOutside, ownershipOf } from "./ownership.ts";

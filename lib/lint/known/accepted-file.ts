@@ -1,10 +1,9 @@
 // Reads and writes skillz.accepted.json.
-import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { findNodeAtLocation, getNodeValue, type ParseError, parseTree } from "jsonc-parser";
 import * as v from "valibot";
 import { locator, SEVERITIES } from "../../core/diagnostic.ts";
-import { resolveRealPath } from "../../core/disk.ts";
+import { readTextFile, resolveRealPath } from "../../core/disk.ts";
 import { UsageError } from "../../core/errors.ts";
 import type { Message } from "../../core/locale.ts";
 import { compareText, relativePosix } from "../../core/paths.ts";
@@ -38,7 +37,7 @@ const START_AGAIN: Message = {
 /** Throws a UsageError for a file that it cannot take whole, so that --accept never writes over what it did not read. */
 export function readAccepted(folder: string): AcceptedFindings {
   const path = join(folder, ACCEPTED_FILE);
-  const text = new TextDecoder().decode(readFileSync(path));
+  const text = readTextFile(path);
   const refuse = (offset: number, { en, zh }: Message, hint = START_AGAIN): UsageError => {
     const place = `${path}:${locator(text)(offset).line}`;
     return new UsageError("bad_config", { en: `${place}: ${en}`, zh: `${place}：${zh}` }, { hint });

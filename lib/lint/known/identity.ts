@@ -1,8 +1,9 @@
 // What makes a finding the same as an earlier one. Its message plays no part, so neither does the language, a count
 // in the message, or a later release's wording. Nor does its line number.
-import { createHash } from "node:crypto";
+
 import type { Diagnostic, Severity } from "../../core/diagnostic.ts";
 import { oneLine } from "../../core/escape.ts";
+import { sha256 } from "../../core/files.ts";
 import { sourceLineKey, sourceLinesOf } from "../../core/source-lines.ts";
 import type { Manifest } from "../../skill/manifest.ts";
 import { isGraver } from "../levels.ts";
@@ -31,7 +32,7 @@ const PROSE_FIELDS = ["description", "compatibility"];
 /** So that a thousand findings on one long line do not each digest all of it. */
 const CONTEXT_LENGTH = 500;
 
-const digest = (text: string): string => createHash("sha256").update(oneLine(text).trim()).digest("hex").slice(0, 10);
+const digest = (text: string): string => sha256(oneLine(text).trim()).slice(0, 10);
 
 export function identifyFindings(diagnostics: readonly Diagnostic[], texts: MarkedTexts): IdentifiedFinding[] {
   const lines = sourceLinesOf(

@@ -1,8 +1,9 @@
 // Finds the plugins and marketplaces below the folders that are linted.
+
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { listEntries } from "../../core/disk.ts";
 import { isWithin } from "../../core/paths.ts";
-import { listEntries } from "../../plugins/components.ts";
 import { MARKETPLACE_FILES, PLUGIN_FORMATS } from "../../plugins/formats.ts";
 import type { PluginFinder } from "../../plugins/plugin.ts";
 import { isEntryName } from "../../skill/manifest.ts";

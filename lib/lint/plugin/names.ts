@@ -1,7 +1,9 @@
 // The names under which a plugin or a project offers its skills, commands and agents.
-import { isRecord } from "../../core/json.ts";
+
 import { basename, dirname, join } from "node:path";
-import { listComponentFiles, listEntries, readSmallText } from "../../plugins/components.ts";
+import { listEntries } from "../../core/disk.ts";
+import { isRecord } from "../../core/json.ts";
+import { listComponentFiles, readSmallText } from "../../plugins/components.ts";
 import { definitionsOf, type Plugin } from "../../plugins/plugin.ts";
 import { ENTRY_FILE } from "../../skill/manifest.ts";
 

@@ -1,11 +1,12 @@
 import { posix } from "node:path";
+import { nameOf } from "../../core/paths.ts";
 import { remembered } from "../../core/remembered.ts";
 import { type CommandPath, commandPathsOf, holdsInProject, PATH_CUES } from "../commands/command-paths.ts";
 import { commandDocumentsOf, commandsAround, isDisowned, isShownAsExample } from "../commands/commands.ts";
 import { groupedBy, withCount } from "../commands/counted.ts";
 import { entryOf } from "../content/documents.ts";
 import { withBody } from "../content/example.ts";
-import { inventoryOf, nameOf } from "../content/inventory.ts";
+import { inventoryOf } from "../content/inventory.ts";
 import { climbOf, pathsOf } from "../content/paths.ts";
 import { lineBefore } from "../content/surroundings.ts";
 import { tellsToRead } from "../content/wording.ts";

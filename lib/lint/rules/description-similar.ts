@@ -1,10 +1,9 @@
+import { entryFile } from "../content/example.ts";
 import { nearCopies } from "../manifest/similar.ts";
 import type { RootRule, SiblingSkill } from "../rule.ts";
 
 const SHARE = 0.85;
 
-const entryFile = (name: string, description: string): string =>
-  `---\nname: ${name}\ndescription: ${description}\n---\n`;
 const BREAD = entryFile("bread", "Rescales a recipe. Use when a cook asks for more servings.");
 
 const wordsOf = (text: string): Set<string> => new Set(text.toLowerCase().match(/[a-z\d]+/g));

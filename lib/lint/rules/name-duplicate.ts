@@ -1,8 +1,6 @@
 import { HOSTS } from "../../hosts/table.ts";
+import { entryFile } from "../content/example.ts";
 import type { RootRule, SiblingSkill } from "../rule.ts";
-
-const entryFile = (name: string, description: string): string =>
-  `---\nname: ${name}\ndescription: ${description}\n---\n`;
 
 /** A folder such as .claude/skills. From any other, a user may install one category and not the next. */
 const HOST_ROOT = /\/\.[^/]+\/(?:[^/]+\/)?skills$/;

@@ -1,7 +1,6 @@
 import { join } from "node:path";
-import { isFile, statIfExists } from "../../core/disk.ts";
+import { isFile, listEntries, statIfExists } from "../../core/disk.ts";
 import { isWithin } from "../../core/paths.ts";
-import { listEntries } from "../../plugins/components.ts";
 import { DEFAULT_COMPONENTS } from "../../plugins/formats.ts";
 import { definitionsOf } from "../../plugins/plugin.ts";
 import { withManifest } from "../plugin/findings.ts";

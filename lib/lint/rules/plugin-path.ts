@@ -1,9 +1,8 @@
 import { basename, dirname, resolve } from "node:path";
-import { isFolder, statIfExists } from "../../core/disk.ts";
+import { isFolder, listEntries, statIfExists } from "../../core/disk.ts";
 import { joinSentences, type Message } from "../../core/locale.ts";
 import { isWithin } from "../../core/paths.ts";
 import { closest, didYouMean } from "../../core/suggest.ts";
-import { listEntries } from "../../plugins/components.ts";
 import { type ComponentKind, DEFAULT_COMPONENTS } from "../../plugins/formats.ts";
 import type { MarketplaceEntry } from "../../plugins/marketplace.ts";
 import { declaredPaths, definitionsOf, type Plugin, type PluginFinder } from "../../plugins/plugin.ts";

@@ -1,9 +1,8 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { ancestorsOf, resolveRealPath } from "../../core/disk.ts";
+import { ancestorsOf, listEntries, resolveRealPath } from "../../core/disk.ts";
 import { joinMessages, plural } from "../../core/locale.ts";
 import { isWithin, relativePosix } from "../../core/paths.ts";
-import { listEntries } from "../../plugins/components.ts";
 import { DEFAULT_COMPONENTS } from "../../plugins/formats.ts";
 import { declaredPaths, definitionsOf } from "../../plugins/plugin.ts";
 import { atValue, withEntry, withSkill } from "../plugin/findings.ts";

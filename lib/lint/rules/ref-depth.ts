@@ -1,10 +1,11 @@
 import type { Message } from "../../core/locale.ts";
+import { nameOf } from "../../core/paths.ts";
 import { isEntryName } from "../../skill/manifest.ts";
 import type { Travel } from "../../skill/outside.ts";
 import { groupedBy, withCount } from "../commands/counted.ts";
 import { isBackground, mayComeWithCollection } from "../content/background.ts";
 import { withBody } from "../content/example.ts";
-import { inventoryOf, nameOf } from "../content/inventory.ts";
+import { inventoryOf } from "../content/inventory.ts";
 import { entryLinksOf } from "../content/links.ts";
 import { pathsOf } from "../content/paths.ts";
 import { type BrokenReference, brokenReferencesOf, leadsIntoUnknown } from "../content/references.ts";

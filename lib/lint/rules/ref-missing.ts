@@ -1,7 +1,8 @@
 import type { Message } from "../../core/locale.ts";
+import { nameOf } from "../../core/paths.ts";
 import { closest } from "../../core/suggest.ts";
 import { withBody } from "../content/example.ts";
-import { inventoryOf, nameOf } from "../content/inventory.ts";
+import { inventoryOf } from "../content/inventory.ts";
 import { leavesFolder } from "../content/links.ts";
 import { pathsOf } from "../content/paths.ts";
 import { brokenReferencesOf, leadsIntoUnknown } from "../content/references.ts";

@@ -1,9 +1,9 @@
 import type { Range } from "../../core/diagnostic.ts";
+import { nameOf } from "../../core/paths.ts";
 import { BUNDLE_FILE, LEFT_OUT_REASONS } from "../../skill/shipping.ts";
 import { documentsOf } from "../content/documents.ts";
 import { withBody } from "../content/example.ts";
 import { gitIgnoredReferences } from "../content/git-ignored.ts";
-import { nameOf } from "../content/inventory.ts";
 import { pathsOf } from "../content/paths.ts";
 import { type BrokenReference, brokenReferencesOf } from "../content/references.ts";
 import type { RuleContext } from "../context.ts";

@@ -1,8 +1,8 @@
 import type { Range } from "../../core/diagnostic.ts";
+import { nameOf } from "../../core/paths.ts";
 import { commandDocumentsOf } from "../commands/commands.ts";
 import { bundleSourceOf } from "../content/documents.ts";
 import { withBody } from "../content/example.ts";
-import { nameOf } from "../content/inventory.ts";
 import { Script, scriptsOf, statedNodeOf } from "../content/scripts.ts";
 import type { RuleContext } from "../context.ts";
 import type { Finding, Rule } from "../rule.ts";
