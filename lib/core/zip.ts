@@ -32,12 +32,16 @@ interface EntryHeader {
   readonly packedSize: number | undefined;
 }
 
-/** The same files give the same bytes, whatever the clock, time zone or runtime. Everything sits under `top/`. */
-export function* zipChunks(top: string, files: Files): Generator<Uint8Array> {
+/**
+ * The same files give the same bytes, whatever the clock, time zone or runtime. Everything sits under `top/`. With no
+ * `top`, the paths start at the zip's root, and folders get no entries.
+ */
+export function* zipChunks(top: string | undefined, files: Files): Generator<Uint8Array> {
   const entries = new Map<string, SkillFile | undefined>();
   for (const [path, file] of files) {
-    for (const folder of newParentsOf(`${top}/${path}`, entries)) entries.set(folder, undefined);
-    entries.set(`${top}/${path}`, file);
+    const place = top === undefined ? path : `${top}/${path}`;
+    if (top !== undefined) for (const folder of newParentsOf(place, entries)) entries.set(folder, undefined);
+    entries.set(place, file);
     assertArchiveEntries(entries.size);
   }
 
@@ -76,7 +80,7 @@ export function* zipChunks(top: string, files: Files): Generator<Uint8Array> {
 }
 
 /** The whole zip in memory. Prefer `zipChunks` where a skill may be large. */
-export function writeZip(top: string, files: Files): Uint8Array {
+export function writeZip(top: string | undefined, files: Files): Uint8Array {
   return Buffer.concat([...zipChunks(top, files)]);
 }
 

@@ -1,7 +1,7 @@
 // The files below a site's /.well-known/agent-skills/. `npx skills` takes each skill's archive and checks its digest.
 // OpenCode takes the loose files that the same entry lists.
-import { type Zippable, zipSync } from "fflate";
-import { type Files, fileOf, modeOf, type SkillFile, sha256 } from "../core/files.ts";
+import { writeZip } from "../core/zip.ts";
+import { type Files, fileOf, type SkillFile, sha256 } from "../core/files.ts";
 import { compareText } from "../core/paths.ts";
 import type { StagedSkill } from "../skill/stage.ts";
 
@@ -17,7 +17,8 @@ export function siteFiles(skills: readonly SiteSkill[]): Files {
   const files = new Map<string, SkillFile>();
   const inOrder = skills.toSorted((a, b) => compareText(a.staged.name, b.staged.name));
   const entries = inOrder.map(({ staged: { name, files: own }, description }) => {
-    const archive = flatZip(own);
+    // An index's archive has SKILL.md at its root, where the zip of `build` has a folder.
+    const archive = writeZip(undefined, own);
     const digest = `sha256:${sha256(archive)}`;
     files.set(`${name}.zip`, fileOf(archive));
     for (const [path, file] of own) files.set(`${name}/${path}`, file);
@@ -26,16 +27,4 @@ export function siteFiles(skills: readonly SiteSkill[]): Files {
     return { name, description, type: "archive", url, digest, version: digest, files: [...own.keys()] };
   });
   return files.set("index.json", fileOf(`${JSON.stringify({ $schema: INDEX_SCHEMA, skills: entries }, null, 2)}\n`));
-}
-
-const UNIX = 3;
-const REGULAR_FILE = 0o100000;
-
-/** An index's archive has SKILL.md at its root, where the zip of `build` has a folder. */
-function flatZip(files: Files): Uint8Array {
-  const entries: Zippable = Object.fromEntries(
-    [...files].map(([path, file]) => [path, [file.read(), { os: UNIX, attrs: (REGULAR_FILE | modeOf(file)) << 16 }]]),
-  );
-  // A zip holds local time, so this is the same in every time zone.
-  return zipSync(entries, { mtime: new Date(2000, 0, 1, 12) });
 }
