@@ -1,6 +1,7 @@
 import { UsageError } from "../../core/errors.ts";
-import { joinSentences } from "../../core/locale.ts";
+import { joinSentences, type Message } from "../../core/locale.ts";
 import type { Environment } from "../../core/platform.ts";
+import { failureGuard } from "../../model/failure-guard.ts";
 import { ModelError } from "../../model/model.ts";
 import type { ModelSettings } from "../../model/settings.ts";
 import type { Agent, SkillFiles } from "../agent.ts";
@@ -18,6 +19,14 @@ const DEFAULT_CONCURRENCY = 4;
 const DEFAULT_SECONDS = 240;
 /** After this many in a row, the agent or its server is broken, and waiting on the rest is no use. */
 const FAILURES_BEFORE_GIVING_UP = 12;
+const GAVE_UP: Message = {
+  en: `Not started, after ${FAILURES_BEFORE_GIVING_UP} runs in a row had failed.`,
+  zh: `已连续 ${FAILURES_BEFORE_GIVING_UP} 次运行失败，因此没有启动。`,
+};
+
+/** Whether the cause is not one skill's. */
+const isAgentsFault = (error: unknown): boolean =>
+  error instanceof ModelError && ["agent_failed", "timeout", "unknown_event"].includes(error.code);
 
 /** The user's own CLI as an agent, with whatever login it has. Throws what `findCli` throws. */
 export async function cliAgent(
@@ -31,7 +40,8 @@ export async function cliAgent(
   const userSkills = findUserSkills(cli);
   const listings = new Map<SkillFiles, Listing>();
   let hasSaidLeaks = false;
-  const guarded = failureGuard();
+  const guard = failureGuard(FAILURES_BEFORE_GIVING_UP, GAVE_UP);
+  const guarded = <T>(job: () => Promise<T>): Promise<T> => guard(job, isAgentsFault);
   return {
     provider: driver.host,
     id: [title, version, model && `(${model})`].filter(Boolean).join(" "),
@@ -59,27 +69,5 @@ export async function cliAgent(
       return guarded(() => work({ cli, userSkills, listing: skill && listings.get(skill) }, request, log, call));
     },
     ask: (question, call) => guarded(() => ask(cli, question, call)),
-  };
-}
-
-/** Gives a function that runs jobs, until too many in a row have failed for a cause that is not one skill's. */
-function failureGuard(): <T>(job: () => Promise<T>) => Promise<T> {
-  let failuresInRow = 0;
-  return async (job) => {
-    if (failuresInRow >= FAILURES_BEFORE_GIVING_UP) {
-      throw new ModelError("not_sent", {
-        en: `Not started, after ${FAILURES_BEFORE_GIVING_UP} runs in a row had failed.`,
-        zh: `已连续 ${FAILURES_BEFORE_GIVING_UP} 次运行失败，因此没有启动。`,
-      });
-    }
-    try {
-      const result = await job();
-      failuresInRow = 0;
-      return result;
-    } catch (error) {
-      if (error instanceof ModelError && ["agent_failed", "timeout", "unknown_event"].includes(error.code))
-        failuresInRow++;
-      throw error;
-    }
   };
 }
