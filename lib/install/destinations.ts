@@ -6,7 +6,7 @@ import { type AnyHostId, hostFolders, userFolderOf } from "../hosts/folders.ts";
 import { DEFAULT_HOSTS, HOST_IDS, HOSTS, SHARED_DIRECTORY } from "../hosts/table.ts";
 import { assertReadsFolders, findProject } from "../source/host-roots.ts";
 
-export const SKILL_LOCK_FILE = "skillz.lock.json";
+const SKILL_LOCK_FILE = "skillz.lock.json";
 
 export interface DestinationOptions {
   /** None means every host. */

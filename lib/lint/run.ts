@@ -116,7 +116,7 @@ interface RootEntry extends SiblingSkill, SkillDigest {
 }
 
 /** Lints skills one by one, and then side by side. Those that `lint.ignore` covers are left out. */
-export function lintTargets(targets: readonly Target[], options: LintRunOptions): LintedSkill[] {
+function lintTargets(targets: readonly Target[], options: LintRunOptions): LintedSkill[] {
   const linted: LintedSkill[] = [];
   const finder = pluginFinder();
   const cache = options.cache && openResultCache(options.cache);

@@ -9,7 +9,7 @@ import { DEFAULT_HOSTS, HOST_IDS } from "../hosts/table.ts";
 const count = v.pipe(v.number(), v.integer(), v.minValue(0));
 
 /** `authoring` holds a skill to all advice. `recommended` fails only on what does not work. */
-export const LINT_PRESETS = ["authoring", "recommended"] as const;
+const LINT_PRESETS = ["authoring", "recommended"] as const;
 export type LintPreset = (typeof LINT_PRESETS)[number];
 
 /** The `lint` key of .skillkitrc.json. */

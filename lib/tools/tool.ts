@@ -33,7 +33,7 @@ export interface ToolParameters {
 }
 
 /** Upper bounds are checked but not published: llama.cpp makes a grammar of them, which can grow too large to parse. */
-export function parametersOf(input: ObjectSchema): ToolParameters {
+function parametersOf(input: ObjectSchema): ToolParameters {
   const { $schema: _, ...parameters } = toJsonSchema(input, { ignoreActions: ["max_length", "max_value"] });
   return parameters as ToolParameters;
 }

@@ -26,7 +26,7 @@ export interface TestBundles {
   readonly diagnostics: readonly Diagnostic[];
 }
 
-export function listUnitTestFiles({ path }: TestedPackage): string[] {
+function listUnitTestFiles({ path }: TestedPackage): string[] {
   const sources = join(realPath(path), "src");
   if (!existsSync(sources)) return [];
   return globSync("**/*.test.ts", { cwd: sources })

@@ -17,7 +17,7 @@ import { nearMissQuestion } from "./questions.ts";
 import { promptKey, splitPrompts } from "./split.ts";
 import { readOptimizedSubject } from "./subject.ts";
 
-export const DRAFT_FILE = "evals/near-misses.yaml";
+const DRAFT_FILE = "evals/near-misses.yaml";
 
 export interface DraftReport {
   /** Absolute. */

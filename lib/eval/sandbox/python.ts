@@ -1,11 +1,12 @@
 // Installs what a skill's Python scripts declare, while there is still a network.
-import { findProgram } from "../../core/find-program.ts";
+
 import { dirname, join } from "node:path";
 import type { Diagnostic } from "../../core/diagnostic.ts";
 import { resolveRealPath } from "../../core/disk.ts";
 import { SkillzError, toSkillzError } from "../../core/errors.ts";
 import { oneLine, quoteShell, shorten } from "../../core/escape.ts";
 import { type Files, textOf } from "../../core/files.ts";
+import { findProgram } from "../../core/find-program.ts";
 import { joinSentences, type Message } from "../../core/locale.ts";
 import { runProcess } from "../../core/process.ts";
 import { parseInlineMetadata } from "../../lint/python/inline-metadata.ts";
@@ -31,7 +32,7 @@ function parseRequirements(text: string): string[] {
 }
 
 /** From each PEP 723 block and requirements.txt. Undefined where the skill has neither. */
-export function pythonNeedsOf(files: Files): PythonNeeds | undefined {
+function pythonNeedsOf(files: Files): PythonNeeds | undefined {
   const texts = (name: RegExp): string[] => [...files].flatMap(([path, file]) => (name.test(path) ? textOf(file) : []));
   const blocks = texts(/\.py$/i)
     .flatMap((text) => parseInlineMetadata(text) ?? [])

@@ -18,7 +18,7 @@ export const bodyLinesOf = sharedAnalysis(({ manifest }): number => {
   return lines;
 });
 
-export const ADVISED_TOKENS = 5000;
+const ADVISED_TOKENS = 5000;
 const BYTES_PER_TOKEN = 4;
 
 /** An estimate, to the nearest hundred. Undefined where it is within the advice. */
