@@ -1,8 +1,7 @@
 // Tells whether a host would find a SKILL.md that is written into a skill's dist/. Some hosts search their skills
 // folders at any depth, and would list the copy as a second skill.
-import { type Dirent, readdirSync } from "node:fs";
 import { basename, dirname, join, sep } from "node:path";
-import { ancestorsOf, resolveRealPath } from "../core/disk.ts";
+import { ancestorsOf, listEntries, resolveRealPath } from "../core/disk.ts";
 import { type Environment, homeFolder } from "../core/platform.ts";
 import { HOSTS } from "../hosts/table.ts";
 import { isEntryName } from "../skill/manifest.ts";
@@ -70,13 +69,4 @@ function listLinks(folder: string, isTop = true): string[] {
     const path = folder + sep + entry.name;
     return entry.isSymbolicLink() ? [path] : entry.isDirectory() ? listLinks(path, false) : [];
   });
-}
-
-function listEntries(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    // What this user cannot list, their hosts cannot either.
-    return [];
-  }
 }

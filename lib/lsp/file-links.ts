@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import type { Range } from "../core/diagnostic.ts";
 import { isFile } from "../core/disk.ts";
 import { remembered } from "../core/remembered.ts";
-import { decodeAddress, SKILL_FOLDER } from "../lint/content/links.ts";
+import { decodeAddress, FROM_SKILL_FOLDER } from "../lint/content/links.ts";
 import { scanMarkdown } from "../skill/markdown.ts";
 import { BUNDLE_FILE, BUNDLE_SOURCE } from "../skill/shipping.ts";
 
@@ -13,7 +13,6 @@ export interface FileLink {
   readonly target: string;
 }
 
-const FROM_SKILL = new RegExp(`^${SKILL_FOLDER}/`, "i");
 /** A run of what a path is made of. The disk then says whether it is one. */
 const WORD = /[\p{L}\p{N}_./${}<>-]+/gu;
 const MAX_LINKS = 2000;
@@ -30,7 +29,7 @@ function leadsToFile(path: string): boolean {
 /** A path may start from the file that names it, or from the skill's folder, as agents read it both ways. */
 export function findFileLinks(text: string, path: string, skillFolder: string): FileLink[] {
   const resolve = remembered((written) => {
-    const bare = written.replace(FROM_SKILL, "");
+    const bare = written.replace(FROM_SKILL_FOLDER, "");
     // The built script is not among the sources.
     const places = [
       join(dirname(path), bare),

@@ -1,8 +1,6 @@
 import * as v from "valibot";
-import { described } from "../core/described.ts";
 import { UsageError } from "../core/errors.ts";
-
-const whole = (least: number, most: number) => v.pipe(v.number(), v.integer(), v.minValue(least), v.maxValue(most));
+import { described, wholeNumber } from "../core/schema-parts.ts";
 
 /**
  * The top-level keys of .skillkitrc.json that choose and drive a model. The endpoint is not among them: a file in a
@@ -10,9 +8,9 @@ const whole = (least: number, most: number) => v.pipe(v.number(), v.integer(), v
  */
 export const modelSettingsEntries = {
   model: v.optional(described(v.pipe(v.string(), v.nonEmpty()), "The model for trigger and run, as --model.")),
-  concurrency: v.optional(described(whole(1, 256), "How many requests may be under way at once.")),
-  retries: v.optional(described(whole(0, 20), "How often a failed request is sent again.")),
-  maxTokens: v.optional(described(whole(16, 1_000_000), "The longest reply, thinking included.")),
+  concurrency: v.optional(described(wholeNumber(1, 256), "How many requests may be under way at once.")),
+  retries: v.optional(described(wholeNumber(0, 20), "How often a failed request is sent again.")),
+  maxTokens: v.optional(described(wholeNumber(16, 1_000_000), "The longest reply, thinking included.")),
   requestSeconds: v.optional(
     described(v.pipe(v.number(), v.gtValue(0), v.maxValue(3600)), "The most time for each attempt at a request."),
   ),

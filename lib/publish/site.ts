@@ -1,11 +1,11 @@
 // The files below a site's /.well-known/agent-skills/. `npx skills` takes each skill's archive and checks its digest.
 // OpenCode takes the loose files that the same entry lists.
-import { writeZip } from "../core/zip.ts";
+
 import { type Files, fileOf, type SkillFile, sha256 } from "../core/files.ts";
 import { compareText } from "../core/paths.ts";
+import { writeZip } from "../core/zip.ts";
+import { INDEX_SCHEMA } from "../remote/source.ts";
 import type { StagedSkill } from "../skill/stage.ts";
-
-const INDEX_SCHEMA = "https://schemas.agentskills.io/discovery/0.2.0/schema.json";
 
 export interface SiteSkill {
   readonly staged: StagedSkill;

@@ -1,4 +1,5 @@
 // A site with a well-known index as a source of skills: version 0.2.0, and the older form that lists loose files.
+
 import { posix } from "node:path";
 import * as v from "valibot";
 import { SkillzError } from "../core/errors.ts";
@@ -22,8 +23,8 @@ import { skillOfZip } from "../source/read-archive.ts";
 import { publicUrl } from "./address.ts";
 import { type DownloadOptions, downloadFile, readLimited } from "./download.ts";
 import type { RemoteSource } from "./source.ts";
+import { INDEX_SCHEMA } from "./source.ts";
 
-const INDEX_SCHEMA = "https://schemas.agentskills.io/discovery/0.2.0/schema.json";
 const MAX_INDEX_BYTES = 16 * 2 ** 20;
 
 const listedSkill = v.looseObject({ name: v.string(), description: v.fallback(v.optional(v.string()), undefined) });

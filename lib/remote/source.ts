@@ -3,6 +3,9 @@ import type { Message } from "../core/locale.ts";
 import type { Skill } from "../skill/skill.ts";
 import type { SkippedSkill } from "../source/targets.ts";
 
+/** The version of a site's index that skillz reads and writes. */
+export const INDEX_SCHEMA = "https://schemas.agentskills.io/discovery/0.2.0/schema.json";
+
 /** A skill that a source has, not yet read. */
 export interface OfferedSkill {
   readonly name: string;

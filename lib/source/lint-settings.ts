@@ -1,8 +1,8 @@
 import * as v from "valibot";
-import { described } from "../core/described.ts";
 import { SEVERITIES } from "../core/diagnostic.ts";
 import type { Message } from "../core/locale.ts";
 import { CONFIGURABLE_RULE_IDS, RULE_IDS } from "../core/rule-ids.ts";
+import { described } from "../core/schema-parts.ts";
 import { closest, didYouMean } from "../core/suggest.ts";
 import { DEFAULT_HOSTS, HOST_IDS } from "../hosts/table.ts";
 

@@ -1,6 +1,8 @@
 // The shape of SKILL.test.yaml. Editors get it as a JSON Schema, and the readers take their lists of keys from it.
 // They check the values themselves, since they can then name every mistake with its line and a way out.
+
 import * as v from "valibot";
+import { wholeNumber } from "../../core/schema-parts.ts";
 
 /** Of one prompt or task. */
 export const MAX_RUNS = 100;
@@ -12,7 +14,6 @@ const key = <Schema extends v.GenericSchema>(schema: Schema, description: string
   v.optional(v.pipe(v.nullable(schema), v.description(description)));
 
 const text = v.pipe(v.string(), v.nonEmpty());
-const whole = (least: number, most: number) => v.pipe(v.number(), v.integer(), v.minValue(least), v.maxValue(most));
 const share = v.pipe(v.number(), v.minValue(0), v.maxValue(1));
 const knownFailure = key(v.boolean(), "It is known to fail, and fails nothing else.");
 
@@ -30,7 +31,7 @@ const prompts = v.array(
 export const triggeringSchema = v.strictObject({
   should_activate: key(prompts, "Prompts that should load the skill."),
   should_not_activate: key(prompts, "Prompts that should not. Near misses tell the most."),
-  runs: key(whole(1, MAX_RUNS), "How often each prompt is tried."),
+  runs: key(wholeNumber(1, MAX_RUNS), "How often each prompt is tried."),
   threshold: key(
     v.pipe(v.number(), v.gtValue(0), v.maxValue(1)),
     "The share of a prompt's runs that must load the skill for it to count as loaded.",
@@ -51,7 +52,7 @@ export const cannedReplySchema = v.strictObject({
   url: v.pipe(text, v.description("The address that is answered. A * in its path matches anything.")),
   method: key(text, "Only this method is answered."),
   request_headers: key(headers, "Headers that the request must have."),
-  status: key(whole(200, 599), "By default 200."),
+  status: key(wholeNumber(200, 599), "By default 200."),
   headers: key(headers, "The reply's headers."),
   json: key(v.unknown(), "The reply, as JSON."),
   text: key(v.string(), "The reply, as text."),
@@ -80,8 +81,8 @@ export const taskSchema = v.strictObject({
   env: key(v.record(v.string(), v.string()), "Variables for the task's commands."),
   http: key(v.array(cannedReplySchema), "Canned replies to HTTP requests."),
   checks: v.pipe(v.array(checkSchema), v.nonEmpty(), v.description("What must hold afterwards. Each has one key.")),
-  max_turns: key(whole(1, MAX_TURNS), "The most turns that the agent may take."),
-  timeout_seconds: key(whole(1, MAX_TASK_SECONDS), "The most time that it may take."),
+  max_turns: key(wholeNumber(1, MAX_TURNS), "The most turns that the agent may take."),
+  timeout_seconds: key(wholeNumber(1, MAX_TASK_SECONDS), "The most time that it may take."),
   known_failure: knownFailure,
 });
 

@@ -1,6 +1,7 @@
 // The paths that commands depend on, and where each starts from.
+
 import { posix } from "node:path";
-import { SKILL_FOLDER } from "../content/links.ts";
+import { FROM_SKILL_FOLDER } from "../content/links.ts";
 import { type PathTarget, pathsOf } from "../content/paths.ts";
 import { isMadeUp } from "../content/wording.ts";
 import { type RuleContext, sharedAnalysis } from "../context.ts";
@@ -49,7 +50,6 @@ export function pathUsesIn(command: ShellCommand): PathUse[] {
   ];
 }
 
-const FROM_SKILL = new RegExp(`^${SKILL_FOLDER}/`, "i");
 const FROM_PLUGIN = /^\$\{?CLAUDE_PLUGIN_ROOT\}?\//;
 const LITERAL = /^[^\s$*?<>{}[\]%…=:,]+$/;
 const IN_SKILLS_FOLDER = /^((?:[^/]*\/)*?[\w.-]*skills\/(?:(?:public|user|private)\/)?)([^/]+)(.*)$/;
@@ -66,7 +66,7 @@ export function originOf(context: RuleContext, word: string): PathOrigin | undef
   if (word.length > MAX_PATH) return undefined;
   const paths = pathsOf(context);
   const written = normalized(word);
-  const anchor = FROM_SKILL.exec(written)?.[0] ?? FROM_PLUGIN.exec(written)?.[0] ?? "";
+  const anchor = FROM_SKILL_FOLDER.exec(written)?.[0] ?? FROM_PLUGIN.exec(written)?.[0] ?? "";
   const rest = written.slice(anchor.length);
   if (!LITERAL.test(rest) || rest.includes("...")) return undefined;
   if (FROM_PLUGIN.test(anchor)) {

@@ -1,10 +1,12 @@
 // The one reader of a skill's commands: those in the code of SKILL.md and its references, and in its shell scripts.
 // Only the block or span around a place that a rule asks for is split into words.
+
 import type { Range } from "../../core/diagnostic.ts";
 import { parentsOf } from "../../core/paths.ts";
 import { itemAt, lastItemFrom } from "../../skill/markdown.ts";
 import { isSample, nestedSkillsIn } from "../../source/folder-kinds.ts";
 import { documentsOf, type TextDocument } from "../content/documents.ts";
+import { SHELL_BLOCK } from "../content/mentions.ts";
 import { documentsWithCues } from "../content/patterns.ts";
 import { lineAfter, lineBefore, linesAbove, sentenceAround } from "../content/surroundings.ts";
 import { isExample, isHedged } from "../content/wording.ts";
@@ -22,7 +24,6 @@ export interface ShellCommand extends Call {
   readonly afterCd: boolean;
 }
 
-const SHELL_BLOCK = /^(?:$|!|(?:(?:ba|z|fi|power|pw)?sh(?:ell)?|console|terminal|cmd|bat|ps1)\b)/i;
 const FOR_PEOPLE = /(?:^|\/)(?:README|CHANGELOG|CONTRIBUTING|LICENSE|NOTICE|INSTALL|HISTORY|RELEASE)[^/]*$/i;
 const TEST_FILE = /(?:^|\/)(?:tests?|__tests__|evals?)\/|(?:^|\/)test[_-][^/]*$|[._-](?:test|spec)\.\w+$/;
 

@@ -20,7 +20,7 @@ export interface FileLink {
 /** The ways in which authors and hosts write "this skill's folder". */
 export const SKILL_FOLDER = String.raw`(?:\$\{?|\{\{?|<)(?:claude[-_])?(?:skill[-_ ]?(?:dir(?:ectory)?|root|path|folder|home)|base[-_]?dir)(?:\}\}?|>)?`;
 
-const FROM_SKILL_FOLDER = new RegExp(`^${SKILL_FOLDER}/`, "i");
+export const FROM_SKILL_FOLDER = new RegExp(`^${SKILL_FOLDER}/`, "i");
 const ABSOLUTE = /^(?:\/(?!\/)|~\/|[a-z]:[\\/]|file:)/i;
 const ADDRESS = /^(?:[a-z][a-z\d+.-]*:|\/\/|www\.|[\w.-]+\.(?:com|org|net|io|dev|ai|cn)(?:\/|$)|[^/]+@)/i;
 // A search is several times faster where the pattern starts with one fixed character.

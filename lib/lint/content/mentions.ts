@@ -37,7 +37,8 @@ const CHINESE = /[\u3040-\u9fff]/;
 const GLOB = /^[[*?][\w.]/;
 const ANCHOR = new RegExp(`^@?${SKILL_FOLDER}/`, "i");
 const PLAIN_PATH = /^(?!\.\.)[^/{}<>$~%\\…]+(?:\/(?!\.\.)[^/{}<>$%\\…]+)*$/;
-const SHELL = /^(?:$|!|(?:(?:ba|z|fi|power|pw)?sh(?:ell)?|console|terminal|cmd|bat|ps1)\b)/i;
+/** What follows the fence of a block that holds commands. */
+export const SHELL_BLOCK = /^(?:$|!|(?:(?:ba|z|fi|power|pw)?sh(?:ell)?|console|terminal|cmd|bat|ps1)\b)/i;
 
 /** Those that name one of the skill's scripts, or may be meant as its file and lead nowhere. */
 export const mentionsOf = sharedAnalysis((context) =>
@@ -103,7 +104,7 @@ function markupAt({ codeSpanAt, codeBlocks }: Markdown, offset: number): Mention
   if (codeSpanAt(offset)) return "span";
   const block = itemAt(codeBlocks, offset);
   if (!block) return "prose";
-  return SHELL.test(block.info ?? "") ? "shell" : "listing";
+  return SHELL_BLOCK.test(block.info ?? "") ? "shell" : "listing";
 }
 
 /** Chinese and Japanese put no space between a path and the words around it. */
