@@ -4,7 +4,8 @@ import zlib from "node:zlib";
 import { ANALYSIS_VERSION, analyzeSkill } from "../search/analysis.ts";
 import { manifestOf } from "../shelf/entry.ts";
 import type { AnalyzedEntry } from "../shelf/shelf.ts";
-import type { Database, Sql } from "./database.ts";
+import type { Sql } from "./connection.ts";
+import type { Database } from "./database.ts";
 import { isDamage } from "./failures.ts";
 import { openStoredSkill, SKILL } from "./reads.ts";
 

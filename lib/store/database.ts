@@ -1,29 +1,21 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { mkdirSync } from "node:fs";
 import { dirname } from "node:path";
-import type { DatabaseSync, SQLInputValue, StatementSync } from "node:sqlite";
+import type { DatabaseSync } from "node:sqlite";
 import { pathToFileURL } from "node:url";
-import { resolveRealPath, statIfExists } from "../core/disk.ts";
-import { SkillzError } from "../core/errors.ts";
-import { damaged, explain, notAStore, SQLITE, sqliteCode, tooNew } from "./failures.ts";
-import { addReadViews, dropReadViews, FORMAT, migrate, readKind } from "./format.ts";
-
-const BUSY_MILLISECONDS = 30_000;
-const SMALLEST_PAGE = 512;
-const SQLITE_HEADER = "SQLite format 3\0";
-
-/** Between the name of a store and the number of the format, in the name of a copy. */
-export const BACKUP_INFIX = ".format-";
-
-type Parameters = Readonly<Record<string, SQLInputValue>>;
-
-/** One connection. A new object means that the file may have been replaced, so nothing read before still holds. */
-export interface Sql {
-  all<Row>(sql: string, parameters?: Parameters): Row[];
-  /** For more rows than memory should hold. */
-  iterate<Row>(sql: string): Iterable<Row>;
-  /** Gives the id of the row that was last inserted. */
-  run(sql: string, parameters?: Parameters): number;
-}
+import { statIfExists } from "../core/disk.ts";
+import {
+  BUSY_MILLISECONDS,
+  type Connection,
+  connect,
+  inTransaction,
+  type Parameters,
+  type Sql,
+  switchToLog,
+} from "./connection.ts";
+import { saveBackup, writeCopy } from "./copies.ts";
+import { explain, SQLITE, sqliteCode, tooNew } from "./failures.ts";
+import { addReadViews, dropReadViews, FORMAT, migrate } from "./format.ts";
+import { acceptedKind, hasLog, inspect } from "./inspect.ts";
 
 /** A call made inside another joins its transaction. */
 export interface Database {
@@ -36,12 +28,6 @@ export interface Database {
   write<T>(work: (sql: Sql) => T): T;
   /** Lets go of the file. A later call opens it again. */
   close(): void;
-}
-
-interface Connection extends Sql {
-  readonly db: DatabaseSync;
-  /** Whether the next call can use this connection too. Absent on one that is closed after a single read. */
-  readonly isReusable?: (writes: boolean) => boolean;
 }
 
 /** `busyMs` is how long a call waits while another program holds the store locked. */
@@ -86,23 +72,6 @@ export function databaseAt(path: string, busyMs: number = BUSY_MILLISECONDS): Da
   }
 
   return { path, read: (work) => transact(false, work), readFixedRows, write: (work) => transact(true, work), close };
-}
-
-function inTransaction<T>(sql: Sql, writes: boolean, work: () => T): T {
-  // A writer takes the lock at once. If it read first, SQLite would fail it on a conflict instead of letting it wait.
-  sql.run(writes ? "BEGIN IMMEDIATE" : "BEGIN");
-  try {
-    const result = work();
-    sql.run("COMMIT");
-    return result;
-  } catch (error) {
-    try {
-      sql.run("ROLLBACK");
-    } catch {
-      // After a full disk, SQLite has rolled back by itself.
-    }
-    throw error;
-  }
 }
 
 function openToRead(path: string, busyMs: number): Connection {
@@ -174,72 +143,6 @@ function sameFileAs(path: string): () => boolean {
   };
 }
 
-/** Turns on the write-ahead log. SQLite does not wait for the lock that this needs, so the retries are ours. */
-function switchToLog(db: DatabaseSync, busyMs: number): void {
-  for (const deadline = Date.now() + busyMs; ; ) {
-    try {
-      db.exec("PRAGMA journal_mode = WAL");
-      return;
-    } catch (error) {
-      if (sqliteCode(error) !== SQLITE.busy || Date.now() > deadline) throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5 + 20 * Math.random());
-    }
-  }
-}
-
-/** Finds the format through SQLite. Reading the header ourselves would, on closing the file, drop this process's locks on it. */
-function inspect(path: string, busyMs: number): number | "empty" {
-  const stats = statIfExists(path);
-  if (!stats) return "empty";
-  if (!stats.isFile()) throw notAStore(path);
-  // SQLite would take a file of one byte for an empty database. No connection can hold one so small.
-  if (stats.size > 0 && stats.size < SMALLEST_PAGE) {
-    throw readFileSync(path, "latin1").startsWith(SQLITE_HEADER) ? damaged(path) : notAStore(path);
-  }
-  // The file may be another program's, so it must stay as it is. Closing a writable connection would merge an
-  // existing log into it, and closing a read-only one would leave a new, empty log behind.
-  const connection = connect(path, { busyMs, readOnly: hasLog(path) });
-  const { db } = connection;
-  try {
-    return inTransaction(connection, false, () => {
-      const kind = acceptedKind(db, path);
-      if (isTruncated(db, path)) throw damaged(path);
-      return kind;
-    });
-  } finally {
-    db.close();
-  }
-}
-
-/** SQLite misses a cut inside the last page, or reports it as a failing disk. With a log, the file may rightly be short. */
-function isTruncated(db: DatabaseSync, path: string): boolean {
-  const expected = db.prepare("SELECT page_count * page_size AS size FROM pragma_page_count, pragma_page_size").get();
-  return !hasLog(path) && (statIfExists(path)?.size ?? 0) < Number(expected?.size);
-}
-
-/**
- * Copies the store before a migration, for an older skillz to go on with. The caller holds the write lock, so the
- * copy is exactly what is migrated. It gets its name only when it is whole, and never replaces an earlier copy.
- */
-function saveBackup(path: string, format: number): void {
-  const real = resolveRealPath(path);
-  const name = (suffix: string): string => `${real}${BACKUP_INFIX}${format}${suffix}`;
-  const draft = name(".draft");
-  rmSync(draft, { force: true });
-  rmSync(`${draft}-journal`, { force: true });
-  // SQLite cannot make a copy inside a transaction, so it needs a connection of its own.
-  const { db } = connect(path, { readOnly: true });
-  try {
-    writeCopy(db, real, draft);
-    let backup = name(".bak");
-    for (let number = 2; existsSync(backup); number++) backup = name(`.${number}.bak`);
-    renameSync(draft, backup);
-  } finally {
-    db.close();
-    rmSync(draft, { force: true });
-  }
-}
-
 /** Writes one moment of the store to a new file, while others go on using it. */
 export function copyDatabase(path: string, copy: string): void {
   try {
@@ -253,71 +156,4 @@ export function copyDatabase(path: string, copy: string): void {
   } catch (error) {
     throw explain(error, sqliteCode(error) === SQLITE.full ? copy : path);
   }
-}
-
-/** The copy is as private as the store. */
-function writeCopy(db: DatabaseSync, path: string, copy: string): void {
-  writeFileSync(copy, "", { flag: "wx", mode: (statSync(path).mode & 0o777) | 0o200 });
-  db.exec("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON");
-  db.prepare("VACUUM INTO ?").run(copy);
-  // SQLite's copy has no write-ahead log. Restored like that, it would make readers wait for writers.
-  connect(copy, { prepare: (made) => switchToLog(made, BUSY_MILLISECONDS) }).db.close();
-}
-
-function hasLog(path: string): boolean {
-  return existsSync(path) && (statIfExists(`${resolveRealPath(path)}-wal`)?.size ?? 0) > 0;
-}
-
-function acceptedKind(db: DatabaseSync, path: string): number | "empty" {
-  const kind = readKind(db);
-  if (kind === "foreign") throw notAStore(path);
-  if (kind !== "empty" && kind > FORMAT) throw tooNew(path, kind);
-  return kind;
-}
-
-interface ConnectOptions {
-  readonly busyMs?: number;
-  readonly readOnly?: boolean;
-  readonly prepare?: (db: DatabaseSync, sql: Sql) => void;
-}
-
-function connect(
-  location: string,
-  { busyMs = BUSY_MILLISECONDS, readOnly = false, prepare }: ConnectOptions,
-): Connection {
-  const db = new (sqlite().DatabaseSync)(location, { readOnly });
-  const statements = new Map<string, StatementSync>();
-  function statement(sql: string): StatementSync {
-    const prepared = statements.get(sql) ?? db.prepare(sql);
-    statements.set(sql, prepared);
-    return prepared;
-  }
-  const connection: Connection = {
-    db,
-    all: <Row>(sql: string, parameters: Parameters = {}) => statement(sql).all(parameters) as Row[],
-    iterate: <Row>(sql: string) => statement(sql).iterate() as Iterable<Row>,
-    run: (sql, parameters = {}) => Number(statement(sql).run(parameters).lastInsertRowid),
-  };
-  try {
-    db.exec(`PRAGMA busy_timeout = ${busyMs}`);
-    prepare?.(db, connection);
-  } catch (error) {
-    db.close();
-    throw error;
-  }
-  return connection;
-}
-
-/** Loaded on first use, so that an older Node gets a message instead of a failed import. */
-function sqlite(): typeof import("node:sqlite") {
-  const module = process.getBuiltinModule?.("node:sqlite");
-  if (module) return module;
-  throw new SkillzError(
-    "unsupported",
-    {
-      en: `The store needs node:sqlite, which Node ${process.versions.node} lacks.`,
-      zh: `存储库需要 node:sqlite，而 Node ${process.versions.node} 没有该模块。`,
-    },
-    { hint: { en: "Use Node 22.15 or later.", zh: "请使用 Node 22.15 或更高版本。" } },
-  );
 }

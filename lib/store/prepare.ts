@@ -13,7 +13,7 @@ import { type Bundler, bundleAndStage } from "../source/bundle-and-stage.ts";
 import { openTarget } from "../source/open.ts";
 import { databasePathOf } from "../source/store-file.ts";
 import type { Target } from "../source/targets.ts";
-import { BACKUP_INFIX } from "./database.ts";
+import { BACKUP_INFIX } from "./copies.ts";
 
 export interface PreparedSkill {
   readonly target: Target;

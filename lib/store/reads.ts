@@ -3,7 +3,8 @@ import { type Files, type SkillFile, sha256 } from "../core/files.ts";
 import { compareText, foldPath, parentsOf } from "../core/paths.ts";
 import type { FileVersion, History, PathChange, ShelfChange, ShelfEntry, ShelvedSkill } from "../shelf/shelf.ts";
 import { ENTRY_FILE } from "../skill/manifest.ts";
-import type { Database, Sql } from "./database.ts";
+import type { Sql } from "./connection.ts";
+import type { Database } from "./database.ts";
 import { contentDamaged, skillDamaged } from "./failures.ts";
 import { DETAILS, SIZE } from "./format.ts";
 

@@ -3,7 +3,8 @@ import { expandHome } from "../core/paths.ts";
 import { dataFolder, type Environment, homeFolder, userName } from "../core/platform.ts";
 import type { BatchShelf, History } from "../shelf/shelf.ts";
 import { readAnalyses } from "./analyses.ts";
-import { databaseAt, type Sql } from "./database.ts";
+import type { Sql } from "./connection.ts";
+import { databaseAt } from "./database.ts";
 import { type FolderRecords, folderRecordsIn } from "./folders.ts";
 import {
   type DeletedSkill,

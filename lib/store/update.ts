@@ -7,7 +7,8 @@ import { differenceOf, hasPast, type UpdateResult } from "../shelf/shelf.ts";
 import { isEntryName } from "../skill/manifest.ts";
 import { nameHint, nameProblem } from "../skill/name.ts";
 import { catchUpOnAnalyses } from "./analyses.ts";
-import type { Database, Sql } from "./database.ts";
+import type { Sql } from "./connection.ts";
+import type { Database } from "./database.ts";
 import { isDamage, skillDamaged } from "./failures.ts";
 import { historyIn, latestRevision, readSkillRows } from "./reads.ts";
 
