@@ -54,6 +54,7 @@ describe.each(RUNNERS)("on %s", (runner, node) => {
     // Bun reads no source map here, and shows the code itself.
     const place = runner === "Bun" ? "assert.equal(1, 2)" : `${DEMO}/src/a.test.ts:3`;
     expect([code, output]).toEqual([1, expect.stringContaining(place)]);
+    expect(output).not.toContain("TAP version");
   });
 });
 
@@ -88,6 +89,16 @@ test("a request that no mock answers fails the test, even through httpGet", () =
     code: 1,
     output: expect.stringContaining("/forgotten"),
   });
+});
+
+test("a reporter in NODE_OPTIONS is kept, and colours hide no count", () => {
+  const s = workspace(undefined, { "src/a.test.ts": passing("fine") });
+  const ran = (env) => s.run(["test", "--json"], { env }).json.skills[0];
+  expect(ran({ NODE_OPTIONS: "--test-reporter=tap" })).toMatchObject({
+    passed: 1,
+    output: expect.stringContaining("TAP version"),
+  });
+  expect(ran({ FORCE_COLOR: "1" }).passed).toBe(1);
 });
 
 test("no tests is a warning", () => {

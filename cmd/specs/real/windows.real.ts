@@ -120,7 +120,7 @@ describe("an author", () => {
     windows.write({ "shims/node.cmd": '@"C:\\Program Files\\nodejs\\node.exe" %*\r\n' });
     for (const path of ["%PATH%", "C:\\shims"])
       expect((await inKit(`set "PATH=" & set "Path=${path}" & ${skillz} test --no-color`)).output).toContain(
-        "# pass 1",
+        " pass 1",
       );
     expect((await inKit(`set "PATH=C:\\windows" & ${skillz} test`)).output).toContain("1 pass");
   });

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { stripVTControlCharacters } from "node:util";
 import type { Diagnostic } from "../../core/diagnostic.ts";
 import type { Environment } from "../../core/platform.ts";
 import { runProcess } from "../../core/process.ts";
@@ -47,11 +48,11 @@ export function runUnitTests(
 
     const options = { cwd: packages[0]?.workspace ?? packages[0]?.path ?? scratch, capture, signal };
     const { code, stdout, stderr } = node
-      ? await runProcess(node, ["--test", ...bundles.map(literalPattern(node.version))], options)
+      ? await runProcess(node, [...testFlags(node.version, env), ...bundles.map(literalPattern(node.version))], options)
       : await runProcess(embeddedBun(env, scratch), ["test", `--timeout=${BUN_TIMEOUT_MS}`, ...bundles], options);
     const output = stdout + stderr;
     const count = (word: string): number => {
-      const lines = [...output.matchAll(new RegExp(`^[#ℹ] ${word} (\\d+)$|^ *(\\d+) ${word}$`, "gm"))];
+      const lines = [...stripVTControlCharacters(output).matchAll(new RegExp(`^[#ℹ] ${word} (\\d+)$|^ *(\\d+) ${word}$`, "gm"))];
       return Number(lines.at(-1)?.[1] ?? lines.at(-1)?.[2] ?? 0);
     };
     return {
@@ -63,6 +64,12 @@ export function runUnitTests(
       failed: count("fail"),
     };
   });
+}
+
+/** Before version 23, Node writes TAP into a pipe. It fails on a second reporter, so one in NODE_OPTIONS stands. */
+function testFlags(version: string, env: Environment): string[] {
+  const mayChoose = Bun.semver.satisfies(version, "^18.17 || >=20") && !env.NODE_OPTIONS?.includes("--test-reporter");
+  return mayChoose ? ["--test", "--test-reporter=spec"] : ["--test"];
 }
 
 /** From version 21, Node takes each file for a glob, and would pass over `[id].test.mjs` in silence. */
