@@ -41,7 +41,13 @@ export function readTestCommand(target: Pick<Target, "kind" | "path">): Configur
   const node = new DataNode(source, problems).at("test");
   const text = node.given ? node.text() : undefined;
   const place = { file: source.file, start: source.locate(["test"]) };
-  return { command: text === undefined ? undefined : { text, folder: target.path, place }, problems };
+  const command = text === undefined ? undefined : { text: withLocalPython(text), folder: target.path, place };
+  return { command, problems };
+}
+
+/** One file serves a whole team, and on Windows `python3` is missing or only offers to install Python. */
+export function withLocalPython(command: string, platform: NodeJS.Platform = process.platform): string {
+  return platform === "win32" ? command.replace(/^\s*python3(?=\s|$)/, "python") : command;
 }
 
 /** Only a known one can be missing. Any other word that the shell does not find is a mistake, and fails. */
