@@ -37,6 +37,18 @@ test("a dry run shows files, new scripts, new findings, verdicts and the text, a
   expect(update()).toMatchObject({ status: "updated", newScripts: [], newFindings: [], verdicts: [] });
 });
 
+test("copies without receipts are refused with a way on that works", () => {
+  const { upstream, project, update } = installed();
+  for (const host of [".agents", ".claude"]) project.remove(`${host}/skills/.tea.skillz.json`);
+  upstream.commit({ "skills/tea/SKILL.md": steps("Warm.") });
+  expect(project.run(["update"])).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("run skillz install and then update again"),
+  });
+  expect(project.run(["install"]).code).toBe(0);
+  expect(update().status).toBe("updated");
+});
+
 test("edits of both copies reach both, and survive a rollback", () => {
   const { upstream, project, update } = installed();
   const oldLock = project.read(LOCK);

@@ -84,6 +84,8 @@ export async function placePinned(
     });
   } catch (thrown) {
     const { code, wording } = toSkillzError(thrown);
+    if (code === "destination_foreign" && purpose === "update")
+      throw new SkillzError(code, wording, { hint: noReceiptHint(request.global) });
     if (code !== "destination_edited" || purpose === "update" || !bases.has(pin.digest)) throw thrown;
     throw new SkillzError(code, wording, { hint: EDITED_HINT });
   }
@@ -93,6 +95,15 @@ const EDITED_HINT: Message = {
   en: "Its edits stay, and skillz update carries them on. For the pinned version, pass --force, which first saves a copy.",
   zh: "这些改动保持不变，skillz update 也会保留它们。如需锁定的版本，请使用 --force（会先保存一份副本）。",
 };
+
+/** Where the folders are committed and their receipts are not, a clone has the locked files and no receipt. */
+function noReceiptHint(global: boolean): Message {
+  const install = global ? "skillz install --global" : "skillz install";
+  return {
+    en: `If it is the locked version, as in a fresh clone, run ${install} and then update again. Otherwise pass --force, which first saves a copy of it.`,
+    zh: `如果它就是锁定的版本（例如刚克隆的仓库），请先运行 ${install}，再重新更新；否则请使用 --force（会先保存一份副本）。`,
+  };
+}
 
 function noBase(name: string, base: Pin, cause: SkillzError): SkillzError {
   if (cause.code === "interrupted") return cause;
