@@ -73,7 +73,7 @@ function heading(mark: string, plan: TriggerPlan, figures: Message, view: View):
 function labelOf({ outcome, expected, flaky, excuse, knownFailure }: TriggerCase, quiet: boolean): Label | undefined {
   if (outcome === "error") return "error";
   if (outcome === "fail" && !excuse) return expected ? "missed" : "misfired";
-  if (quiet) return undefined;
+  if (quiet || excuse === "not-new") return undefined;
   return excuse ? "allowed" : flaky ? "flaky" : knownFailure ? "passes" : undefined;
 }
 
@@ -87,12 +87,23 @@ function resultText(path: string, result: TriggerResult, view: View): string {
     const label = labelOf(found, quiet);
     return label ? promptLines(path, found, label, caseMessage(found), view) : [];
   });
-  const since = result.since ? [comparisonText(result.since, view)] : [];
+  const since = result.since ? [comparisonText(result.since, view), ...notNewLines(result, view)] : [];
   const below = result.shortfalls.map((shortfall) => {
     const place = view.paint.bold(escapeTerminal(promptLocation(path, shortfall.minimum)));
     return `  ${place} ${view.paint.red(view.say(shortfallFinding(shortfall).message))}`;
   });
   return [...heading(mark, result.plan, scoresWording(result), view), ...below, ...details, ...since].join("\n");
+}
+
+/** A comparison is about the edit, so the failures that it is not blamed for are only counted. */
+function notNewLines({ cases }: TriggerResult, { quiet, paint, say }: View): string[] {
+  const { length } = cases.filter(({ excuse }) => excuse === "not-new");
+  if (quiet || length === 0) return [];
+  const note = {
+    en: `Not counted: ${plural(length, "failure")}, no worse than before or within noise. Without --since, each is listed.`,
+    zh: `未计入：${length} 条失败，它们不比之前差，或差异在噪声范围内。不加 --since 可逐条查看。`,
+  };
+  return [`  ${paint.dim(say(note))}`];
 }
 
 function estimateText(path: string, { plan, cases }: TriggerEstimate, view: View): string {
@@ -111,10 +122,10 @@ function totalsText(skills: readonly TriggeredSkill[], spent: TriggerCost, view:
     skills.reduce((all, { result }) => all + (result?.[key] ?? 0), 0);
   const [passed, failed, errors] = [sum("passed"), sum("failed"), sum("errors")];
   const excused = skills.flatMap(({ result }) => result?.cases.filter(({ excuse }) => excuse) ?? []).length;
-  const allowed = excused > 0 ? { en: ` (${excused} allowed)`, zh: `（${excused} 条已容许）` } : { en: "", zh: "" };
+  const uncounted = excused > 0 ? { en: ` (${excused} not counted)`, zh: `（${excused} 条未计入）` } : { en: "", zh: "" };
   const outcomes = {
-    en: `${plural(passed + failed + errors, "prompt")}: ${passed} passed, ${failed} failed${allowed.en}, ${plural(errors, "error")}`,
-    zh: `${passed + failed + errors} 条提示词：${passed} 条通过，${failed} 条失败${allowed.zh}，${errors} 条出错`,
+    en: `${plural(passed + failed + errors, "prompt")}: ${passed} passed, ${failed} failed${uncounted.en}, ${plural(errors, "error")}`,
+    zh: `${passed + failed + errors} 条提示词：${passed} 条通过，${failed} 条失败${uncounted.zh}，${errors} 条出错`,
   };
   return `${view.say(outcomes)}\n${view.paint.dim(view.say(spentWording(spent)))}`;
 }
