@@ -16,6 +16,11 @@ export interface AgentChoice {
   readonly useCache?: boolean;
 }
 
+const AGENT_HINT: Message = {
+  en: "--agent uses the login of an installed agent, such as claude-code, and needs no key.",
+  zh: "--agent 使用已安装智能体（如 claude-code）的登录状态，无需密钥。",
+};
+
 /**
  * Asks nothing yet. Throws a UsageError; its code is `no_key` where the environment lacks what the model needs, and
  * then its hint has `alternative` and names the installed agents.
@@ -38,6 +43,6 @@ export async function connectAgent(
   } catch (error) {
     if (!(error instanceof UsageError && error.code === "no_key")) throw error;
     const installed = (await import("./cli/installed.ts")).installedAgentsHint(env);
-    throw new UsageError(error.code, error.wording, { hint: joinSentences(error.hint, installed) });
+    throw new UsageError(error.code, error.wording, { hint: joinSentences(error.hint, installed ?? AGENT_HINT) });
   }
 }

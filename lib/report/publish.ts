@@ -109,7 +109,13 @@ function* publishedLines(report: PublishReport, view: View): Generator<Line> {
       yield line.result(`  ${view.paint.dim((index === 0 ? tool : "").padEnd(width))}  ${command}`);
     }
   }
+  if (report.originUrl === undefined) yield line.result(NO_ORIGIN);
 }
+
+const NO_ORIGIN: Message = {
+  en: "GIT_URL stands for the repository's address. It is filled in once Git has a remote named origin.",
+  zh: "GIT_URL 代表仓库地址。为 Git 设置名为 origin 的远程仓库后，这里会显示实际地址。",
+};
 
 /** The addresses that are not known stand as GIT_URL and SITE_URL. */
 function installRoutes(report: PublishReport): { tool: string; commands: string[] }[] {

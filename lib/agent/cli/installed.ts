@@ -8,7 +8,7 @@ import { toSkillzError, UsageError } from "../../core/errors.ts";
 import { oneLine, shorten } from "../../core/escape.ts";
 import { sha256 } from "../../core/files.ts";
 import { findProgram } from "../../core/find-program.ts";
-import { joinMessages, type Message } from "../../core/locale.ts";
+import { joinMessages, joinSentences, type Message } from "../../core/locale.ts";
 import type { Environment } from "../../core/platform.ts";
 import { runProcess } from "../../core/process.ts";
 import { closest } from "../../core/suggest.ts";
@@ -36,6 +36,11 @@ export function installedAgentsHint(env: Environment): Message | undefined {
   return { en: `An agent that you have installed needs no key: ${en}.`, zh: `使用已安装的智能体则无需密钥：${zh}。` };
 }
 
+const INSTALL_HINT: Message = {
+  en: "Install it and log in, or leave out --agent to use a model's key.",
+  zh: "请安装并登录，或去掉 --agent，改用模型的密钥。",
+};
+
 function findDriver(typed: string): Driver {
   const word = typed.trim().toLowerCase();
   const driver = DRIVERS.find(({ host }) => host === word);
@@ -59,7 +64,7 @@ export async function findCli(typed: string, env: Environment, cacheFolder?: str
       en: `${title} is not installed: there is no ${driver.program} on the PATH.`,
       zh: `未安装 ${title}：PATH 中没有 ${driver.program}。`,
     };
-    throw new UsageError("no_agent", wording, { hint: installedAgentsHint(env) });
+    throw new UsageError("no_agent", wording, { hint: joinSentences(INSTALL_HINT, installedAgentsHint(env)) });
   }
   // Only cmd.exe can start such a launcher, and it would read the arguments as its own.
   if (/\.(?:cmd|bat)$/i.test(program)) {
