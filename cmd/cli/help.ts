@@ -8,10 +8,15 @@ import type { Terminal } from "./terminal.ts";
 const section = ({ paint, say }: Terminal, title: Message, body: string): string =>
   `${paint.bold(say(title))}\n${body}`;
 
-/** Lines up what is typed and what it does. */
+const MAX_COLUMN = 32;
+
+/** Lines up what is typed and what it does. One too wide for the column has its meaning on the next line. */
 function explained({ paint }: Terminal, rows: readonly (readonly [typed: string, meaning: string])[]): string[] {
-  const width = Math.max(...rows.map(([typed]) => typed.length));
-  return rows.map(([typed, meaning]) => `  ${paint.cyan(typed)}${" ".repeat(width - typed.length)}  ${meaning}`);
+  const width = Math.max(0, ...rows.map(([typed]) => typed.length).filter((length) => length <= MAX_COLUMN));
+  return rows.map(([typed, meaning]) => {
+    const gap = typed.length > width ? `\n  ${" ".repeat(width)}` : " ".repeat(width - typed.length);
+    return `  ${paint.cyan(typed)}${gap}  ${meaning}`;
+  });
 }
 
 /** The commands that help and completions offer, in their order. */

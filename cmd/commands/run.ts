@@ -26,7 +26,7 @@ export default defineCommand({
     since: SINCE_FLAG,
     "no-sandbox": {
       description: {
-        en: "Let the model's commands do all that you can",
+        en: "Run the model's commands with all your permissions",
         zh: "不使用沙箱：模型的命令将拥有你的全部权限",
       },
     },

@@ -12,7 +12,7 @@ export default defineCommand({
     ...TRIGGER_FLAGS,
     prompt: {
       value: "TEXT",
-      description: { en: "Try only this prompt, which need be in no file", zh: "只测试这一条提示词，它无需写在文件中" },
+      description: { en: "Try only this prompt, listed in a file or not", zh: "只测试这一条提示词，不必事先写入文件" },
     },
     since: SINCE_FLAG,
     offline: { description: { en: "Estimate from shared words, with no model", zh: "不使用模型，根据词语重合来估计" } },

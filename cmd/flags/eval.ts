@@ -17,8 +17,8 @@ export const SINCE_FLAG = {
 export const AGENT_FLAG = {
   value: "ID",
   description: {
-    en: "Really run this installed agent, on your login: claude-code, codex, gemini, copilot, opencode or pi",
-    zh: "用你的账号真实运行该已安装的智能体：claude-code、codex、gemini、copilot、opencode 或 pi",
+    en: "Run this installed agent, with your login: claude-code, codex, gemini, copilot, opencode or pi",
+    zh: "用你的账号运行这个已安装的智能体：claude-code、codex、gemini、copilot、opencode 或 pi",
   },
 } as const satisfies Flag;
 

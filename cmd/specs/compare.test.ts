@@ -71,7 +71,7 @@ describe("trigger --since", () => {
     fixed         0/3 → 3/3  "sign it"
     within noise  3/3 → 1/3  "fill shakily"
     60% → 47% of runs right: -13 points (95% interval -68 to +49)`);
-    expect(stdout).toContain("Not counted: 2 failures, no worse than before");
+    expect(stdout).toContain("2 failures allowed, as no worse than before");
     expect(stdout).not.toContain("fold it");
     expect(scratch.read("page.html")).toContain("1 broke, 1 fixed");
     expect(code).toBe(1);

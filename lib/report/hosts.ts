@@ -82,7 +82,7 @@ function noteLines({ name, results }: SkillInHosts, withDescription: boolean, vi
   return [...hostsByNote].map(([note, hosts]) => {
     const all = hosts.length > 2 && hosts.length === results.length;
     const who = all ? view.say({ en: "every host", zh: "所有宿主" }) : hosts.map(labelOf).join(", ");
-    return `  ${view.paint.dim(`${who}:`)} ${note}`;
+    return `  ${view.paint.dim(view.say({ en: `${who}: `, zh: `${who}：` }))}${note}`;
   });
 }
 
@@ -118,7 +118,7 @@ function hostsText(skills: readonly SkillInHosts[], hosts: readonly HostId[], vi
   const blocks = first && skills.length === 1 ? oneSkill(first, view) : manySkills(skills, hosts, view);
   const footnote = view.say({
     en: "* documented: predicted from the host's docs or source. The others were measured.",
-    zh: "* documented：依据宿主的文档或源码推断；其余均为实测。",
+    zh: "* 未实测：依据宿主的文档或源码推断；其余均为实测。",
   });
   return [...blocks, ...(hosts.some(isDocumented) ? [view.paint.dim(footnote)] : [])].join("\n\n");
 }

@@ -4,7 +4,7 @@ import type { SkippedSkill, SkipReason } from "../source/targets.ts";
 import { type Line, line, type View } from "./reporter.ts";
 
 const REASONS: Readonly<Record<SkipReason, Message>> = {
-  fixture: { en: "a test fixture", zh: "测试夹具" },
+  fixture: { en: "a test fixture", zh: "测试用的样例" },
   copy: { en: "a copy that skillz wrote", zh: "skillz 写入的副本" },
   ignored: { en: "covered by lint.ignore", zh: "已被 lint.ignore 忽略" },
   nested: { en: "part of the skill around it", zh: "属于外层技能" },
@@ -17,7 +17,9 @@ export function skippedLines(skipped: readonly SkippedSkill[]): Line[] {
   if (skipped.length === 0) return [];
   const counts = Object.entries(REASONS).flatMap(([reason, { en, zh }]) => {
     const count = skipped.filter((skill) => skill.reason === reason).length;
-    return count > 0 ? [{ en: `${count} as ${en}`, zh: `${zh} ${count} 个` }] : [];
+    if (count === 0) return [];
+    if (count < skipped.length) return [{ en: `${count} as ${en}`, zh: `${zh}（${count} 个）` }];
+    return [{ en: count === 1 ? en : `each is ${en}`, zh }];
   });
   const { en, zh } = joinMessages(counts);
   return [

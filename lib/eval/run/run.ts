@@ -65,7 +65,7 @@ const UNCONFINED: Message = {
 };
 
 const NO_SANDBOX_HINT: Message = {
-  en: "Or pass --no-sandbox, which lets the model's commands do all that you can.",
+  en: "Or pass --no-sandbox, which runs the model's commands with all your permissions.",
   zh: "也可以加上 --no-sandbox，但模型的命令将拥有你的全部权限。",
 };
 

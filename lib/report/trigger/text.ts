@@ -100,8 +100,8 @@ function notNewLines({ cases }: TriggerResult, { quiet, paint, say }: View): str
   const { length } = cases.filter(({ excuse }) => excuse === "not-new");
   if (quiet || length === 0) return [];
   const note = {
-    en: `Not counted: ${plural(length, "failure")}, no worse than before or within noise. Without --since, each is listed.`,
-    zh: `未计入：${length} 条失败，它们不比之前差，或差异在噪声范围内。不加 --since 可逐条查看。`,
+    en: `${plural(length, "failure")} allowed, as no worse than before or within noise. Without --since, each is listed.`,
+    zh: `已容许 ${length} 条失败：不比之前差，或差异在噪声范围内。不加 --since 可逐条查看。`,
   };
   return [`  ${paint.dim(say(note))}`];
 }
@@ -122,10 +122,10 @@ function totalsText(skills: readonly TriggeredSkill[], spent: TriggerCost, view:
     skills.reduce((all, { result }) => all + (result?.[key] ?? 0), 0);
   const [passed, failed, errors] = [sum("passed"), sum("failed"), sum("errors")];
   const excused = skills.flatMap(({ result }) => result?.cases.filter(({ excuse }) => excuse) ?? []).length;
-  const uncounted = excused > 0 ? { en: ` (${excused} not counted)`, zh: `（${excused} 条未计入）` } : { en: "", zh: "" };
+  const allowed = excused > 0 ? { en: ` (${excused} allowed)`, zh: `（${excused} 条已容许）` } : { en: "", zh: "" };
   const outcomes = {
-    en: `${plural(passed + failed + errors, "prompt")}: ${passed} passed, ${failed} failed${uncounted.en}, ${plural(errors, "error")}`,
-    zh: `${passed + failed + errors} 条提示词：${passed} 条通过，${failed} 条失败${uncounted.zh}，${errors} 条出错`,
+    en: `${plural(passed + failed + errors, "prompt")}: ${passed} passed, ${failed} failed${allowed.en}, ${plural(errors, "error")}`,
+    zh: `${passed + failed + errors} 条提示词：${passed} 条通过，${failed} 条失败${allowed.zh}，${errors} 条出错`,
   };
   return `${view.say(outcomes)}\n${view.paint.dim(view.say(spentWording(spent)))}`;
 }
