@@ -87,7 +87,7 @@ describe(".skillkitrc.json", () => {
   test.each([
     ['{\n  "lint": {\n    "bodyLineWarn": 3 }\n}', ':3:5: Unknown key "lint.bodyLineWarn"', '"bodyLinesWarn"?'],
     ['{\n  "lint": { "bodyLinesWarn": "3" }\n}', ':2:30: "lint.bodyLinesWarn" must be number', '"3"'],
-    ["{\n  locale: 'en'\n}", ":2:3: This is not valid JSON", "double quotes"],
+    ["{\n  locale: 'en'\n}", ":2:3: This is not valid JSON: invalid symbol.", "double quotes"],
   ])("a mistake is named with its line: %j", (config, said, help) => {
     const { code, stderr } = withSkill({ ".skillkitrc.json": config }).run(["lint"]);
     expect(code).toBe(2);

@@ -6,6 +6,7 @@ import { statIfExists } from "../core/disk.ts";
 import { toSkillzError } from "../core/errors.ts";
 import { diskFile } from "../core/folder.ts";
 import { isRecord } from "../core/json.ts";
+import { jsonSyntaxWording } from "../core/json-syntax.ts";
 import { LIMITS } from "../core/limits.ts";
 import type { Message } from "../core/locale.ts";
 
@@ -73,10 +74,7 @@ function syntaxFault(text: string): NonNullable<JsonFile["fault"]> {
     const reason = invalid({ en: "a comma follows the last item", zh: "最后一项后面多了逗号" });
     return { reason, range: [before.length - 1, before.length] };
   }
-  const code = printParseErrorCode(first.error);
-  const words = code.replace(/\B[A-Z]/g, " $&").toLowerCase();
-  const cause =
-    code === "InvalidCommentToken" ? { en: "JSON has no comments", zh: "JSON 不允许注释" } : { en: words, zh: code };
+  const cause = jsonSyntaxWording(printParseErrorCode(first.error));
   return { reason: invalid(cause), range: [first.offset, first.offset + first.length] };
 }
 

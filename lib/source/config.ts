@@ -6,6 +6,7 @@ import { isFile } from "../core/disk.ts";
 import { UsageError } from "../core/errors.ts";
 import { textOf } from "../core/files.ts";
 import { diskFile } from "../core/folder.ts";
+import { jsonSyntaxWording } from "../core/json-syntax.ts";
 import { LOCALES, type Message, parseLocale } from "../core/locale.ts";
 import { closest, didYouMean } from "../core/suggest.ts";
 import { modelSettingsEntries } from "../model/settings.ts";
@@ -92,10 +93,10 @@ function readConfigIn(folder: string, ruleIds: readonly string[] | undefined): C
   const syntaxErrors: ParseError[] = [];
   const tree = parseTree(text, syntaxErrors, { allowTrailingComma: true, allowEmptyContent: true });
   if (syntaxErrors[0]) {
-    const cause = printParseErrorCode(syntaxErrors[0].error);
+    const cause = jsonSyntaxWording(printParseErrorCode(syntaxErrors[0].error));
     throw refuse(
       syntaxErrors[0].offset,
-      { en: `This is not valid JSON (${cause}).`, zh: `这不是有效的 JSON（${cause}）。` },
+      { en: `This is not valid JSON: ${cause.en}.`, zh: `这不是有效的 JSON：${cause.zh}。` },
       {
         en: "Write UTF-8 JSON with double quotes. Comments and trailing commas are allowed.",
         zh: "请使用 UTF-8 编码的 JSON 和双引号。允许注释和末尾逗号。",

@@ -4,8 +4,9 @@ import { type Document, isAlias, isMap, isNode, isScalar, isSeq, visit, type YAM
 import { type Diagnostic, locator, type Position } from "../../core/diagnostic.ts";
 import { toSkillzError } from "../../core/errors.ts";
 import { type SkillFile, textOf } from "../../core/files.ts";
+import { jsonSyntaxWording } from "../../core/json-syntax.ts";
 import { LIMITS } from "../../core/limits.ts";
-import type { Message } from "../../core/locale.ts";
+import { type Message, verbatim } from "../../core/locale.ts";
 import { closest, didYouMean } from "../../core/suggest.ts";
 import { parseYamlDocument, repeatedKeyIn, yamlErrorsIn } from "../../skill/yaml-document.ts";
 
@@ -76,14 +77,14 @@ function parse(file: string, content: SkillFile): { text: string; parsed: Parsed
     return { text, parsed: /\.json$/i.test(file) ? parseJson(text) : parseYaml(text) };
   } catch (error) {
     if (error instanceof RangeError) return refuse(TOO_DEEP);
-    if (error instanceof ReferenceError) return refuse(invalid("YAML", error.message), QUOTE_HINT);
+    if (error instanceof ReferenceError) return refuse(invalid("YAML", verbatim(error.message)), QUOTE_HINT);
     return refuse(toSkillzError(error).wording);
   }
 }
 
-const invalid = (format: string, cause: string): Message => ({
-  en: `This is not valid ${format}: ${cause}.`,
-  zh: `这不是有效的 ${format}：${cause}。`,
+const invalid = (format: string, cause: Message): Message => ({
+  en: `This is not valid ${format}: ${cause.en}.`,
+  zh: `这不是有效的 ${format}：${cause.zh}。`,
 });
 
 const TOO_DEEP: Message = { en: "The file is nested too deeply.", zh: "文件嵌套过深。" };
@@ -96,7 +97,9 @@ const QUOTE_HINT: Message = {
 function parseJson(text: string): Parsed {
   const errors: ParseError[] = [];
   const tree = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
-  if (errors[0]) return { offset: errors[0].offset, message: invalid("JSON", printParseErrorCode(errors[0].error)) };
+  const [first] = errors;
+  if (first)
+    return { offset: first.offset, message: invalid("JSON", jsonSyntaxWording(printParseErrorCode(first.error))) };
   return {
     data: tree ? getNodeValue(tree) : null,
     offsetOf(keys) {
@@ -114,7 +117,7 @@ function parseYaml(text: string): Parsed {
     const message = { en: "A second YAML document starts here.", zh: "这里开始了第二个 YAML 文档。" };
     return { offset: error.pos[0], message, hint: { en: "Remove the line ---.", zh: "请删除 --- 这一行。" } };
   }
-  if (error) return { offset: startOf(error, document), message: invalid("YAML", error.message), hint: QUOTE_HINT };
+  if (error) return { offset: startOf(error, document), message: invalid("YAML", verbatim(error.message)), hint: QUOTE_HINT };
   const repeated = repeatedKeyIn(document);
   if (repeated) {
     const message = { en: `The key "${repeated.key}" is repeated.`, zh: `键“${repeated.key}”重复了。` };
