@@ -45,7 +45,10 @@ export async function withProgress<T>(
   const bar = progressBar(context, label);
   try {
     const { terminal } = context;
-    const note = (message: Message): void => terminal.note(terminal.say(message));
+    const note = (message: Message): void => {
+      bar.clear();
+      terminal.note(message);
+    };
     return await job({ signal: controller.signal, onProgress: bar.draw, note });
   } finally {
     bar.clear();
