@@ -1,4 +1,5 @@
 import { defineCommand } from "../cli/command.ts";
+import { withProgress } from "../cli/progress.ts";
 import { ownExecutable, untilInterrupted } from "../cli/watching.ts";
 
 export default defineCommand({
@@ -16,7 +17,7 @@ export default defineCommand({
     const { cwd, env, json, quiet } = context;
     const { testTargets, watchTests } = await import("../../lib/eval/test/test-targets.ts");
     if (!flags.watch)
-      return untilInterrupted((signal) =>
+      return withProgress(context, { label: { en: "Testing", zh: "正在测试" } }, ({ signal }) =>
         testTargets(word, { cwd, env, signal, capture: json || quiet, separately: json }),
       );
     const { WATCHING } = await import("../../lib/report/test.ts");

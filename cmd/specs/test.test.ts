@@ -101,6 +101,15 @@ test("a reporter in NODE_OPTIONS is kept, and colours hide no count", () => {
   expect(ran({ FORCE_COLOR: "1" }).passed).toBe(1);
 });
 
+test.each([
+  ["SIGINT", 130],
+  ["SIGTERM", 143],
+])("%s ends the tests with %d, as it ends other commands", async (signal, code) => {
+  const running = workspace(undefined, { "SKILL.test.yaml": "test: echo started && sleep 60\n" }).start(["test"]);
+  while (!running.output().includes("started")) await Bun.sleep(20);
+  expect((await running.stop(signal)).code).toBe(code);
+});
+
 test("no tests is a warning", () => {
   expect(workspace().run(["test"])).toMatchObject({ code: 0, stderr: expect.stringContaining("no tests") });
 });

@@ -21,8 +21,6 @@ const NO_TESTS: Message = {
   zh: "没有测试：找不到匹配 src/**/*.test.ts 的文件，SKILL.test.yaml 中也没有 test 命令。",
 };
 
-const INTERRUPTED_EXIT_CODE = 130;
-
 const hasFailed = ({ diagnostics }: TestCommandRun): boolean => diagnostics.length > 0;
 
 export const testReporter: Reporter<UnitTestReport> = {
@@ -64,7 +62,7 @@ export const testReporter: Reporter<UnitTestReport> = {
   }),
 
   exitCode({ runs, commands, interrupted }) {
-    if (interrupted) return INTERRUPTED_EXIT_CODE;
+    if (interrupted) return interrupted.exitCode ?? 1;
     return runs.some(({ outcome }) => outcome === "fail") || commands.some(hasFailed) ? 1 : 0;
   },
 };

@@ -5,6 +5,7 @@ import { runUnitTests, type TestRun } from "../../build/test/run.ts";
 import { refreshEditorTypes } from "../../build/types.ts";
 import { PROJECT_FILE, watchedRoots, watchRoots } from "../../build/watch.ts";
 import type { Diagnostic } from "../../core/diagnostic.ts";
+import { type SkillzError, toSkillzError } from "../../core/errors.ts";
 import type { Environment } from "../../core/platform.ts";
 import { type Executable, runProcess } from "../../core/process.ts";
 import type { SkippedSkill } from "../../source/targets.ts";
@@ -34,7 +35,7 @@ export interface UnitTestReport {
   readonly runs: readonly (TestRun & { readonly paths: readonly string[] })[];
   readonly commands: readonly TestCommandRun[];
   readonly skipped: readonly SkippedSkill[];
-  readonly interrupted: boolean;
+  readonly interrupted?: (SkillzError & { readonly exitCode?: number }) | undefined;
 }
 
 export async function testTargets(word: string | undefined, options: TestTargetsOptions): Promise<UnitTestReport> {
@@ -52,7 +53,7 @@ export async function testTargets(word: string | undefined, options: TestTargets
     const { failure, output = "" } = (command && (await runTestCommand(command, options))) ?? {};
     commands.push({ path, command: command?.text, diagnostics: failure ? [failure] : problems, output });
   }
-  return { runs, commands, skipped, interrupted: signal.aborted };
+  return { runs, commands, skipped, interrupted: signal.aborted ? toSkillzError(signal.reason) : undefined };
 }
 
 export interface WatchTestsOptions {
