@@ -1,6 +1,6 @@
 import { describe, expect, test } from "bun:test";
 import { dirname } from "node:path";
-import { nodeOfVersion, SYSTEM_NODE } from "./harness.ts";
+import { nodeOfVersion, SYSTEM_NODE, waitFor } from "./harness.ts";
 import { DEMO, scriptSkill, workspace } from "./workspace.ts";
 
 const HEAD = 'import assert from "node:assert/strict"; import { test } from "node:test";';
@@ -106,7 +106,7 @@ test.each([
   ["SIGTERM", 143],
 ])("%s ends the tests with %d, as it ends other commands", async (signal, code) => {
   const running = workspace(undefined, { "SKILL.test.yaml": "test: echo started && sleep 60\n" }).start(["test"]);
-  while (!running.output().includes("started")) await Bun.sleep(20);
+  await waitFor("the command", () => running.output().includes("started"));
   expect((await running.stop(signal)).code).toBe(code);
 });
 

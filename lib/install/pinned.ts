@@ -92,7 +92,7 @@ export async function placePinned(
 }
 
 const EDITED_HINT: Message = {
-  en: "Its edits stay, and skillz update carries them on. For the pinned version, pass --force, which first saves a copy.",
+  en: "Your edits stay, and skillz update keeps them too. For the pinned version, pass --force, which first saves a copy.",
   zh: "这些改动保持不变，skillz update 也会保留它们。如需锁定的版本，请使用 --force（会先保存一份副本）。",
 };
 
@@ -109,7 +109,7 @@ function noBase(name: string, base: Pin, cause: SkillzError): SkillzError {
   if (cause.code === "interrupted") return cause;
   const version = shortVersion(base);
   const wording = {
-    en: `${name} has local edits, and ${version}, on which they were made, cannot be had to merge them.`,
+    en: `The local edits to ${name} cannot be merged: ${version}, on which they were made, is not available.`,
     zh: `${name} 有本地改动，但无法取得这些改动所基于的版本 ${version}，因此不能合并。`,
   };
   const hint = {

@@ -115,7 +115,7 @@ export function nothingToPublishError(root: string, elsewhere: readonly string[]
       }
     : {
         en: `Skills are published from ${SKILLS_FOLDER}/ and ${PUBLISHED_FOLDER}/. Add one with: skillz new <name>`,
-        zh: `只有 ${SKILLS_FOLDER}/ 和 ${PUBLISHED_FOLDER}/ 中的技能会被发布。可运行 skillz new <name> 添加技能`,
+        zh: `只有 ${SKILLS_FOLDER}/ 和 ${PUBLISHED_FOLDER}/ 中的技能会被发布。可运行 skillz new <name> 添加技能。`,
       };
   return new UsageError("no_skill", wording, { hint });
 }

@@ -19,7 +19,7 @@ export function fetchFailure(url: string, result: ProcessResult): SkillzError {
       { en: `There is no repository or index of skills at ${shown}.`, zh: `${shown} 处没有仓库或技能索引。` },
       {
         hint: {
-          en: "Check the address. A host also says this of a private repository that your login may not read.",
+          en: "Check the address. A server also says this of a private repository that your login may not read.",
           zh: "请检查地址。如果当前账号无权读取某个私有仓库，服务器也会这样回答。",
         },
       },

@@ -53,7 +53,7 @@ function groupWording({ layers, reason, skills }: SkipGroup): Message {
   const titles = layers.map((id) => LAYER_TITLES[id]);
   return {
     en: `${new Intl.ListFormat("en").format(titles.map(({ en }) => en))} skipped${whom.en}: ${reason.en}`,
-    zh: `已跳过${joinMessages(titles).zh}${whom.zh}：${reason.zh}`,
+    zh: `已跳过“${joinMessages(titles).zh}”${whom.zh}：${reason.zh}`,
   };
 }
 
