@@ -119,9 +119,7 @@ describe("an author", () => {
   test("runs the tests on Node, also behind a node.cmd, and without one", async () => {
     windows.write({ "shims/node.cmd": '@"C:\\Program Files\\nodejs\\node.exe" %*\r\n' });
     for (const path of ["%PATH%", "C:\\shims"])
-      expect((await inKit(`set "PATH=" & set "Path=${path}" & ${skillz} test --no-color`)).output).toContain(
-        " pass 1",
-      );
+      expect((await inKit(`set "PATH=" & set "Path=${path}" & ${skillz} test --no-color`)).output).toContain(" pass 1");
     expect((await inKit(`set "PATH=C:\\windows" & ${skillz} test`)).output).toContain("1 pass");
   });
 

@@ -52,7 +52,9 @@ export function runUnitTests(
       : await runProcess(embeddedBun(env, scratch), ["test", `--timeout=${BUN_TIMEOUT_MS}`, ...bundles], options);
     const output = stdout + stderr;
     const count = (word: string): number => {
-      const lines = [...stripVTControlCharacters(output).matchAll(new RegExp(`^[#ℹ] ${word} (\\d+)$|^ *(\\d+) ${word}$`, "gm"))];
+      const lines = [
+        ...stripVTControlCharacters(output).matchAll(new RegExp(`^[#ℹ] ${word} (\\d+)$|^ *(\\d+) ${word}$`, "gm")),
+      ];
       return Number(lines.at(-1)?.[1] ?? lines.at(-1)?.[2] ?? 0);
     };
     return {

@@ -117,7 +117,8 @@ function parseYaml(text: string): Parsed {
     const message = { en: "A second YAML document starts here.", zh: "这里开始了第二个 YAML 文档。" };
     return { offset: error.pos[0], message, hint: { en: "Remove the line ---.", zh: "请删除 --- 这一行。" } };
   }
-  if (error) return { offset: startOf(error, document), message: invalid("YAML", verbatim(error.message)), hint: QUOTE_HINT };
+  if (error)
+    return { offset: startOf(error, document), message: invalid("YAML", verbatim(error.message)), hint: QUOTE_HINT };
   const repeated = repeatedKeyIn(document);
   if (repeated) {
     const message = { en: `The key "${repeated.key}" is repeated.`, zh: `键“${repeated.key}”重复了。` };
