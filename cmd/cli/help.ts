@@ -8,7 +8,7 @@ import type { Terminal } from "./terminal.ts";
 const section = ({ paint, say }: Terminal, title: Message, body: string): string =>
   `${paint.bold(say(title))}\n${body}`;
 
-const MAX_COLUMN = 32;
+const MAX_COLUMN = 44;
 
 /** Lines up what is typed and what it does. One too wide for the column has its meaning on the next line. */
 function explained({ paint }: Terminal, rows: readonly (readonly [typed: string, meaning: string])[]): string[] {
