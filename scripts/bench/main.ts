@@ -22,7 +22,7 @@ function rowOf({ name, value, unit, target, peakMegabytes, peakTarget, note }: F
   ];
 }
 
-const rows = [["Job", "Measured", "Target", "Peak memory", "", ""]];
+const rows = [["Job", "Measured", "Goal", "Peak memory", "", ""]];
 for (const file of files) {
   console.error(`Running ${file}…`);
   const benchmark: Benchmark = (await import(join(import.meta.dir, file))).default;
