@@ -1,6 +1,7 @@
 // Writes docs/commands.md from the commands' own definitions: `npm run docs`.
 import { join } from "node:path";
 import { type Command, type Flags, GLOBAL_FLAGS, GROUPS } from "../cmd/cli/command.ts";
+import { escapeMarkdown } from "../lib/core/escape.ts";
 import { writeAtomic } from "../lib/place/file.ts";
 import { listCommandFiles } from "./command-files.ts";
 import { PROJECT } from "./project.ts";
@@ -11,7 +12,7 @@ function flagTable(flags: Flags): string[] {
   const rows = Object.entries(flags).map(([name, flag]) => {
     const value = flag.choices?.join("\\|") ?? flag.value?.replaceAll("|", "\\|");
     const typed = [flag.short && `-${flag.short},`, `--${name}`, value && (flag.optionalValue ? `[${value}]` : value)];
-    const meaning = flag.description.en.replace(/[<*|]/g, "\\$&") + (flag.repeatable ? ". Repeatable" : "");
+    const meaning = escapeMarkdown(flag.description.en) + (flag.repeatable ? ". Repeatable" : "");
     return `| \`${typed.filter(Boolean).join(" ")}\` | ${meaning} |`;
   });
   return rows.length > 0 ? [["| Flag | Effect |", "| --- | --- |", ...rows].join("\n")] : [];
@@ -20,7 +21,7 @@ function flagTable(flags: Flags): string[] {
 function commandSection(name: string, { summary, usage, flags, examples }: Command): string[] {
   return [
     `### ${name}`,
-    `\`${`skillz ${name} ${usage}`.trim()}\`: ${summary.en.replace(/[<*]/g, "\\$&")}.`,
+    `\`${`skillz ${name} ${usage}`.trim()}\`: ${escapeMarkdown(summary.en)}.`,
     ...flagTable(flags),
     ["```sh no-run", ...examples, "```"].join("\n"),
   ];

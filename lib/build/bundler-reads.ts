@@ -1,11 +1,10 @@
 // Bun reads the disk itself, and names only the files that it took. A bundle also depends on what else it could have
 // taken, so this asks the disk about all of that, for the read log. Asking too much costs no more than a rebuild.
-import { readFileSync } from "node:fs";
 import { isBuiltin } from "node:module";
 import { dirname, isAbsolute, join, resolve } from "node:path";
 import type { BuildOutput } from "bun";
 import { parse as parseJson } from "jsonc-parser";
-import { ancestorsOf, isFile, isFolder, statIfExists } from "../core/disk.ts";
+import { ancestorsOf, isFile, isFolder, readTextFile, statIfExists } from "../core/disk.ts";
 import { isWithin } from "../core/paths.ts";
 import type { ReadLog } from "../core/read-log.ts";
 import { remembered } from "../core/remembered.ts";
@@ -34,7 +33,7 @@ export function logBundlerReads(log: ReadLog, { metafile }: BuildOutput, where: 
   const readAliases: (config: string) => Aliases[] = remembered((config) => {
     if (!isFile(config)) return [];
     const folder = dirname(config);
-    const { extends: parents = [], compilerOptions } = parseJson(readFileSync(config, "utf8")) ?? {};
+    const { extends: parents = [], compilerOptions } = parseJson(readTextFile(config)) ?? {};
     const baseUrls = typeof compilerOptions?.baseUrl === "string" ? [resolve(folder, compilerOptions.baseUrl)] : [];
     return [
       { bases: [folder, ...baseUrls], baseUrls, paths: Object.entries(compilerOptions?.paths ?? {}) },

@@ -3,6 +3,8 @@ import { join } from "node:path";
 import { isWithin } from "../core/paths.ts";
 import { ReadLog } from "../core/read-log.ts";
 import { isOutputIntact, type OutputState } from "../place/output.ts";
+import { receiptPath } from "../place/receipt.ts";
+import { ENTRY_FILE } from "../skill/manifest.ts";
 import type { Skill } from "../skill/skill.ts";
 import { openTarget } from "../source/open.ts";
 import { distFolder } from "../source/output-folders.ts";
@@ -55,8 +57,9 @@ function reopenAfterWrite(target: Target, built: Skill, log: ReadLog): Skill | u
   const dist = distFolder(target);
   log.forget(([kind, path]) => kind === "list" && (path === target.path || isWithin(dist, path)));
   // The receipt vouches for these.
-  const outputFiles = [`${built.name}.zip`, `.${built.name}.skillz.json`, `${built.name}/SKILL.md`];
-  const forgetOutput = (): void => log.forget(([, path]) => outputFiles.some((name) => path === join(dist, name)));
+  const folder = join(dist, built.name);
+  const outputFiles = [`${folder}.zip`, receiptPath(folder), join(folder, ENTRY_FILE)];
+  const forgetOutput = (): void => log.forget(([, path]) => outputFiles.includes(path));
   forgetOutput();
   const reopened = log.record(() => openTarget(target));
   forgetOutput();

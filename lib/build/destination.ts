@@ -2,6 +2,7 @@
 import { dirname, join, relative, sep } from "node:path";
 import { ancestorsOf, resolveRealPath } from "../core/disk.ts";
 import { SkillzError, UsageError } from "../core/errors.ts";
+import type { Message } from "../core/locale.ts";
 import { isWithin } from "../core/paths.ts";
 import { type Environment, replacedFolder } from "../core/platform.ts";
 import { cachedBuildFolder, distFolder } from "../source/output-folders.ts";
@@ -63,7 +64,7 @@ export function outputPlanner(targets: readonly Target[], { cwd, env, out, force
       if (source !== undefined) throw overlapError(folder, source);
       const key = join(place.zipParent, name.toLowerCase());
       const other = taken.get(key);
-      if (other !== undefined) throw duplicateError(target.path, other, name);
+      if (other !== undefined) throw duplicateError(target.path, other, name, BUILD_APART);
       taken.set(key, target.path);
       return place;
     },
@@ -121,15 +122,15 @@ function overlapError(folder: string, source: string): UsageError {
   );
 }
 
-function duplicateError(path: string, other: string, name: string): SkillzError {
+export function duplicateError(path: string, other: string, name: string, hint: Message): SkillzError {
   return new SkillzError(
     "duplicate_skill",
     { en: `${path} and ${other} are both named "${name}".`, zh: `${path} 和 ${other} 都叫“${name}”。` },
-    {
-      hint: {
-        en: "Rename one, or build them into different folders.",
-        zh: "请重命名其中一个，或把它们构建到不同的文件夹。",
-      },
-    },
+    { hint },
   );
 }
+
+const BUILD_APART: Message = {
+  en: "Rename one, or build them into different folders.",
+  zh: "请重命名其中一个，或把它们构建到不同的文件夹。",
+};

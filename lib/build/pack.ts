@@ -5,7 +5,7 @@ import { type Diagnostic, hasErrors } from "../core/diagnostic.ts";
 import { isFile, isFolder, resolveRealPath } from "../core/disk.ts";
 import type { ErrorCode } from "../core/error-codes.ts";
 import { SkillzError, toSkillzError } from "../core/errors.ts";
-import { hashFile, type SkillFile, textOf } from "../core/files.ts";
+import { hashFile, isSameContent, type SkillFile, textOf } from "../core/files.ts";
 import { diskFile } from "../core/folder.ts";
 import { joinSentences, type Message } from "../core/locale.ts";
 import { parentsOf, pathProblem } from "../core/paths.ts";
@@ -130,10 +130,6 @@ function readWasMinified(folder: string): boolean {
   const recorded = readReceipt(resolveRealPath(folder))?.minified;
   // Older receipts do not say. Only minifying drops the comment that names the entry.
   return recorded ?? (isFile(script) && !/^\/\/ .*\bmain\.ts$/m.test(textOf(diskFile(script))));
-}
-
-function isSameContent(file: SkillFile, other: SkillFile | undefined): boolean {
-  return file.size === other?.size && hashFile(file) === hashFile(other);
 }
 
 function missingOutput({ kind, path }: Target, folder: string): SkillzError {

@@ -149,3 +149,7 @@ export function hashFile(file: SkillFile): string {
   for (const chunk of chunksOf(file)) hash.update(chunk);
   return hash.digest("hex");
 }
+
+export function isSameContent(file: SkillFile, other: SkillFile | undefined): boolean {
+  return file.size === other?.size && hashFile(file) === hashFile(other);
+}

@@ -4,7 +4,11 @@ import type { Diagnostic } from "../core/diagnostic.ts";
 import { type SourceLines, sourceLinesOf } from "../core/source-lines.ts";
 import { fieldOf } from "../skill/manifest.ts";
 import type { Skill } from "../skill/skill.ts";
+import { ignoreTestFor } from "../source/lint-ignore.ts";
+import { lintSettingsOf } from "../source/lint-preset.ts";
+import type { Target } from "../source/targets.ts";
 import { ROOT_RULES } from "./all-rules.ts";
+import { applyAuthorSettings } from "./author-settings.ts";
 import { textField } from "./manifest/fields.ts";
 import { type DiagnosticPlace, type LintRoot, type RootRule, type SiblingSkill, toDiagnostic } from "./rule.ts";
 import { type Suppression, suppressionsIn } from "./suppressions.ts";
@@ -47,4 +51,14 @@ export function* lintRoot<Skill extends SiblingSkill & SkillDigest>(
       yield [finding.skill, toDiagnostic(rule, finding, finding.skill.places[rule.field])];
     }
   }
+}
+
+/** Applies the author's levels and comments to what `lintRoot` found in the skill of one target. */
+export function applyToRootFindings(
+  target: Target,
+  { comments }: SkillDigest,
+  found: readonly Diagnostic[],
+): Diagnostic[] {
+  const { rules: levels, preset } = lintSettingsOf(target);
+  return applyAuthorSettings(found, { levels, preset, isIgnored: ignoreTestFor(target), commentsIn: () => comments });
 }

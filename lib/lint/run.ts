@@ -10,8 +10,7 @@ import { ignoreTestFor, withoutIgnored } from "../source/lint-ignore.ts";
 import { lintSettingsOf } from "../source/lint-preset.ts";
 import { type CacheOptions, openResultCache, type ResultCache } from "../source/result-cache.ts";
 import type { SkippedSkill, Target } from "../source/targets.ts";
-import { lintRoot, type SkillDigest } from "./across.ts";
-import { applyAuthorSettings } from "./author-settings.ts";
+import { applyToRootFindings, lintRoot, type SkillDigest } from "./across.ts";
 import { BUNDLE_RULES } from "./bundle-rules.ts";
 import {
   filesWithoutKnown,
@@ -163,13 +162,9 @@ function lintSideBySide(
   return found;
 }
 
-function addToResult({ result, comments, fieldLines }: RootEntry, diagnostic: Diagnostic): void {
-  const { target } = result;
-  const { rules: levels, preset } = lintSettingsOf(target);
-  const author = { levels, preset, isIgnored: ignoreTestFor(target), commentsIn: () => comments };
-  result.diagnostics = inTextOrder(
-    [...result.diagnostics, ...applyAuthorSettings([diagnostic], author)],
-    diagnostic.file,
-  );
+function addToResult(entry: RootEntry, diagnostic: Diagnostic): void {
+  const { result, fieldLines } = entry;
+  const shown = applyToRootFindings(result.target, entry, [diagnostic]);
+  result.diagnostics = inTextOrder([...result.diagnostics, ...shown], diagnostic.file);
   result.sourceLines = { ...result.sourceLines, ...fieldLines };
 }

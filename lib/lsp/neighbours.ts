@@ -6,10 +6,9 @@ import type { Diagnostic } from "../core/diagnostic.ts";
 import { SkillzError } from "../core/errors.ts";
 import { sha256 } from "../core/files.ts";
 import { relativePosix } from "../core/paths.ts";
-import { digestSkill, lintRoot, type SkillDigest } from "../lint/across.ts";
-import { applyAuthorSettings } from "../lint/author-settings.ts";
+import { applyToRootFindings, digestSkill, lintRoot, type SkillDigest } from "../lint/across.ts";
 import { rootPlaceOf } from "../lint/roots.ts";
-import { ignoreTestFor, withoutIgnored } from "../source/lint-ignore.ts";
+import { withoutIgnored } from "../source/lint-ignore.ts";
 import { lintSettingsOf } from "../source/lint-preset.ts";
 import { openTarget } from "../source/open.ts";
 import { type FoundTargets, findTargets, holdsEntry, type Target } from "../source/targets.ts";
@@ -63,13 +62,7 @@ export class Neighbours {
       ...diagnostic,
       ...digest.places[field],
     }));
-    const { rules: levels, preset } = lintSettingsOf(target);
-    return applyAuthorSettings(placed, {
-      levels,
-      preset,
-      isIgnored: ignoreTestFor(target),
-      commentsIn: () => digest.comments,
-    });
+    return applyToRootFindings(target, digest, placed);
   }
 
   /** Makes the comparisons that `findingsFor` lacked. False where they change nothing. */

@@ -74,12 +74,13 @@ export function writeOutput(output: Output, out: string, keepIn?: string): Writt
   const place = join(resolveRealPath(out), name);
   const folder = lstatIfExists(place) ? resolveRealPath(place) : place;
   const roots = archive ? [folder, `${place}.zip`] : [folder];
+  const zipPath = join(out, `${name}.zip`);
   return withWriter(roots, keepIn, (writer) => {
-    const { changed, receipt } = updateOutput(writer, output, join(out, `${name}.zip`));
+    const { changed, receipt } = updateOutput(writer, output, zipPath);
     const state = {
       folder: join(out, name),
       hasFiles: output.files !== undefined,
-      zipPath: archive && join(out, `${name}.zip`),
+      zipPath: archive && zipPath,
       receipt,
     };
     return {

@@ -1,10 +1,13 @@
 // Which skills a repository publishes, and their builds.
+
 import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { buildSkill } from "../build/build.ts";
+import { duplicateError } from "../build/destination.ts";
 import type { Diagnostic } from "../core/diagnostic.ts";
 import { ancestorsOf, isFolder, realPath } from "../core/disk.ts";
 import { SkillzError, UsageError } from "../core/errors.ts";
+import type { Message } from "../core/locale.ts";
 import { isWithin } from "../core/paths.ts";
 import { mapInOrder } from "../core/pool.ts";
 import { BUNDLE_SOURCE } from "../skill/shipping.ts";
@@ -70,7 +73,7 @@ export async function buildPublishedSkills(
       if (hasBundle) throw unbundledError(target.path);
     }
     const namesake = skills.get(name.toLowerCase());
-    if (namesake) throw duplicateError(namesake.target.path, target.path, name);
+    if (namesake) throw duplicateError(namesake.target.path, target.path, name, RENAME_ONE);
     const description = manifest?.description ?? "";
     skills.set(name.toLowerCase(), { target, name, description, isCopied, staged, diagnostics });
   }
@@ -148,10 +151,4 @@ function unbundledError(path: string): SkillzError {
   );
 }
 
-function duplicateError(path: string, other: string, name: string): SkillzError {
-  return new SkillzError(
-    "duplicate_skill",
-    { en: `${path} and ${other} are both named "${name}".`, zh: `${path} 和 ${other} 都叫“${name}”。` },
-    { hint: { en: "Rename one.", zh: "请重命名其中一个。" } },
-  );
-}
+const RENAME_ONE: Message = { en: "Rename one.", zh: "请重命名其中一个。" };

@@ -2,9 +2,9 @@
 //
 // Results are spread over a fixed number of files, each of a limited size. So the cache is bounded with no sweep, one
 // edit rewrites one small file, and a run that loses a race for a file only has to do some work again.
-import { mkdirSync, readdirSync, readFileSync } from "node:fs";
+import { mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { statIfExists } from "../core/disk.ts";
+import { listFolder, statIfExists } from "../core/disk.ts";
 import { sha256 } from "../core/files.ts";
 import { answerOf, type DiskRead, listingOf, type ReadKind, type ReadLog } from "../core/read-log.ts";
 import { remembered } from "../core/remembered.ts";
@@ -46,13 +46,7 @@ export function targetKey({ path, realPath, workspace, config, findTravel }: Tar
 }
 
 /** The skills of a repository share one configuration. */
-const configDigests = new WeakMap<Config, string>();
-
-function configDigest(config: Config): string {
-  const digest = configDigests.get(config) ?? sha256(JSON.stringify(config));
-  configDigests.set(config, digest);
-  return digest;
-}
+const configDigest = remembered((config: Config) => sha256(JSON.stringify(config)));
 
 /** One file: each entry's JSON by the digest of its key, the least recently used first. As bytes, they take half the memory. */
 type Entries = Map<string, Buffer>;
@@ -120,7 +114,7 @@ function digestOfKey(program: string, makeKey: () => unknown): string | undefine
 
 const askAgain: Readonly<Record<ReadKind, (path: string) => string>> = {
   stat: (path) => answerOf("stat", statIfExists(path)),
-  list: (path) => listingOf(readdirSync(path, { withFileTypes: true })),
+  list: (path) => listingOf(listFolder(path)),
   times: (path) => answerOf("times", statIfExists(path)),
 };
 

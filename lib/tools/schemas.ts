@@ -1,16 +1,14 @@
 import * as v from "valibot";
 import { type DiagnosticJson, SEVERITIES } from "../core/diagnostic.ts";
 import { LIMITS } from "../core/limits.ts";
+import { described, wholeNumber } from "../core/schema-parts.ts";
 import { textInput as text } from "./tool.ts";
 
 /** Most inputs have no description: their names say enough, and each word costs every conversation tokens. */
 const string = v.string();
 /** A name, a description or a message. Listings carry these, so each is limited to the size of a frontmatter. */
 const detail = v.pipe(string, v.maxLength(LIMITS.frontmatterBytes));
-const whole = (least: number) =>
-  v.pipe(v.number(), v.integer(), v.minValue(least), v.maxValue(Number.MAX_SAFE_INTEGER));
-const described = <Schema extends v.GenericSchema>(schema: Schema, description: string) =>
-  v.pipe(schema, v.description<v.InferOutput<Schema>, string>(description));
+const whole = (least: number) => wholeNumber(least, Number.MAX_SAFE_INTEGER);
 
 const id = string;
 const path = v.optional(string);

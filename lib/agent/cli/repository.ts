@@ -3,10 +3,11 @@ import { existsSync, mkdirSync, readdirSync, rmdirSync, rmSync, writeFileSync } 
 import { dirname, join } from "node:path";
 import { lstatIfExists, resolveRealPath } from "../../core/disk.ts";
 import { SkillzError, UsageError } from "../../core/errors.ts";
-import { type Files, fileOf, filesOf, modeOf, type SkillFile } from "../../core/files.ts";
+import { type Files, fileOf, filesOf } from "../../core/files.ts";
 import { gitFailure, runGit } from "../../core/git.ts";
 import type { Environment } from "../../core/platform.ts";
 import { withScratch } from "../../core/scratch.ts";
+import { writeNewFile } from "../../place/content.ts";
 import type { SkillFiles } from "../agent.ts";
 
 /** Agents look for skills and instructions up to the root of a repository, so this keeps out what lies above. */
@@ -28,15 +29,18 @@ export function placedSkills(directory: string, skills: readonly SkillFiles[]): 
 }
 
 /** The folder is skillz's own scratch, so this needs no lock and no journal. It replaces nothing. */
-function writeNewFile(path: string, file: SkillFile): void {
-  mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(path, file.read(), { flag: "wx", mode: modeOf(file) });
+function writeFiles(repository: string, files: Files): void {
+  for (const [path, file] of files) {
+    const place = join(repository, path);
+    mkdirSync(dirname(place), { recursive: true });
+    writeNewFile(place, file);
+  }
 }
 
 /** A fresh repository that holds these files, and is gone once `use` has ended. */
 export function withRepository<T>(files: Files, use: (repository: string) => Promise<T>): Promise<T> {
   return withScratch(async (repository) => {
-    for (const [path, file] of files) writeNewFile(join(repository, path), file);
+    writeFiles(repository, files);
     // The least that Git takes for a repository. It saves starting `git init` for each run.
     for (const folder of ["objects", "refs"]) mkdirSync(join(repository, ".git", folder), { recursive: true });
     writeFileSync(join(repository, ".git/HEAD"), "ref: refs/heads/main\n");
@@ -63,7 +67,7 @@ export async function withAdded<T>(
       zh: `任务的文件占用了智能体需要的 ${entry}。`,
     });
   }
-  for (const [path, file] of files) writeNewFile(join(repository, path), file);
+  writeFiles(repository, files);
   try {
     return await use();
   } finally {

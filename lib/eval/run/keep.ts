@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, mkdtempSync } from "node:fs";
 import { basename, join } from "node:path";
 import { SkillzError } from "../../core/errors.ts";
-import { type Files, hashFile, type SkillFile } from "../../core/files.ts";
+import { type Files, isSameContent } from "../../core/files.ts";
 import { type Folder, readFolder } from "../../core/folder.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { type Locale, translate } from "../../core/locale.ts";
@@ -24,8 +24,6 @@ export function createRecordFolder({ path, workspace }: SkillLocation, name: str
   const stamp = new Date().toISOString().replace(/[-:]|\..*/g, "");
   return mkdtempSync(join(parent, `${stamp}Z-`));
 }
-
-const isSame = (a: SkillFile, b: SkillFile | undefined): boolean => a.size === b?.size && hashFile(a) === hashFile(b);
 
 /** A link may lead anywhere, so none is followed or kept. */
 export function listWorkFiles(folder: string): Folder {
@@ -50,7 +48,7 @@ export function keepOutputs(
   folder: string,
 ): { outputs: Files; leftOut: string[] } {
   const { files, unusable } = listWorkFiles(workFolder.path);
-  const outputs = new Map([...files].filter(([path, file]) => !isSame(file, inputs.get(path))));
+  const outputs = new Map([...files].filter(([path, file]) => !isSameContent(file, inputs.get(path))));
   if (outputs.size > 0) createFiles(join(folder, "outputs"), outputs);
   return { outputs, leftOut: unusable.filter(({ kind }) => kind === "non-utf8-name").map(({ path }) => path) };
 }
